@@ -1,0 +1,65 @@
+//! The native command: files, streams and a clock around [`lowerdeck::Command`].
+
+use lowerdeck::Command;
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+use std::time::Instant;
+use std::{env, fs};
+
+/// Reading stops a byte past the compiler's limit, which it then reports.
+const MAX_READ: u64 = (256 << 20) + 1;
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|report| {
+        let _ = io::stderr().write_all(report.as_bytes());
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> Result<ExitCode, String> {
+    let arguments = env::args_os().skip(1).map(|argument| argument.into_string()).collect::<Result<Vec<_>, _>>();
+    let arguments =
+        arguments.map_err(|argument| format!("lowerdeck: error: the argument {argument:?} is not UTF-8\n"))?;
+    let command = Command::parse(arguments).map_err(|error| error.to_string())?;
+    let input = command.input().map(|path| read(path).map_err(|error| failure("read", path, &error))).transpose()?;
+    let start = Instant::now();
+    let outcome = command.run(&input.unwrap_or_default(), &|| start.elapsed().as_nanos() as u64);
+    let _ = io::stderr().write_all(outcome.report.as_bytes());
+    for (path, contents) in &outcome.files {
+        write(path, contents).map_err(|error| failure("write", path, &error))?;
+    }
+    Ok(outcome.status.into())
+}
+
+fn failure(verb: &str, path: &str, error: &io::Error) -> String {
+    format!("lowerdeck: error: cannot {verb} `{path}`: {error}\n")
+}
+
+fn read(path: &str) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if path == "-" {
+        io::stdin().take(MAX_READ).read_to_end(&mut bytes)?;
+    } else {
+        let file = fs::File::open(path)?;
+        bytes.reserve(file.metadata()?.len().min(MAX_READ) as usize);
+        file.take(MAX_READ).read_to_end(&mut bytes)?;
+    }
+    Ok(bytes)
+}
+
+/// Writes beside the file and renames, so that a failure leaves an earlier one as it was.
+fn write(path: &str, contents: &[u8]) -> io::Result<()> {
+    if path == "-" {
+        let written = io::stdout().write_all(contents).and_then(|()| io::stdout().flush());
+        return written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) });
+    }
+    // A device or a pipe must be written to, not replaced.
+    if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
+        return fs::write(path, contents);
+    }
+    let destination = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let temporary = destination.with_file_name(format!(".lowerdeck-{}.tmp", std::process::id()));
+    fs::write(&temporary, contents)
+        .and_then(|()| fs::rename(&temporary, destination))
+        .inspect_err(|_| drop(fs::remove_file(&temporary)))
+}

@@ -1,0 +1,168 @@
+//! The command line, without its input and output, so that the native command and the package's share it.
+
+mod flags;
+mod report;
+
+use crate::diagnostic::Error;
+use crate::object::FileType;
+use crate::options::Options;
+use crate::pipeline::{self, Request, Session};
+use crate::prelude::*;
+use crate::source::Source;
+use crate::target::TARGETS;
+use serde::Serialize;
+
+/// A parsed command line. The host reads [`Command::input`], calls [`Command::run`], and acts on the [`Outcome`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Command {
+    options: Options,
+    input: Option<String>,
+    output: Option<String>,
+    trace_file: Option<String>,
+    stop_after: Option<String>,
+    print_after: Vec<String>,
+    functions: Vec<String>,
+    prints_ir: bool,
+    prints_all: bool,
+    explains: bool,
+    times_passes: bool,
+    shows_help: bool,
+    shows_version: bool,
+}
+
+/// What a command asks its host to do.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Paths and their contents, each to be written whole or not at all; `-` is standard output. Empty on failure.
+    pub files: Vec<(String, Vec<u8>)>,
+    /// Text for standard error.
+    pub report: String,
+    /// The exit code.
+    pub status: u8,
+}
+
+fn usage_error(diagnostic: &Diagnostic) -> Error {
+    Error { errors: vec![Source::decode(&[], "").message(diagnostic)], warnings: Vec::new() }
+}
+
+impl Options {
+    /// Applies command-line flags that say how to compile, such as `-x86-asm-syntax=intel`.
+    ///
+    /// # Errors
+    /// If a flag is unknown or malformed, or is about files or printing.
+    pub fn apply_flags(&mut self, flags: impl IntoIterator<Item: AsRef<str>>) -> core::result::Result<(), Error> {
+        let mut command = Command { options: self.clone(), ..Command::default() };
+        flags::parse(&mut command, flags.into_iter()).map_err(|error| usage_error(&error))?;
+        let options = core::mem::take(&mut command.options);
+        if command != Command::default() {
+            return Err(usage_error(&Diagnostic::new(
+                Code::Usage,
+                "flags about files and printing belong on the command line",
+            )));
+        }
+        *self = options;
+        Ok(())
+    }
+}
+
+impl Command {
+    /// Reads the arguments after the program's name.
+    ///
+    /// # Errors
+    /// If a flag is unknown or malformed.
+    pub fn parse(arguments: impl IntoIterator<Item: AsRef<str>>) -> core::result::Result<Self, Error> {
+        let mut command = Self::default();
+        flags::parse(&mut command, arguments.into_iter())
+            .and_then(|()| command.check_stages())
+            .map_err(|error| usage_error(&error))?;
+        command.options.filename = command.input.clone().filter(|input| input != "-").unwrap_or("<stdin>".to_owned());
+        Ok(command)
+    }
+
+    fn check_stages(&self) -> Result {
+        let is_known =
+            |id: &&String| TARGETS.iter().flat_map(|&target| pipeline::passes(target)).any(|pass| pass.id == *id);
+        let Some(unknown) = self.print_after.iter().find(|id| !is_known(id)) else { return Ok(()) };
+        let stages = list(pipeline::passes(TARGETS[0]).map(|pass| pass.id));
+        Err(Diagnostic::new(Code::Usage, format_args!("there is no stage `{unknown}`"))
+            .help(format_args!("the stages are: {stages}")))
+    }
+
+    /// The path to read, with `-` for standard input; `None` if the command needs no input.
+    pub fn input(&self) -> Option<&str> {
+        (!self.shows_help && !self.shows_version).then(|| self.input.as_deref().unwrap_or("-"))
+    }
+
+    /// Does the work. `clock` gives nanoseconds since any fixed moment, for `-time-passes`.
+    pub fn run(&self, input: &[u8], clock: &dyn Fn() -> u64) -> Outcome {
+        if self.input().is_none() {
+            let text = if self.shows_help { flags::help() } else { format!("lowerdeck {}\n", crate::VERSION) };
+            return Outcome { files: vec![("-".to_owned(), text.into_bytes())], ..Outcome::default() };
+        }
+        let source = Source::decode(input, &self.options.filename);
+        let mut session = Session::new(&source, &self.options);
+        let output = if self.prints_ir {
+            session.check(true).map(String::into_bytes)
+        } else {
+            self.compile(&mut session, clock)
+        };
+        let mut report = String::new();
+        for (function, stages) in &session.traced {
+            for stage in stages {
+                if self.explains {
+                    report::steps(function, stage, &mut report);
+                }
+                if self.prints_all || self.print_after.iter().any(|id| id == stage.id) {
+                    report::stage(function, stage, &mut report);
+                }
+            }
+        }
+        if self.times_passes {
+            report::times(&session.times, &mut report);
+        }
+        put!(report, "{}", session.messages());
+        let Some(output) = output else { return Outcome { files: Vec::new(), report, status: 1 } };
+        let trace = self
+            .trace_file
+            .iter()
+            .map(|path| (path.clone(), serde_json::to_vec(&session.first_trace()).unwrap_or_default()));
+        let is_dropped = self.options.emit == FileType::Null && !self.prints_ir && self.stop_after.is_none();
+        Outcome { files: trace.chain((!is_dropped).then(|| (self.output_path(), output))).collect(), report, status: 0 }
+    }
+
+    fn compile(&self, session: &mut Session, clock: &dyn Fn() -> u64) -> Option<Vec<u8>> {
+        let shows_each = self.explains || self.prints_all || self.stop_after.is_some() || !self.print_after.is_empty();
+        let wants_first = core::cell::Cell::new(self.trace_file.is_some());
+        let traces = |name: &str| {
+            (self.functions.is_empty() || self.functions.iter().any(|wanted| wanted == name))
+                && (wants_first.take() | shows_each)
+        };
+        let request = Request {
+            stop_after: self.stop_after.as_deref(),
+            traces: Some(&traces),
+            clock: self.times_passes.then_some(clock),
+        };
+        let output = session.compile(&request)?;
+        if self.stop_after.is_none() {
+            return Some(output);
+        }
+        let mut text = String::new();
+        session.traced.iter().for_each(|(function, stages)| {
+            stages.last().into_iter().for_each(|stage| report::stage(function, stage, &mut text))
+        });
+        Some(text.into_bytes())
+    }
+
+    /// As in `llc`, code goes beside a named input. IR and dumps go to standard output.
+    fn output_path(&self) -> String {
+        let input = self.input.as_deref().filter(|&input| input != "-" && !self.prints_ir && self.stop_after.is_none());
+        let extension = match self.options.emit {
+            FileType::Object => "o",
+            FileType::Wasm => "wasm",
+            _ => "s",
+        };
+        let beside = input.map(|input| format!("{}.{extension}", input.strip_suffix(".ll").unwrap_or(input)));
+        self.output.clone().or(beside).unwrap_or("-".to_owned())
+    }
+}

@@ -1,0 +1,36 @@
+//! Stages, steps and timings as text.
+
+use crate::prelude::*;
+use crate::trace::Stage;
+
+pub fn stage(function: &str, stage: &Stage, mut out: &mut String) {
+    put!(out, "; @{function} after {}\n", stage.id);
+    for lines in stage.lines.chunk_by(|a, b| a.block == b.block) {
+        let indent = if lines[0].block.is_empty() { "" } else { "  " };
+        if !lines[0].block.is_empty() {
+            put!(out, "{}:\n", lines[0].block);
+        }
+        lines.iter().for_each(|line| put!(out, "{indent}{}\n", line.text.replace('\n', "\n  ")));
+    }
+    out.push('\n');
+}
+
+pub fn steps(function: &str, stage: &Stage, mut out: &mut String) {
+    if stage.steps.is_empty() {
+        return;
+    }
+    put!(out, "; @{function}: {}\n", stage.id);
+    for step in &stage.steps {
+        put!(out, "[{}] {}\n", step.rule, step.explanation);
+        step.removed.iter().for_each(|line| put!(out, "  - {}\n", line.text));
+        step.added.iter().for_each(|line| put!(out, "  + {}\n", line.text));
+    }
+    out.push('\n');
+}
+
+pub fn times(times: &[(&str, u64)], mut out: &mut String) {
+    let total = times.iter().map(|entry| entry.1).sum::<u64>().max(1);
+    for &(stage, nanoseconds) in times.iter().chain([&("total", total)]) {
+        put!(out, "{:9.2} ms {:5.1}%  {stage}\n", nanoseconds as f64 / 1e6, 100.0 * nanoseconds as f64 / total as f64);
+    }
+}

@@ -1,0 +1,152 @@
+//! Errors and warnings: as the compiler raises them (a byte position), and as users get them (a line and column).
+
+use crate::prelude::*;
+use core::fmt;
+use serde::Serialize;
+
+pub type Result<T = ()> = core::result::Result<T, Box<Diagnostic>>;
+
+keywords! {
+    /// The kind of a message. The spellings are public, as [`Message::id`].
+    Code {
+        Usage = "usage",
+        NotIr = "not-ir",
+        Syntax = "syntax",
+        Undefined = "undefined",
+        Redefined = "redefined",
+        TypeMismatch = "type-mismatch",
+        Invalid = "invalid",
+        Limit = "limit",
+        Unsupported = "unsupported",
+        TargetMismatch = "target-mismatch",
+        Internal = "internal",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub text: String,
+    /// A byte offset in the decoded source, or an origin that the pipeline resolves to one.
+    pub position: Option<u32>,
+    pub related: Option<(u32, &'static str)>,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    #[cold]
+    pub fn new(code: Code, text: impl fmt::Display) -> Box<Self> {
+        Box::new(Self { code, text: text.to_string(), position: None, related: None, help: None })
+    }
+
+    /// A broken invariant: our bug, never the user's.
+    #[cold]
+    pub fn internal(text: impl fmt::Display) -> Box<Self> {
+        Self::new(Code::Internal, format_args!("internal compiler error: {text}"))
+            .help("this is a bug in lowerdeck; please report it with this input")
+    }
+
+    /// Sets the position, unless a more precise one is there already.
+    pub fn at(mut self: Box<Self>, position: impl Into<u32>) -> Box<Self> {
+        self.position.get_or_insert(position.into());
+        self
+    }
+
+    pub fn also(mut self: Box<Self>, position: impl Into<u32>, what: &'static str) -> Box<Self> {
+        self.related = Some((position.into(), what));
+        self
+    }
+
+    pub fn help(mut self: Box<Self>, help: impl fmt::Display) -> Box<Self> {
+        self.help = Some(help.to_string());
+        self
+    }
+}
+
+/// An error or a warning.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Message {
+    /// The kind of problem, such as `syntax`, `type-mismatch`, `unsupported` or `limit`.
+    pub id: &'static str,
+    /// What is wrong, in one line.
+    pub text: String,
+    /// Where, unless the problem is with the options or the input as a whole.
+    pub location: Option<Location>,
+    /// Related places and ways forward.
+    pub notes: Vec<String>,
+}
+
+/// A stretch of one source line. Lines and columns count from 1; columns and lengths are in UTF-16 units.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Location {
+    /// The `filename` option.
+    pub file: String,
+    /// The line number.
+    pub line: u32,
+    /// Where the stretch starts.
+    pub column: u32,
+    /// How long it is.
+    pub length: u32,
+    /// The whole line, without its line break.
+    pub line_text: String,
+}
+
+/// Why an operation failed. Displays as the command line prints it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Error {
+    /// At least one error.
+    pub errors: Vec<Message>,
+    /// The warnings raised before the failure.
+    pub warnings: Vec<Message>,
+}
+
+/// How much of a line is shown on each side of the caret, in characters.
+const CONTEXT: usize = 80;
+
+impl Message {
+    /// Formats the message as `file:line:col: severity: text`, with the source line, a caret and the notes.
+    pub fn render(&self, severity: &str) -> String {
+        let mut out = String::new();
+        match &self.location {
+            None => put!(out, "lowerdeck: {severity}: {}\n", self.text),
+            Some(place) => {
+                put!(out, "{}:{}:{}: {severity}: {}\n", place.file, place.line, place.column, self.text);
+                place.underline(&mut out);
+            }
+        }
+        for note in &self.notes {
+            put!(out, "  note: {note}\n");
+        }
+        out
+    }
+}
+
+impl Location {
+    fn underline(&self, mut out: &mut String) {
+        let mut units = 0;
+        let before = self.line_text.chars().take_while(|c| {
+            units += c.len_utf16();
+            units < self.column as usize
+        });
+        let caret = before.count();
+        let skipped = caret.saturating_sub(CONTEXT);
+        let shown = self.line_text.chars().skip(skipped).take(2 * CONTEXT);
+        let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
+        let ellipsis = if skipped > 0 { "..." } else { "" };
+        let tail = "~".repeat((self.length as usize).clamp(1, CONTEXT) - 1);
+        put!(out, "{ellipsis}{shown}\n{:1$}^{tail}\n", "", ellipsis.len() + caret - skipped);
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.warnings.iter().try_for_each(|message| f.write_str(&message.render("warning")))?;
+        self.errors.iter().try_for_each(|message| f.write_str(&message.render("error")))
+    }
+}
+
+impl core::error::Error for Error {}

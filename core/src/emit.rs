@@ -1,0 +1,216 @@
+//! The `emit` stage: encodes instructions, and lengthens the branches that do not reach.
+
+use crate::mir::*;
+use crate::object::{Data, Fixup, Placement, Section, SectionKind, Unit};
+use crate::prelude::*;
+use crate::target::Machine;
+use crate::trace::{Field, explain, rules};
+use core::ops::Range;
+
+rules! {
+    required ENCODE = "emit.encode", "The instruction's row in the target's table gives its bytes.";
+    required RELAX = "emit.relax", "A branch whose target is out of reach takes its longer form.";
+}
+
+/// Each round can push other branches out of reach. After this many, all take the long form.
+const MAX_ROUNDS: usize = 16;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Relocation {
+    pub offset: u32,
+    /// The object format's number for it.
+    pub kind: u32,
+    pub symbol: Symbol,
+    pub addend: i64,
+}
+
+/// A function's machine code.
+#[derive(Default)]
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    pub relocations: Vec<Relocation>,
+    /// Where each instruction starts, and where the last ends.
+    pub starts: Vec<u32>,
+    /// Where each block starts.
+    pub blocks: Vec<u32>,
+    /// The symbols that stand for blocks.
+    pub labels: Vec<(Block, Symbol)>,
+    /// The fields of each instruction, while tracing.
+    pub fields: Vec<Vec<Field>>,
+    /// Each jump table's symbol and entries.
+    tables: Vec<(Symbol, Vec<Symbol>)>,
+    draft: Vec<u8>,
+}
+
+/// Receives the encoding of one instruction.
+pub struct Encoder<'a> {
+    pub cx: &'a Context,
+    out: &'a mut Encoded,
+    start: usize,
+    /// Whether blocks have their final offsets yet.
+    knows_blocks: bool,
+}
+
+impl Encoder<'_> {
+    /// How many bytes of this instruction there are so far.
+    pub fn length(&self) -> usize {
+        self.out.bytes.len() - self.start
+    }
+
+    /// Appends the low `count` bytes of a number.
+    #[inline]
+    pub fn put(&mut self, value: u64, count: usize) {
+        let length = self.out.bytes.len();
+        self.out.bytes.extend_from_slice(&value.to_le_bytes());
+        self.out.bytes.truncate(length + count);
+    }
+
+    /// Describes `bits` bits, from bit `low` of what is appended next.
+    #[inline]
+    pub fn describe(&mut self, name: &'static str, low: u32, bits: u32, meaning: impl FnOnce(&Context) -> String) {
+        let offset = 8 * self.length() as u32 + low;
+        if let Some(fields) = self.out.fields.last_mut() {
+            fields.push(Field { name, offset, bits, meaning: meaning(self.cx) });
+        }
+    }
+
+    /// Asks the linker to fill in what is appended next.
+    pub fn relocate(&mut self, kind: u32, symbol: Symbol, addend: i64) {
+        self.out.relocations.push(Relocation { offset: self.out.bytes.len() as u32, kind, symbol, addend });
+    }
+
+    /// From the start of this instruction to a block.
+    pub fn distance(&self, to: Block) -> i64 {
+        if self.knows_blocks { i64::from(self.out.blocks[to.index()]) - self.start as i64 } else { 0 }
+    }
+}
+
+fn encode(cx: &Context, machine: &dyn Machine, inst: InstRef, out: &mut Encoded, knows_blocks: bool) -> Result<u32> {
+    if cx.recorder.is_on() {
+        out.fields.push(Vec::new());
+    }
+    let mut encoder = Encoder { cx, start: out.bytes.len(), out, knows_blocks };
+    if inst.op == G::Machine {
+        machine.encode(inst, &mut encoder).map_err(|error| error.at(inst.origin))?;
+    }
+    Ok(encoder.length() as u32)
+}
+
+pub fn run(machine: &dyn Machine, cx: &mut Context, out: &mut Encoded) -> Result {
+    // A first pass gives every length. Only what mentions a block or a symbol needs encoding again.
+    out.bytes.clear();
+    let mut lengths =
+        cx.func.code.all().map(|inst| encode(cx, machine, inst, out, false)).collect::<Result<Vec<u32>>>()?;
+    let draft_lengths = lengths.clone();
+    core::mem::swap(&mut out.bytes, &mut out.draft);
+    relax(cx, machine, out, &mut lengths)?;
+
+    out.bytes.clear();
+    out.relocations.clear();
+    out.fields.clear();
+    let (draft, mut read) = (core::mem::take(&mut out.draft), 0);
+    for (inst, length) in cx.func.code.all().zip(draft_lengths) {
+        let is_fixed = |operand: &Operand| match operand {
+            Operand::Memory(address) => !matches!(address.base(), Base::Symbol(_)) && address.mode == 0,
+            _ => !matches!(operand, Operand::Block(_) | Operand::Symbol(..)),
+        };
+        if inst.operands.iter().all(is_fixed) && !cx.recorder.is_on() {
+            out.bytes.extend_from_slice(&draft[read..read + length as usize]);
+        } else {
+            encode(cx, machine, inst, out, true)?;
+        }
+        read += length as usize;
+    }
+    out.draft = draft;
+    name_blocks(cx, out);
+    Ok(())
+}
+
+fn relax(cx: &mut Context, machine: &dyn Machine, out: &mut Encoded, lengths: &mut [u32]) -> Result {
+    let code = &cx.func.code;
+    let reach = |index: usize| Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?));
+    let mut short: Vec<_> = (0..code.insts.len()).filter_map(reach).collect();
+    refill(&mut out.blocks, cx.func.blocks.len(), 0);
+    for round in 0.. {
+        refill(&mut out.starts, 1, 0);
+        out.starts.extend(lengths.iter().scan(0, |end, length| {
+            *end += length;
+            Some(*end)
+        }));
+        cx.func.code.blocks().for_each(|(block, range)| out.blocks[block.index()] = out.starts[range.start]);
+        let distance =
+            |index: usize, target: Block| i64::from(out.blocks[target.index()]) - i64::from(out.starts[index]);
+        let too_far = short.extract_if(.., |(index, target, reach)| {
+            round >= MAX_ROUNDS || !reach.contains(&distance(*index, *target))
+        });
+        let too_far: Vec<_> = too_far.map(|(index, target, _)| (index, distance(index, target))).collect();
+        if too_far.is_empty() {
+            break;
+        }
+        for (index, distance) in too_far {
+            cx.origin = cx.func.code.insts[index].origin;
+            explain!(cx, RELAX, "The target is {distance} bytes away, which the short form cannot reach.");
+            let inst = &mut cx.func.code.insts[index];
+            (inst.flags, inst.origin) = (inst.flags | InstFlags::FAR, cx.origin);
+            lengths[index] = encode(cx, machine, cx.func.code.get(index), out, false)?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives symbols to the blocks that jump tables and block addresses refer to.
+fn name_blocks(cx: &mut Context, out: &mut Encoded) {
+    out.labels.clear();
+    out.tables.clear();
+    for inst in cx.func.code.all().filter(|inst| matches!(inst.operands.last(), Some(Operand::Block(_)))) {
+        for (place, operand) in inst.operands.iter().enumerate() {
+            match (*operand, &inst.operands[place + 1..]) {
+                (Operand::Symbol(symbol, ..), &[Operand::Block(block), ..])
+                    if !inst.flags.contains(InstFlags::CALL) =>
+                {
+                    out.labels.push((block, symbol))
+                }
+                (Operand::Table(table), _) => {
+                    let (table, first) = (&cx.func.tables[table as usize], out.labels.len());
+                    out.labels.extend(inst.blocks().map(|block| (block, cx.unit.label("case"))));
+                    out.tables.push((
+                        table.symbol,
+                        table.entries.iter().map(|&entry| out.labels[first + entry as usize].1).collect(),
+                    ));
+                }
+                _ => {}
+            }
+        }
+    }
+    out.labels.sort_unstable();
+    out.labels.dedup();
+}
+
+impl Encoded {
+    /// The bytes of one instruction.
+    pub fn span(&self, index: usize) -> Range<usize> {
+        self.starts[index] as usize..self.starts[index + 1] as usize
+    }
+
+    /// The jump tables, for a function that goes in `home`. An entry is the distance from its table to its block.
+    pub fn jump_tables(&self, unit: &Unit, home: &Section) -> Vec<Data> {
+        let mut section = Section { group: home.group, ..Section::new(".rodata", SectionKind::ReadOnly) };
+        if let Some(group) = home.group {
+            section.name = [b".rodata.", &*unit.symbols[group].name].concat().into();
+        }
+        let tables = self.tables.iter().map(|(table, entries)| {
+            let fixup =
+                |(offset, &symbol)| Fixup { offset, bytes: 4, symbol, addend: offset as i64, is_relative: true };
+            let placement = Placement { section: section.clone(), align: Align::of(4) };
+            let fixups = (0..).step_by(4).zip(entries).map(fixup).collect();
+            Data {
+                symbol: Some(*table),
+                placement,
+                size: 4 * entries.len() as u64,
+                bytes: vec![0; 4 * entries.len()],
+                fixups,
+            }
+        });
+        tables.collect()
+    }
+}

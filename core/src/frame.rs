@@ -1,0 +1,117 @@
+//! The `prologepilog` stage: lays out the frame, saves and restores registers, and turns slots into offsets.
+//!
+//! From the caller's stack pointer (the CFA) downwards: what the call and the prologue save, locals, spill slots, and
+//! outgoing arguments. Dynamic allocations go between the last two.
+
+use crate::mir::*;
+use crate::prelude::*;
+use crate::target::Machine;
+use crate::trace::{explain, rules};
+
+rules! {
+    required PROLOGUE = "frame.prologue", "The prologue saves the registers that the caller expects back, and makes room for the slots.";
+    required EPILOGUE = "frame.epilogue", "Before each return, the epilogue undoes the prologue.";
+    required RESOLVE = "frame.resolve", "Stack slots become offsets, and pseudo-instructions become real ones.";
+}
+
+pub const MAX_BYTES: u64 = 1 << 30;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    /// The callee-saved registers that the function must preserve.
+    pub saved: RegSet,
+    /// How much of the frame they take, with the return address and any padding.
+    pub saved_bytes: u64,
+    /// How far below the CFA the frame pointer is, if there is one.
+    pub frame_pointer_offset: Option<u64>,
+    /// How far below the CFA the stack pointer is after the prologue.
+    pub size: u64,
+}
+
+pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
+    let layout = lay_out(cx, machine)?;
+    let (input, registers, start) = (cx.func.take_code(), machine.registers(), cx.origin);
+    for (place, (block, range)) in input.blocks().enumerate() {
+        cx.func.code.start_block(block);
+        if place == 0 {
+            cx.origin = cx.recorder.cause("prologue", start);
+            let saved = Some(list(layout.saved.iter().map(|register| cx.target.register_name(register))))
+                .filter(|_| cx.recorder.is_on());
+            explain!(
+                cx,
+                PROLOGUE,
+                "The frame takes {} bytes, and saves {}.",
+                layout.size,
+                saved.filter(|saved| !saved.is_empty()).unwrap_or("no register".to_owned())
+            );
+            machine.prologue(cx, &layout);
+        }
+        for index in range {
+            let inst = input.get(index);
+            // Code that follows an epilogue still runs in the whole frame.
+            let is_early_return = inst.flags.contains(InstFlags::RETURN) && index + 1 < input.insts.len();
+            let epilogue = inst.flags.contains(InstFlags::RETURN).then(|| {
+                cx.origin = cx.recorder.cause("epilogue", inst.origin);
+                explain!(cx, EPILOGUE, "The {} bytes of the frame are given back.", layout.size);
+                is_early_return.then(|| cx.cfi(Cfi::Remember));
+                machine.epilogue(cx, &layout);
+                cx.origin
+            });
+            let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
+            for operand in &mut operands {
+                if let Operand::Memory(address) = operand
+                    && let Base::Slot(slot) = address.base()
+                {
+                    let from_stack_pointer = cx.func.frame.slots[slot].offset;
+                    let is_fixed = cx.func.frame.is_dynamic && slot != Slot::OUTGOING && slot != Slot::DYNAMIC;
+                    let (base, offset) = match layout.frame_pointer_offset.filter(|_| is_fixed) {
+                        Some(below_cfa) => {
+                            (registers.frame_pointer, from_stack_pointer - (layout.size - below_cfa) as i64)
+                        }
+                        None => (registers.stack_pointer, from_stack_pointer),
+                    };
+                    *address = address.with_base(Base::Reg(base.reg()));
+                    address.offset += offset as i32;
+                }
+            }
+            cx.origin = inst.origin;
+            machine.finish(cx, inst.inst, &operands);
+            if let Some(epilogue) = epilogue.filter(|_| is_early_return) {
+                cx.origin = epilogue;
+                cx.cfi(Cfi::Restore);
+            }
+        }
+    }
+    cx.func.recycle(input);
+    Ok(())
+}
+
+fn lay_out(cx: &mut Context, machine: &dyn Machine) -> Result<Layout> {
+    let (mut written, stack_align) = (RegSet::default(), cx.target.info().stack_align);
+    cx.func
+        .code
+        .all()
+        .flat_map(InstRef::results)
+        .filter_map(Reg::physical)
+        .for_each(|register| written.insert(register));
+    let mut layout =
+        Layout { saved: written.without(written.without(machine.registers().callee_saved)), ..Layout::default() };
+    let frame = &mut cx.func.frame;
+    machine.plan_saves(frame, &mut layout);
+
+    // Small slots go nearest the stack pointer, where offsets are shortest.
+    let mut slots: Vec<&mut SlotData> = frame.slots.values_mut().skip(Slot::FIXED_COUNT).collect();
+    slots.sort_by_key(|slot| (core::cmp::Reverse(slot.kind), slot.size));
+    let outgoing = if frame.is_dynamic { stack_align.round_up(frame.outgoing_bytes) } else { frame.outgoing_bytes };
+    let mut top = outgoing;
+    for slot in slots {
+        slot.offset = slot.align.round_up(top) as i64;
+        top = slot.offset as u64 + slot.size;
+    }
+    let is_empty = top == 0 && !frame.has_calls && !frame.is_dynamic;
+    layout.size = if is_empty { layout.saved_bytes } else { stack_align.round_up(top + layout.saved_bytes) };
+    ensure!(layout.size <= MAX_BYTES, Limit, cx.origin, "this function's stack frame is over the limit of 1 GiB");
+    frame.slots[Slot::INCOMING].offset = layout.size as i64;
+    frame.slots[Slot::DYNAMIC].offset = outgoing as i64;
+    Ok(layout)
+}

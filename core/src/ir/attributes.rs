@@ -1,0 +1,135 @@
+//! Attributes of functions, parameters and results, kept in interned sets.
+
+use super::{Align, Interner, Module, Name, Type};
+use crate::prelude::*;
+
+keywords! {
+    Attr {
+        // With a type.
+        ByRef = "byref", ByVal = "byval", ElementType = "elementtype", InAlloca = "inalloca",
+        Preallocated = "preallocated", SRet = "sret",
+        // With a number.
+        Align = "align", AlignStack = "alignstack", Dereferenceable = "dereferenceable",
+        DereferenceableOrNull = "dereferenceable_or_null",
+        // With other arguments, which are kept as text.
+        AllocKind = "allockind", AllocSize = "allocsize", Captures = "captures", Initializes = "initializes",
+        Memory = "memory", NoFpClass = "nofpclass", Range = "range", VScaleRange = "vscale_range",
+        // With or without arguments.
+        UwTable = "uwtable", DeadOnReturn = "dead_on_return",
+        // Bare.
+        AllocAlign = "allocalign", AllocPtr = "allocptr", AlwaysInline = "alwaysinline", ArgMemOnly = "argmemonly",
+        Builtin = "builtin", Cold = "cold", Convergent = "convergent", CoroElideSafe = "coro_elide_safe",
+        CoroOnlyDestroy = "coro_only_destroy_when_complete", DeadOnUnwind = "dead_on_unwind",
+        DisableSanitizer = "disable_sanitizer_instrumentation", FnRetThunkExtern = "fn_ret_thunk_extern",
+        Hot = "hot", HybridPatchable = "hybrid_patchable", ImmArg = "immarg", InReg = "inreg",
+        InaccessibleMemOnly = "inaccessiblememonly", InaccessibleOrArgMemOnly = "inaccessiblemem_or_argmemonly",
+        InlineHint = "inlinehint", JumpTable = "jumptable", MinSize = "minsize", MustProgress = "mustprogress",
+        Naked = "naked", Nest = "nest", NoAlias = "noalias", NoBuiltin = "nobuiltin", NoCallback = "nocallback",
+        NoCapture = "nocapture", NoCfCheck = "nocf_check", NoCreateUndefOrPoison = "nocreateundeforpoison",
+        NoDivergenceSource = "nodivergencesource", NoDuplicate = "noduplicate", NoExt = "noext", NoFree = "nofree",
+        NoImplicitFloat = "noimplicitfloat", NoInline = "noinline", NoMerge = "nomerge", NonLazyBind = "nonlazybind",
+        NonNull = "nonnull", NoProfile = "noprofile", NoRecurse = "norecurse", NoRedZone = "noredzone",
+        NoReturn = "noreturn", NoSanitizeBounds = "nosanitize_bounds", NoSanitizeCoverage = "nosanitize_coverage",
+        NoSync = "nosync", NoUndef = "noundef", NoUnwind = "nounwind", NullPointerIsValid = "null_pointer_is_valid",
+        OptDebug = "optdebug", OptForFuzzing = "optforfuzzing", OptNone = "optnone", OptSize = "optsize",
+        PresplitCoroutine = "presplitcoroutine", ReadNone = "readnone", ReadOnly = "readonly", Returned = "returned",
+        ReturnsTwice = "returns_twice", SafeStack = "safestack", SanitizeAddress = "sanitize_address",
+        SanitizeAllocToken = "sanitize_alloc_token", SanitizeHwAddress = "sanitize_hwaddress",
+        SanitizeMemory = "sanitize_memory", SanitizeMemTag = "sanitize_memtag",
+        SanitizeNumerical = "sanitize_numerical_stability", SanitizeRealtime = "sanitize_realtime",
+        SanitizeRealtimeBlocking = "sanitize_realtime_blocking", SanitizeThread = "sanitize_thread",
+        SanitizeType = "sanitize_type", ShadowCallStack = "shadowcallstack", SignExt = "signext",
+        SkipProfile = "skipprofile", Speculatable = "speculatable", LoadHardening = "speculative_load_hardening",
+        Ssp = "ssp", SspReq = "sspreq", SspStrong = "sspstrong", StrictFp = "strictfp", SwiftAsync = "swiftasync",
+        SwiftError = "swifterror", SwiftSelf = "swiftself", WillReturn = "willreturn", Writable = "writable",
+        WriteOnly = "writeonly", ZeroExt = "zeroext",
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Attribute {
+    Bare(Attr),
+    Type(Attr, Type),
+    Number(Attr, u64),
+    /// With the text between its parentheses.
+    Text(Attr, Name),
+    /// `"key"="value"`; the value may be empty.
+    String(Name, Name),
+    /// `#0`. A group that is never defined is empty.
+    Group(u32),
+}
+
+impl Attribute {
+    pub fn kind(self) -> Option<Attr> {
+        match self {
+            Self::Bare(kind) | Self::Type(kind, _) | Self::Number(kind, _) | Self::Text(kind, _) => Some(kind),
+            Self::String(..) | Self::Group(_) => None,
+        }
+    }
+}
+
+/// A list of attributes. The default is the empty one.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct AttrSet(u32);
+entity_impl!(AttrSet, "attributes");
+
+pub type AttrSets = Interner<AttrSet, Box<[Attribute]>>;
+
+/// What a function or a call says about how it is called.
+#[derive(Clone, Default, Debug)]
+pub struct CallAttrs {
+    /// The calling convention as written, unless it is C's.
+    pub convention: Option<Name>,
+    pub function: AttrSet,
+    pub result: AttrSet,
+    pub params: SmallVec<[AttrSet; 4]>,
+}
+
+impl CallAttrs {
+    pub fn param(&self, index: usize) -> AttrSet {
+        self.params.get(index).copied().unwrap_or_default()
+    }
+}
+
+impl Module<'_> {
+    /// The members of a set, with groups replaced by theirs.
+    pub fn attributes(&self, set: AttrSet) -> impl Iterator<Item = Attribute> {
+        let members = self.attr_sets[set].iter().flat_map(|attribute| match attribute {
+            Attribute::Group(number) => &self.attr_sets[self.attr_groups.get(number).copied().unwrap_or_default()],
+            _ => core::slice::from_ref(attribute),
+        });
+        members.copied()
+    }
+
+    pub fn attr(&self, set: AttrSet, kind: Attr) -> Option<Attribute> {
+        self.attributes(set).find(|attribute| attribute.kind() == Some(kind))
+    }
+
+    pub fn has_attr(&self, set: AttrSet, kind: Attr) -> bool {
+        self.attr(set, kind).is_some()
+    }
+
+    pub fn attr_align(&self, set: AttrSet) -> Option<Align> {
+        if let Attribute::Number(_, bytes) = self.attr(set, Attr::Align)? { Some(Align::of(bytes)) } else { None }
+    }
+
+    pub fn attr_type(&self, set: AttrSet, kind: Attr) -> Option<Type> {
+        if let Attribute::Type(_, ty) = self.attr(set, kind)? { Some(ty) } else { None }
+    }
+
+    pub fn attr_string(&self, set: AttrSet, key: &str) -> Option<&str> {
+        self.attributes(set).find_map(|attribute| match attribute {
+            Attribute::String(name, value) if *self.names[name] == *key.as_bytes() => {
+                core::str::from_utf8(&self.names[value]).ok()
+            }
+            _ => None,
+        })
+    }
+
+    /// `set` with `added` in place of any attribute of the same kind.
+    pub fn with_attr(&mut self, set: AttrSet, added: Attribute) -> AttrSet {
+        let kept = self.attr_sets[set].iter().filter(|old| old.kind().is_none() || old.kind() != added.kind());
+        let members: Vec<Attribute> = kept.copied().chain([added]).collect();
+        self.attr_sets.intern_slice(&members)
+    }
+}

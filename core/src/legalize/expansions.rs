@@ -1,0 +1,381 @@
+//! Expansions: what an operation becomes when no pattern covers it. The formulas are read by [`evaluate`].
+
+use super::*;
+use crate::lower::abi::{Convention, call_routine};
+use crate::target::Features;
+use crate::trace::Rule;
+use G::*;
+
+pub enum Action {
+    Formula(&'static str),
+    /// A formula for integers that do not fill their registers: `R` is the type that does, and the input after the
+    /// instruction's own is the number of spare bits.
+    Padded(&'static str),
+    /// Calls this routine with the instruction's inputs.
+    Routine(&'static str, Convention),
+    /// Builds the results, or returns `None` without having built anything.
+    Custom(fn(&mut dyn Builder, InstRef) -> Option<Parts>),
+}
+
+pub struct Expansion {
+    pub(super) ops: &'static [G],
+    pub(super) rule: &'static Rule,
+    /// A test of the instruction's type and of its first result's.
+    types: fn(Ty, Ty) -> bool,
+    native: Option<G>,
+    lacking: Features,
+    action: Action,
+}
+
+pub const fn expand(ops: &'static [G], action: Action) -> Expansion {
+    Expansion { ops, rule: &EXPAND, types: |_, _| true, native: None, lacking: Features::NONE, action }
+}
+
+impl Expansion {
+    pub const fn on(self, types: fn(Ty, Ty) -> bool) -> Self {
+        Self { types, ..self }
+    }
+
+    /// Only where the target has an instruction for `op` on the same type.
+    pub const fn given(self, op: G) -> Self {
+        Self { native: Some(op), ..self }
+    }
+
+    /// Only in functions that do not have this feature.
+    pub const fn lacking(self, lacking: Features) -> Self {
+        Self { lacking, ..self }
+    }
+
+    pub const fn because(self, rule: &'static Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    pub(super) fn apply(&self, b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+        let (cx, ty): (&Context, Ty) = (b, inst.ty);
+        let result = inst.results().next().map_or(Ty::NONE, |result| cx.func.ty(result));
+        let is_native = |op| cx.patterns.is_native(cx.func.features, op, ty);
+        if !(self.types)(ty, result) || !self.native.is_none_or(is_native) || cx.func.features.0 & self.lacking.0 != 0 {
+            return None;
+        }
+        let args = || inst.args().collect::<Parts>();
+        let (text, inputs, result) = match self.action {
+            Action::Custom(build) => return build(b, inst),
+            Action::Routine(routine, convention) => {
+                explain!(b, ROUTINE, "The target has no {} on {ty}, so it calls `{routine}`.", name(inst.op));
+                return Some(call_routine(b, routine, convention, &args(), &[result]));
+            }
+            Action::Formula(text) => (text, args(), result),
+            Action::Padded(text) => {
+                let (word, count) = register_parts(cx, ty);
+                let padded = Some(Ty::int(word.bits() * count)).filter(|&padded| ty.is_int() && padded != ty)?;
+                (
+                    text,
+                    args().into_iter().chain([b.func.int(padded, (padded.bits() - ty.bits()).into())]).collect(),
+                    padded,
+                )
+            }
+        };
+        explain!(
+            b,
+            *self.rule,
+            "No instruction does {} on {ty}, so it becomes `{}`.",
+            name(inst.op),
+            text.split_whitespace().collect::<Vec<_>>().join(" ")
+        );
+        Some(Parts::from_slice(&evaluate(b, text, &inputs, result)))
+    }
+}
+
+const fn rewrite(ops: &'static [G], rule: &'static Rule, formula: &'static str) -> Expansion {
+    expand(ops, Action::Formula(formula)).because(rule)
+}
+
+const fn pad(ops: &'static [G], formula: &'static str) -> Expansion {
+    expand(ops, Action::Padded(formula)).because(&WIDTH)
+}
+
+const fn custom(ops: &'static [G], build: fn(&mut dyn Builder, InstRef) -> Option<Parts>) -> Expansion {
+    expand(ops, Action::Custom(build))
+}
+
+fn is_half(ty: Ty) -> bool {
+    ty == Ty::F16 || ty == Ty::BF16
+}
+
+/// The first row that applies wins.
+#[rustfmt::skip]
+pub static SHARED: &[Expansion] = &[
+    custom(&[ZExt, SExt], integers::extend_in_register).on(|ty, _| ty.is_int()),
+    custom(&[Select], select_by_bits).on(|ty, _| ty.is_vector()),
+    custom(&[Select], select_by_branch).on(|ty, _| !ty.is_vector()),
+
+    // Counting and reversing.
+    pad(&[Ctpop], "trunc.T(ctpop(zext.R(a)))"),
+    pad(&[Ctlz], "trunc.T(sub(ctlz(zext.R(a)), b))"),
+    pad(&[CtlzNonZero], "trunc.T(ctlz_zero_undef(shl(anyext.R(a), b)))"),
+    pad(&[Cttz, CttzNonZero], "trunc.T(cttz_zero_undef(or(anyext.R(a), not(lshr(-1, b)))))"),
+    pad(&[Bswap], "trunc.T(lshr(bswap(anyext.R(a)), b))"),
+    pad(&[BitReverse], "trunc.T(lshr(bitreverse(anyext.R(a)), b))"),
+    rewrite(&[Ctlz], &COUNT, "select(eq(a, 0), W, ctlz_zero_undef(a))").given(CtlzNonZero),
+    rewrite(&[Cttz], &COUNT, "select(eq(a, 0), W, cttz_zero_undef(a))").given(CttzNonZero),
+    rewrite(&[CtlzNonZero], &COUNT, "ctlz(a)"),
+    rewrite(&[CttzNonZero], &COUNT, "cttz(a)"),
+    rewrite(&[Cttz], &COUNT, "ctlz(bitreverse(a))").given(BitReverse),
+    rewrite(&[Cttz], &COUNT, "ctpop(and(not(a), sub(a, 1)))"),
+    rewrite(&[Ctpop], &COUNT, "pairs = sub(a, and(lshr(a, 1), bytes(0x55)));
+        nibbles = add(and(pairs, bytes(0x33)), and(lshr(pairs, 2), bytes(0x33)));
+        lshr(mul(and(add(nibbles, lshr(nibbles, 4)), bytes(0x0F)), bytes(1)), sub(W, 8))"),
+    custom(&[Bswap], swap_bytes),
+    rewrite(&[BitReverse], &SWAP, "x = bswap(a);
+        x = or(and(lshr(x, 4), bytes(0x0F)), shl(and(x, bytes(0x0F)), 4));
+        x = or(and(lshr(x, 2), bytes(0x33)), shl(and(x, bytes(0x33)), 2));
+        or(and(lshr(x, 1), bytes(0x55)), shl(and(x, bytes(0x55)), 1))"),
+
+    // Shifting by 1 first keeps every amount below the width.
+    rewrite(&[RotL, RotR], &FUNNEL, "a").on(|ty, _| ty.lane_bits() == 1),
+    rewrite(&[Fshl], &FUNNEL, "a").on(|ty, _| ty.lane_bits() == 1),
+    rewrite(&[Fshr], &FUNNEL, "b").on(|ty, _| ty.lane_bits() == 1),
+    rewrite(&[RotL], &FUNNEL, "rotr(a, sub(0, b))").given(RotR),
+    rewrite(&[RotL], &FUNNEL, "fshl(a, a, b)"),
+    rewrite(&[RotR], &FUNNEL, "fshr(a, a, b)"),
+    custom(&[Fshl, Fshr], funnel_by_constant),
+    rewrite(&[Fshl], &FUNNEL, "n = urem(c, W); or(shl(a, n), lshr(lshr(b, 1), sub(sub(W, 1), n)))"),
+    rewrite(&[Fshr], &FUNNEL, "n = urem(c, W); or(lshr(b, n), shl(shl(a, 1), sub(sub(W, 1), n)))"),
+
+    rewrite(&[Abs], &MIN_MAX, "sign = ashr(a, sub(W, 1)); sub(xor(a, sign), sign)"),
+    rewrite(&[SMin], &MIN_MAX, "select(slt(a, b), a, b)"),
+    rewrite(&[SMax], &MIN_MAX, "select(sgt(a, b), a, b)"),
+    rewrite(&[UMin], &MIN_MAX, "select(ult(a, b), a, b)"),
+    rewrite(&[UMax], &MIN_MAX, "select(ugt(a, b), a, b)"),
+    rewrite(&[SCmp], &MIN_MAX, "sub(zext.R(sgt(a, b)), zext.R(slt(a, b)))"),
+    rewrite(&[UCmp], &MIN_MAX, "sub(zext.R(ugt(a, b)), zext.R(ult(a, b)))"),
+
+    rewrite(&[UAddO], &OVERFLOW, "sum = add(a, b); sum, ult(sum, a)"),
+    rewrite(&[USubO], &OVERFLOW, "sub(a, b), ult(a, b)"),
+    rewrite(&[SAddO], &OVERFLOW, "sum = add(a, b); sum, slt(and(xor(sum, a), xor(sum, b)), 0)"),
+    rewrite(&[SSubO], &OVERFLOW, "rest = sub(a, b); rest, slt(and(xor(a, b), xor(a, rest)), 0)"),
+    rewrite(&[UMulO], &OVERFLOW, "mul(a, b), ne(umulh(a, b), 0)"),
+    rewrite(&[SMulO], &OVERFLOW, "low = mul(a, b); low, ne(smulh(a, b), ashr(low, sub(W, 1)))"),
+    custom(&[UMulH, SMulH], high_product),
+
+    rewrite(&[UAddSat], &SATURATE, "add(umin(a, not(b)), b)"),
+    rewrite(&[USubSat], &SATURATE, "sub(umax(a, b), b)"),
+    rewrite(&[SAddSat], &SATURATE, "sum = add(a, b);
+        select(slt(and(xor(sum, a), xor(sum, b)), 0), xor(ashr(a, sub(W, 1)), not(SIGN)), sum)"),
+    rewrite(&[SSubSat], &SATURATE, "rest = sub(a, b);
+        select(slt(and(xor(a, b), xor(a, rest)), 0), xor(ashr(a, sub(W, 1)), not(SIGN)), rest)"),
+    rewrite(&[UShlSat], &SATURATE, "moved = shl(a, b); select(eq(lshr(moved, b), a), moved, -1)"),
+    rewrite(&[SShlSat], &SATURATE, "moved = shl(a, b); select(eq(ashr(moved, b), a), moved, xor(ashr(a, sub(W, 1)), not(SIGN)))"),
+
+    rewrite(&[URem], &DIVIDE, "sub(a, mul(udiv(a, b), b))").given(UDiv),
+    rewrite(&[SRem], &DIVIDE, "sub(a, mul(sdiv(a, b), b))").given(SDiv),
+    pad(&[UDiv], "trunc.T(udiv(zext.R(a), zext.R(b)))"),
+    pad(&[URem], "trunc.T(urem(zext.R(a), zext.R(b)))"),
+    pad(&[SDiv], "trunc.T(sdiv(sext.R(a), sext.R(b)))"),
+    pad(&[SRem], "trunc.T(srem(sext.R(a), sext.R(b)))"),
+    custom(&[UDiv, URem, SDiv, SRem], routines::run_time),
+    custom(&[UDiv, URem], division::by_loop).on(|ty, _| ty.is_int()),
+    rewrite(&[SDiv], &DIVIDE, "size = udiv(abs(a), abs(b)); select(slt(xor(a, b), 0), sub(0, size), size)").on(|ty, _| ty.is_int()),
+    rewrite(&[SRem], &DIVIDE, "size = urem(abs(a), abs(b)); select(slt(a, 0), sub(0, size), size)").on(|ty, _| ty.is_int()),
+
+    rewrite(&[FNeg], &FLOAT_SIGN, "bitcast.T(xor(bitcast.int(a), SIGN))"),
+    rewrite(&[FAbs], &FLOAT_SIGN, "bitcast.T(and(bitcast.int(a), not(SIGN)))"),
+    rewrite(&[FCopySign], &FLOAT_SIGN, "bitcast.T(or(and(bitcast.int(a), not(SIGN)), and(bitcast.int(b), SIGN)))"),
+    rewrite(&[FMulAdd], &FLOAT_MUL_ADD, "fma(a, b, c)").given(Fma),
+    rewrite(&[FMulAdd], &FLOAT_MUL_ADD, "fadd(fmul(a, b), c)"),
+    rewrite(&[FCanonicalize], &EXPAND, "fmul(a, 1)"),
+    rewrite(&[FMinNum], &FLOAT_MIN_MAX, "select(funo(b, b), a, select(folt(a, b), a, b))"),
+    rewrite(&[FMaxNum], &FLOAT_MIN_MAX, "select(funo(b, b), a, select(fogt(a, b), a, b))"),
+    // Equal operands differ at most in the sign of a zero, which their bits settle.
+    rewrite(&[FMinimumNum], &FLOAT_MIN_MAX, "select(foeq(a, b), bitcast.T(or(bitcast.int(a), bitcast.int(b))), fminnum(a, b))"),
+    rewrite(&[FMaximumNum], &FLOAT_MIN_MAX, "select(foeq(a, b), bitcast.T(and(bitcast.int(a), bitcast.int(b))), fmaxnum(a, b))"),
+    rewrite(&[FMinimum], &FLOAT_MIN_MAX, "select(funo(a, b), fadd(a, b), fminimumnum(a, b))"),
+    rewrite(&[FMaximum], &FLOAT_MIN_MAX, "select(funo(a, b), fadd(a, b), fmaximumnum(a, b))"),
+
+    // Conversions.
+    custom(&[FpToSiSat, FpToUiSat], saturating_conversion).on(|ty, _| !ty.is_vector()),
+    rewrite(&[FpExt], &HALF, "fpext.R(bitcast.f32(shl(zext.i32(bitcast.int(a)), 16)))").on(|ty, _| ty == Ty::BF16),
+    rewrite(&[FpTrunc], &HALF, "x = bitcast.int(a); rounded = add(x, add(and(lshr(x, 16), 1), 0x7FFF));
+        bitcast.R(trunc.i16(lshr(select(funo(a, a), or(x, 0x400000), rounded), 16)))").on(|ty, to| ty == Ty::F32 && to == Ty::BF16),
+    // Rounding to odd first keeps the second rounding from being a double one.
+    rewrite(&[FpTrunc], &HALF, "near = fptrunc.f32(a); back = fpext.T(near);
+        down = sub(bitcast.int(near), zext.i32(fogt(fabs(back), fabs(a))));
+        fptrunc.R(bitcast.f32(or(down, zext.i32(fone(back, a)))))").on(|_, to| to == Ty::BF16),
+    rewrite(&[FpExt], &HALF, "fpext.R(fpext.f32(a))").on(|ty, to| ty == Ty::F16 && to != Ty::F32),
+    rewrite(&[SiToFp], &HALF, "fptrunc.R(sitofp.f64(a))").on(|_, to| to == Ty::BF16),
+    rewrite(&[UiToFp], &HALF, "fptrunc.R(uitofp.f64(a))").on(|_, to| to == Ty::BF16),
+    rewrite(&[SiToFp], &HALF, "fptrunc.R(sitofp.f32(a))").on(|_, to| to == Ty::F16),
+    rewrite(&[UiToFp], &HALF, "fptrunc.R(uitofp.f32(a))").on(|_, to| to == Ty::F16),
+    custom(HALF_OPERATIONS, in_single).on(|ty, _| is_half(ty)),
+    custom(&[SiToFp, UiToFp, FpToSi, FpToUi], through_standard_width).on(|ty, _| !ty.is_vector()),
+    custom(&[FAdd, FSub, FMul, FDiv, FPowi, FpExt, FpTrunc, SiToFp, UiToFp, FpToSi, FpToUi], routines::run_time),
+    rewrite(&[SiToFp], &FLOAT_CONVERT, "size = uitofp.R(abs(a)); select(slt(a, 0), fneg(size), size)").on(|ty, _| ty.is_int() && ty > Ty::I64),
+    // The top 64 bits, with a sticky bit for any below them, round as the whole number does.
+    rewrite(&[UiToFp], &FLOAT_CONVERT, "extra = usubsat(sub(W, ctlz(a)), 64); top = lshr(a, extra);
+        fldexp(uitofp.R(or(trunc.i64(top), zext.i64(ne(shl(top, extra), a)))), trunc.i32(extra))").on(|ty, to| ty.is_int() && ty > Ty::I64 && to.bits() <= 64),
+    rewrite(&[FpToSi, FpToUi], &FLOAT_CONVERT, "x = bitcast.int(fpext.f64(a)); scale = sub(and(lshr(x, 52), 0x7FF), 1075);
+        digits = zext.R(or(and(x, 0xFFFFFFFFFFFFF), 0x10000000000000));
+        size = select(slt(scale, 0), lshr(digits, zext.R(umin(sub(0, scale), 63))), shl(digits, zext.R(scale)));
+        select(slt(x, 0), sub(0, size), size)").on(|ty, to| to.is_int() && to > Ty::I64 && ty.bits() <= 64),
+    custom(&[FCmp], routines::compare).on(|ty, _| ty == Ty::F128),
+    custom(MATHS, routines::maths),
+
+    custom(&[AtomicRmw], atomics::update_by_loop),
+    custom(&[Reduce], lanes::reduce),
+    custom(&[BuildVector], lanes::build_by_insertion),
+    custom(&[Splat], lanes::splat_by_shuffle),
+    custom(&[WidenLowS, WidenHighS, WidenLowU, WidenHighU], lanes::widen_by_shuffle),
+    custom(&[Narrow], lanes::narrow_by_shuffle),
+    custom(&[SignBits], lanes::gather_signs),
+];
+
+const MATHS: &[G] = &[
+    FRem, FSqrt, Fma, FFloor, FCeil, FTrunc, FRint, FNearbyInt, FRound, FRoundEven, FSin, FCos, FTan, FAsin, FAcos,
+    FAtan, FAtan2, FSinh, FCosh, FTanh, FExp, FExp2, FExp10, FLog, FLog2, FLog10, FPow, FLdexp, FFrexp, FModf, LRound,
+    LRint,
+];
+
+const HALF_OPERATIONS: &[G] = &{
+    let others = [FAdd, FSub, FMul, FDiv, FPowi, FCmp, FpToSi, FpToUi];
+    let (mut all, mut index) = ([FAdd; MATHS.len() + 8], 0);
+    while index < all.len() {
+        all[index] = if index < MATHS.len() { MATHS[index] } else { others[index - MATHS.len()] };
+        index += 1;
+    }
+    all
+};
+
+fn in_single(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    // `fma` needs room for the exact product and then some, or it would round twice.
+    let wide = if inst.op == Fma { Ty::F64 } else { Ty::F32 };
+    explain!(b, HALF, "The target has no {} on {}, so it runs in {wide}.", name(inst.op), inst.ty);
+    let results: Parts = inst
+        .results()
+        .map(|result| Some(b.func.ty(result)).filter(|&ty| ty != inst.ty).unwrap_or(wide))
+        .collect::<Vec<_>>()
+        .into_iter()
+        .map(|ty| b.func.fresh(ty))
+        .collect();
+    let mut operands: Vec<Operand> = results.iter().map(|&result| Operand::def(result)).collect();
+    for &input in inst.inputs() {
+        operands.push(
+            input
+                .reg()
+                .filter(|&reg| b.func.ty(reg) == inst.ty)
+                .map_or(input, |half| b.convert(FpExt, wide, half).into()),
+        );
+    }
+    b.emit(inst.with_ty(wide), &operands);
+    let rounded = results.into_iter().map(|result| {
+        let result = b.func.resolve(result);
+        if b.func.ty(result) == wide { b.convert(FpTrunc, inst.ty, result) } else { result }
+    });
+    Some(rounded.collect())
+}
+
+/// Converts through the next of `i32`, `i64` and `i128`, as a signed number since that one has a bit to spare.
+fn through_standard_width(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let to = b.func.ty(inst.def(0));
+    let integer = if to.is_int() { to } else { inst.ty };
+    let standard = [Ty::I32, Ty::I64, Ty::I128]
+        .into_iter()
+        .find(|&standard| standard >= integer)
+        .filter(|&standard| standard != integer)?;
+    explain!(b, FLOAT_CONVERT, "Nothing converts {integer} directly, so it goes through {standard}.");
+    let steps = match inst.op {
+        SiToFp => [SExt, SiToFp],
+        UiToFp => [ZExt, SiToFp],
+        _ => [FpToSi, Trunc],
+    };
+    let middle = b.convert(steps[0], standard, inst.arg(0));
+    Some(smallvec![b.convert(steps[1], to, middle)])
+}
+
+fn saturating_conversion(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let (to, is_signed) = (b.func.ty(inst.def(0)), inst.op == FpToSiSat);
+    explain!(b, FLOAT_SATURATE, "Values outside the range of {to} are replaced by its limits, and NaN by 0.");
+    let power = to.bits() - u32::from(is_signed);
+    if power > 1023 && inst.ty.bits() > 64 {
+        return None;
+    }
+    // The first value that is too large. It is infinite if the float type cannot reach it.
+    let limit = b.func.float(inst.ty, f64::from_bits(u64::from(1023 + power.min(1024)) << 52));
+    let text = match is_signed {
+        true => {
+            "most = lshr(c, 1); select(funo(a, a), 0, select(foge(a, b), most, select(fole(a, fneg(b)), not(most), fptosi.R(a))))"
+        }
+        false => "select(foge(a, b), c, select(fogt(a, 0), fptoui.R(a), 0))",
+    };
+    let ones = b.func.int(to, if is_signed && to == Ty::I1 { 0 } else { -1 });
+    Some(Parts::from_slice(&evaluate(b, text, &[inst.arg(0), limit, ones], to)))
+}
+
+fn select_by_bits(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    const BLEND: &str = "x = bitcast.int(b); y = bitcast.int(c); bitcast.R(xor(y, and(a, xor(x, y))))";
+    let mask = match b.func.ty(inst.arg(0)) {
+        ty if ty.is_vector() => b.convert(SExt, inst.ty.as_int(), inst.arg(0)),
+        _ => {
+            let boolean = b.convert(Trunc, Ty::I1, inst.arg(0));
+            let lane = b.convert(SExt, inst.ty.as_int().scalar(), boolean);
+            b.splat(inst.ty.as_int(), lane)
+        }
+    };
+    Some(Parts::from_slice(&evaluate(b, BLEND, &[mask, inst.arg(1), inst.arg(2)], inst.ty)))
+}
+
+fn select_by_branch(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    explain!(b, EXPAND, "No instruction selects between two {}, so a branch does.", inst.ty);
+    let [taken, not_taken, join] = [(); 3].map(|()| b.new_block());
+    b.br_if(inst.arg(0), taken, not_taken);
+    for (block, value) in [(taken, inst.arg(1)), (not_taken, inst.arg(2))] {
+        b.start_block(block);
+        b.br(join, &[value]);
+    }
+    b.start_block(join);
+    Some(smallvec![b.phi(inst.ty)])
+}
+
+fn funnel_by_constant(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let bits = u64::from(inst.ty.lane_bits());
+    let amount = b.func.unsigned(inst.arg(2))? % bits;
+    explain!(b, FUNNEL, "The amount is {amount}, so each half is shifted by a constant.");
+    if amount == 0 {
+        return Some(smallvec![inst.arg(usize::from(inst.op == Fshr))]);
+    }
+    let left = b.func.int(inst.ty, if inst.op == Fshl { amount } else { bits - amount } as i64);
+    Some(smallvec![formula(b, "or(shl(a, c), lshr(b, sub(W, c)))", &[inst.arg(0), inst.arg(1), left])])
+}
+
+fn swap_bytes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let (ty, size) = (inst.ty, inst.ty.scalar().bytes() as i32);
+    if !ty.is_vector() {
+        return None;
+    }
+    explain!(b, SWAP, "Reversing the bytes of each lane is a shuffle of bytes.");
+    let bytes = b.convert(Bitcast, Ty::I8.vector(ty.bytes()), inst.arg(0));
+    let swapped = b.shuffle(bytes, bytes, &(0..ty.bytes() as i32).map(|byte| byte ^ (size - 1)).collect::<Vec<_>>());
+    Some(smallvec![b.convert(Bitcast, ty, swapped)])
+}
+
+/// The upper half of a product: from a wider multiplication, or for a full word from four of half the width.
+fn high_product(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let is_word =
+        inst.ty.lane_bits() == b.target.info().word.bits() || inst.ty.is_vector() && inst.ty.lane_bits() == 64;
+    let text = match (inst.op, is_word) {
+        (UMulH, false) => "trunc.T(lshr(mul(zext.wide(a), zext.wide(b)), W))",
+        (_, false) => "trunc.T(lshr(mul(sext.wide(a), sext.wide(b)), W))",
+        (UMulH, true) => {
+            "h = lshr(W, 1); m = sub(shl(1, h), 1); al = and(a, m); ah = lshr(a, h); bl = and(b, m); bh = lshr(b, h);
+            mid = add(mul(ah, bl), lshr(mul(al, bl), h));
+            add(add(mul(ah, bh), lshr(mid, h)), lshr(add(mul(al, bh), and(mid, m)), h))"
+        }
+        (_, true) => "sub(sub(umulh(a, b), and(ashr(a, sub(W, 1)), b)), and(ashr(b, sub(W, 1)), a))",
+    };
+    explain!(
+        b,
+        EXPAND,
+        "No instruction gives the upper half of a product of {}, so it is put together from other products.",
+        inst.ty
+    );
+    Some(smallvec![formula(b, text, &[inst.arg(0), inst.arg(1)])])
+}

@@ -1,0 +1,112 @@
+//! Loads and stores of illegal types. They touch exactly the bytes of the value, in pieces.
+
+use super::*;
+
+/// The powers of two that add up to `bytes`, largest first and none above `most`, each with its offset.
+fn pieces(bytes: u32, most: u32) -> impl Iterator<Item = (Ty, u32)> {
+    let mut done = 0;
+    core::iter::from_fn(move || {
+        let size = 1 << (bytes - done).min(most).checked_ilog2()?;
+        done += size;
+        Some((Ty::int(8 * size), done - size))
+    })
+}
+
+impl Legalizer<'_> {
+    pub(super) fn split_access(&mut self, inst: InstRef) {
+        let (ty, address) = (inst.ty, inst.arg(usize::from(inst.op == G::Store)));
+        if ty.is_vector() && ty.lane_bits() % 8 != 0 {
+            return self.packed_access(inst, address);
+        }
+        let (part, count) = match self.holding(ty) {
+            Holding::Words(part, count) | Holding::Chunks(part, count) => (part, count),
+            _ => (ty.scalar(), ty.lanes()),
+        };
+        explain!(
+            self,
+            *if ty.is_vector() { &VECTOR } else { &WIDTH },
+            "The {} bytes of this {ty} are held in {count} {part}.",
+            ty.bytes()
+        );
+        let spans =
+            (0..count).map(|index| index * part.bytes()).map(|offset| (offset, part.bytes().min(ty.bytes() - offset)));
+        if inst.op == G::Load {
+            let parts: Parts =
+                spans.map(|(offset, bytes)| self.load_part(inst.inst, part, address, offset, bytes)).collect();
+            return self.set_integer(inst.def(0), &parts);
+        }
+        // The spare bits of the last byte are stored as zeroes.
+        let parts =
+            if ty.bits() % 8 == 0 { self.parts(inst.arg(0)) } else { self.extended(G::ZExt, inst.arg(0), part, count) };
+        for (value, (offset, bytes)) in parts.into_iter().zip(spans) {
+            self.store_part(inst.inst, value, address, offset, bytes);
+        }
+    }
+
+    /// Lanes that are not whole bytes lie end to end, like the bits of one integer.
+    fn packed_access(&mut self, inst: InstRef, address: Reg) {
+        if inst.ty.bits() > 2 * Ty::LIMIT {
+            return self.give_up(inst);
+        }
+        let packed = Ty::int(inst.ty.bits());
+        if inst.op == G::Load {
+            let bits = self.load_at(inst.inst, packed, address, 0);
+            let value = self.convert(G::Bitcast, inst.ty, bits);
+            self.bind(inst.def(0), value);
+        } else {
+            let bits = self.convert(G::Bitcast, packed, inst.arg(0));
+            self.store_at(inst.inst, bits, address, 0);
+        }
+    }
+
+    /// An access to a `memory` integer, and its address.
+    fn narrow_access(&mut self, access: Inst, memory: Ty, base: Reg, offset: u32) -> (Inst, Operand) {
+        (
+            access.with_ty(memory).with_align(access.align.offset_by(offset.into())),
+            self.offset(base, offset.into()).into(),
+        )
+    }
+
+    /// Loads the first `bytes` bytes of a `ty`.
+    fn load_part(&mut self, access: Inst, ty: Ty, base: Reg, offset: u32, bytes: u32) -> Reg {
+        if bytes == ty.bytes() {
+            return self.load_at(access, ty, base, offset.into());
+        }
+        let mut value = self.func.value(ty, if ty.is_vector() { Def::Undef } else { Def::Const(0) });
+        for (piece, at) in pieces(bytes, self.word.bytes()) {
+            if ty.is_vector() {
+                let (lane, lanes) = (
+                    self.load_at(access, piece, base, (offset + at).into()),
+                    self.convert(G::Bitcast, parts::chunk_of(piece), value),
+                );
+                value = self.insert_lane(lanes, lane, at / piece.bytes());
+            } else {
+                let (load, address) = self.narrow_access(access, piece, base, offset + at);
+                let loaded = self.define(load, ty, &[address]);
+                let placed = self.binary(G::Shl, loaded, i64::from(8 * at));
+                value = self.binary(G::Or, placed, value);
+            }
+        }
+        self.convert(G::Bitcast, ty, value)
+    }
+
+    fn store_part(&mut self, access: Inst, value: Reg, base: Reg, offset: u32, bytes: u32) {
+        let ty = self.ty(value);
+        if bytes == ty.bytes() {
+            return self.store_at(access, value, base, offset.into());
+        }
+        for (piece, at) in pieces(bytes, self.word.bytes()) {
+            if ty.is_vector() {
+                let lanes = self.convert(G::Bitcast, parts::chunk_of(piece), value);
+                let lane = self.extract_lane(lanes, at / piece.bytes());
+                self.store_at(access, lane, base, (offset + at).into());
+            } else {
+                let (moved, (store, address)) = (
+                    self.binary(G::LShr, value, i64::from(8 * at)),
+                    self.narrow_access(access, piece, base, offset + at),
+                );
+                self.emit(store, &[moved.into(), address]);
+            }
+        }
+    }
+}

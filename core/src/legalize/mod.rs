@@ -1,0 +1,213 @@
+//! The `legalizer` stage: rewrites any generic instruction until every value fits a register and a pattern covers it.
+//!
+//! The legalizer is itself a [`Builder`], so what an expansion builds is made legal as it is built, in one sweep. A
+//! value of an illegal type gets no instruction: it is recorded as its *parts*, which its users pick up, so splitting
+//! and merging never appear in the code. Recursion follows the tables, not the input.
+//!
+//! For each instruction, the first of these that applies wins:
+//! 1. a row of the target's expansions, or of [`division::CHEAPER`];
+//! 2. if its types are legal, a selection pattern; if not, the handler for its types;
+//! 3. a row of [`expansions::SHARED`];
+//! 4. for a vector, one lane at a time.
+
+mod atomics;
+mod bitcast;
+mod division;
+mod expansions;
+mod integers;
+mod lanes;
+mod memory;
+mod parts;
+mod routines;
+mod vectors;
+mod wide;
+
+pub use atomics::retry_loop;
+pub use expansions::{Action, Expansion, expand};
+pub use parts::register_parts;
+
+use crate::mir::print::name;
+use crate::mir::*;
+use crate::prelude::*;
+use crate::select::covers;
+use crate::trace::{explain, rules};
+use core::ops::Range;
+use parts::Holding;
+
+rules! {
+    required LEGAL = "legalize.keep", "The instruction is legal; its operands now name the values that replaced them.";
+    required WIDTH = "int.width", "A narrow integer is widened to a register, and a wide one is split into words.";
+    required VECTOR = "vec.legalize", "A vector is widened or split to fit vector registers.";
+    required SCALARIZE = "vec.scalarize", "A vector operation that has no instruction is done one lane at a time.";
+    required EXPAND = "legalize.expand", "An operation that has no instruction is written in terms of simpler ones.";
+    required ROUTINE = "legalize.libcall", "An operation that has no instruction calls a library routine.";
+    required COUNT = "int.count", "Bits are counted with masks and shifts where there is no instruction.";
+    required SWAP = "int.swap", "Bytes or bits are reversed with masks and shifts where there is no instruction.";
+    required FUNNEL = "int.funnel", "A funnel shift or rotation is two shifts and an or.";
+    required MIN_MAX = "int.minmax", "A minimum, maximum or absolute value is a comparison and a select.";
+    required OVERFLOW = "int.overflow", "Overflow is worked out from the operands and the wrapped result.";
+    required SATURATE = "int.sat", "A saturating operation selects its limit on overflow.";
+    required DIVIDE = "int.divide", "A division that has no instruction is a call or a loop.";
+    optional CONSTANT_DIVISOR = "int.divide.constant", "Division by a constant is a multiplication and shifts.";
+    optional POWER_OF_TWO = "int.power-of-two", "Multiplying or dividing by a power of two is a shift.";
+    required FLOAT_SIGN = "fp.sign", "The sign of a float is changed with bit operations.";
+    required FLOAT_MIN_MAX = "fp.minmax", "A float minimum or maximum is comparisons and selects, with care for NaN.";
+    required FLOAT_MUL_ADD = "fp.fmuladd", "fmuladd is fused where that is an instruction, and else two operations.";
+    required FLOAT_CONVERT = "fp.convert", "A conversion goes through types that the target can convert between.";
+    required FLOAT_SATURATE = "fp.convert.sat", "A saturating conversion clamps, and gives 0 for NaN.";
+    required HALF = "fp.half", "Arithmetic on 16-bit floats runs in float, and is rounded back after each operation.";
+}
+
+/// Deeper than any chain of rows; reaching it means that two of them expand into each other.
+const MAX_DEPTH: u32 = 48;
+
+pub type Parts = SmallVec<[Reg; 4]>;
+
+/// The expansions by opcode, and storage that is reused from function to function.
+pub struct Tables {
+    early: Vec<Vec<&'static Expansion>>,
+    late: Vec<Vec<&'static Expansion>>,
+    ranges: Vec<Range<u32>>,
+    pool: Vec<Reg>,
+}
+
+impl Tables {
+    pub fn new(cx: &Context) -> Self {
+        let by_opcode = |tables: &[&'static [Expansion]]| {
+            let mut rows = vec![Vec::new(); G::COUNT];
+            for row in tables.iter().copied().flatten().filter(|row| cx.recorder.allows(row.rule)) {
+                row.ops.iter().for_each(|&op| rows[op as usize].push(row));
+            }
+            rows
+        };
+        let early = by_opcode(&[division::CHEAPER, cx.target.info().expansions]);
+        Self { early, late: by_opcode(&[expansions::SHARED]), ranges: Vec::new(), pool: Vec::new() }
+    }
+}
+
+struct Legalizer<'a> {
+    cx: &'a mut Context,
+    tables: &'a mut Tables,
+    word: Ty,
+    depth: u32,
+}
+
+deref_to_context!(Legalizer<'_>, cx);
+
+pub fn run(cx: &mut Context, tables: &mut Tables) -> Result {
+    let input = cx.func.take_code();
+    tables.ranges.clear();
+    tables.pool.clear();
+    let mut legalizer = Legalizer { word: cx.target.info().word, cx, tables, depth: 0 };
+    for (block, range) in input.blocks() {
+        legalizer.start_block(block);
+        for inst in input.range(range) {
+            legalizer.origin = inst.origin;
+            legalizer.emit(inst.inst, inst.operands);
+        }
+    }
+    cx.func.recycle(input);
+    Ok(())
+}
+
+impl Builder for Legalizer<'_> {
+    fn emit(&mut self, mut inst: Inst, operands: &[Operand]) {
+        let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(operands);
+        operands.iter_mut().for_each(|operand| operand.map_uses(|reg| self.cx.func.resolve(reg)));
+        if inst.op == G::PtrAdd {
+            inst.op = G::Add;
+        }
+        let first = operands.iter().position(|operand| matches!(operand, Operand::Use(..)));
+        if let Some(first) = first.filter(|&first| {
+            inst.op.is_commutative() && operands[first].reg().is_some_and(|reg| self.func.is_floating(reg))
+        }) {
+            operands.swap(first, first + 1);
+        }
+        let (inst, origin) = (InstRef::new(inst, &operands), self.origin);
+        self.depth += 1;
+        if self.error.is_some() || self.depth > MAX_DEPTH || !self.legalize(inst) {
+            self.give_up(inst);
+        }
+        (self.depth, self.origin) = (self.depth - 1, origin);
+    }
+}
+
+impl Legalizer<'_> {
+    #[inline]
+    fn is_legal(&self, ty: Ty) -> bool {
+        ty == Ty::I32 || ty == self.word || self.target.is_register_type(self.func.features, ty)
+    }
+
+    fn ty(&self, reg: Reg) -> Ty {
+        self.func.ty(reg)
+    }
+
+    fn legalize(&mut self, inst: InstRef) -> bool {
+        if self.try_rows(inst, false) {
+            return true;
+        }
+        // A shuffle's mask is a constant that never needs a register.
+        let typed = &inst.operands[..inst.operands.len() - usize::from(inst.op == G::Shuffle)];
+        let mut types = typed.iter().filter_map(|operand| operand.reg()).map(|reg| self.cx.func.ty(reg));
+        let done =
+            if types.all(|ty| self.is_legal(ty)) { self.keep_if_covered(inst) } else { self.legalize_types(inst) };
+        done || self.try_rows(inst, true) || inst.ty.is_vector() && self.scalarize(inst)
+    }
+
+    #[inline]
+    fn keep_if_covered(&mut self, inst: InstRef) -> bool {
+        let is_covered = covers(self, inst);
+        if is_covered {
+            self.cx.push(inst.inst, inst.operands);
+        }
+        is_covered
+    }
+
+    fn legalize_types(&mut self, inst: InstRef) -> bool {
+        match inst.op {
+            G::Phi | G::Br | G::Copy | G::Merge | G::Unmerge => self.move_parts(inst),
+            G::Bitcast => self.bitcast(inst),
+            G::Load | G::Store => self.split_access(inst),
+            _ if inst.ty.is_vector() => return self.vector_operation(inst),
+            _ => return self.scalar_operation(inst),
+        }
+        true
+    }
+
+    #[inline]
+    fn try_rows(&mut self, inst: InstRef, late: bool) -> bool {
+        let mut index = 0;
+        while let Some(&row) = (if late { &self.tables.late } else { &self.tables.early })[inst.op as usize].get(index)
+        {
+            if let Some(results) = row.apply(self, inst) {
+                inst.results().zip(results).for_each(|(result, value)| self.bind(result, value));
+                return true;
+            }
+            index += 1;
+        }
+        false
+    }
+
+    #[cold]
+    fn give_up(&mut self, inst: InstRef) {
+        let result = inst.results().next().map(|result| self.ty(result)).filter(|&ty| ty != inst.ty);
+        let error = match self.depth > MAX_DEPTH {
+            true => Diagnostic::internal(format_args!("{} on {} expands without end", name(inst.op), inst.ty)),
+            false if inst.ty == Ty::NONE => self.unsupported(format_args!("`{}`", inst.op)),
+            false => self.unsupported(format_args!(
+                "`{}` on {}{}",
+                inst.op,
+                inst.ty,
+                result.map_or(String::new(), |ty| format!(", giving {ty},"))
+            )),
+        };
+        self.fail(error);
+        inst.results().for_each(|result| self.cx.func.values[result].def = Def::Undef);
+    }
+
+    /// Emits `inst` again, with a fresh result of type `ty` and these inputs in place of its registers.
+    fn redo(&mut self, inst: Inst, model: InstRef, ty: Ty, args: &[Reg]) -> Reg {
+        let rest = model.inputs().iter().filter(|operand| operand.reg().is_none()).copied();
+        self.define(inst, ty, &args.iter().map(|&arg| arg.into()).chain(rest).collect::<SmallVec<[Operand; 4]>>())
+    }
+}

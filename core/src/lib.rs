@@ -1,0 +1,140 @@
+//! A compiler back end for LLVM IR that explains every step.
+//!
+//! ```
+//! let source = "define i32 @twice(i32 %x) {\n  %r = add i32 %x, %x\n  ret i32 %r\n}";
+//! let output = lowerdeck::compile(source, &lowerdeck::Options::default())?;
+//! assert!(output.text().is_some_and(|assembly| assembly.contains("twice:")));
+//! # Ok::<(), lowerdeck::Error>(())
+//! ```
+//!
+//! Input is IR text as LLVM 8 to 22 print it, as a string or as the bytes of a file. The crate is `no_std`.
+
+#![cfg_attr(not(test), no_std)]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+extern crate alloc;
+
+mod analysis;
+mod cli;
+mod diagnostic;
+mod emit;
+mod frame;
+mod ir;
+mod legalize;
+mod lower;
+mod mir;
+mod object;
+mod options;
+mod pipeline;
+mod placement;
+mod prelude;
+mod regalloc;
+mod regbank;
+mod select;
+mod source;
+mod target;
+mod trace;
+
+pub use cli::{Command, Outcome};
+pub use diagnostic::{Error, Location, Message};
+pub use object::FileType;
+pub use options::Options;
+pub use trace::{Field, Line, Stage, Step, Trace};
+
+use alloc::vec::Vec;
+use pipeline::{Request, Session};
+use serde::Serialize;
+use source::Source;
+
+/// The version of this crate.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What [`verify`] found.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// Empty if the module is valid.
+    pub errors: Vec<Message>,
+    /// What is valid but suspect.
+    pub warnings: Vec<Message>,
+}
+
+/// What [`compile`] made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Output {
+    /// The contents of the file.
+    pub bytes: Vec<u8>,
+    /// The warnings raised on the way.
+    pub warnings: Vec<Message>,
+    is_text: bool,
+}
+
+impl Output {
+    /// The contents as text, if they are assembly.
+    pub fn text(&self) -> Option<&str> {
+        core::str::from_utf8(&self.bytes).ok().filter(|_| self.is_text)
+    }
+}
+
+/// A rewrite or decision that a [`Step`] can name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct RuleInfo {
+    /// Stable across releases.
+    pub id: &'static str,
+    /// The id of the stage that it belongs to.
+    pub stage: &'static str,
+    /// What it does, in one sentence.
+    pub summary: &'static str,
+    /// Whether [`Options::disabled_rules`] may name it.
+    pub optional: bool,
+}
+
+/// Checks that the input is valid IR, for any target.
+pub fn verify(source: impl AsRef<[u8]>, options: &Options) -> Verdict {
+    let source = Source::decode(source.as_ref(), &options.filename);
+    let mut session = Session::new(&source, options);
+    session.check(false);
+    let Error { errors, warnings } = session.messages();
+    Verdict { errors, warnings }
+}
+
+/// Compiles a module to assembly or an object file.
+///
+/// # Errors
+/// If the input is not valid IR, uses something that the target does not support, or the options make no sense.
+pub fn compile(source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Error> {
+    let source = Source::decode(source.as_ref(), &options.filename);
+    let mut session = Session::new(&source, options);
+    match (session.compile(&Request::default()), session.messages()) {
+        (Some(bytes), Error { warnings, .. }) => {
+            Ok(Output { bytes, warnings, is_text: options.emit == FileType::Assembly })
+        }
+        (None, error) => Err(error),
+    }
+}
+
+/// Follows one function through every stage. After an error, the trace has the stages that were reached.
+pub fn trace(source: impl AsRef<[u8]>, options: &Options) -> Trace {
+    Session::new(&Source::decode(source.as_ref(), &options.filename), options).trace()
+}
+
+/// Every rule, in the order of the stages.
+pub fn rules() -> Vec<RuleInfo> {
+    let describe = |(stage, rule): (_, &trace::Rule)| RuleInfo {
+        id: rule.id,
+        stage,
+        summary: rule.summary,
+        optional: rule.optional,
+    };
+    pipeline::all_rules().into_iter().map(describe).collect()
+}
+
+/// Property tests run the same cases every time.
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,131 @@
+//! What IR says about a call or a function, as a [`Signature`].
+
+use super::abi::{Convention, Param, Signature};
+use super::*;
+use crate::ir::{AttrSet, Attribute, CallAttrs, Constant, TailKind, Type, TypeKind};
+
+/// Whether a call, or the function that it names, has an attribute.
+pub fn has_attr(module: &Module, body: &Body, inst: ir::Inst, call: &ir::Call, attr: Attr) -> bool {
+    let callee = module.as_function(body.operands(inst)[0]);
+    module.has_attr(call.attrs.function, attr)
+        || callee.is_some_and(|callee| module.has_attr(callee.attrs.function, attr))
+}
+
+impl Translator<'_, '_> {
+    /// Adds the leaves of one parameter or result, whose attributes are those of both `sets`.
+    fn add_params(&self, ty: Type, sets: [AttrSet; 2], is_unnamed: bool, params: &mut impl Extend<Param>) -> Result {
+        let module = &*self.module;
+        let mut model = Param { is_unnamed, ..Param::new(Ty::NONE) };
+        for &attribute in sets.iter().flat_map(|&set| &module.attr_sets[set]) {
+            match attribute {
+                Attribute::Bare(Attr::SignExt) => model.extension = G::SExt,
+                Attribute::Bare(Attr::ZeroExt) => model.extension = G::ZExt,
+                Attribute::Bare(Attr::Nest) => model.is_nest = true,
+                Attribute::Type(Attr::SRet, _) => model.is_sret = true,
+                Attribute::Number(Attr::AlignStack, bytes) => model.stack_align = Some(Align::of(bytes)),
+                Attribute::Type(Attr::ByVal, object) => {
+                    let layout = module.types.layout(object);
+                    model.by_value = Some((
+                        layout.size,
+                        sets.iter().find_map(|&set| module.attr_align(set)).unwrap_or(layout.align),
+                    ));
+                }
+                Attribute::Type(kind @ (Attr::InAlloca | Attr::Preallocated), _)
+                | Attribute::Bare(kind @ (Attr::SwiftSelf | Attr::SwiftError | Attr::SwiftAsync)) => {
+                    return Err(self.b.unsupported(format_args!("the attribute `{kind}`")));
+                }
+                _ => {}
+            }
+        }
+        let (leaves, is_array) = (self.flatten(ty)?, matches!(module.types[ty], TypeKind::Array { .. }));
+        params.extend((0..).zip(&leaves).map(|(index, leaf)| Param {
+            ty: leaf.ty,
+            offset: leaf.offset,
+            in_array: if is_array { (index, leaves.len() as u32) } else { (0, 1) },
+            ..model
+        }));
+        Ok(())
+    }
+
+    fn signature(
+        &self,
+        function_type: Type,
+        arguments: impl Iterator<Item = Type>,
+        attrs: [&CallAttrs; 2],
+        is_local: bool,
+    ) -> Result<Signature> {
+        let (result, named, is_variadic) = self.module.types.signature(function_type);
+        let convention = match attrs[0].convention.map_or(&[][..], |name| &self.module.names[name]) {
+            b"arm_aapcscc" => Convention::SoftFloat,
+            b"" | b"fastcc" | b"coldcc" | b"tailcc" | b"arm_aapcs_vfpcc" | b"x86_64_sysvcc" => Convention::C,
+            // Nothing outside the module can tell which convention a local function really has.
+            _ if is_local => Convention::C,
+            name => {
+                return Err(self
+                    .b
+                    .unsupported(format_args!("the calling convention `{}`", String::from_utf8_lossy(name))));
+            }
+        };
+        let mut signature = Signature { is_variadic, convention, ..Signature::default() };
+        for (index, ty) in arguments.enumerate() {
+            self.add_params(ty, attrs.map(|attrs| attrs.param(index)), index >= named.len(), &mut signature.params)?;
+        }
+        self.add_params(result, attrs.map(|attrs| attrs.result), false, &mut signature.results)?;
+        Ok(signature)
+    }
+
+    pub(super) fn parameters(&mut self) -> Result {
+        let (body, global) = (self.body, &self.module.globals[self.function]);
+        let Some(function) = global.function() else { return Ok(()) };
+        let types = body.params.iter().map(|&param| body[param].ty);
+        let signature =
+            self.signature(global.value_type, types, [&function.attrs; 2], global.properties.linkage.is_local())?;
+        let values;
+        (self.entry, values) = abi::enter(self.b, signature);
+        let mut rest = &values[..];
+        for &param in &body.params {
+            let own;
+            (own, rest) = rest.split_at(self.module.types.layout(body[param].ty).leaves as usize);
+            self.set_results(param, own);
+        }
+        Ok(())
+    }
+
+    pub(super) fn call(&mut self, inst: ir::Inst) -> Result<Leaves> {
+        let (body, module) = (self.body, &*self.module);
+        let Some(call) = body.call(inst) else { return Err(Diagnostic::internal("a call has no details")) };
+        let (callee, arguments) = (body.operands(inst)[0], body.arguments(inst));
+        let global = module.as_global(callee).map(|global| &module.globals[global]);
+        if let Some(intrinsic) = global.and_then(|global| global.function()?.intrinsic) {
+            return self.intrinsic(intrinsic, inst);
+        }
+        if let Some(Constant::InlineAsm(_)) = module.as_constant(callee) {
+            return Err(self.b.unsupported("inline assembly"));
+        }
+        if let Some(bundle) = call.bundles.first() {
+            return Err(self.b.unsupported(format_args!("the operand bundle \"{}\"", module.names.text(bundle.0))));
+        }
+        if call.tail == Some(TailKind::MustTail) {
+            return Err(self.b.unsupported("`musttail`"));
+        }
+        let declared =
+            global.filter(|global| global.value_type == call.function_type).and_then(|global| global.function());
+        let attrs = [&call.attrs, declared.map_or(&call.attrs, |function| &function.attrs)];
+        let types = arguments.iter().map(|&argument| module.type_of(body, argument));
+        let signature = self.signature(
+            call.function_type,
+            types,
+            attrs,
+            global.is_some_and(|global| global.properties.linkage.is_local()),
+        )?;
+        let mut flags = InstFlags::empty();
+        flags.set(InstFlags::RETURNS_TWICE, has_attr(module, body, inst, call, Attr::ReturnsTwice));
+
+        let callee = self.reg(callee)?;
+        let mut values: SmallVec<[Reg; 8]> = SmallVec::new();
+        for &argument in arguments {
+            values.extend(self.leaves(argument)?);
+        }
+        Ok(Leaves::from_slice(&abi::call(self.b, &signature, callee, &values, flags)))
+    }
+}

@@ -1,0 +1,223 @@
+//! Loads, stores and atomics; and copying and filling memory, inline or by a call.
+
+use super::*;
+use crate::ir::{Flags, Ordering};
+
+rules! {
+    required COPY = "mem.copy", "A small copy of constant size becomes loads and stores; any other calls memcpy.";
+    required MOVE = "mem.move", "A small move of constant size loads everything before it stores; any other calls memmove.";
+    required SET = "mem.set", "A small fill of constant size stores the repeated byte; any other calls memset.";
+    required ATOMIC = "mem.atomic", "An atomic access is one instruction or a retry loop, or else a call to libatomic.";
+}
+
+impl Translator<'_, '_> {
+    pub(super) fn memory_access(&mut self, inst: ir::Inst) -> Result<Leaves> {
+        let (data, operands, access) = (&self.body[inst], self.body.operands(inst), self.body[inst].access());
+        let mut flags =
+            [access.ordering, access.failure].into_iter().flatten().map(ordering_flags).collect::<InstFlags>();
+        flags.set(InstFlags::VOLATILE, data.flags.contains(Flags::VOLATILE));
+        if data.op == Op::Fence {
+            let is_local = access.scope.expand().is_some_and(|scope| *self.module.names[scope] == *b"singlethread");
+            self.b.emit(Inst::new(if is_local { G::Barrier } else { G::Fence }, Ty::NONE).with_flags(flags), &[]);
+            return Ok(Leaves::new());
+        }
+        let (ty, pointer) = match data.op {
+            Op::Load => (data.ty, operands[0]),
+            Op::Store => (self.type_of(operands[0]), operands[1]),
+            _ => (self.type_of(operands[1]), operands[0]),
+        };
+        let layout = self.module.types.layout(ty);
+        let natural = if flags.contains(InstFlags::ATOMIC) { Align::of(layout.bits / 8) } else { layout.align };
+        let head = Inst::new(G::Load, Ty::NONE).with_flags(flags).with_align(access.align.unwrap_or(natural));
+        let (address, leaves) = (self.reg(pointer)?, self.flatten(ty)?);
+        if flags.contains(InstFlags::ATOMIC) {
+            return self.atomic(inst, head.with_ty(self.ty(ty)?), address);
+        }
+        if data.op == Op::Load {
+            return Ok(leaves.iter().map(|leaf| self.b.load_at(head, leaf.ty, address, leaf.offset)).collect());
+        }
+        for (value, leaf) in self.leaves(operands[0])?.into_iter().zip(leaves) {
+            self.b.store_at(head, value, address, leaf.offset);
+        }
+        Ok(Leaves::new())
+    }
+
+    /// Atomics work on integers; a float or a vector goes through one of its size.
+    fn atomic(&mut self, inst: ir::Inst, head: Inst, address: Reg) -> Result<Leaves> {
+        let (data, operands) = (&self.body[inst], self.body.operands(inst));
+        let (ty, bits) = (head.ty, Ty::int(head.ty.bits()));
+        if head.align.bytes() < ty.bytes().into() || bits.bits() > self.b.target.info().atomic_bits {
+            return Err(self.b.unsupported(format_args!(
+                "an atomic access to {} bytes at alignment {}",
+                ty.bytes(),
+                head.align.bytes()
+            )));
+        }
+        explain!(self.b, ATOMIC, "The {} bytes are aligned, so the processor can access them as one.", ty.bytes());
+        let values = self.regs(if data.op == Op::Store { &operands[..1] } else { &operands[1..] })?;
+        let (b, head) = (&mut *self.b, head.with_ty(bits));
+        let old = match (data.op, data.access().operation) {
+            (Op::Load, _) => b.define(head, bits, &[address.into()]),
+            (Op::Store, _) => {
+                let value = b.convert(G::Bitcast, bits, values[0]);
+                b.emit(head.with_op(G::Store), &[value.into(), address.into()]);
+                return Ok(Leaves::new());
+            }
+            (_, Some(operation)) if operation.is_float() => {
+                return Ok(smallvec![crate::legalize::retry_loop(b, head, operation, values[0], address)]);
+            }
+            (_, Some(operation)) => {
+                let value = b.convert(G::Bitcast, bits, values[0]);
+                b.define(head.with_op(G::AtomicRmw), bits, &[value.into(), address.into(), Operand::Rmw(operation)])
+            }
+            _ => {
+                let old =
+                    b.define(head.with_op(G::CmpXchg), bits, &[values[0].into(), values[1].into(), address.into()]);
+                return Ok(smallvec![old, b.icmp(IntPredicate::Eq, old, values[0])]);
+            }
+        };
+        Ok(smallvec![b.convert(G::Bitcast, ty, old)])
+    }
+}
+
+fn ordering_flags(ordering: Ordering) -> InstFlags {
+    let mut flags = InstFlags::ATOMIC;
+    flags.set(InstFlags::ACQUIRE, ordering.acquires());
+    flags.set(InstFlags::RELEASE, ordering.releases());
+    flags.set(InstFlags::SEQ_CST, ordering == Ordering::SeqCst);
+    flags
+}
+
+/// A `memcpy`, `memmove` or `memset`.
+pub struct Transfer {
+    pub op: G,
+    pub destination: Reg,
+    /// An address, or for `memset` an `i8`.
+    pub source: Reg,
+    pub length: Reg,
+    /// Of both addresses.
+    pub align: Align,
+    pub is_volatile: bool,
+    pub never_calls: bool,
+}
+
+/// Above this many bytes, a transfer that may not call is a loop.
+const MAX_UNROLLED: u64 = 1024;
+
+/// A copy of a constant size between distinct objects.
+pub fn copy(b: &mut dyn Builder, destination: Reg, source: Reg, bytes: u64, align: Align) {
+    let pointer = b.pointer;
+    let length = b.func.int(pointer, bytes as i64);
+    transfer(
+        b,
+        &Transfer { op: G::MemCpy, destination, source, length, align, is_volatile: false, never_calls: false },
+    );
+}
+
+pub fn transfer(b: &mut dyn Builder, transfer: &Transfer) {
+    let info = b.target.info();
+    let (rule, limits) = match transfer.op {
+        G::MemCpy => (&COPY, info.inline_memcpy),
+        G::MemMove => (&MOVE, info.inline_memmove),
+        _ => (&SET, info.inline_memset),
+    };
+    let limit = if transfer.never_calls { MAX_UNROLLED } else { limits[usize::from(b.func.optimize_for_size)] };
+    let (name, size, pointer) = (transfer.op.word(), b.func.unsigned(transfer.length), b.pointer);
+    let length = b.resize(G::ZExt, pointer, transfer.length);
+    if let Some(size) = size.filter(|&size| size <= limit) {
+        let pieces = pieces(b, size, transfer);
+        explain!(
+            b,
+            *rule,
+            "{size} bytes is within the inline limit of {limit}, so they go as: {}.",
+            list(pieces.iter().map(|piece| piece.0))
+        );
+        return unrolled(b, transfer, &pieces);
+    }
+    let source = if transfer.op == G::MemSet { b.convert(G::ZExt, Ty::I32, transfer.source) } else { transfer.source };
+    let reason = |size: Option<u64>| {
+        size.map_or("The length is not constant".to_owned(), |size| {
+            format!("{size} bytes is over the inline limit of {limit}")
+        })
+    };
+    if b.patterns.has_root(transfer.op) {
+        explain!(b, *rule, "{}, so the target's own {name} instruction does the work.", reason(size));
+        b.emit(Inst::new(transfer.op, pointer), &[transfer.destination.into(), source.into(), length.into()]);
+    } else if transfer.never_calls {
+        explain!(b, *rule, "{} and no call is allowed, so a loop goes byte by byte.", reason(size));
+        byte_loop(b, transfer, length);
+    } else {
+        explain!(b, *rule, "{}, so the C library's {name} is called.", reason(size));
+        abi::call_library(b, name, &[transfer.destination, source, length], Some(pointer));
+    }
+}
+
+/// The widest accesses that cover `size` bytes, with their offsets. The last may overlap the one before.
+fn pieces(b: &dyn Builder, size: u64, transfer: &Transfer) -> SmallVec<[(Ty, u64); 8]> {
+    let word = b.target.info().word;
+    let widths = [Ty::I8.vector(32), Ty::I8.vector(16), Ty::I64, Ty::I32, Ty::I16, Ty::I8];
+    let widths = widths
+        .into_iter()
+        .filter(|&ty| if ty.is_vector() { b.target.is_register_type(b.func.features, ty) } else { ty <= word });
+    let (mut pieces, mut done) = (SmallVec::new(), 0);
+    while let Some(fitting) = widths.clone().find(|ty| u64::from(ty.bytes()) <= size - done) {
+        let left = size - done;
+        let covering = widths
+            .clone()
+            .rfind(|ty| (left..=size).contains(&ty.bytes().into()))
+            .filter(|_| done > 0 && !transfer.is_volatile);
+        let ty = covering.unwrap_or(fitting);
+        let offset = done.min(size - u64::from(ty.bytes()));
+        pieces.push((ty, offset));
+        done = offset + u64::from(ty.bytes());
+    }
+    pieces
+}
+
+fn access(transfer: &Transfer) -> Inst {
+    let flags = if transfer.is_volatile { InstFlags::VOLATILE } else { InstFlags::empty() };
+    Inst::new(G::Load, Ty::NONE).with_align(transfer.align).with_flags(flags)
+}
+
+fn unrolled(b: &mut dyn Builder, transfer: &Transfer, pieces: &[(Ty, u64)]) {
+    let batch = if transfer.op == G::MemCpy { 2 } else { pieces.len().max(1) };
+    for pieces in pieces.chunks(batch) {
+        let mut values: SmallVec<[Reg; 8]> = SmallVec::new();
+        for &(ty, offset) in pieces {
+            let value = match values.last() {
+                _ if transfer.op != G::MemSet => b.load_at(access(transfer), ty, transfer.source, offset),
+                Some(&last) if b.func.ty(last) == ty => last,
+                _ if ty.is_vector() => b.splat(ty, transfer.source),
+                _ => {
+                    let byte = b.convert(G::ZExt, ty, transfer.source);
+                    b.binary(G::Mul, byte, 0x0101_0101_0101_0101)
+                }
+            };
+            values.push(value);
+        }
+        for (value, piece) in values.into_iter().zip(pieces) {
+            b.store_at(access(transfer), value, transfer.destination, piece.1);
+        }
+    }
+}
+
+fn byte_loop(b: &mut dyn Builder, transfer: &Transfer, length: Reg) {
+    let (start, done, head) = (b.new_block(), b.new_block(), access(transfer).with_align(Align::ONE));
+    let is_empty = b.icmp(IntPredicate::Eq, length, 0);
+    b.br_if(is_empty, done, start);
+    b.start_block(start);
+    b.repeat([length], |b, [left]| {
+        let index = b.binary(G::Sub, left, 1);
+        let byte = if transfer.op == G::MemSet {
+            transfer.source
+        } else {
+            let from = b.binary(G::PtrAdd, transfer.source, index);
+            b.load_at(head, Ty::I8, from, 0)
+        };
+        let to = b.binary(G::PtrAdd, transfer.destination, index);
+        b.store_at(head, byte, to, 0);
+        ([index], b.icmp(IntPredicate::Ne, index, 0))
+    });
+    b.br(done, &[]);
+    b.start_block(done);
+}

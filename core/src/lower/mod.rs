@@ -1,0 +1,239 @@
+//! From IR to generic machine IR: the `irtranslator` stage, and the module's symbols and data.
+//!
+//! It takes a verified body and builds its reachable blocks once, in an order that puts definitions first. Every
+//! lowering is written against [`Builder`]. Types stay as the IR has them, except that a struct or array becomes one
+//! value for each leaf; making them fit registers is the legalizer's job.
+
+pub mod abi;
+mod addresses;
+mod calls;
+mod control;
+mod data;
+mod heat;
+mod intrinsics;
+pub mod memory;
+mod operations;
+mod stack;
+mod switch;
+mod symbols;
+mod values;
+
+pub use data::define_globals;
+pub use stack::align_up;
+pub use symbols::Symbols;
+
+use crate::analysis::{ControlFlow, Loops};
+use crate::ir::{self, Attr, Body, GlobalId, Module, Op};
+use crate::mir::*;
+use crate::prelude::*;
+use crate::trace::{Rule, explain, rules};
+use core::ops::Range;
+
+rules! {
+    required TRANSLATE = "translate", "An IR instruction becomes the generic instruction that does the same.";
+    required PHI = "flow.phi", "The phis of a block are one parallel copy on each edge that leads to it.";
+}
+
+pub static RULE_GROUPS: &[&[&Rule]] = &[
+    RULES,
+    abi::RULES,
+    addresses::RULES,
+    control::RULES,
+    intrinsics::RULES,
+    memory::RULES,
+    stack::RULES,
+    switch::RULES,
+];
+
+/// The values that an IR value became: one, or one for each leaf of an aggregate.
+type Leaves = SmallVec<[Reg; 2]>;
+
+/// Tables that are reused from function to function.
+#[derive(Default)]
+pub struct Buffers {
+    loops: Loops,
+    /// For each IR instruction, its range in `leaves`.
+    results: Vec<Range<u32>>,
+    leaves: Vec<Reg>,
+    /// For each IR block, its first machine block.
+    blocks: Vec<Block>,
+    /// Each phi input as (predecessor, phi's block, phi, value), sorted by the first two.
+    inputs: Vec<(ir::Block, ir::Block, ir::Inst, ir::Value)>,
+    /// The blocks that the current terminator needs for its edges into blocks with phis.
+    edges: Vec<(ir::Block, Block)>,
+    /// For each IR block, its place in `edges`, if it is still there.
+    edge_places: Vec<u32>,
+}
+
+pub struct Translator<'t, 'm> {
+    b: &'t mut dyn Builder,
+    module: &'t mut Module<'m>,
+    symbols: &'t mut Symbols,
+    function: GlobalId,
+    body: &'t Body,
+    tables: &'t mut Buffers,
+    /// The IR block being translated.
+    block: ir::Block,
+    entry: abi::Entry,
+    /// Where block addresses are only numbers: the symbol of the first.
+    block_markers: Option<Symbol>,
+}
+
+impl<'t, 'm> Translator<'t, 'm> {
+    pub fn new(
+        b: &'t mut dyn Builder,
+        module: &'t mut Module<'m>,
+        symbols: &'t mut Symbols,
+        function: GlobalId,
+        body: &'t Body,
+        tables: &'t mut Buffers,
+    ) -> Self {
+        Self {
+            b,
+            module,
+            symbols,
+            function,
+            body,
+            tables,
+            block: body.order[0],
+            entry: abi::Entry::default(),
+            block_markers: None,
+        }
+    }
+
+    /// `header` is the origin of the function's first line.
+    pub fn run(mut self, flow: &ControlFlow, header: Origin) -> Result {
+        let body = self.body;
+        self.b.origin = header;
+        self.start_function()?;
+        self.prepare_blocks(flow)?;
+        for place in 0..self.tables.loops.order.len() {
+            self.block = ir::Block::from_u32(self.tables.loops.order[place]);
+            self.b.start_block(self.tables.blocks[self.block.index()]);
+            if place == 0 {
+                self.parameters()?;
+                self.name_block_addresses(flow);
+            }
+            for inst in body.insts_of(self.block) {
+                self.b.origin = body[inst].origin;
+                self.instruction(inst)?;
+            }
+            self.finish_edges()?;
+        }
+        Ok(())
+    }
+
+    fn attributes(&self) -> ir::AttrSet {
+        self.module.globals[self.function].function().map(|function| function.attrs.function).unwrap_or_default()
+    }
+
+    fn start_function(&mut self) -> Result {
+        let (module, attributes) = (&*self.module, self.attributes());
+        let table = &self.b.target.info().features;
+        let processor = module.attr_string(attributes, "target-cpu").and_then(|name| table.of_processor(name));
+        let own =
+            table.apply(processor.unwrap_or_default(), module.attr_string(attributes, "target-features").unwrap_or(""));
+        let features = crate::target::Features(own.0 | self.b.settings.features.0);
+        let func = &mut self.b.func;
+        func.reset(self.symbols.of(self.function), features);
+        func.optimize_for_size =
+            module.has_attr(attributes, Attr::OptSize) || module.has_attr(attributes, Attr::MinSize);
+        func.needs_unwind_table =
+            module.has_attr(attributes, Attr::UwTable) || !module.has_attr(attributes, Attr::NoUnwind);
+        func.frame.wants_frame_pointer =
+            matches!(module.attr_string(attributes, "frame-pointer"), Some("all" | "non-leaf" | "non-leaf-no-reserve"));
+
+        let properties = &module.globals[self.function].properties;
+        for attribute in [Attr::Naked, Attr::SafeStack, Attr::ShadowCallStack, Attr::Ssp, Attr::SspStrong, Attr::SspReq]
+        {
+            if module.has_attr(attributes, attribute) {
+                return Err(self.b.unsupported(format_args!("the attribute `{attribute}`")));
+            }
+        }
+        if let Some((property, _)) =
+            properties.constants.iter().find(|entry| entry.0 != ir::ConstantProperty::Personality)
+        {
+            return Err(self.b.unsupported(format_args!("`{property}` data")));
+        }
+        match properties.string(ir::StringProperty::Gc) {
+            Some(strategy) => Err(self.b.unsupported(format_args!("the collector `{}`", module.names.text(strategy)))),
+            None => Ok(()),
+        }
+    }
+
+    fn prepare_blocks(&mut self, flow: &ControlFlow) -> Result {
+        let (body, tables) = (self.body, &mut *self.tables);
+        tables.loops.analyse(flow);
+        refill(&mut tables.results, body.insts.len(), 0..0);
+        refill(&mut tables.blocks, body.blocks.len(), Block::new(0));
+        refill(&mut tables.edge_places, body.blocks.len(), u32::MAX);
+        tables.leaves.clear();
+        tables.inputs.clear();
+        tables.edges.clear();
+        let cold = heat::cold_blocks(self.module, body, flow)?;
+        for &node in &tables.loops.order {
+            let block = ir::Block::from_u32(node);
+            tables.blocks[block.index()] = self.b.func.blocks.push(BlockData { cold: cold[block.index()] });
+            for phi in body.phis(block) {
+                tables.inputs.extend(body.incoming(phi).map(|(value, from)| (from, block, phi, value)));
+            }
+        }
+        tables.inputs.sort_by_key(|input| (input.0, input.1));
+        // A switch with several cases for one block is listed once for each.
+        tables.inputs.dedup();
+        Ok(())
+    }
+
+    /// Ends the current machine block with a jump to an IR block, giving its phis their values.
+    fn jump(&mut self, to: ir::Block) -> Result {
+        let key = (self.block, to);
+        let mut index = self.tables.inputs.partition_point(|input| (input.0, input.1) < key);
+        let mut args: SmallVec<[Reg; 8]> = SmallVec::new();
+        while let Some(&(_, _, phi, value)) = self.tables.inputs.get(index).filter(|input| (input.0, input.1) == key) {
+            args.extend(self.leaves(value)?);
+            let (own, phi) = (self.b.origin, self.body[phi].origin);
+            self.b.origin = self.b.recorder.join(own, phi);
+            index += 1;
+        }
+        if !args.is_empty() {
+            explain!(
+                self.b,
+                PHI,
+                "The jump carries {} to the phis of its target.",
+                list(args.iter().map(|&arg| self.b.show(arg)))
+            );
+        }
+        self.b.br(self.tables.blocks[to.index()], &args);
+        Ok(())
+    }
+
+    /// A block without phis that leads to `to`, for a terminator with several successors.
+    fn edge(&mut self, to: ir::Block) -> Block {
+        if self.body.phis(to).next().is_none() { self.tables.blocks[to.index()] } else { self.own_edge(to) }
+    }
+
+    /// A block that only the current terminator enters, and that leads to `to`.
+    fn own_edge(&mut self, to: ir::Block) -> Block {
+        let tables = &mut *self.tables;
+        if let Some(&(_, block)) = tables.edges.get(tables.edge_places[to.index()] as usize).filter(|edge| edge.0 == to)
+        {
+            return block;
+        }
+        let block = self.b.new_block();
+        self.b.func.blocks[block].cold |= self.b.func.blocks[tables.blocks[to.index()]].cold;
+        tables.edge_places[to.index()] = tables.edges.len() as u32;
+        tables.edges.push((to, block));
+        block
+    }
+
+    fn finish_edges(&mut self) -> Result {
+        for index in 0..self.tables.edges.len() {
+            let (to, block) = self.tables.edges[index];
+            self.b.origin = self.body[self.body.terminator(self.block)].origin;
+            self.b.start_block(block);
+            self.jump(to)?;
+        }
+        self.tables.edges.clear();
+        Ok(())
+    }
+}

@@ -1,0 +1,147 @@
+//! The symbol and the section of each global.
+
+use super::*;
+use crate::ir::{Constant, Global, GlobalKind, Linkage, Name, StringProperty, Visibility};
+use crate::object::{Binding, Placement, Section, SectionKind, SymbolData, SymbolKind, Unit};
+
+/// Globals keep their numbers as symbols.
+#[derive(Default)]
+pub struct Symbols {
+    blocks: HashMap<(GlobalId, Name), Symbol>,
+    /// What `llvm.used` lists.
+    retained: HashSet<GlobalId>,
+}
+
+/// Sections whose names decide their kind.
+const SECTION_KINDS: &[(&str, SectionKind)] = &[
+    (".init_array", SectionKind::InitArray),
+    (".preinit_array", SectionKind::InitArray),
+    (".fini_array", SectionKind::FiniArray),
+    (".bss", SectionKind::Zero),
+    (".tbss", SectionKind::ThreadZero),
+    (".data", SectionKind::Data),
+    (".text", SectionKind::Text),
+    (".note", SectionKind::Note),
+];
+
+impl Symbols {
+    pub fn declare(module: &Module, cx: &mut Context) -> Result<Self> {
+        cx.unit.source_name = module.source_filename.map(|name| module.names[name.0].clone());
+        for global in module.globals.values() {
+            let data = describe(module, global, cx.settings.is_position_independent);
+            let is_taken =
+                cx.unit.find(&data.name).is_some() && matches!(data.binding, Binding::Global | Binding::Weak);
+            ensure!(
+                !is_taken,
+                Redefined,
+                global.position,
+                "two globals have the symbol name `{}`",
+                data.display_name()
+            );
+            cx.unit.add(data);
+        }
+        let used =
+            module.find_global("llvm.used").and_then(|used| module.as_constant(module.globals[used].initializer()?));
+        let retained =
+            used.map_or(&[][..], Constant::parts).iter().filter_map(|&entry| module.as_global(entry)).collect();
+        Ok(Self { blocks: HashMap::default(), retained })
+    }
+
+    pub fn of(&self, global: GlobalId) -> Symbol {
+        Symbol::new(global.index())
+    }
+
+    /// The symbol of a `blockaddress`. Translating its function defines it.
+    pub fn block(&mut self, unit: &mut Unit, function: GlobalId, label: Name) -> Symbol {
+        *self.blocks.entry((function, label)).or_insert_with(|| {
+            let symbol = unit.label("block");
+            unit.symbols[symbol].is_defined = false;
+            symbol
+        })
+    }
+
+    /// Checks, once every function is translated, that each `blockaddress` named a block.
+    pub fn check_blocks(&self, module: &Module, unit: &Unit) -> Result {
+        let undefined = self.blocks.iter().filter(|entry| !unit.symbols[*entry.1].is_defined).map(|entry| *entry.0);
+        let Some((function, label)) = undefined.min() else { return Ok(()) };
+        let mentions = module.globals[function].function().map_or(&[][..], |function| &function.address_taken);
+        let position = mentions
+            .iter()
+            .find(|mention| mention.0 == label)
+            .map_or(module.globals[function].position, |mention| mention.1);
+        bail!(
+            Undefined,
+            position,
+            "`@{}` has no block `%{}` to take the address of",
+            module.global_name(function),
+            module.names.text(label)
+        )
+    }
+
+    /// Where a definition goes. `usual` is the section for its kind of contents.
+    pub fn place(&self, module: &Module, unit: &mut Unit, id: GlobalId, usual: Section, align: Align) -> Placement {
+        let properties = &module.globals[id].properties;
+        let shared = properties.comdat.filter(|name| module.comdats[name] != ir::ComdatKind::NoDeduplicate);
+        let group = shared.map(|name| {
+            let name = &module.names[name];
+            unit.find(name).unwrap_or_else(|| {
+                unit.add(SymbolData { name: name.clone(), binding: Binding::Local, ..SymbolData::default() })
+            })
+        });
+        let mut section = Section { group, retained: self.retained.contains(&id), ..usual };
+        if let Some(name) = properties.string(StringProperty::Section).map(|name| &module.names[name]) {
+            let is_named =
+                |prefix: &str| name.strip_prefix(prefix.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'.', ..]));
+            let with_contents = match section.kind {
+                SectionKind::Zero => SectionKind::Data,
+                SectionKind::ThreadZero => SectionKind::ThreadData,
+                kind => kind,
+            };
+            let named = SECTION_KINDS.iter().find(|row| is_named(row.0)).map(|row| row.1);
+            section.kind = named
+                .filter(|&kind| kind == section.kind || !matches!(kind, SectionKind::Zero | SectionKind::ThreadZero))
+                .unwrap_or(with_contents);
+            section.name = name.to_vec().into();
+        } else if group.is_some() || section.retained {
+            section.name = [&section.name, &b"."[..], &unit.symbols[self.of(id)].name].concat().into();
+        }
+        Placement { section, align }
+    }
+}
+
+fn describe(module: &Module, global: &Global, is_position_independent: bool) -> SymbolData {
+    let (properties, written) = (&global.properties, &*module.names[global.name]);
+    let linkage = properties.linkage;
+    let name = match written {
+        [ir::NUMBERED, number @ ..] => [b"__unnamed_", number].concat(),
+        // A leading 1 asks for the name to be left as it is.
+        [1, rest @ ..] => rest.to_vec(),
+        _ => written.to_vec(),
+    };
+    let (binding, prefix) = match linkage {
+        // The extra dot keeps it apart from the labels of blocks.
+        Linkage::Private => (Binding::Temporary, if name.starts_with(b".") { ".L" } else { ".L." }),
+        Linkage::Internal => (Binding::Local, ""),
+        _ => (if linkage.is_weak() { Binding::Weak } else { Binding::Global }, ""),
+    };
+    let kind = match (&global.kind, properties.tls) {
+        (GlobalKind::IFunc(_), _) => SymbolKind::IFunc,
+        _ if matches!(module.types[global.value_type], ir::TypeKind::Function { .. }) => SymbolKind::Function,
+        (_, Some(model)) => SymbolKind::ThreadLocal(model),
+        _ => SymbolKind::Data,
+    };
+    let is_near = properties.dso_local
+        || linkage.is_local()
+        || properties.visibility != Visibility::Default
+        || !is_position_independent;
+    SymbolData {
+        name: [prefix.as_bytes(), &name].concat().into(),
+        position: global.position,
+        binding,
+        visibility: properties.visibility,
+        kind,
+        // A missing weak symbol is at address 0, which may be out of reach.
+        is_direct: is_near && linkage != Linkage::ExternWeak && kind != SymbolKind::IFunc,
+        is_defined: !global.is_declaration() && linkage != Linkage::AvailableExternally,
+    }
+}

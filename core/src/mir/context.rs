@@ -1,0 +1,76 @@
+//! What every stage works with: the function, the module around it, the target and the recorder.
+
+use super::*;
+use crate::object::Unit;
+use crate::options::Settings;
+use crate::prelude::*;
+use crate::select::Patterns;
+use crate::target::Target;
+use crate::trace::Recorder;
+use alloc::rc::Rc;
+
+pub struct Context {
+    pub func: Function,
+    pub unit: Unit,
+    pub recorder: Recorder,
+    pub target: &'static dyn Target,
+    pub patterns: Rc<Patterns>,
+    pub settings: Settings,
+    /// The integer type of a pointer.
+    pub pointer: Ty,
+    /// What new instructions are made from.
+    pub origin: Origin,
+    /// The first failure. Building carries on with undefined values, and the driver stops after the stage.
+    pub error: Option<Box<Diagnostic>>,
+}
+
+impl Context {
+    pub fn fail(&mut self, error: Box<Diagnostic>) {
+        self.error.get_or_insert(error.at(self.origin));
+    }
+
+    /// The error for a construct that this target cannot compile, at the current origin.
+    #[cold]
+    pub fn unsupported(&self, construct: impl core::fmt::Display) -> Box<Diagnostic> {
+        let (function, target) = (self.unit.symbols[self.func.symbol].display_name(), self.target.name());
+        Diagnostic::new(Code::Unsupported, format_args!("{construct} in `@{function}` is not supported on {target}"))
+            .at(self.origin)
+    }
+
+    pub fn optimizes(&self) -> bool {
+        self.settings.opt_level > 0
+    }
+
+    /// Appends an instruction as it is, at the current origin.
+    #[inline]
+    pub fn push(&mut self, mut inst: Inst, operands: &[Operand]) {
+        inst.origin = self.origin;
+        self.func.push(InstRef::new(inst, operands));
+    }
+
+    pub fn cfi(&mut self, directive: Cfi) {
+        self.push(Inst::new(G::Cfi, Ty::NONE), &directive.operands());
+    }
+
+    /// A block that is cold if the current one is.
+    pub fn new_block(&mut self) -> Block {
+        let current = self.func.blocks[self.func.code.current_block()];
+        self.func.blocks.push(current)
+    }
+
+    pub fn symbol_address(&mut self, symbol: Symbol) -> Reg {
+        self.func.value(self.pointer, Def::Symbol(symbol, 0))
+    }
+
+    pub fn slot_address(&mut self, slot: Slot, offset: i32) -> Reg {
+        self.func.value(self.pointer, Def::Slot(slot, offset))
+    }
+
+    /// The address of a new slot for a value of this type, and its alignment.
+    pub fn temporary(&mut self, ty: Ty) -> (Reg, Align) {
+        let size = u64::from(ty.bytes());
+        let align = Align::of(size.next_power_of_two()).min(self.target.info().stack_align);
+        let slot = self.func.frame.add(SlotKind::Temporary, align.round_up(size), align);
+        (self.slot_address(slot, 0), align)
+    }
+}

@@ -1,0 +1,116 @@
+//! What a function keeps on the stack, and how to unwind past it.
+
+use super::{Align, Operand, PReg};
+use crate::prelude::*;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Slot(u32);
+entity_impl!(Slot, "stack.");
+
+impl Slot {
+    /// The first argument that the caller passed on the stack.
+    pub const INCOMING: Slot = Slot(0);
+    /// The first argument that a callee gets on the stack.
+    pub const OUTGOING: Slot = Slot(1);
+    /// Just above the outgoing arguments, where the latest dynamic allocation starts.
+    pub const DYNAMIC: Slot = Slot(2);
+    pub const FIXED_COUNT: usize = 3;
+}
+
+/// Slots are laid out in this order, from the saved registers downwards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SlotKind {
+    Local,
+    /// For the compiler's own use within a few instructions.
+    Temporary,
+    Spill,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct SlotData {
+    pub kind: SlotKind,
+    pub size: u64,
+    /// At most the stack's own; the translator aligns stricter objects inside a larger slot.
+    pub align: Align,
+    /// From the stack pointer after the prologue, once the frame is laid out.
+    pub offset: i64,
+}
+
+/// What the named parameters of a variadic function have used up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct VarArgs {
+    /// Registers, by class.
+    pub registers: [u8; 2],
+    pub stack_bytes: u32,
+    /// Where the entry block put the argument registers that were left.
+    pub save_area: Option<Slot>,
+}
+
+#[derive(Default)]
+pub struct Frame {
+    pub slots: PrimaryMap<Slot, SlotData>,
+    pub outgoing_bytes: u64,
+    pub has_calls: bool,
+    /// Whether the stack pointer moves after the prologue.
+    pub is_dynamic: bool,
+    pub wants_frame_pointer: bool,
+    pub varargs: VarArgs,
+    scratch: Option<Slot>,
+}
+
+impl Frame {
+    pub fn reset(&mut self) {
+        let mut slots = core::mem::take(&mut self.slots);
+        slots.clear();
+        *self = Frame { slots, ..Frame::default() };
+        for _ in 0..Slot::FIXED_COUNT {
+            self.add(SlotKind::Local, 0, Align::ONE);
+        }
+    }
+
+    pub fn add(&mut self, kind: SlotKind, size: u64, align: Align) -> Slot {
+        self.slots.push(SlotData { kind, size, align, offset: 0 })
+    }
+
+    /// 32 bytes that the instructions of any one pattern may use.
+    pub fn scratch(&mut self) -> Slot {
+        let slot = self.scratch.unwrap_or_else(|| self.add(SlotKind::Temporary, 32, Align::of(8)));
+        *self.scratch.insert(slot)
+    }
+
+    pub fn has_frame_pointer(&self) -> bool {
+        self.is_dynamic || self.wants_frame_pointer
+    }
+}
+
+/// A call-frame directive (DWARF 5, section 6.4.2). The CFA is the stack pointer before the call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cfi {
+    /// The CFA is this far above the register.
+    Cfa(PReg, i32),
+    /// The register is saved at this offset from the CFA.
+    Saved(PReg, i32),
+    Remember,
+    Restore,
+}
+
+impl Cfi {
+    pub fn operands(self) -> SmallVec<[Operand; 3]> {
+        match self {
+            Cfi::Cfa(register, offset) => smallvec![Operand::Imm(0), register.used(), Operand::Imm(offset.into())],
+            Cfi::Saved(register, offset) => smallvec![Operand::Imm(1), register.used(), Operand::Imm(offset.into())],
+            Cfi::Remember => smallvec![Operand::Imm(2)],
+            Cfi::Restore => smallvec![Operand::Imm(3)],
+        }
+    }
+
+    pub fn from_operands(operands: &[Operand]) -> Option<Cfi> {
+        Some(match *operands {
+            [Operand::Imm(0), register, Operand::Imm(offset)] => Cfi::Cfa(register.reg()?.physical()?, offset as i32),
+            [Operand::Imm(1), register, Operand::Imm(offset)] => Cfi::Saved(register.reg()?.physical()?, offset as i32),
+            [Operand::Imm(2)] => Cfi::Remember,
+            [Operand::Imm(3)] => Cfi::Restore,
+            _ => return None,
+        })
+    }
+}

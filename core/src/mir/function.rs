@@ -1,0 +1,252 @@
+//! The function being compiled: its code, and what is known of each value.
+
+use super::*;
+use crate::prelude::*;
+use crate::target::Features;
+
+/// Where a value comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Def {
+    /// An instruction that has yet to be built.
+    Pending,
+    /// The instruction at this index in the current code.
+    Inst(u32),
+    /// Another value has taken its place.
+    Alias(Reg),
+    /// An integer, or the bits of a float, sign-extended from its width. For a vector: in every lane.
+    Const(i64),
+    /// A run in the function's list of constants: the lanes of a vector, or the `i64` words of a wide scalar.
+    Composite(u32, u32),
+    Undef,
+    Symbol(Symbol, i32),
+    Slot(Slot, i32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Value {
+    pub ty: Ty,
+    pub def: Def,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BlockData {
+    /// Expected to run rarely.
+    pub cold: bool,
+}
+
+pub struct JumpTable {
+    pub symbol: Symbol,
+    /// For each index, which of its branch's blocks to go to.
+    pub entries: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Function {
+    pub symbol: Symbol,
+    pub features: Features,
+    pub optimize_for_size: bool,
+    pub needs_unwind_table: bool,
+    pub code: Sequence,
+    pub values: PrimaryMap<Reg, Value>,
+    pub blocks: PrimaryMap<Block, BlockData>,
+    pub tables: Vec<JumpTable>,
+    pub frame: Frame,
+    composites: Vec<Reg>,
+    spare: Sequence,
+}
+
+impl Function {
+    pub fn reset(&mut self, symbol: Symbol, features: Features) {
+        (self.symbol, self.features) = (symbol, features);
+        self.code.clear();
+        self.values.clear();
+        self.blocks.clear();
+        self.tables.clear();
+        self.composites.clear();
+        self.frame.reset();
+    }
+
+    /// Takes the code away to be read, and leaves an empty buffer to build in. Give it to [`Self::recycle`] after.
+    pub fn take_code(&mut self) -> Sequence {
+        self.spare.clear();
+        core::mem::replace(&mut self.code, core::mem::take(&mut self.spare))
+    }
+
+    pub fn recycle(&mut self, code: Sequence) {
+        self.spare = code;
+    }
+
+    #[inline]
+    pub fn value(&mut self, ty: Ty, def: Def) -> Reg {
+        self.values.push(Value { ty, def })
+    }
+
+    #[inline]
+    pub fn fresh(&mut self, ty: Ty) -> Reg {
+        self.value(ty, Def::Pending)
+    }
+
+    #[inline]
+    pub fn int(&mut self, ty: Ty, value: i64) -> Reg {
+        self.value(ty, Def::Const(sign_extend(value, ty.lane_bits())))
+    }
+
+    pub fn composite(&mut self, ty: Ty, parts: &[Reg]) -> Reg {
+        let def = Def::Composite(self.composites.len() as u32, parts.len() as u32);
+        self.composites.extend_from_slice(parts);
+        self.value(ty, def)
+    }
+
+    /// A constant of any width from its 64-bit words, low first; a splat if `ty` is a vector.
+    pub fn wide(&mut self, ty: Ty, word: impl Fn(usize) -> u64) -> Reg {
+        let count = ty.lane_bits().div_ceil(64) as usize;
+        if (1..count).all(|index| word(index) as i64 == word(0) as i64 >> 63) {
+            return self.int(ty, word(0) as i64);
+        }
+        let words: SmallVec<[Reg; 4]> = (0..count).map(|index| self.int(Ty::I64, word(index) as i64)).collect();
+        let scalar = self.composite(ty.scalar(), &words);
+        if ty.is_vector() { self.composite(ty, &vec![scalar; ty.lanes() as usize]) } else { scalar }
+    }
+
+    #[inline]
+    pub fn ty(&self, reg: Reg) -> Ty {
+        self.values[reg].ty
+    }
+
+    #[inline]
+    pub fn def(&self, reg: Reg) -> Def {
+        self.values[reg].def
+    }
+
+    #[inline]
+    pub fn resolve(&self, mut reg: Reg) -> Reg {
+        while let Def::Alias(next) = self.values[reg].def {
+            reg = next;
+        }
+        reg
+    }
+
+    pub fn alias(&mut self, old: Reg, new: Reg) {
+        self.values[old].def = Def::Alias(self.resolve(new));
+    }
+
+    /// Whether the value is a constant or an address, which no instruction defines.
+    #[inline]
+    pub fn is_floating(&self, reg: Reg) -> bool {
+        !matches!(self.def(reg), Def::Pending | Def::Inst(_) | Def::Alias(_))
+    }
+
+    /// The constant that a scalar is, or that every lane is.
+    #[inline]
+    pub fn constant(&self, reg: Reg) -> Option<i64> {
+        if let Def::Const(value) = self.def(reg) { Some(value) } else { None }
+    }
+
+    /// Like [`Self::constant`], but zero-extended.
+    pub fn unsigned(&self, reg: Reg) -> Option<u64> {
+        let bits = self.ty(reg).lane_bits();
+        self.constant(reg).filter(|&value| bits <= 64 || value >= 0).map(|value| value as u64 & low_mask(bits))
+    }
+
+    pub fn parts(&self, reg: Reg) -> &[Reg] {
+        if let Def::Composite(start, len) = self.def(reg) {
+            &self.composites[start as usize..][..len as usize]
+        } else {
+            &[]
+        }
+    }
+
+    /// One lane of a constant vector, or one 64-bit word of a constant scalar. Undefined parts read as 0.
+    pub fn constant_part(&self, reg: Reg, index: usize) -> Option<i64> {
+        match self.def(reg) {
+            Def::Const(value) if index == 0 || self.ty(reg).is_vector() => Some(value),
+            Def::Const(value) => Some(value >> 63),
+            Def::Composite(..) => self.parts(reg).get(index).map_or(Some(0), |&part| self.constant_part(part, 0)),
+            Def::Undef => Some(0),
+            _ => None,
+        }
+    }
+
+    /// A constant whose lanes are whole bytes and at most 64 bits wide, or any constant scalar, as it is in memory.
+    pub fn constant_bytes(&self, reg: Reg) -> Option<SmallVec<[u8; 32]>> {
+        let ty = self.ty(reg);
+        let step = if ty.is_vector() { ty.scalar().bytes() as usize } else { 8 };
+        let mut bytes = SmallVec::new();
+        for index in 0..(ty.bytes() as usize).div_ceil(step) {
+            bytes.extend_from_slice(self.constant_part(reg, index)?.to_le_bytes().get(..step)?);
+        }
+        bytes.truncate(ty.bytes() as usize);
+        Some(bytes)
+    }
+
+    /// The entries of a shuffle mask; negative ones take any value.
+    pub fn mask(&self, reg: Reg) -> SmallVec<[i32; 32]> {
+        (0..self.ty(reg).lanes() as usize).map(|lane| self.constant_part(reg, lane).unwrap_or(-1) as i32).collect()
+    }
+
+    /// Appends an instruction as it is.
+    #[inline]
+    pub fn push(&mut self, inst: InstRef) {
+        for operand in &inst.operands[..usize::from(inst.defs)] {
+            if let Some(value) = operand.reg().and_then(|reg| self.values.get_mut(reg)) {
+                value.def = Def::Inst(self.code.insts.len() as u32);
+            }
+        }
+        self.code.push(inst);
+    }
+
+    /// Appends an instruction with each register that it reads replaced.
+    #[inline]
+    pub fn push_mapped(&mut self, inst: InstRef, replace: impl Fn(&Self, Reg) -> Reg) {
+        let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
+        operands.iter_mut().for_each(|operand| {
+            operand.map_uses(|reg| if reg.physical().is_some() { reg } else { replace(self, reg) })
+        });
+        self.push(InstRef { operands: &operands, ..inst });
+    }
+
+    /// The instruction of `code` that defines a value.
+    #[inline]
+    pub fn definition<'a>(&self, code: &'a Sequence, reg: Reg) -> Option<InstRef<'a>> {
+        if let Def::Inst(index) = self.def(reg) { Some(code.get(index as usize)) } else { None }
+    }
+
+    /// How many low bits of a legal scalar integer can be set. Looks only a few instructions back.
+    pub fn unsigned_bits(&self, code: &Sequence, reg: Reg) -> u32 {
+        self.unsigned_bits_within(code, reg, 3)
+    }
+
+    fn unsigned_bits_within(&self, code: &Sequence, reg: Reg, depth: u32) -> u32 {
+        let width = self.ty(reg).bits();
+        let Some(inst) = self.definition(code, reg).filter(|_| depth > 0) else {
+            return self.unsigned(reg).map_or(width, |value| 64 - value.leading_zeros());
+        };
+        let bits = |index| self.unsigned_bits_within(code, inst.arg(index), depth - 1);
+        let amount = || self.unsigned(inst.arg(1)).map(|amount| amount.min(64) as u32).filter(|&amount| amount < width);
+        let known = match inst.op {
+            G::ICmp | G::FCmp => 1,
+            _ if inst.def(0) != reg && (G::UAddO..=G::SMulO).contains(&inst.op) => 1,
+            G::Phi if inst.ty == Ty::I1 => 1,
+            G::Load | G::ZExt => inst.ty.bits(),
+            G::Trunc | G::UDiv | G::URem => bits(0),
+            G::And | G::UMin => bits(0).min(bits(1)),
+            G::Or | G::Xor | G::UMax => bits(0).max(bits(1)),
+            G::Select => bits(1).max(bits(2)),
+            G::LShr => bits(0).saturating_sub(amount().unwrap_or(0)),
+            G::Ctpop | G::Ctlz | G::Cttz => 7,
+            G::SignBits => inst.ty.lanes(),
+            _ => width,
+        };
+        known.min(width)
+    }
+
+    /// How many low bits of a legal scalar integer are enough to sign-extend it from.
+    pub fn signed_bits(&self, code: &Sequence, reg: Reg) -> u32 {
+        let width = self.ty(reg).bits();
+        match (self.constant(reg), self.definition(code, reg)) {
+            (Some(value), _) => 65 - (value ^ value >> 63).leading_zeros(),
+            (_, Some(inst)) if inst.op == G::SExt => inst.ty.bits(),
+            _ => (self.unsigned_bits(code, reg) + 1).min(width),
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Instructions, and the flat buffer that holds a function's.
+
+use super::*;
+use crate::prelude::*;
+use core::ops::Range;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: G,
+    /// The alignment of a memory access.
+    pub align: Align,
+    /// Which machine instruction or target intrinsic this is.
+    pub machine: u16,
+    pub flags: InstFlags,
+    /// How many of the operands, from the first, are results.
+    pub defs: u16,
+    /// See [`G`]. A machine instruction takes its operand size or lane arrangement from it.
+    pub ty: Ty,
+    pub origin: Origin,
+    start: u32,
+    len: u32,
+}
+
+const _: () = assert!(size_of::<Inst>() == 24);
+
+impl Inst {
+    pub fn new(op: G, ty: Ty) -> Self {
+        let (flags, origin) = Default::default();
+        Self { op, align: Align::ONE, machine: 0, flags, defs: 0, ty, origin, start: 0, len: 0 }
+    }
+
+    pub fn machine(machine: u16, ty: Ty) -> Self {
+        Self { machine, ..Self::new(G::Machine, ty) }
+    }
+
+    pub fn with_op(self, op: G) -> Self {
+        Self { op, ..self }
+    }
+
+    pub fn with_ty(self, ty: Ty) -> Self {
+        Self { ty, ..self }
+    }
+
+    pub fn with_flags(self, flags: InstFlags) -> Self {
+        Self { flags: self.flags | flags, ..self }
+    }
+
+    pub fn with_align(self, align: Align) -> Self {
+        Self { align, ..self }
+    }
+
+    pub fn has_effects(&self) -> bool {
+        self.op.has_effects() || self.flags.intersects(InstFlags::VOLATILE | InstFlags::ATOMIC | InstFlags::EFFECTS)
+    }
+}
+
+/// An instruction with its operands.
+#[derive(Clone, Copy, Debug)]
+pub struct InstRef<'a> {
+    pub inst: Inst,
+    pub operands: &'a [Operand],
+}
+
+impl core::ops::Deref for InstRef<'_> {
+    type Target = Inst;
+
+    fn deref(&self) -> &Inst {
+        &self.inst
+    }
+}
+
+impl<'a> InstRef<'a> {
+    #[inline]
+    pub fn new(mut inst: Inst, operands: &'a [Operand]) -> Self {
+        inst.defs = operands.iter().take_while(|operand| matches!(operand, Operand::Def(..))).count() as u16;
+        Self { inst, operands }
+    }
+
+    pub fn results(self) -> impl Iterator<Item = Reg> + Clone + 'a {
+        self.operands[..usize::from(self.defs)].iter().filter_map(|operand| operand.reg())
+    }
+
+    /// The operands after the results.
+    #[inline]
+    pub fn inputs(self) -> &'a [Operand] {
+        &self.operands[usize::from(self.defs)..]
+    }
+
+    /// The inputs that are registers.
+    pub fn args(self) -> impl Iterator<Item = Reg> + Clone + 'a {
+        self.inputs().iter().filter_map(|operand| operand.reg())
+    }
+
+    #[inline]
+    pub fn def(self, index: usize) -> Reg {
+        self.operands[index].reg().expect("the opcode has this result")
+    }
+
+    #[inline]
+    pub fn arg(self, index: usize) -> Reg {
+        self.inputs()[index].reg().expect("the opcode has a register here")
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block> + 'a {
+        self.operands.iter().filter_map(|operand| operand.block())
+    }
+
+    /// The operands that an encoding and its assembly show.
+    pub fn explicit(self) -> impl Iterator<Item = Operand> + 'a {
+        self.operands.iter().copied().filter(|operand| operand.is_explicit())
+    }
+}
+
+#[derive(Default)]
+pub struct Sequence {
+    pub insts: Vec<Inst>,
+    pool: Vec<Operand>,
+    /// The blocks in order, each with the index of its first instruction. Block 0 is the entry, and comes first.
+    layout: Vec<(Block, u32)>,
+}
+
+impl Sequence {
+    pub fn clear(&mut self) {
+        self.insts.clear();
+        self.pool.clear();
+        self.layout.clear();
+    }
+
+    pub fn start_block(&mut self, block: Block) {
+        self.layout.push((block, self.insts.len() as u32));
+    }
+
+    pub fn current_block(&self) -> Block {
+        self.layout.last().expect("a block has been started").0
+    }
+
+    #[inline]
+    pub fn push(&mut self, inst: InstRef) {
+        self.insts.push(Inst { start: self.pool.len() as u32, len: inst.operands.len() as u32, ..inst.inst });
+        self.pool.extend_from_slice(inst.operands);
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> InstRef<'_> {
+        let inst = self.insts[index];
+        InstRef { inst, operands: &self.pool[inst.start as usize..][..inst.len as usize] }
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self, index: usize) -> &mut [Operand] {
+        let inst = &self.insts[index];
+        &mut self.pool[inst.start as usize..][..inst.len as usize]
+    }
+
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = InstRef<'_>> {
+        self.range(0..self.insts.len())
+    }
+
+    pub fn range(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = InstRef<'_>> {
+        range.map(|index| self.get(index))
+    }
+
+    /// Each block with the indices of its instructions.
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = (Block, Range<usize>)> + ExactSizeIterator {
+        self.layout.iter().enumerate().map(|(place, &(block, start))| {
+            let end = self.layout.get(place + 1).map_or(self.insts.len(), |next| next.1 as usize);
+            (block, start as usize..end)
+        })
+    }
+}
+
+/// The control flow and loops of some [`Sequence`] whose blocks each end in their only terminator. Nodes are blocks.
+#[derive(Default)]
+pub struct Shape {
+    pub flow: crate::analysis::ControlFlow,
+    pub loops: crate::analysis::Loops,
+    ranges: Vec<Range<usize>>,
+}
+
+impl Shape {
+    /// Finds the edges only.
+    pub fn connect(&mut self, code: &Sequence, block_count: usize) {
+        refill(&mut self.ranges, block_count, 0..0);
+        for (block, range) in code.blocks() {
+            self.ranges[block.index()] = range;
+        }
+        self.flow.graph.rebuild(block_count, |node, edges| {
+            if let Some(terminator) = code.range(self.ranges[node as usize].clone()).next_back() {
+                edges.extend(terminator.blocks().map(Block::as_u32));
+            }
+        });
+    }
+
+    pub fn analyse(&mut self, code: &Sequence, block_count: usize) {
+        self.connect(code, block_count);
+        self.flow.analyse();
+        self.loops.analyse(&self.flow);
+    }
+
+    /// The indices of a block's instructions.
+    pub fn range(&self, block: Block) -> Range<usize> {
+        self.ranges[block.index()].clone()
+    }
+}

@@ -1,0 +1,114 @@
+//! Settles the target, its features and the data layout, from the options and the module's header.
+
+use crate::ir::{DataLayout, Module};
+use crate::mir::{Context, Ty};
+use crate::object::FileType;
+use crate::options::{Options, Settings};
+use crate::prelude::*;
+use crate::select::Patterns;
+use crate::target::{Features, TARGETS, Target, Triple};
+use crate::trace::Recorder;
+use alloc::rc::Rc;
+
+pub fn context(module: &mut Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Context> {
+    if options.opt_level > 3 {
+        return Err(Diagnostic::new(Code::Usage, "the optimisation level is 0, 1, 2 or 3"));
+    }
+    let target = choose_target(module, options, warnings)?;
+    let layout = DataLayout::parse(target.info().data_layout).map_err(Diagnostic::internal)?;
+    let pointer = Ty::int(layout.pointer_bits);
+    module.lay_out(layout)?;
+    Ok(Context {
+        func: Default::default(),
+        unit: Default::default(),
+        recorder: recorder(options)?,
+        target,
+        patterns: Rc::new(Patterns::new(target)?),
+        settings: Settings::new(options, features(target, options, warnings)?),
+        pointer,
+        origin: Default::default(),
+        error: None,
+    })
+}
+
+pub fn recorder(options: &Options) -> Result<Recorder> {
+    for id in &options.disabled_rules {
+        match super::all_rules().iter().find(|entry| entry.1.id == id) {
+            Some((_, rule)) if rule.optional => {}
+            Some(_) => {
+                return Err(Diagnostic::new(
+                    Code::Usage,
+                    format_args!("the rule `{id}` is mandatory, so it cannot be disabled"),
+                ));
+            }
+            None => return Err(Diagnostic::new(Code::Usage, format_args!("there is no rule `{id}`"))),
+        }
+    }
+    Ok(Recorder::new(&options.disabled_rules))
+}
+
+fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<&'static dyn Target> {
+    let own = module
+        .triple
+        .map(|(name, position)| (module.names.text(name), position))
+        .filter(|own| !Triple(&own.0).is_unknown());
+    let (triple, position) = match (&options.target, &own) {
+        (Some(asked), _) => (Triple(asked), None),
+        (None, Some((triple, position))) => (Triple(triple), Some(*position)),
+        (None, None) => (Triple(TARGETS[0].name()), None),
+    };
+    let located = |mut diagnostic: Box<Diagnostic>| {
+        diagnostic.position = position;
+        diagnostic
+    };
+    let Some(target) = triple.target() else {
+        let error =
+            Diagnostic::new(Code::Unsupported, format_args!("there is no back end for `{}`", triple.architecture()));
+        return Err(located(
+            error.help(format_args!("choose one with `-march`: {}", list(TARGETS.iter().map(|target| target.name())))),
+        ));
+    };
+    if let Some(system) = triple.foreign_system() {
+        if options.emit == FileType::Object {
+            let error = Diagnostic::new(Code::Unsupported, format_args!("objects for {system} are not supported"));
+            return Err(located(
+                error.help(format_args!("use `-mtriple={}-linux-gnu` for an ELF object", target.name())),
+            ));
+        }
+        warnings.push(*located(Diagnostic::new(
+            Code::TargetMismatch,
+            format_args!("this code follows Linux's ABI, not that of {system}"),
+        )));
+    }
+    if let Some((own, position)) =
+        own.filter(|own| Triple(&own.0).target().is_none_or(|own| own.name() != target.name()))
+    {
+        let text =
+            format!("this module was laid out for `{own}`, so its sizes and calls may not suit {}", target.name());
+        warnings.push(*Diagnostic::new(Code::TargetMismatch, text).at(position));
+    }
+    Ok(target)
+}
+
+fn features(target: &'static dyn Target, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Features> {
+    let table = &target.info().features;
+    let mut features = table.baseline();
+    if let Some(cpu) = &options.cpu {
+        let unknown = || {
+            let known = list(table.processors.iter().filter_map(|row| row.0.split(' ').next()));
+            Diagnostic::new(Code::Usage, format_args!("`{cpu}` is not a processor that {} knows", target.name()))
+                .help(format_args!("try one of: {known}"))
+        };
+        features.0 |= table.of_processor(cpu).ok_or_else(unknown)?.0;
+    }
+    for change in options.features.iter().flat_map(|changes| changes.split(',')).filter(|change| !change.is_empty()) {
+        if table.find(change.trim_start_matches(['+', '-'])).is_none() {
+            warnings.push(*Diagnostic::new(
+                Code::Usage,
+                format_args!("the feature `{change}` changes nothing on {}", target.name()),
+            ));
+        }
+        features = table.apply(features, change);
+    }
+    Ok(features)
+}

@@ -1,0 +1,116 @@
+//! Takes one function through the stages.
+
+use super::{Pass, listing};
+use crate::emit::Encoded;
+use crate::ir::read::BodyReader;
+use crate::ir::verify::BodyVerifier;
+use crate::ir::{Body, GlobalId, Module};
+use crate::lower::{self, Symbols, Translator};
+use crate::mir::verify::Form;
+use crate::mir::{self, Appender, Context, Origin, Shape};
+use crate::prelude::*;
+use crate::{legalize, regalloc, select};
+
+/// Nanoseconds since any fixed moment. The crate has no clock of its own.
+pub type Clock<'c> = &'c dyn Fn() -> u64;
+
+/// Everything that the stages read and write. Its buffers outlive each function.
+pub struct Work<'a> {
+    pub module: Module<'a>,
+    pub function: GlobalId,
+    pub body: Body,
+    /// The origin of the function's first line.
+    pub header: Origin,
+    pub cx: Context,
+    pub symbols: Symbols,
+    pub shape: Shape,
+    pub encoded: Encoded,
+    pub legalizer: legalize::Tables,
+    pub selector: select::Buffers,
+    pub allocator: regalloc::Allocator,
+    /// The nanoseconds spent in each stage.
+    pub times: Vec<(&'static str, u64)>,
+    reader: BodyReader,
+    verifier: BodyVerifier,
+    translator: lower::Buffers,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(module: Module<'a>, mut cx: Context) -> Result<Self> {
+        let (symbols, legalizer) = (Symbols::declare(&module, &mut cx)?, legalize::Tables::new(&cx));
+        let (body, header, shape, encoded, selector, allocator, times, reader, verifier, translator) =
+            Default::default();
+        let function = GlobalId::new(0);
+        Ok(Self {
+            module,
+            function,
+            body,
+            header,
+            cx,
+            symbols,
+            shape,
+            encoded,
+            legalizer,
+            selector,
+            allocator,
+            times,
+            reader,
+            verifier,
+            translator,
+        })
+    }
+
+    pub fn read(&mut self) -> Result {
+        self.header = Origin::at(self.module.globals[self.function].position);
+        self.reader.read(&mut self.module, self.function, &mut self.body)?;
+        self.verifier.check(&self.module, self.function, &self.body)
+    }
+
+    pub fn translate(&mut self) -> Result {
+        let mut builder = Appender(&mut self.cx);
+        Translator::new(
+            &mut builder,
+            &mut self.module,
+            &mut self.symbols,
+            self.function,
+            &self.body,
+            &mut self.translator,
+        )
+        .run(&self.verifier.flow, self.header)
+    }
+
+    /// Runs `passes` on a function. While tracing, the recorder holds the stages that were reached.
+    pub fn run(&mut self, function: GlobalId, passes: &[&'static Pass], traces: bool, clock: Option<Clock>) -> Result {
+        self.function = function;
+        self.cx.recorder.start(traces, self.module.text);
+        passes.iter().try_for_each(|pass| self.run_pass(pass, clock)).map_err(|mut error| {
+            let origin = error.position.unwrap_or(self.header.into());
+            error.position = Some(self.cx.recorder.position(origin));
+            error
+        })
+    }
+
+    fn run_pass(&mut self, pass: &'static Pass, clock: Option<Clock>) -> Result {
+        let start = clock.map(|now| now());
+        self.cx.origin = self.header;
+        let outcome = (pass.run)(self);
+        self.cx.error.take().map_or(outcome, Err)?;
+        if let Some((now, start)) = clock.zip(start) {
+            self.add_time(pass.id, now() - start);
+        }
+        if self.cx.settings.verifies && pass.gives != Form::Ir {
+            mir::verify::check(&self.cx, pass.gives)?;
+        }
+        if self.cx.recorder.is_on() {
+            listing::snapshot(self, pass);
+        }
+        Ok(())
+    }
+
+    pub fn add_time(&mut self, stage: &'static str, nanoseconds: u64) {
+        match self.times.iter_mut().find(|entry| entry.0 == stage) {
+            Some(entry) => entry.1 += nanoseconds,
+            None => self.times.push((stage, nanoseconds)),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! The stages in order, and the driver that takes each function through them.
+//!
+//! The driver does the timing, the snapshots and the verification. Stages do none of it.
+
+mod configure;
+mod driver;
+mod listing;
+mod session;
+
+pub use driver::{Clock, Work};
+pub use session::{Request, Session};
+
+use crate::mir::verify::Form::{self, *};
+use crate::prelude::*;
+use crate::target::{Machine, TARGETS, Target};
+use crate::trace::{Rule, rules};
+use crate::{emit, frame, legalize, lower, placement, regalloc, regbank, select};
+
+rules! {
+    required READ = "parse", "The text is read and checked against the rules of LLVM IR.";
+}
+
+pub struct Pass {
+    pub id: &'static str,
+    pub title: &'static str,
+    pub run: fn(&mut Work) -> Result,
+    pub needs: Form,
+    pub gives: Form,
+    /// The rule for the changes that need no explanation of their own.
+    pub routine: &'static Rule,
+    pub rules: &'static [&'static [&'static Rule]],
+}
+
+impl Pass {
+    pub const fn new(id: &'static str, title: &'static str, run: fn(&mut Work) -> Result) -> Self {
+        Self { id, title, run, needs: Ir, gives: Ir, routine: &READ, rules: &[] }
+    }
+
+    pub const fn turns(self, needs: Form, gives: Form) -> Self {
+        Self { needs, gives, ..self }
+    }
+
+    pub const fn explains(self, routine: &'static Rule, rules: &'static [&'static [&'static Rule]]) -> Self {
+        Self { routine, rules, ..self }
+    }
+}
+
+pub static PARSE: Pass = Pass::new("parse", "Input", |work| work.read()).explains(&READ, &[RULES, crate::trace::RULES]);
+
+#[rustfmt::skip]
+static SHARED_PASSES: &[Pass] = &[
+    Pass::new("irtranslator", "Translate", |work| work.translate())
+        .turns(Ir, Generic).explains(&lower::TRANSLATE, lower::RULE_GROUPS),
+    Pass::new("legalizer", "Legalise", |work| legalize::run(&mut work.cx, &mut work.legalizer))
+        .turns(Generic, Legal).explains(&legalize::LEGAL, &[legalize::RULES]),
+    Pass::new("regbankselect", "Banks", |work| regbank::run(&mut work.cx, &mut work.shape))
+        .turns(Legal, Banked).explains(&regbank::MAP, &[regbank::RULES]),
+    Pass::new("instruction-select", "Select", |work| select::run(&mut work.cx, &mut work.selector))
+        .turns(Banked, Selected).explains(&select::KEEP, &[select::RULES]),
+];
+
+/// The rest of the way, for a target with physical registers.
+#[rustfmt::skip]
+pub static REGISTER_PASSES: &[Pass] = &[
+    Pass::new("regalloc", "Allocate", |work| work.allocator.run(machine(work.cx.target)?, &mut work.cx, &mut work.shape))
+        .turns(Selected, Allocated).explains(&regalloc::ASSIGN, &[regalloc::RULES]),
+    Pass::new("block-placement", "Place", |work| placement::run(machine(work.cx.target)?, &mut work.cx))
+        .turns(Allocated, Placed).explains(&placement::THREAD, &[placement::RULES]),
+    Pass::new("prologepilog", "Frame", |work| frame::run(machine(work.cx.target)?, &mut work.cx))
+        .turns(Placed, Final).explains(&frame::RESOLVE, &[frame::RULES]),
+    Pass::new("emit", "Encode", |work| emit::run(machine(work.cx.target)?, &mut work.cx, &mut work.encoded))
+        .turns(Final, Encoded).explains(&emit::ENCODE, &[emit::RULES]),
+];
+
+fn machine(target: &'static dyn Target) -> Result<&'static dyn Machine> {
+    target.machine().ok_or_else(|| Diagnostic::internal("this stage needs a target with registers"))
+}
+
+pub fn passes(target: &dyn Target) -> impl Iterator<Item = &'static Pass> + use<> {
+    [&PARSE].into_iter().chain(SHARED_PASSES).chain(target.info().late_passes)
+}
+
+/// Every rule once, with the id of its stage.
+pub fn all_rules() -> Vec<(&'static str, &'static Rule)> {
+    let of_passes = TARGETS
+        .iter()
+        .flat_map(|&target| passes(target))
+        .flat_map(|pass| pass.rules.iter().copied().flatten().map(|&rule| (pass.id, rule)));
+    let of_targets = TARGETS.iter().flat_map(|target| target.info().rules).map(|&rule| ("legalizer", rule));
+    let mut seen = HashSet::default();
+    of_passes.chain(of_targets).filter(|entry| seen.insert(entry.1.id)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_pass_needs_what_the_one_before_gives() {
+        for &target in TARGETS {
+            let passes: Vec<&Pass> = passes(target).collect();
+            for pair in passes.windows(2) {
+                assert_eq!(pair[0].gives, pair[1].needs, "{} then {}", pair[0].id, pair[1].id);
+            }
+            assert_eq!(passes.last().map(|pass| pass.gives), Some(Encoded));
+        }
+    }
+}

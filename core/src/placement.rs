@@ -1,0 +1,88 @@
+//! The `block-placement` stage: puts blocks in their final order, and keeps only the jumps that this order needs.
+
+use crate::mir::*;
+use crate::prelude::*;
+use crate::target::Machine;
+use crate::trace::{explain, rules};
+
+rules! {
+    required THREAD = "layout.thread", "A branch to a block that only jumps on goes straight to the destination.";
+    required FALL_THROUGH = "layout.fall-through", "No jump is needed to reach the next block; cold blocks go last.";
+    required INVERT = "layout.invert", "A branch to the next block is reversed, so that it falls through instead.";
+}
+
+pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
+    let input = cx.func.take_code();
+    let destinations = destinations(&input, cx.func.blocks.len());
+    let mut order: Vec<_> = input.blocks().filter(|(block, _)| destinations[block.index()] == *block).collect();
+    order[1..].sort_by_key(|(block, _)| cx.func.blocks[*block].cold);
+    for (place, (block, range)) in order.iter().enumerate() {
+        cx.func.code.start_block(*block);
+        input.range(range.start..range.end - 1).for_each(|inst| cx.func.code.push(inst));
+        let last = input.get(range.end - 1);
+        let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(last.operands);
+        for operand in &mut operands {
+            if let Operand::Block(target) = operand {
+                *target = destinations[target.index()];
+            }
+        }
+        cx.origin = last.origin;
+        end_block(cx, machine, last.inst, &mut operands, order.get(place + 1).map(|next| next.0));
+    }
+    cx.func.recycle(input);
+    Ok(())
+}
+
+/// For each block, the first on its way that does more than jump.
+fn destinations(code: &Sequence, count: usize) -> Vec<Block> {
+    let mut destinations: Vec<Block> = (0..count).map(Block::new).collect();
+    let find = |destinations: &mut [Block], mut block: Block| {
+        while destinations[block.index()] != block {
+            destinations[block.index()] = destinations[destinations[block.index()].index()];
+            block = destinations[block.index()];
+        }
+        block
+    };
+    for (block, range) in code.blocks().skip(1) {
+        let first = code.get(range.start);
+        // In a loop of empty blocks, the last finds itself and stays.
+        if let (G::Br, Some(target)) = (first.op, first.blocks().next()) {
+            destinations[block.index()] = find(&mut destinations, target);
+        }
+    }
+    (0..count).map(|block| find(&mut destinations, Block::new(block))).collect()
+}
+
+fn end_block(cx: &mut Context, machine: &dyn Machine, mut last: Inst, operands: &mut [Operand], next: Option<Block>) {
+    let onward = match (last.op, &mut *operands) {
+        (G::Unreachable, _) => None,
+        (G::Br, [target]) => target.block(),
+        (_, [.., taken, not_taken]) if last.flags.contains(InstFlags::TWO_WAY) => {
+            let is_cold = |block: &Operand| block.block().is_some_and(|block| cx.func.blocks[block].cold);
+            if taken.block() == next || not_taken.block() != next && is_cold(not_taken) {
+                explain!(
+                    cx,
+                    INVERT,
+                    "The condition is reversed, so that the branch is taken to reach {}.",
+                    cx.show_operand(*not_taken, false)
+                );
+                core::mem::swap(taken, not_taken);
+                machine.invert_branch(&mut last, operands);
+            }
+            let count = operands.len() - 1;
+            cx.push(last, &operands[..count]);
+            operands[count].block()
+        }
+        _ => {
+            cx.push(last, operands);
+            None
+        }
+    };
+    match onward {
+        Some(target) if onward == next => {
+            explain!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
+        }
+        Some(target) => machine.jump(cx, target),
+        None => {}
+    }
+}

@@ -1,0 +1,266 @@
+//! Matches pattern trees against instructions, and decides which instructions a pattern may absorb.
+
+use super::Uses;
+use super::table::{Candidates, MAX_VARIABLES, Node, Pattern, Patterns, SELF, TypeRule};
+use crate::mir::*;
+use crate::prelude::*;
+
+type Run = fn(&mut Match, Operand) -> Option<Operand>;
+
+/// A target's function on operands, which patterns call by name.
+#[derive(Clone, Copy)]
+pub enum Matcher {
+    /// Accepts some operands, and gives what the instruction takes in their place.
+    Partial(Run),
+    /// The same, but accepts all.
+    Total(Run),
+    /// Makes an operand for a pattern that has been chosen. It gets the instruction's type.
+    Make(fn(&mut Context, Ty, Operand) -> Operand),
+}
+
+pub type NamedMatcher = (&'static str, Matcher);
+
+pub static SHARED_MATCHERS: &[NamedMatcher] = &[
+    ("imm", Matcher::Partial(|m, operand| m.constant(operand).map(Operand::Imm))),
+    ("undef", Matcher::Partial(|m, operand| (m.def(operand)? == Def::Undef).then_some(operand))),
+    ("pool", Matcher::Partial(|m, operand| m.pooled(operand))),
+    ("seq_cst", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::SEQ_CST).then_some(operand))),
+    ("atomic", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::ATOMIC).then_some(operand))),
+    ("unused", Matcher::Partial(|m, operand| m.is_unused(operand).then_some(operand))),
+    ("clean32", Matcher::Partial(|m, operand| m.is_clean_32(operand).then_some(operand))),
+    ("table", Matcher::Make(table_address)),
+];
+
+fn table_address(cx: &mut Context, _: Ty, operand: Operand) -> Operand {
+    let Operand::Table(table) = operand else { return operand };
+    Operand::Memory(Address::new(Base::Symbol(cx.func.tables[table as usize].symbol), 0))
+}
+
+#[derive(Clone, Copy)]
+pub enum Test {
+    Any,
+    Type(Ty),
+    Run(Run),
+    Flags,
+}
+
+/// The function around the instruction being selected.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub code: &'a Sequence,
+    pub(super) uses: &'a [Uses],
+    pub epochs: &'a [u32],
+    pub block_start: usize,
+    pub index: usize,
+}
+
+pub struct Found<'p> {
+    pub pattern: &'p Pattern,
+    pub ty: Ty,
+    pub bindings: [Operand; MAX_VARIABLES],
+}
+
+/// The state of an attempt to match, and what a [`Matcher`] can ask.
+pub struct Match<'a, 'p> {
+    pub cx: &'a Context,
+    pub root: InstRef<'a>,
+    /// The type of the instruction whose operand is being looked at.
+    pub ty: Ty,
+    /// Absent when the legalizer asks, so that nothing can be absorbed.
+    pub(super) around: Option<Surroundings<'a>>,
+    /// Whether what is being looked at will be computed nowhere but in the root.
+    is_exclusive: bool,
+    patterns: Option<&'p Patterns>,
+    pub(super) condition: Option<Found<'p>>,
+    /// The origins of the absorbed instructions, while tracing.
+    pub(super) covered: Vec<Origin>,
+}
+
+/// Whether some pattern selects this instruction by itself.
+#[inline]
+pub fn covers(cx: &Context, inst: InstRef) -> bool {
+    let result = inst.results().next().map_or(Ty::NONE, |result| cx.func.ty(result));
+    let applies = |pattern: &Pattern| {
+        pattern.is_total || pattern.is_flat && Match::new(cx, inst, None).attempt(pattern, inst).is_some()
+    };
+    inst.op.is_pseudo() || eligible(cx, &cx.patterns, cx.patterns.for_root(&inst), result).rev().any(applies)
+}
+
+fn eligible<'p>(
+    cx: &Context,
+    patterns: &'p Patterns,
+    candidates: &'p Candidates,
+    result: Ty,
+) -> impl DoubleEndedIterator<Item = &'p Pattern> + use<'p> {
+    let features = cx.func.features;
+    let typed = candidates.iter().filter(move |entry| entry.1 == result || entry.1 == Ty::NONE);
+    typed.map(|entry| &patterns.all[usize::from(entry.0)]).filter(move |pattern| features.contains(pattern.features))
+}
+
+impl<'a, 'p> Match<'a, 'p> {
+    pub(super) fn new(cx: &'a Context, root: InstRef<'a>, around: Option<Surroundings<'a>>) -> Self {
+        Self { cx, root, ty: root.ty, around, is_exclusive: true, patterns: None, condition: None, covered: Vec::new() }
+    }
+
+    pub(super) fn first(&mut self, patterns: &'p Patterns) -> Option<Found<'p>> {
+        self.patterns = Some(patterns);
+        let root = self.root;
+        let result = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
+        eligible(self.cx, patterns, patterns.for_root(&root), result).find_map(|pattern| self.attempt(pattern, root))
+    }
+
+    fn attempt(&mut self, pattern: &'p Pattern, inst: InstRef) -> Option<Found<'p>> {
+        let mut found = Found { pattern, ty: inst.ty, bindings: [Operand::Imm(0); MAX_VARIABLES] };
+        if let Some(result) = inst.results().next() {
+            found.bindings[SELF] = result.into();
+        }
+        let covered = self.covered.len();
+        let matches = self.inputs(&pattern.inputs, inst, &mut found)
+            && pattern.derived.iter().all(|&(variable, source, test)| {
+                self.test(test, found.bindings[source]).map(|operand| found.bindings[variable] = operand).is_some()
+            });
+        if !matches {
+            self.covered.truncate(covered);
+        }
+        if !matches || pattern.flags.is_none() {
+            self.condition = None;
+        }
+        matches.then_some(found)
+    }
+
+    fn inputs(&mut self, nodes: &[Node], inst: InstRef, found: &mut Found) -> bool {
+        let (inputs, covered) = (inst.inputs(), self.covered.len());
+        let mut all = |this: &mut Self, inputs: &[Operand]| {
+            this.covered.truncate(covered);
+            nodes.iter().zip(inputs).all(|(node, &operand)| {
+                this.ty = inst.ty;
+                this.node(node, operand, found)
+            })
+        };
+        match *inputs {
+            [a, b] if inst.op.is_commutative() && !b.reg().is_some_and(|b| self.cx.func.is_floating(b)) => {
+                // Machines take memory as their second operand.
+                let orders = if self.absorbable(a, G::Load).is_some() { [[b, a], [a, b]] } else { [[a, b], [b, a]] };
+                orders.iter().any(|order| all(self, order))
+            }
+            _ => inputs.len() >= nodes.len() && all(self, inputs),
+        }
+    }
+
+    fn node(&mut self, node: &Node, operand: Operand, found: &mut Found) -> bool {
+        match *node {
+            Node::Bind(variable, test) => {
+                self.test(test, operand).map(|operand| found.bindings[variable] = operand).is_some()
+            }
+            Node::Same(variable, test) => self.test(test, operand) == Some(found.bindings[variable]),
+            Node::Number(number) => self.constant(operand) == Some(number),
+            Node::Word(word) => match operand {
+                Operand::IntPredicate(predicate) => predicate.word() == word,
+                Operand::FloatPredicate(predicate) => predicate.word() == word,
+                Operand::Rmw(operation) => operation.word() == word,
+                Operand::Opcode(op) => op.word() == word,
+                _ => false,
+            },
+            Node::Inst(op, ty, ref nodes) => {
+                let fits = |inst: &InstRef| matches!(ty, TypeRule::Any) || inst.ty == ty.resolve(found.ty, Ty::NONE);
+                let Some(inst) = self.absorbable(operand, op).filter(fits) else { return false };
+                self.cover(inst);
+                self.inputs(nodes, inst, found)
+            }
+        }
+    }
+
+    #[inline]
+    fn test(&mut self, test: Test, operand: Operand) -> Option<Operand> {
+        match test {
+            Test::Any => Some(operand),
+            Test::Type(ty) => operand.reg().filter(|&reg| self.cx.func.ty(reg) == ty).map(|_| operand),
+            Test::Run(run) => run(self, operand),
+            Test::Flags => self.flags(operand),
+        }
+    }
+
+    /// Finds how to set the flags from a boolean. A comparison is repeated at each user rather than kept in a register.
+    fn flags(&mut self, operand: Operand) -> Option<Operand> {
+        let (Some(patterns), Some(value)) = (self.patterns, operand.reg()) else { return Some(operand) };
+        let is_root = self.root.results().next() == Some(value);
+        let producer = if is_root { Some(self.root) } else { self.definition(value) };
+        let outer = self.is_exclusive;
+        self.is_exclusive &= is_root || self.is_used_once_nearby(value);
+        let mut found = producer.filter(|inst| inst.results().last() == Some(value)).and_then(|inst| {
+            let found = eligible(self.cx, patterns, patterns.for_condition(Some(&inst)), Ty::NONE)
+                .find_map(|pattern| self.attempt(pattern, inst));
+            found.inspect(|_| self.cover(inst))
+        });
+        self.is_exclusive = outer;
+        if found.is_none() && !is_root {
+            let operands = [operand];
+            let test = InstRef::new(Inst::new(G::Machine, Ty::I32), &operands);
+            found = eligible(self.cx, patterns, patterns.for_condition(None), Ty::NONE)
+                .find_map(|pattern| self.attempt(pattern, test));
+        }
+        self.condition = Some(found?);
+        Some(Operand::Condition(0))
+    }
+
+    /// The instruction that defines a value, wherever it is and however often it is used.
+    pub fn definition(&self, value: Reg) -> Option<InstRef<'a>> {
+        self.cx.func.definition(self.around?.code, value)
+    }
+
+    pub(super) fn is_nearby(&self, value: Reg) -> bool {
+        matches!((self.around, self.cx.func.def(value)), (Some(around), Def::Inst(index)) if index as usize >= around.block_start)
+    }
+
+    fn is_used_once_nearby(&self, value: Reg) -> bool {
+        self.is_nearby(value) && self.around.is_some_and(|around| around.uses[value.index()].all == 1)
+    }
+
+    /// The instruction that defines an operand, if it is an `op` that the root can do in its place.
+    pub fn absorbable(&self, operand: Operand, op: G) -> Option<InstRef<'a>> {
+        let (value, around) = (operand.reg()?, self.around?);
+        let inst =
+            self.definition(value).filter(|inst| inst.op == op && inst.def(0) == value && !inst.has_effects())?;
+        let stays_in_order =
+            |index: u32| self.is_exclusive && around.epochs[index as usize] == around.epochs[around.index];
+        let may_move = op != G::Load || matches!(self.cx.func.def(value), Def::Inst(index) if stays_in_order(index));
+        (may_move && self.is_used_once_nearby(value)).then_some(inst)
+    }
+
+    /// Notes that the root does the work of `inst`.
+    pub fn cover(&mut self, inst: InstRef) {
+        if self.cx.recorder.is_on() {
+            self.covered.push(inst.origin);
+        }
+    }
+
+    /// The number that a scalar is, or that every lane is.
+    pub fn constant(&self, operand: Operand) -> Option<i64> {
+        self.cx.func.constant(operand.reg()?)
+    }
+
+    pub fn def(&self, operand: Operand) -> Option<Def> {
+        operand.reg().map(|reg| self.cx.func.def(reg))
+    }
+
+    /// A constant, as the address of its bytes.
+    pub fn pooled(&self, operand: Operand) -> Option<Operand> {
+        let value =
+            operand.reg().filter(|&value| matches!(self.cx.func.def(value), Def::Const(_) | Def::Composite(..)))?;
+        Some(Operand::Memory(Address::new(Base::Reg(value), 0).with_mode(Address::POOLED)))
+    }
+
+    fn is_unused(&self, operand: Operand) -> bool {
+        self.around.zip(operand.reg()).is_some_and(|(around, value)| around.uses[value.index()].all == 0)
+    }
+
+    /// Whether a 32-bit operation made this value. On 64-bit machines those clear the upper half of the register.
+    fn is_clean_32(&self, operand: Operand) -> bool {
+        let producer =
+            operand.reg().filter(|&value| self.cx.func.ty(value) == Ty::I32).and_then(|value| self.definition(value));
+        producer.is_some_and(|inst| {
+            (G::Add..=G::UMax).contains(&inst.op)
+                || matches!(inst.op, G::ICmp | G::FCmp | G::Select | G::ZExt | G::SExt | G::Load)
+        })
+    }
+}

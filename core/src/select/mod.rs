@@ -1,0 +1,280 @@
+//! The `instruction-select` stage: replaces legal generic instructions with a target's, by its pattern table.
+//!
+//! It goes backwards, so an instruction that its users have all absorbed is dead by the time it is reached. The
+//! first pattern that matches wins, so tables list the more specific ones first. [`table`] has the notation.
+
+mod addresses;
+mod matching;
+mod table;
+
+pub use matching::{Match, Matcher, NamedMatcher, covers};
+pub use table::Patterns;
+
+use crate::mir::*;
+use crate::prelude::*;
+use crate::trace::{explain, rules};
+use core::ops::Range;
+use matching::{Found, Surroundings};
+use table::{Made, Output, OutputOperand};
+
+rules! {
+    required PATTERN = "select.pattern", "The first pattern that covers an instruction, and any that feed it, replaces them.";
+    required KEEP = "select.keep", "A phi or a jump stays as it is, with its inputs in registers.";
+}
+
+/// What is known of the uses of one value.
+#[derive(Clone, Copy, Default)]
+struct Uses {
+    /// By generic instructions that are not dead.
+    all: u32,
+    /// Those of them that only make an address of it.
+    as_address: u32,
+    /// Whether a selected instruction reads it.
+    is_needed: bool,
+}
+
+#[derive(Default)]
+pub struct Buffers {
+    uses: Vec<Uses>,
+    /// For each instruction, how many before it have effects. Loads can only move within a run of equal counts.
+    epochs: Vec<u32>,
+    /// The output of each generic instruction, last first; a block's start is marked by an empty range.
+    groups: Vec<(Range<usize>, Block)>,
+}
+
+struct Selector<'a> {
+    cx: &'a mut Context,
+    input: &'a Sequence,
+    tables: &'a mut Buffers,
+    patterns: &'a Patterns,
+    block_start: usize,
+    index: usize,
+}
+
+pub fn run(cx: &mut Context, tables: &mut Buffers) -> Result {
+    let (input, patterns) = (cx.func.take_code(), cx.patterns.clone());
+    count_uses(&input, cx.func.values.len(), tables);
+    tables.groups.clear();
+    let mut selector = Selector { cx, input: &input, tables, patterns: &patterns, block_start: 0, index: 0 };
+    for (block, range) in input.blocks().rev() {
+        selector.block_start = range.start;
+        for index in range.rev() {
+            let (inst, start) = (input.get(index), selector.cx.func.code.insts.len());
+            if inst.has_effects() || inst.op == G::Phi || inst.results().any(|result| selector.is_needed(result)) {
+                (selector.index, selector.cx.origin) = (index, inst.origin);
+                selector.select(inst);
+                let made = start..selector.cx.func.code.insts.len();
+                selector.tables.groups.extend((!made.is_empty()).then_some((made, block)));
+            }
+        }
+        selector.tables.groups.push((0..0, block));
+    }
+    cx.func.recycle(input);
+
+    let backwards = cx.func.take_code();
+    for (range, block) in tables.groups.iter().rev() {
+        if range.is_empty() {
+            cx.func.code.start_block(*block);
+        }
+        for inst in backwards.range(range.clone()) {
+            cx.func.push_mapped(inst, Function::resolve);
+        }
+    }
+    cx.func.recycle(backwards);
+    Ok(())
+}
+
+fn count_uses(code: &Sequence, values: usize, tables: &mut Buffers) {
+    let Buffers { uses, epochs, .. } = tables;
+    refill(uses, values, Uses::default());
+    for inst in code.all().rev() {
+        if !inst.has_effects() && inst.results().all(|result| uses[result.index()].all == 0) {
+            continue;
+        }
+        let is_address_part = matches!(inst.op, G::Add | G::Shl) && { uses[inst.def(0).index()] }.is_only_address();
+        for (place, arg) in inst.args().enumerate() {
+            uses[arg.index()].all += 1;
+            uses[arg.index()].as_address +=
+                u32::from(is_address_part || matches!((inst.op, place), (G::Load, 0) | (G::Store, 1)));
+        }
+    }
+    let mut effects = 0;
+    epochs.clear();
+    epochs.extend(code.insts.iter().map(|inst| {
+        let before = effects;
+        effects += u32::from(inst.has_effects());
+        before
+    }));
+}
+
+impl Uses {
+    fn is_only_address(self) -> bool {
+        self.all == self.as_address
+    }
+}
+
+impl Selector<'_> {
+    fn is_needed(&self, value: Reg) -> bool {
+        self.tables.uses.get(value.index()).is_none_or(|uses| uses.is_needed)
+    }
+
+    fn select(&mut self, inst: InstRef) {
+        if inst.op.is_pseudo() {
+            let operands: SmallVec<[Operand; 8]> =
+                inst.operands.iter().map(|&operand| self.in_registers(operand)).collect();
+            return self.cx.push(inst.inst, &operands);
+        }
+        let Buffers { uses, epochs, .. } = &*self.tables;
+        let surroundings =
+            Surroundings { code: self.input, uses, epochs, block_start: self.block_start, index: self.index };
+        let mut search = Match::new(self.cx, inst, Some(surroundings));
+        let Some(found) = search.first(self.patterns) else {
+            let text = self.cx.show_inst(inst, false);
+            return self.cx.fail(Diagnostic::internal(format_args!("no pattern selects `{text}`")));
+        };
+        let (condition, covered) = (search.condition.take(), search.covered);
+        let outer = self.cx.origin;
+        for origin in covered {
+            self.cx.origin = self.cx.recorder.join(self.cx.origin, origin);
+        }
+        explain!(
+            self.cx,
+            PATTERN,
+            "The pattern `{}` applies{}.",
+            found.pattern.text,
+            condition.as_ref().map_or(String::new(), |flags| format!(", with the flags from `{}`", flags.pattern.text))
+        );
+        self.build(inst, found, condition);
+        self.cx.origin = outer;
+    }
+
+    /// Marks the registers that an operand reads as needed, and first puts any constants among them in one.
+    fn in_registers(&mut self, mut operand: Operand) -> Operand {
+        if let Operand::Memory(address) = &mut operand
+            && let (Address::POOLED, Base::Reg(constant)) = (address.mode, address.base())
+        {
+            let bytes = self.cx.func.constant_bytes(constant).unwrap_or_default();
+            *address = Address::new(Base::Symbol(self.cx.unit.constant(&bytes)), 0);
+        }
+        operand.map_uses(|reg| {
+            if self.cx.func.is_floating(reg) {
+                return self.materialize(reg);
+            }
+            if let Some(uses) = self.tables.uses.get_mut(reg.index()) {
+                uses.is_needed = true;
+            }
+            reg
+        });
+        operand
+    }
+
+    fn materialize(&mut self, value: Reg) -> Reg {
+        let func = &mut self.cx.func;
+        let ty = func.ty(value);
+        let result = func.fresh(ty);
+        let (op, inputs): (G, SmallVec<[Reg; 2]>) = match func.def(value) {
+            Def::Undef => (G::ImplicitDef, SmallVec::new()),
+            // The global offset table has the symbol's own address only.
+            Def::Symbol(symbol, offset) if offset != 0 && !self.cx.unit.symbols[symbol].is_direct => {
+                (G::Add, smallvec![func.value(ty, Def::Symbol(symbol, 0)), func.int(ty, offset.into())])
+            }
+            _ => (G::Constant, smallvec![value]),
+        };
+        let operands: SmallVec<[Operand; 3]> =
+            [Operand::def(result)].into_iter().chain(inputs.into_iter().map(Operand::from)).collect();
+        self.select(InstRef::new(Inst::new(op, ty), &operands));
+        self.cx.func.resolve(result)
+    }
+
+    /// Emits a matched pattern. Constants come first, so that nothing gets between a comparison and its user.
+    fn build(&mut self, root: InstRef, mut found: Found, condition: Option<Found>) -> Option<Operand> {
+        let pattern = found.pattern;
+        for &(variable, source, make) in &pattern.made {
+            found.bindings[variable] = match make {
+                Made::Scratch => Operand::Memory(Address::new(Base::Slot(self.cx.func.frame.scratch()), 0)),
+                Made::By(make) => make(self.cx, found.ty, found.bindings[source]),
+            };
+        }
+        for &variable in &pattern.read {
+            found.bindings[variable] = self.in_registers(found.bindings[variable]);
+        }
+        let rest = pattern.rest.map_or(&[][..], |start| &root.inputs()[start..]);
+        let rest: SmallVec<[Operand; 8]> = rest.iter().map(|&operand| self.in_registers(operand)).collect();
+        if let (Some(condition), Some(variable)) = (condition, pattern.flags) {
+            found.bindings[variable] = self.build(root, condition, None)?;
+        }
+        for (place, output) in pattern.outputs.iter().enumerate() {
+            let carries_flags = pattern.flagged == Some(place);
+            if let Some(condition) = self.output(root, &mut found, output, carries_flags, &rest) {
+                return Some(condition);
+            }
+        }
+        None
+    }
+
+    /// Emits one line of a pattern's right side. Returns the condition if that line is a `yield`.
+    fn output(
+        &mut self,
+        root: InstRef,
+        found: &mut Found,
+        output: &Output,
+        carries_flags: bool,
+        rest: &[Operand],
+    ) -> Option<Operand> {
+        let result_type = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
+        let ty = output.ty.resolve(found.ty, result_type);
+        let mut operands: SmallVec<[Operand; 8]> = SmallVec::new();
+        for operand in &output.operands {
+            let register = |variable: usize| found.bindings[variable].reg();
+            match *operand {
+                OutputOperand::Result(index, constraint) => operands.push(Operand::Def(root.def(index), constraint)),
+                OutputOperand::Temporary(variable, own_type, constraint) => {
+                    let ty = own_type.unwrap_or(if ty.is_int() { self.cx.target.info().word } else { ty });
+                    let temporary = self.cx.func.fresh(ty);
+                    found.bindings[variable] = temporary.into();
+                    operands.push(Operand::Def(temporary, constraint));
+                }
+                OutputOperand::Variable(variable, constraint) => {
+                    operands
+                        .push(register(variable).map_or(found.bindings[variable], |reg| Operand::Use(reg, constraint)));
+                }
+                OutputOperand::Literal(literal) => operands.push(literal),
+                OutputOperand::Address { base, index, offset } => {
+                    let mut address = match found.bindings[base] {
+                        Operand::Memory(address) => address,
+                        other => Address::new(other.reg().map_or(Base::None, Base::Reg), 0),
+                    };
+                    address.offset += offset;
+                    let index = index.and_then(|(index, shift)| Some((register(index)?, shift)));
+                    operands.push(Operand::Memory(
+                        index.map_or(address, |(index, shift)| address.with_index(index, shift)),
+                    ));
+                }
+                OutputOperand::Rest => {
+                    operands.insert_from_slice(0, &root.operands[..usize::from(root.defs)]);
+                    operands.extend_from_slice(rest);
+                }
+            }
+        }
+        let Some(mut inst) = output.inst else {
+            match *operands {
+                [Operand::Def(result, _), Operand::Use(value, _)] => self.cx.func.alias(result, value),
+                [condition] => return Some(condition),
+                _ => {}
+            }
+            return None;
+        };
+        if let [OutputOperand::Result(1, _), OutputOperand::Variable(..) | OutputOperand::Literal(_), ..] =
+            *output.operands
+            && !self.is_needed(root.def(1))
+        {
+            return None;
+        }
+        inst.ty = ty;
+        if carries_flags {
+            inst.flags = root.flags | if root.op == G::BrCond { InstFlags::TWO_WAY } else { InstFlags::empty() };
+        }
+        self.cx.push(inst, &operands);
+        None
+    }
+}

@@ -1,0 +1,106 @@
+//! Provenance and explanations. Knows nothing of IR or machines: stages hand it origins, rules and lines of text.
+//!
+//! Every instruction carries an [`Origin`], and whatever is made from it inherits that. Stages report decisions to
+//! the [`Recorder`], and the driver takes a snapshot after each. Steps are completed by comparing snapshots, so
+//! replaying a stage's steps always gives its lines.
+
+mod recorder;
+mod rule;
+mod snapshot;
+
+pub use recorder::{Origin, Recorder};
+pub use rule::Rule;
+pub(crate) use rule::{explain, rules};
+pub use snapshot::{Draft, RULES};
+
+use crate::diagnostic::Message;
+use crate::prelude::*;
+use serde::Serialize;
+
+/// The life of one function, stage by stage.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Trace {
+    /// The version of this format, 1.
+    pub schema: u32,
+    /// The function that was traced; empty if there is none.
+    pub function: String,
+    /// Every function that the module defines.
+    pub functions: Vec<String>,
+    /// The stages that were reached, in order.
+    pub stages: Vec<Stage>,
+    /// Why compilation stopped, if it did.
+    pub errors: Vec<Message>,
+    /// The warnings raised on the way.
+    pub warnings: Vec<Message>,
+}
+
+/// A function as one stage left it, and how it got that way.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Stage {
+    /// The name that `-stop-after` takes.
+    pub id: &'static str,
+    /// A name for people.
+    pub title: &'static str,
+    /// One for each instruction.
+    pub lines: Vec<Line>,
+    /// Applied to the previous stage's lines, these give this stage's.
+    pub steps: Vec<Step>,
+}
+
+/// One instruction. It keeps its id for as long as stages leave it unchanged.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Line {
+    /// Unique within the trace.
+    pub id: u32,
+    /// The name of its block; empty for a function's header.
+    pub block: String,
+    /// The instruction as it is printed.
+    pub text: String,
+    /// The lines of an earlier stage that it came from.
+    pub parents: Vec<u32>,
+    /// The input lines that it came from, counted from 1.
+    pub source_lines: Vec<u32>,
+    /// Why it exists, where no input line asks for it: `prologue`, `spill`...
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<&'static str>,
+    /// Its machine code, in the last stage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<Vec<u8>>,
+    /// The parts of `bytes`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fields: Option<Vec<Field>>,
+}
+
+/// A run of bits in an encoded instruction, which is read as one little-endian number.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Field {
+    /// The manual's name for it.
+    pub name: &'static str,
+    /// Its lowest bit.
+    pub offset: u32,
+    /// Its width.
+    pub bits: u32,
+    /// What its value says here.
+    pub meaning: String,
+}
+
+/// One rewrite or decision.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// The id of the rule.
+    pub rule: &'static str,
+    /// What happened and why, with the actual values.
+    pub explanation: String,
+    /// The id of the line that it is about.
+    pub at: u32,
+    /// The lines that it took away.
+    pub removed: Vec<Line>,
+    /// The lines that it made.
+    pub added: Vec<Line>,
+}

@@ -1,0 +1,123 @@
+//! The provenance table and the log of steps.
+
+use super::{Line, Rule, Stage};
+use crate::prelude::*;
+
+/// Where an instruction came from: a byte position in the source or, while tracing, a provenance entry.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin(u32);
+
+/// No position has this bit, as the input is limited to 256 MiB.
+const ENTRY: u32 = 1 << 31;
+
+impl Origin {
+    pub fn at(position: u32) -> Self {
+        Self(position)
+    }
+
+    pub(super) fn entry(self) -> Option<usize> {
+        (self.0 & ENTRY != 0).then_some((self.0 & !ENTRY) as usize)
+    }
+}
+
+impl From<Origin> for u32 {
+    fn from(origin: Origin) -> u32 {
+        origin.0
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Entry {
+    /// The line at this index in the last snapshot.
+    Line(usize),
+    /// Made from the origin, by the step at this index.
+    Step(usize, Origin),
+    Join(Origin, Origin),
+    Cause(&'static str),
+}
+
+pub(super) struct Note {
+    pub rule: &'static Rule,
+    pub at: Origin,
+    pub sentence: String,
+}
+
+#[derive(Default)]
+pub struct Recorder {
+    on: bool,
+    disabled: Vec<String>,
+    /// Each with the source position to blame if it leads to an error.
+    pub(super) entries: Vec<(Entry, u32)>,
+    pub(super) notes: Vec<Note>,
+    pub(super) stages: Vec<Stage>,
+    pub(super) next_line: u32,
+    /// Where each line of the source starts.
+    pub(super) line_starts: Vec<u32>,
+}
+
+impl Recorder {
+    pub fn new(disabled: &[String]) -> Self {
+        Self { disabled: disabled.to_vec(), ..Self::default() }
+    }
+
+    /// Starts on a function of `source`, tracing it or not.
+    pub fn start(&mut self, on: bool, source: &[u8]) {
+        self.on = on;
+        self.entries.clear();
+        self.notes.clear();
+        self.next_line = 0;
+        if on && self.line_starts.is_empty() {
+            self.line_starts.push(0);
+            self.line_starts.extend(memchr::memchr_iter(b'\n', source).map(|newline| newline as u32 + 1));
+        }
+    }
+
+    pub fn take_stages(&mut self) -> Vec<Stage> {
+        core::mem::take(&mut self.stages)
+    }
+
+    pub(super) fn last_lines(&self) -> &[Line] {
+        self.stages.last().map_or(&[], |stage| &stage.lines)
+    }
+
+    #[inline]
+    pub fn is_on(&self) -> bool {
+        self.on
+    }
+
+    /// Whether an optional rule may be used.
+    #[inline]
+    pub fn allows(&self, rule: &Rule) -> bool {
+        !self.disabled.iter().any(|id| id == rule.id)
+    }
+
+    /// Logs a step, and returns the origin for what it makes. See [`super::explain`].
+    #[cold]
+    pub fn step(&mut self, rule: &'static Rule, at: Origin, sentence: String) -> Origin {
+        self.notes.push(Note { rule, at, sentence });
+        self.add(Entry::Step(self.notes.len() - 1, at), self.position(at.into()))
+    }
+
+    /// The origin of something made from two instructions.
+    #[inline]
+    pub fn join(&mut self, main: Origin, other: Origin) -> Origin {
+        if self.on && main != other { self.add(Entry::Join(main, other), self.position(main.into())) } else { main }
+    }
+
+    /// The origin of something that no input line asks for. Errors about it point at `near`.
+    #[inline]
+    pub fn cause(&mut self, cause: &'static str, near: Origin) -> Origin {
+        if self.on { self.add(Entry::Cause(cause), self.position(near.into())) } else { near }
+    }
+
+    #[cold]
+    pub(super) fn add(&mut self, entry: Entry, position: u32) -> Origin {
+        self.entries.push((entry, position));
+        Origin(ENTRY | (self.entries.len() - 1) as u32)
+    }
+
+    /// The source position of an origin, or of a diagnostic that may hold one.
+    pub fn position(&self, origin: u32) -> u32 {
+        Origin(origin).entry().map_or(origin, |entry| self.entries[entry].1)
+    }
+}

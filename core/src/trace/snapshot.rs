@@ -1,0 +1,166 @@
+//! Turns a stage's output and its logged steps into a [`Stage`].
+
+use super::recorder::{Entry, Note};
+use super::*;
+
+rules! {
+    required DEAD = "dead-code", "An instruction whose result nothing uses is dropped.";
+}
+
+/// A line as a stage prints it.
+#[derive(Default)]
+pub struct Draft {
+    pub origin: Origin,
+    pub block: String,
+    pub text: String,
+    pub encoding: Option<(Vec<u8>, Vec<Field>)>,
+}
+
+/// What an origin leads back to.
+#[derive(Default)]
+struct Ancestry {
+    /// Indices into the previous snapshot.
+    lines: Vec<usize>,
+    source_lines: Vec<u32>,
+    /// The latest step on the way.
+    step: Option<usize>,
+    cause: Option<&'static str>,
+}
+
+impl Recorder {
+    fn ancestry(&self, origin: Origin) -> Ancestry {
+        let (mut found, mut stack) = (Ancestry::default(), vec![origin]);
+        while let Some(origin) = stack.pop() {
+            match origin.entry().map(|entry| self.entries[entry].0) {
+                None => {
+                    found.source_lines.push(self.line_starts.partition_point(|&start| start <= origin.into()) as u32)
+                }
+                Some(Entry::Line(index)) => {
+                    let line = &self.last_lines()[index];
+                    found.lines.push(index);
+                    found.source_lines.extend(&line.source_lines);
+                    found.cause = found.cause.or(line.cause);
+                }
+                Some(Entry::Step(step, from)) => {
+                    found.step.get_or_insert(step);
+                    stack.push(from);
+                }
+                Some(Entry::Join(main, other)) => stack.extend([other, main]),
+                Some(Entry::Cause(cause)) => found.cause = Some(cause),
+            }
+        }
+        found.source_lines.sort_unstable();
+        found.source_lines.dedup();
+        found
+    }
+
+    /// Ends a stage, and returns the origin that each line must carry from here on.
+    /// A change that the stage did not explain is put down to its `routine` rule.
+    pub fn snapshot(
+        &mut self,
+        id: &'static str,
+        title: &'static str,
+        routine: &'static Rule,
+        drafts: Vec<Draft>,
+    ) -> Vec<Origin> {
+        let positions: Vec<u32> = drafts.iter().map(|draft| self.position(draft.origin.into())).collect();
+        let notes = core::mem::take(&mut self.notes);
+        let mut diff = Diff {
+            previous: self.last_lines(),
+            steps: Vec::new(),
+            fates: vec![Fate::Gone(None); self.last_lines().len()],
+        };
+        for Note { rule, at, sentence } in notes {
+            diff.open(rule, sentence, &self.ancestry(at).lines);
+        }
+        let mut next_line = self.next_line;
+        let lines = drafts
+            .into_iter()
+            .map(|draft| diff.line(self.ancestry(draft.origin), draft, routine, &mut next_line))
+            .collect();
+        let steps = diff.finish();
+        self.next_line = next_line;
+        self.stages.push(Stage { id, title, lines, steps });
+        self.entries.clear();
+        positions.into_iter().enumerate().map(|(index, position)| self.add(Entry::Line(index), position)).collect()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    Kept,
+    /// With the first step that touched it.
+    Gone(Option<usize>),
+}
+
+struct Diff<'a> {
+    previous: &'a [Line],
+    /// Each with the index of the line that it is about.
+    steps: Vec<(Option<usize>, Step)>,
+    fates: Vec<Fate>,
+}
+
+impl Diff<'_> {
+    fn open(&mut self, rule: &'static Rule, explanation: String, about: &[usize]) -> usize {
+        let at = about.first().map_or(0, |&line| self.previous[line].id);
+        self.steps.push((about.first().copied(), Step { rule: rule.id, explanation, at, ..Step::default() }));
+        self.claim(about, self.steps.len() - 1);
+        self.steps.len() - 1
+    }
+
+    fn claim(&mut self, lines: &[usize], step: usize) {
+        for &line in lines {
+            if self.fates[line] == Fate::Gone(None) {
+                self.fates[line] = Fate::Gone(Some(step));
+            }
+        }
+    }
+
+    fn line(&mut self, ancestry: Ancestry, draft: Draft, routine: &'static Rule, next_id: &mut u32) -> Line {
+        let Ancestry { lines, source_lines, step, cause } = ancestry;
+        if let [index] = lines[..]
+            && let old = &self.previous[index]
+            && (&old.text, &old.block) == (&draft.text, &draft.block)
+            && draft.encoding.is_none()
+            && self.fates[index] != Fate::Kept
+        {
+            self.fates[index] = Fate::Kept;
+            return old.clone();
+        }
+        let mut parents: Vec<u32> = lines.iter().map(|&index| self.previous[index].id).collect();
+        parents.sort_unstable();
+        parents.dedup();
+        let (bytes, fields) = draft.encoding.unzip();
+        let cause = cause.filter(|_| source_lines.is_empty());
+        let line =
+            Line { id: *next_id, block: draft.block, text: draft.text, parents, source_lines, cause, bytes, fields };
+        *next_id += 1;
+        // The first stage is where replaying starts, so it has no steps.
+        if !self.previous.is_empty() {
+            let on_parent =
+                lines.first().and_then(|&index| if let Fate::Gone(step) = self.fates[index] { step } else { None });
+            let step = step.or(on_parent).unwrap_or_else(|| self.open(routine, routine.summary.to_owned(), &lines));
+            self.claim(&lines, step);
+            self.steps[step].1.added.push(line.clone());
+        }
+        line
+    }
+
+    fn finish(mut self) -> Vec<Step> {
+        for (index, line) in self.previous.iter().enumerate() {
+            if let Fate::Gone(step) = self.fates[index] {
+                let step = step
+                    .unwrap_or_else(|| self.open(&DEAD, format!("Nothing needs `{}` any more.", line.text), &[index]));
+                self.steps[step].1.removed.push(line.clone());
+            }
+        }
+        for (about, step) in &mut self.steps {
+            if let (None, Some(first)) = (about, step.added.first()) {
+                step.at = first.id;
+            }
+        }
+        // In reading order, whichever way the stage walked.
+        self.steps.sort_by_key(|step| step.0.unwrap_or(usize::MAX));
+        self.steps.into_iter().map(|step| step.1).collect()
+    }
+}

@@ -1,0 +1,65 @@
+//! The hooks of a target that has physical registers and is linked as ELF.
+
+use crate::emit::Encoder;
+use crate::frame::Layout;
+use crate::mir::*;
+use crate::object::ElfInfo;
+use crate::prelude::*;
+use core::ops::RangeInclusive;
+
+pub struct Registers {
+    /// What the allocator may use. It prefers those that a call overwrites, as they need no saving.
+    pub allocatable: RegSet,
+    pub callee_saved: RegSet,
+    /// Others that patterns may name.
+    pub reserved: RegSet,
+    pub stack_pointer: PReg,
+    /// Not allocated in functions that use it as such.
+    pub frame_pointer: PReg,
+    /// An integer register that holds neither an argument nor a result at a call.
+    pub call_scratch: PReg,
+}
+
+/// All hooks that take a context append to its code, with physical registers.
+pub trait Machine: Sync {
+    fn registers(&self) -> &'static Registers;
+    fn elf(&self) -> &'static ElfInfo;
+
+    /// The class of the registers that hold this type.
+    fn class(&self, ty: Ty) -> u8;
+
+    /// What a call overwrites, in a function whose widest value in each class is `widest`.
+    fn call_clobbers(&self, _widest: [Ty; 3]) -> RegSet {
+        self.registers().allocatable.without(self.registers().callee_saved)
+    }
+
+    // None of these three may change the flags.
+    fn copy(&self, cx: &mut Context, ty: Ty, to: PReg, from: PReg);
+    fn spill(&self, cx: &mut Context, ty: Ty, to: Address, from: PReg);
+    fn reload(&self, cx: &mut Context, ty: Ty, to: PReg, from: Address);
+
+    fn jump(&self, cx: &mut Context, to: Block);
+
+    /// Reverses the condition of a branch whose last two operands are blocks. The caller exchanges those.
+    fn invert_branch(&self, inst: &mut Inst, operands: &mut [Operand]);
+
+    /// Fills in `saved_bytes` and `frame_pointer_offset`, and adds to `saved` what the prologue must also keep.
+    fn plan_saves(&self, frame: &Frame, layout: &mut Layout);
+    fn prologue(&self, cx: &mut Context, layout: &Layout);
+    fn epilogue(&self, cx: &mut Context, layout: &Layout);
+
+    /// Appends the real instructions for one whose stack slots have become offsets, which may be out of its reach.
+    fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]);
+
+    /// How far from its own start a branch without [`InstFlags::FAR`] can go, if it has a longer form.
+    fn reach(&self, inst: InstRef) -> Option<RangeInclusive<i64>>;
+
+    /// The length may depend on the flags of `inst`, but not on distances.
+    fn encode(&self, inst: InstRef, out: &mut Encoder) -> Result;
+
+    /// Appends the assembly of one instruction. If that takes several lines, `\n\t` separates them.
+    fn print(&self, cx: &Context, inst: InstRef, out: &mut String);
+
+    /// What an assembly file starts with.
+    fn assembly_header(&self, cx: &Context) -> String;
+}

@@ -1,0 +1,124 @@
+//! What a target is: tables in [`Info`], and the few hooks that tables cannot express.
+//!
+//! Shared code knows these traits and no target. Adding one means a folder here and a row in [`TARGETS`].
+
+mod features;
+mod machine;
+mod triple;
+mod x86_64;
+
+pub use features::{FeatureTable, Features};
+pub use machine::*;
+pub use triple::Triple;
+
+use crate::legalize::Expansion;
+use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::mir::*;
+use crate::object::{FileType, Writer};
+use crate::pipeline::Pass;
+use crate::prelude::*;
+use crate::regbank::Banks;
+use crate::select::NamedMatcher;
+use crate::trace::Rule;
+
+pub static TARGETS: &[&dyn Target] = &[&x86_64::X86_64];
+
+pub struct Info {
+    /// The architecture names that mean this target. The first is the one that messages use.
+    pub names: &'static [&'static str],
+    pub data_layout: &'static str,
+    /// The widest integer that a register holds.
+    pub word: Ty,
+    pub stack_align: Align,
+    /// C's `long double`, which decides the names of maths routines.
+    pub long_double: Ty,
+    pub features: FeatureTable,
+
+    pub va_list_bytes: u64,
+    /// Whether a function with an `sret` parameter also returns that pointer.
+    pub returns_sret_pointer: bool,
+    /// The fewest clusters of a switch that make a jump table.
+    pub min_jump_table: u32,
+    /// The most bytes that each is done inline for: usually, and when optimising for size.
+    pub inline_memcpy: [u64; 2],
+    pub inline_memmove: [u64; 2],
+    pub inline_memset: [u64; 2],
+    /// The widest atomic access that needs no library call.
+    pub atomic_bits: u32,
+
+    /// Tried before the patterns, and so before the shared expansions.
+    pub expansions: &'static [Expansion],
+    pub banks: Option<Banks>,
+    /// Selection patterns; see [`crate::select`]. An operation is legal if one of them covers it.
+    pub patterns: &'static [&'static str],
+    pub matchers: &'static [NamedMatcher],
+    /// The names of [`Operand::Condition`]'s numbers.
+    pub conditions: &'static [&'static str],
+    /// The stages after instruction selection.
+    pub late_passes: &'static [Pass],
+    /// The rules that only this target reports.
+    pub rules: &'static [&'static Rule],
+}
+
+pub trait Target: Sync {
+    fn info(&self) -> &'static Info;
+
+    /// The hooks for register allocation, frames and encoding, if the target has registers.
+    fn machine(&self) -> Option<&'static dyn Machine>;
+
+    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>>;
+
+    /// Whether one register holds a value of this type.
+    fn is_register_type(&self, features: Features, ty: Ty) -> bool;
+
+    /// Whether the target has this type at all, in registers or in software.
+    fn has_type(&self, ty: Ty) -> bool {
+        ty.scalar() != Ty::F80
+    }
+
+    /// The number of the machine instruction that patterns call `name`.
+    fn opcode(&self, name: &str) -> Option<u16>;
+    fn mnemonic(&self, opcode: u16) -> &'static str;
+    fn register_name(&self, register: PReg) -> &'static str;
+
+    /// The type that carries the bits of a parameter or result of type `ty`.
+    fn passed_as(&self, _signature: &Signature, ty: Ty) -> Ty {
+        ty
+    }
+
+    fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment;
+
+    /// `None` if they do not fit, and so go through a hidden pointer.
+    fn assign_results(&self, signature: &Signature, pieces: &[Piece]) -> Option<Assignment>;
+
+    /// The registers that a variadic function must keep, besides its named parameters.
+    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)>;
+
+    /// Keeps the values of [`Self::variadic_registers`] where `va_start` will find them.
+    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]);
+
+    /// An input that a call needs besides its arguments.
+    fn hidden_argument(
+        &self,
+        _b: &mut dyn Builder,
+        _signature: &Signature,
+        _arguments: &Assignment,
+    ) -> Option<Operand> {
+        None
+    }
+
+    fn va_start(&self, b: &mut dyn Builder, list: Reg);
+
+    /// Steps `list` past a scalar of type `ty`, and returns that scalar's address.
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg>;
+}
+
+impl dyn Target {
+    pub fn name(&self) -> &'static str {
+        self.info().names[0]
+    }
+
+    pub fn bank_name(&self, ty: Ty) -> Option<&'static str> {
+        self.info().banks.as_ref().map(|banks| (banks.name)(ty))
+    }
+}

@@ -1,0 +1,113 @@
+//! The System V calling convention (AMD64 ABI, sections 3.2.3 and 3.5.7). Front ends classify structs themselves.
+
+use super::registers::*;
+use crate::lower::abi::{Assignment, Location, Piece};
+use crate::mir::*;
+use crate::prelude::*;
+
+const GENERAL: [PReg; 6] = [RDI, RSI, RDX, RCX, r(8), r(9)];
+const VECTOR: [PReg; 8] = [xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
+
+/// For each class: where its registers start and end in the save area, and how much room each has.
+const SAVE_AREA: [(i64, i64, i64); 2] = [(0, 48, 8), (48, 176, 16)];
+// A `va_list` starts with the next offset for each class, as two `i32`; then come these pointers.
+const OVERFLOW_POINTER: u64 = 8;
+const SAVE_AREA_POINTER: u64 = 16;
+
+pub fn assign_arguments(pieces: &[Piece]) -> Assignment {
+    let mut assigned = Assignment::default();
+    for &Piece { ty, index, param, .. } in pieces {
+        let is_pair = param.ty == Ty::I128;
+        let register = match ty {
+            _ if param.is_nest => Some(Location::Reg(r(10))),
+            _ if param.by_value.is_some() || ty == Ty::F80 => None,
+            // An `i128` is never split between a register and the stack.
+            _ if is_pair && usize::from(assigned.registers[0]) + 2 - index as usize > GENERAL.len() => None,
+            _ if is_pair && index == 1 && matches!(assigned.locations.last(), Some(Location::Stack(_))) => None,
+            _ if ty.is_int() => assigned.next_register(0, &GENERAL),
+            _ => assigned.next_register(1, &VECTOR),
+        };
+        let natural = if ty.bytes() > 8 { 16 } else { 8 };
+        let (size, align) =
+            param.by_value.unwrap_or((natural, Align::of(if is_pair && index == 0 { 16 } else { natural })));
+        let location =
+            register.unwrap_or_else(|| assigned.next_stack(Align::of(8).round_up(size), align.max(Align::of(8))));
+        assigned.locations.push(location);
+    }
+    assigned
+}
+
+/// C needs two registers of each class. The others are those that LLVM adds for first-class aggregates.
+pub fn assign_results(pieces: &[Piece]) -> Option<Assignment> {
+    let mut assigned = Assignment::default();
+    for piece in pieces {
+        let location = match piece.ty {
+            Ty::F80 if pieces.iter().filter(|piece| piece.ty == Ty::F80).count() > 2 => return None,
+            Ty::F80 => Location::Pushed("x87.push", "x87.pop"),
+            ty if ty.is_int() => assigned.next_register(0, &[RAX, RDX, RCX])?,
+            ty => assigned.next_register(1, &VECTOR[..if ty.is_vector() { 4 } else { 2 }])?,
+        };
+        assigned.locations.push(location);
+    }
+    Some(assigned)
+}
+
+pub fn variadic_registers(named: &Assignment) -> Vec<(PReg, Ty)> {
+    let general = GENERAL[usize::from(named.registers[0])..].iter().map(|&register| (register, Ty::I64));
+    general
+        .chain(VECTOR[usize::from(named.registers[1])..].iter().map(|&register| (register, Ty::F64.vector(2))))
+        .collect()
+}
+
+/// Where the first unnamed register of each class goes in the save area.
+fn first_offsets(b: &dyn Builder) -> [i64; 2] {
+    [0, 1].map(|class| SAVE_AREA[class].0 + SAVE_AREA[class].2 * i64::from(b.func.frame.varargs.registers[class]))
+}
+
+pub fn save_variadic_registers(b: &mut dyn Builder, values: &[Reg]) {
+    let area = b.func.frame.add(SlotKind::Local, SAVE_AREA[1].1 as u64, Align::of(16));
+    b.func.frame.varargs.save_area = Some(area);
+    let mut offsets = first_offsets(b);
+    for &value in values {
+        let class = usize::from(!b.func.ty(value).is_int());
+        let address = b.slot_address(area, offsets[class] as i32);
+        b.store(value, address, Align::of(8));
+        offsets[class] += SAVE_AREA[class].2;
+    }
+}
+
+fn field() -> Inst {
+    Inst::new(G::Load, Ty::NONE).with_align(Align::of(8))
+}
+
+pub fn va_start(b: &mut dyn Builder, list: Reg) {
+    let VarArgs { stack_bytes, save_area, .. } = b.func.frame.varargs;
+    let [general, vector] = first_offsets(b).map(|offset| b.func.int(Ty::I32, offset));
+    let (overflow, area) =
+        (b.slot_address(Slot::INCOMING, stack_bytes as i32), b.slot_address(save_area.unwrap_or(Slot::INCOMING), 0));
+    for (value, offset) in [(general, 0), (vector, 4), (overflow, OVERFLOW_POINTER), (area, SAVE_AREA_POINTER)] {
+        b.store_at(field(), value, list, offset);
+    }
+}
+
+pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
+    if ty.bits() > 128 {
+        return Err(b.unsupported(format_args!("`va_arg` of {ty}")));
+    }
+    let (class, size) = (usize::from(!ty.is_int()), if ty.bits() > 64 { 16 } else { 8 });
+    let (_, end, step) = SAVE_AREA[class];
+    let (offset, overflow) =
+        (b.load_at(field(), Ty::I32, list, 4 * class as u64), b.load_at(field(), Ty::I64, list, OVERFLOW_POINTER));
+    let next_offset = b.binary(G::Add, offset, step.max(size));
+    let is_saved = if ty == Ty::F80 { b.func.int(Ty::I1, 0) } else { b.icmp(IntPredicate::Ule, next_offset, end) };
+    let on_stack = crate::lower::align_up(b, overflow, Align::of(size as u64));
+    let next_overflow = b.offset(on_stack, size);
+    for (value, place) in [
+        (b.select(is_saved, next_offset, offset), 4 * class as u64),
+        (b.select(is_saved, overflow, next_overflow), OVERFLOW_POINTER),
+    ] {
+        b.store_at(field(), value, list, place);
+    }
+    let area = b.load_at(field(), Ty::I64, list, SAVE_AREA_POINTER);
+    Ok(formula(b, "select(d, ptr_add(a, zext.T(b)), c)", &[area, offset, on_stack, is_saved]))
+}

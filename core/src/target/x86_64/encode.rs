@@ -1,0 +1,302 @@
+//! Picks an instruction's form, and writes its prefixes, opcode, ModRM, SIB, displacement and immediate.
+
+use super::forms::{Form, Kind, Prefix, Wide};
+use super::instructions::{CONDITIONS, Row, Style, X, row};
+use super::registers::{RAX, name};
+use crate::emit::Encoder;
+use crate::mir::*;
+use crate::prelude::*;
+use object::elf;
+
+/// For [`Address::mode`]: the symbol's entry in the global offset table, rather than the symbol.
+pub const VIA_GOT: u8 = 1;
+
+/// An instruction with the form that fits it.
+pub struct Chosen {
+    pub row: &'static Row,
+    pub form: &'static Form,
+    /// One for each of the form's operands; `cl` stands for itself.
+    pub operands: SmallVec<[Operand; 4]>,
+    pub ty: Ty,
+}
+
+fn register(operand: Operand) -> Option<PReg> {
+    operand.reg()?.physical()
+}
+
+pub fn choose(inst: InstRef) -> Option<Chosen> {
+    let row = row(inst.machine);
+    // After its target, a jump or a call only lists where it may lead.
+    let shown = if matches!(row.opcode, X::Jmp | X::Call) { 1 } else { 4 };
+    let mut operands: SmallVec<[Operand; 4]> = inst.explicit().take(shown).collect();
+    let form = row.forms.iter().find(|form| {
+        let kinds = form.operands();
+        let count = kinds.len() - usize::from(matches!(kinds.last(), Some((Kind::Cl, _))));
+        (form.lane_bits == 0 || u32::from(form.lane_bits) == inst.ty.lane_bits())
+            && count == operands.len()
+            && kinds.iter().zip(&operands).all(|(kind, &operand)| fits(kind.0, operand, inst))
+    })?;
+    operands.resize(form.operands().len(), super::registers::RCX.used());
+    Some(Chosen { row, form, operands, ty: inst.ty })
+}
+
+fn fits(kind: Kind, operand: Operand, inst: InstRef) -> bool {
+    use Kind::*;
+    match operand {
+        Operand::Memory(_) => matches!(kind, RegMem | XmmMem | Mem),
+        Operand::Condition(_) => kind == Condition,
+        Operand::Symbol(..) => kind == Rel32,
+        Operand::Block(_) => kind == Rel32 || kind == Rel8 && !inst.flags.contains(InstFlags::FAR),
+        Operand::Imm(value) => match kind {
+            One => value == 1,
+            Signed8 => inst.ty != Ty::I8 && i8::try_from(sign_extend(value, inst.ty.bits().max(8))).is_ok(),
+            Byte => (-128..256).contains(&value),
+            Imm if inst.ty == Ty::I64 => i32::try_from(value).is_ok(),
+            Imm => sign_extend(value, inst.ty.bits().max(8)) == value || value as u64 <= low_mask(inst.ty.bits()),
+            _ => kind == Imm64,
+        },
+        _ => match register(operand) {
+            Some(register) if register.class() == 0 => {
+                matches!(kind, Reg | RegMem | InOpcode | Vex) || kind == Accumulator && register == RAX
+            }
+            Some(_) => matches!(kind, Xmm | XmmMem | VexXmm),
+            None => false,
+        },
+    }
+}
+
+impl Chosen {
+    /// The size of an operand, in bytes.
+    pub fn size(&self, index: usize) -> u32 {
+        match self.form.operands()[index] {
+            (Kind::Cl, _) => 1,
+            (Kind::XmmMem, 0) if self.row.style != Style::Float => 16,
+            (_, 0) => self.ty.bytes(),
+            (_, bytes) => bytes.into(),
+        }
+    }
+
+    fn find(&self, kinds: &[Kind]) -> Option<(usize, Operand)> {
+        self.form.operands().iter().position(|kind| kinds.contains(&kind.0)).map(|index| (index, self.operands[index]))
+    }
+
+    fn number(&self, kinds: &[Kind]) -> Option<u8> {
+        self.find(kinds).and_then(|(_, operand)| register(operand)).map(PReg::number)
+    }
+
+    fn shown(&self, kinds: &[Kind]) -> String {
+        let named = self.find(kinds).and_then(|(index, operand)| Some(name(register(operand)?, self.size(index))));
+        named.unwrap_or("none").to_owned()
+    }
+
+    fn mandatory_prefix(&self) -> Option<u8> {
+        match (self.form.prefix, self.ty.is_vector(), self.ty.lane_bits() == 64) {
+            (Prefix::Byte(byte), ..) => Some(byte),
+            (Prefix::ByFloatType, false, is_double) => Some(if is_double { 0xF2 } else { 0xF3 }),
+            (Prefix::ByFloatType | Prefix::IfDouble, _, true) => Some(0x66),
+            _ => None,
+        }
+    }
+
+    /// The W, R, X and B bits, as REX has them.
+    fn extension_bits(&self) -> u8 {
+        let is_wide = match self.form.wide {
+            Wide::Always => true,
+            wide => (wide == Wide::ByType || self.row.style == Style::Sized) && self.ty.lane_bits() == 64,
+        };
+        let (base, index) = match self.find(RM).map(|found| found.1) {
+            Some(Operand::Memory(address)) => (base_number(address), index_number(address)),
+            _ => (self.number(RM).or(self.number(&[Kind::InOpcode])), None),
+        };
+        let high = |number: Option<u8>| number.unwrap_or(0) >> 3;
+        u8::from(is_wide) << 3 | high(self.number(REG)) << 2 | high(index) << 1 | high(base)
+    }
+
+    /// Without a REX prefix, the numbers of spl, bpl, sil and dil mean ah, ch, dh and bh.
+    fn has_new_byte_register(&self) -> bool {
+        let is_new =
+            |operand| register(operand).is_some_and(|register| register.class() == 0 && register.number() >= 4);
+        self.operands.iter().enumerate().any(|(index, &operand)| is_new(operand) && self.size(index) == 1)
+    }
+
+    fn immediate(&self) -> Option<(i64, usize)> {
+        let (index, Operand::Imm(value)) = self.find(&[Kind::Signed8, Kind::Byte, Kind::Imm, Kind::Imm64])? else {
+            return None;
+        };
+        Some(match self.form.operands()[index].0 {
+            Kind::Imm => (value, self.ty.bytes().min(4) as usize),
+            kind => (value, if kind == Kind::Imm64 { 8 } else { 1 }),
+        })
+    }
+}
+
+const REG: &[Kind] = &[Kind::Reg, Kind::Xmm];
+const RM: &[Kind] = &[Kind::RegMem, Kind::XmmMem, Kind::Mem];
+
+fn base_number(address: Address) -> Option<u8> {
+    if let Base::Reg(base) = address.base() { base.physical().map(PReg::number) } else { None }
+}
+
+fn index_number(address: Address) -> Option<u8> {
+    address.index()?.physical().map(PReg::number)
+}
+
+fn field(out: &mut Encoder, name: &'static str, value: i64, bytes: usize, meaning: impl FnOnce() -> String) {
+    out.describe(name, 0, 8 * bytes as u32, |_| meaning());
+    out.put(value as u64, bytes);
+}
+
+pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
+    let chosen = choose(inst).filter(|chosen| !chosen.form.opcode().is_empty());
+    let chosen = chosen
+        .ok_or_else(|| Diagnostic::internal(format_args!("`{}` has no encoding", out.cx.show_inst(inst, false))))?;
+    let opcode = prefixes(&chosen, out);
+    let Some((&last, escape)) = opcode.split_last() else { return Ok(()) };
+    escape
+        .iter()
+        .for_each(|&byte| field(out, "opcode", byte.into(), 1, || "The opcode continues in the next byte.".to_owned()));
+    let condition = chosen
+        .find(&[Kind::Condition])
+        .and_then(|found| if let Operand::Condition(code) = found.1 { Some(code) } else { None });
+    let last = last - u8::from(chosen.row.style == Style::Sized && inst.ty == Ty::I8)
+        + condition.unwrap_or(0)
+        + (chosen.number(&[Kind::InOpcode]).unwrap_or(0) & 7);
+    field(out, "opcode", last.into(), 1, || {
+        let condition = condition.map_or(String::new(), |code| {
+            format!(" The low four bits are the condition `{}`.", CONDITIONS[usize::from(code)])
+        });
+        let register = chosen
+            .find(&[Kind::InOpcode])
+            .map_or(String::new(), |_| format!(" The low three bits name {}.", chosen.shown(&[Kind::InOpcode])));
+        format!("{}{condition}{register}", chosen.row.help)
+    });
+    let immediate = chosen.immediate();
+    if let Some((_, operand)) = chosen.find(RM) {
+        mod_rm(&chosen, operand, immediate.map_or(0, |immediate| immediate.1), out);
+    }
+    if let Some((value, bytes)) = immediate {
+        field(out, "immediate", value, bytes, || value.to_string());
+    }
+    match chosen.find(&[Kind::Rel8, Kind::Rel32]) {
+        Some((index, Operand::Block(block))) => {
+            let bytes = if chosen.form.operands()[index].0 == Kind::Rel8 { 1 } else { 4 };
+            let distance = out.distance(block) - (out.length() + bytes) as i64;
+            field(out, "displacement", distance, bytes, || {
+                format!("{block} is {distance} bytes from the end of this instruction.")
+            });
+        }
+        Some((_, Operand::Symbol(symbol, offset, _))) => {
+            linked(out, elf::R_X86_64_PLT32, symbol, i64::from(offset) - 4)
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Writes everything before the opcode, and returns the opcode bytes that are left to write.
+fn prefixes(chosen: &Chosen, out: &mut Encoder) -> &'static [u8] {
+    let (opcode, prefix, bits) = (chosen.form.opcode(), chosen.mandatory_prefix(), chosen.extension_bits());
+    let extensions = || {
+        format!(
+            "W={} R={} X={} B={}: a 64-bit size, and the fourth bits of reg, index and base.",
+            bits >> 3,
+            bits >> 2 & 1,
+            bits >> 1 & 1,
+            bits & 1
+        )
+    };
+    if chosen.form.is_vex {
+        let map = match opcode {
+            [_, 0x38, _] => 2,
+            [_, 0x3A, _] => 3,
+            _ => 1,
+        };
+        let implied =
+            [None, Some(0x66), Some(0xF3), Some(0xF2)].iter().position(|&byte| byte == prefix).unwrap_or(0) as u8;
+        let tail = (!chosen.number(&[Kind::Vex, Kind::VexXmm]).unwrap_or(0) & 15) << 3 | implied;
+        let bytes = match (map, bits & !4) {
+            (1, 0) => [0xC5, (!bits & 4) << 5 | tail, 0],
+            _ => [0xC4, (!bits & 7) << 5 | map, (bits & 8) << 4 | tail],
+        };
+        let meaning = || format!("{} The extra operand is {}.", extensions(), chosen.shown(&[Kind::Vex, Kind::VexXmm]));
+        field(
+            out,
+            "VEX",
+            u32::from_le_bytes([bytes[0], bytes[1], bytes[2], 0]).into(),
+            if bytes[0] == 0xC5 { 2 } else { 3 },
+            meaning,
+        );
+        return &opcode[opcode.len() - 1..];
+    }
+    if prefix == Some(0xF0) {
+        field(out, "prefix", 0xF0, 1, || "Locks the memory operand.".to_owned());
+    }
+    if chosen.row.style == Style::Sized && chosen.ty == Ty::I16 {
+        field(out, "prefix", 0x66, 1, || "The operands are 16 bits.".to_owned());
+    }
+    if let Some(prefix) = prefix.filter(|&prefix| prefix != 0xF0) {
+        field(out, "prefix", prefix.into(), 1, || "Chooses among the instructions with this opcode.".to_owned());
+    }
+    if bits != 0 || chosen.has_new_byte_register() {
+        field(out, "REX", (0x40 | bits).into(), 1, extensions);
+    }
+    opcode
+}
+
+fn linked(out: &mut Encoder, kind: elf::RelocationType, symbol: Symbol, addend: i64) {
+    out.relocate(kind.0, symbol, addend);
+    let target = if kind == elf::R_X86_64_GOTPCREL { "the GOT entry of " } else { "" };
+    out.describe("displacement", 0, 32, |cx| {
+        format!("The linker fills in the distance to {target}`{}`.", cx.unit.symbols[symbol].display_name())
+    });
+    out.put(0, 4);
+}
+
+/// `trailing` is how many bytes of the instruction come after the displacement.
+fn mod_rm(chosen: &Chosen, operand: Operand, trailing: usize, out: &mut Encoder) {
+    const WITH_SIB: u8 = 4;
+    const NO_BASE: u8 = 5;
+    let reg = chosen.form.extension.or(chosen.number(REG)).unwrap_or(0) & 7;
+    let mut write = |mode: u8, rm: u8, rm_meaning: &dyn Fn() -> String| {
+        const MODES: [&str; 4] =
+            ["Memory.", "Memory, with an 8-bit displacement.", "Memory, with a 32-bit displacement.", "A register."];
+        out.describe("ModRM.mod", 6, 2, |_| MODES[usize::from(mode)].to_owned());
+        out.describe("ModRM.reg", 3, 3, |_| {
+            if chosen.form.extension.is_some() { "Part of the opcode.".to_owned() } else { chosen.shown(REG) }
+        });
+        out.describe("ModRM.rm", 0, 3, |_| rm_meaning());
+        out.put((mode << 6 | reg << 3 | rm & 7).into(), 1);
+    };
+    let Operand::Memory(address) = operand else {
+        return write(3, chosen.number(RM).unwrap_or(0), &|| chosen.shown(RM));
+    };
+    if let Base::Symbol(symbol) = address.base() {
+        write(0, NO_BASE, &|| "Relative to the next instruction.".to_owned());
+        let kind = if address.mode == VIA_GOT { elf::R_X86_64_GOTPCREL } else { elf::R_X86_64_PC32 };
+        return linked(out, kind, symbol, i64::from(address.offset) - 4 - trailing as i64);
+    }
+    let (base, index) = (base_number(address), index_number(address));
+    let (mode, displacement_bytes) = match base {
+        None => (0, 4),
+        Some(base) if address.offset == 0 && base & 7 != NO_BASE => (0, 0),
+        Some(_) if i8::try_from(address.offset).is_ok() => (1, 1),
+        Some(_) => (2, 4),
+    };
+    let shown = |number: Option<u8>| number.map_or("none", |number| name(PReg::new(0, number), 8)).to_owned();
+    match base.filter(|base| index.is_none() && base & 7 != WITH_SIB) {
+        Some(number) => write(mode, number, &|| shown(base)),
+        None => {
+            write(mode, WITH_SIB, &|| "A SIB byte follows.".to_owned());
+            out.describe("SIB.scale", 6, 2, |_| format!("The index is multiplied by {}.", 1 << address.shift));
+            out.describe("SIB.index", 3, 3, |_| shown(index));
+            out.describe("SIB.base", 0, 3, |_| shown(base));
+            out.put(
+                (address.shift << 6 | (index.unwrap_or(WITH_SIB) & 7) << 3 | base.unwrap_or(NO_BASE) & 7).into(),
+                1,
+            );
+        }
+    }
+    if displacement_bytes > 0 {
+        field(out, "displacement", address.offset.into(), displacement_bytes, || address.offset.to_string());
+    }
+}

@@ -1,0 +1,180 @@
+//! The notation for an instruction's encodings, read at compile time. Forms are separated by `|`, and the first whose
+//! operands fit is used: `rm i8: 83 /0 | rm i: 81 /0`.
+//!
+//! Operands are in Intel's order, and a number after one gives its size in bits where that is not the instruction's.
+//!
+//! | Operand | Is | Operand | Is |
+//! |---|---|---|---|
+//! | `r`, `x` | A general or SSE register, in ModRM.reg | `i8`, `ib` | A signed or a plain byte |
+//! | `rm`, `xm`, `m` | A register or memory, in ModRM.rm | `i`, `iq` | An immediate of at most 32, or of 64 bits |
+//! | `o`, `v`, `xv` | A register in the opcode, or in VEX.vvvv | `a`, `cl`, `1` | Implied by the opcode |
+//! | `cc` | A condition, added to the opcode | `rel8`, `rel` | A block or a symbol |
+//!
+//! The encoding is bytes in hexadecimal, with: `/n` for an opcode extension; `P` for the prefix that selects ss, sd,
+//! ps or pd; `D` for 66 on doubles only; `W` for REX.W on 64-bit types; `W1` for it always; `V` for a VEX prefix; and
+//! `.8` to `.64` to limit the form to one scalar or lane width.
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Kind {
+    Reg,
+    RegMem,
+    Mem,
+    Xmm,
+    XmmMem,
+    InOpcode,
+    Vex,
+    VexXmm,
+    Accumulator,
+    Cl,
+    One,
+    Signed8,
+    Byte,
+    Imm,
+    Imm64,
+    Condition,
+    Rel8,
+    Rel32,
+}
+
+const KINDS: &[(&str, Kind)] = {
+    use Kind::*;
+    // A spelling comes before those that are prefixes of it.
+    &[
+        ("rel8", Rel8),
+        ("rel", Rel32),
+        ("rm", RegMem),
+        ("r", Reg),
+        ("m", Mem),
+        ("xm", XmmMem),
+        ("xv", VexXmm),
+        ("x", Xmm),
+        ("o", InOpcode),
+        ("v", Vex),
+        ("a", Accumulator),
+        ("cl", Cl),
+        ("cc", Condition),
+        ("1", One),
+        ("i8", Signed8),
+        ("ib", Byte),
+        ("iq", Imm64),
+        ("i", Imm),
+    ]
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Prefix {
+    None,
+    Byte(u8),
+    ByFloatType,
+    IfDouble,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Wide {
+    Never,
+    ByType,
+    Always,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Form {
+    /// Each with its size in bytes, or 0 for the instruction's.
+    operands: [(Kind, u8); 4],
+    operand_count: u8,
+    pub prefix: Prefix,
+    pub wide: Wide,
+    pub is_vex: bool,
+    /// The lane width that it is limited to, or 0.
+    pub lane_bits: u8,
+    opcode: [u8; 3],
+    opcode_length: u8,
+    pub extension: Option<u8>,
+}
+
+impl Form {
+    pub fn operands(&self) -> &[(Kind, u8)] {
+        &self.operands[..usize::from(self.operand_count)]
+    }
+
+    pub fn opcode(&self) -> &[u8] {
+        &self.opcode[..usize::from(self.opcode_length)]
+    }
+
+    const EMPTY: Form = Form {
+        operands: [(Kind::Reg, 0); 4],
+        operand_count: 0,
+        prefix: Prefix::None,
+        wide: Wide::Never,
+        is_vex: false,
+        lane_bits: 0,
+        opcode: [0; 3],
+        opcode_length: 0,
+        extension: None,
+    };
+
+    const fn add_operand(&mut self, word: &[u8]) {
+        let mut index = 0;
+        while KINDS[index].0.len() > word.len()
+            || !word.split_at(KINDS[index].0.len()).0.eq_ignore_ascii_case(KINDS[index].0.as_bytes())
+        {
+            index += 1;
+        }
+        self.operands[self.operand_count as usize] =
+            (KINDS[index].1, number(word.split_at(KINDS[index].0.len()).1, 10) / 8);
+        self.operand_count += 1;
+    }
+
+    const fn add_encoding(&mut self, word: &[u8]) {
+        match word {
+            b"P" => self.prefix = Prefix::ByFloatType,
+            b"D" => self.prefix = Prefix::IfDouble,
+            b"W" => self.wide = Wide::ByType,
+            b"W1" => self.wide = Wide::Always,
+            b"V" => self.is_vex = true,
+            [b'/', digit] => self.extension = Some(*digit - b'0'),
+            [b'.', bits @ ..] => self.lane_bits = number(bits, 10),
+            b"66" | b"F0" | b"F2" | b"F3" if self.opcode_length == 0 => self.prefix = Prefix::Byte(number(word, 16)),
+            _ => {
+                self.opcode[self.opcode_length as usize] = number(word, 16);
+                self.opcode_length += 1;
+            }
+        }
+    }
+}
+
+const fn number(digits: &[u8], radix: u32) -> u8 {
+    match digits {
+        [] => 0,
+        [rest @ .., last] => {
+            number(rest, radix) * radix as u8 + (*last as char).to_digit(radix).expect("a digit") as u8
+        }
+    }
+}
+
+pub const fn count(text: &str) -> usize {
+    let (mut count, mut rest) = (1, text.as_bytes());
+    while let [first, tail @ ..] = rest {
+        (count, rest) = (count + (*first == b'|') as usize, tail);
+    }
+    count
+}
+
+pub const fn parse<const N: usize>(text: &str) -> [Form; N] {
+    let (mut forms, mut index, mut rest, mut in_encoding) = ([Form::EMPTY; N], 0, text.as_bytes(), false);
+    while let [first, tail @ ..] = rest {
+        let mut length = 0;
+        while length < rest.len() && !matches!(rest[length], b' ' | b':' | b'|') {
+            length += 1;
+        }
+        let (word, after) = rest.split_at(length);
+        match *first {
+            b'|' => (index, in_encoding) = (index + 1, false),
+            b':' => in_encoding = true,
+            b' ' => {}
+            _ if in_encoding => forms[index].add_encoding(word),
+            _ => forms[index].add_operand(word),
+        }
+        rest = if length == 0 { tail } else { after };
+    }
+    forms
+}

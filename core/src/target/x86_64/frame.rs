@@ -1,0 +1,186 @@
+//! The hooks that work on physical registers: moves, branches, the prologue, and pseudo-instructions.
+
+use super::X86_64;
+use super::instructions::{X, row};
+use super::registers::*;
+use crate::emit::Encoder;
+use crate::frame::Layout;
+use crate::mir::*;
+use crate::object::ElfInfo;
+use crate::prelude::*;
+use crate::target::{Machine, Registers};
+use core::ops::RangeInclusive;
+use object::elf;
+
+static ELF: ElfInfo = ElfInfo {
+    architecture: object::Architecture::X86_64,
+    flags: 0,
+    absolute: [elf::R_X86_64_32.0, elf::R_X86_64_64.0],
+    relative: [elf::R_X86_64_PC32.0, elf::R_X86_64_PC64.0],
+    function_align: Align::of(16),
+    dwarf_register: dwarf_number,
+    return_address_register: 16,
+    return_address_bytes: 8,
+    comment: "#",
+};
+
+/// The instruction that moves a value of this type to or from memory.
+fn memory_move(ty: Ty) -> Inst {
+    match ty {
+        Ty::I64 => X::Mov,
+        Ty::F64 => X::Movsd,
+        _ => X::Movups,
+    }
+    .sized(ty)
+}
+
+/// The registers that are pushed, in order: the frame pointer first, if there is one.
+fn pushed(layout: &Layout) -> impl DoubleEndedIterator<Item = PReg> {
+    layout.saved.contains(RBP).then_some(RBP).into_iter().chain(layout.saved.iter().filter(|&register| register != RBP))
+}
+
+impl Machine for X86_64 {
+    fn registers(&self) -> &'static Registers {
+        &REGISTERS
+    }
+
+    fn elf(&self) -> &'static ElfInfo {
+        &ELF
+    }
+
+    fn class(&self, ty: Ty) -> u8 {
+        u8::from(!ty.is_int())
+    }
+
+    fn copy(&self, cx: &mut Context, ty: Ty, to: PReg, from: PReg) {
+        cx.push(if ty.is_int() { X::Mov } else { X::Movaps }.sized(ty), &[to.defined(), from.used()]);
+    }
+
+    fn spill(&self, cx: &mut Context, ty: Ty, to: Address, from: PReg) {
+        cx.push(memory_move(ty), &[Operand::Memory(to), from.used()]);
+    }
+
+    fn reload(&self, cx: &mut Context, ty: Ty, to: PReg, from: Address) {
+        cx.push(memory_move(ty), &[to.defined(), Operand::Memory(from)]);
+    }
+
+    fn jump(&self, cx: &mut Context, to: Block) {
+        cx.push(X::Jmp.sized(Ty::NONE), &[Operand::Block(to)]);
+    }
+
+    fn invert_branch(&self, _: &mut Inst, operands: &mut [Operand]) {
+        if let Operand::Condition(code) = &mut operands[0] {
+            *code ^= 1;
+        }
+    }
+
+    fn plan_saves(&self, frame: &Frame, layout: &mut Layout) {
+        if frame.has_frame_pointer() {
+            layout.saved.insert(RBP);
+            layout.frame_pointer_offset = Some(16);
+        }
+        layout.saved_bytes = 8 + 8 * pushed(layout).count() as u64;
+    }
+
+    fn prologue(&self, cx: &mut Context, layout: &Layout) {
+        let has_frame_pointer = layout.frame_pointer_offset.is_some();
+        for (depth, register) in (16..).step_by(8).zip(pushed(layout)) {
+            cx.push(X::Push.sized(Ty::NONE), &[register.used()]);
+            if !has_frame_pointer || register == RBP {
+                cx.cfi(Cfi::Cfa(RSP, depth));
+            }
+            cx.cfi(Cfi::Saved(register, -depth));
+            if has_frame_pointer && register == RBP {
+                self.copy(cx, Ty::I64, RBP, RSP);
+                cx.cfi(Cfi::Cfa(RBP, depth));
+            }
+        }
+        if layout.size > layout.saved_bytes {
+            cx.push(X::Sub.sized(Ty::I64), &[RSP.defined(), Operand::Imm((layout.size - layout.saved_bytes) as i64)]);
+            if !has_frame_pointer {
+                cx.cfi(Cfi::Cfa(RSP, layout.size as i32));
+            }
+        }
+    }
+
+    fn epilogue(&self, cx: &mut Context, layout: &Layout) {
+        let mut depth = layout.saved_bytes as i32;
+        let moved = |cx: &mut Context, depth: i32| {
+            if layout.frame_pointer_offset.is_none() || depth == 8 {
+                cx.cfi(Cfi::Cfa(RSP, depth));
+            }
+        };
+        if cx.func.frame.is_dynamic {
+            cx.push(
+                X::Lea.sized(Ty::I64),
+                &[RSP.defined(), Operand::Memory(Address::new(Base::Reg(RBP.reg()), 16 - depth))],
+            );
+        } else if layout.size > layout.saved_bytes {
+            cx.push(X::Add.sized(Ty::I64), &[RSP.defined(), Operand::Imm((layout.size - layout.saved_bytes) as i64)]);
+            moved(cx, depth);
+        }
+        for register in pushed(layout).rev() {
+            cx.push(X::Pop.sized(Ty::NONE), &[register.defined()]);
+            depth -= 8;
+            moved(cx, depth);
+        }
+    }
+
+    fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {
+        let result = operands.first().and_then(|operand| operand.reg()?.physical());
+        match (row(inst.machine).opcode, operands, result) {
+            (X::Zero, _, Some(register)) => {
+                let clear = if register.class() == 0 { X::Xor } else { X::Xorps };
+                cx.push(clear.sized(Ty::I32), &[register.defined(), register.used()]);
+            }
+            (X::Ones, _, Some(register)) => cx.push(X::Pcmpeq.sized(Ty::I32), &[register.defined(), register.used()]),
+            (X::PushX87, &[value, scratch], _) => {
+                cx.push(X::Movups.sized(Ty::NONE), &[scratch, value]);
+                cx.push(X::Fldt.sized(Ty::NONE), &[scratch]);
+            }
+            (X::PopX87, &[result, scratch], _) => {
+                cx.push(X::Fstpt.sized(Ty::NONE), &[scratch]);
+                cx.push(X::Movups.sized(Ty::NONE), &[result, scratch]);
+            }
+            // Its register is a result, but comes second.
+            (X::Xadd, &[_, memory, _], Some(register)) => cx.push(inst, &[memory, register.used()]),
+            (X::Lea, &[_, Operand::Memory(address)], Some(register)) => {
+                self.shorten_lea(cx, inst.ty, register, address)
+            }
+            _ => cx.push(inst, operands),
+        }
+    }
+
+    fn reach(&self, _: InstRef) -> Option<RangeInclusive<i64>> {
+        // The displacement counts from the end of the two-byte instruction.
+        Some(-128 + 2..=127 + 2)
+    }
+
+    fn encode(&self, inst: InstRef, out: &mut Encoder) -> Result {
+        super::encode::encode(inst, out)
+    }
+
+    fn print(&self, cx: &Context, inst: InstRef, out: &mut String) {
+        super::print::print(cx, inst, out);
+    }
+
+    fn assembly_header(&self, cx: &Context) -> String {
+        if cx.settings.is_intel_syntax { "\t.intel_syntax noprefix\n" } else { "" }.to_owned()
+    }
+}
+
+impl X86_64 {
+    /// Additions are selected as `lea`, which can write any register. Where it wrote one of its own, `add` is shorter.
+    fn shorten_lea(&self, cx: &mut Context, ty: Ty, result: PReg, address: Address) {
+        let own = result.reg();
+        let addend = match (address.base(), address.index(), address.shift, address.offset) {
+            (Base::Reg(base), None, _, 0) => return cx.push(X::Mov.sized(ty), &[result.defined(), base.into()]),
+            (Base::Reg(base), None, _, offset) if base == own => Operand::Imm(offset.into()),
+            (Base::Reg(base), Some(index), 0, 0) if base == own || index == own => {
+                if base == own { index } else { base }.into()
+            }
+            _ => return cx.push(X::Lea.sized(ty), &[result.defined(), Operand::Memory(address)]),
+        };
+        cx.push(X::Add.sized(ty), &[result.defined(), addend]);
+    }
+}

@@ -1,0 +1,231 @@
+//! Every instruction, described once: its name, its encodings (see [`super::forms`]) and what it does.
+//! Opcodes are from the Intel Software Developer's Manual, volume 2.
+
+use super::forms::{self, Form};
+use crate::mir::{Inst, Ty};
+use crate::prelude::*;
+
+/// In the order of their encodings, so that flipping the low bit reverses one.
+pub const CONDITIONS: [&str; 16] =
+    ["o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"];
+
+/// How an instruction's type shows in its name and its encoding.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Style {
+    /// It is the operand size: a prefix or REX.W, the opcode less one for bytes, and a suffix in AT&T syntax.
+    Sized,
+    /// The name ends in ss, sd, ps or pd.
+    Float,
+    /// The name ends in b, w, d or q.
+    Lanes,
+    Plain,
+}
+
+pub struct Row {
+    pub opcode: X,
+    pub style: Style,
+    pub forms: &'static [Form],
+    pub help: &'static str,
+    /// `att/intel`, where either differs from the name that patterns use.
+    spelling: &'static str,
+}
+
+impl Row {
+    pub fn name(&self, is_intel: bool) -> &'static str {
+        let (att, intel) = self.spelling.split_once('/').unwrap_or((self.spelling, self.spelling));
+        Some(if is_intel { intel } else { att }).filter(|name| !name.is_empty()).unwrap_or(self.opcode.word())
+    }
+}
+
+pub fn row(opcode: u16) -> &'static Row {
+    &ROWS[usize::from(opcode)]
+}
+
+impl X {
+    pub fn sized(self, ty: Ty) -> Inst {
+        Inst::machine(self as u16, ty)
+    }
+}
+
+macro_rules! instructions {
+    ($($style:ident { $($variant:ident $name:literal $(as $spelling:literal)?, $forms:literal, $help:literal;)* })*) => {
+        keywords! { X { $($($variant = $name,)*)* } }
+
+        pub static ROWS: &[Row] = &[$($(Row {
+            opcode: X::$variant,
+            style: Style::$style,
+            forms: &forms::parse::<{ forms::count($forms) }>($forms),
+            help: $help,
+            spelling: concat!("" $(, $spelling)?),
+        },)*)*];
+    };
+}
+
+instructions! {
+    Sized {
+        Add "add", "rm r: 01 | r m: 03 | rm i8: 83 /0 | a i: 05 | rm i: 81 /0", "Adds.";
+        Or "or", "rm r: 09 | r m: 0B | rm i8: 83 /1 | a i: 0D | rm i: 81 /1", "Sets the bits that either operand has.";
+        Adc "adc", "rm r: 11 | r m: 13 | rm i8: 83 /2 | a i: 15 | rm i: 81 /2", "Adds, with the carry flag.";
+        Sbb "sbb", "rm r: 19 | r m: 1B | rm i8: 83 /3 | a i: 1D | rm i: 81 /3", "Subtracts, with the carry flag.";
+        And "and", "rm r: 21 | r m: 23 | rm i8: 83 /4 | a i: 25 | rm i: 81 /4", "Keeps the bits that both operands have.";
+        Sub "sub", "rm r: 29 | r m: 2B | rm i8: 83 /5 | a i: 2D | rm i: 81 /5", "Subtracts.";
+        Xor "xor", "rm r: 31 | r m: 33 | rm i8: 83 /6 | a i: 35 | rm i: 81 /6", "Sets the bits in which the operands differ.";
+        Cmp "cmp", "rm r: 39 | r m: 3B | rm i8: 83 /7 | a i: 3D | rm i: 81 /7", "Sets the flags as a subtraction would.";
+        Test "test", "rm r: 85 | a i: A9 | rm i: F7 /0", "Sets the flags as an and would.";
+        Mov "mov", "rm r: 89 | r m: 8B | o i: .8 B1 | o i: .16 B8 | o i: .32 B8 | rm i: C7 /0", "Copies.";
+        MovAbs "movabs", "o iq: .64 B8", "Loads a 64-bit constant.";
+        Movzb "movzb" as "/movzx", "r rm8: .32 0F B6", "Zero-extends a byte.";
+        Movzw "movzw" as "/movzx", "r rm16: .32 0F B7", "Zero-extends 16 bits.";
+        Movsb "movsb" as "/movsx", "r rm8: .32 0F BE | r rm8: .64 0F BE", "Sign-extends a byte.";
+        Movsw "movsw" as "/movsx", "r rm16: .32 0F BF | r rm16: .64 0F BF", "Sign-extends 16 bits.";
+        Movsl "movsl" as "/movsxd", "r rm32: .64 63", "Sign-extends 32 bits.";
+        Lea "lea", "r m: .32 8D | r m: .64 8D", "Computes an address without touching memory.";
+        Not "not", "rm: F7 /2", "Flips every bit.";
+        Neg "neg", "rm: F7 /3", "Negates.";
+        Mul "mul", "rm: F7 /4", "Multiplies rax, unsigned, into rdx and rax.";
+        ImulWide "imul_wide" as "imul", "rm: F7 /5", "Multiplies rax, signed, into rdx and rax.";
+        Div "div", "rm: F7 /6", "Divides rdx and rax, unsigned: quotient in rax, remainder in rdx.";
+        Idiv "idiv", "rm: F7 /7", "Divides rdx and rax, signed: quotient in rax, remainder in rdx.";
+        Imul "imul", "r rm: 0F AF | r rm i8: 6B | r rm i: 69", "Multiplies, keeping the low half.";
+        Rol "rol", "rm 1: D1 /0 | rm ib: C1 /0 | rm cl: D3 /0", "Rotates left.";
+        Ror "ror", "rm 1: D1 /1 | rm ib: C1 /1 | rm cl: D3 /1", "Rotates right.";
+        Shl "shl", "rm 1: D1 /4 | rm ib: C1 /4 | rm cl: D3 /4", "Shifts left.";
+        Shr "shr", "rm 1: D1 /5 | rm ib: C1 /5 | rm cl: D3 /5", "Shifts right, bringing in zeroes.";
+        Sar "sar", "rm 1: D1 /7 | rm ib: C1 /7 | rm cl: D3 /7", "Shifts right, keeping the sign.";
+        Shld "shld", "rm r ib: 0F A4 | rm r cl: 0F A5", "Shifts left, bringing in another register's bits.";
+        Shrd "shrd", "rm r ib: 0F AC | rm r cl: 0F AD", "Shifts right, bringing in another register's bits.";
+        Bt "bt", "rm r: 0F A3 | rm ib: 0F BA /4", "Copies one bit to the carry flag.";
+        Bsf "bsf", "r rm: 0F BC", "Finds the lowest set bit.";
+        Bsr "bsr", "r rm: 0F BD", "Finds the highest set bit.";
+        Tzcnt "tzcnt", "r rm: F3 0F BC", "Counts trailing zeroes.";
+        Lzcnt "lzcnt", "r rm: F3 0F BD", "Counts leading zeroes.";
+        Popcnt "popcnt", "r rm: F3 0F B8", "Counts set bits.";
+        Bswap "bswap", "o: .32 0F C8 | o: .64 0F C8", "Reverses the bytes.";
+        Cmov "cmov", "r rm cc: 0F 40", "Copies if the condition holds.";
+        Xchg "xchg", "r m: 87", "Exchanges a register with memory, atomically.";
+        Xadd "lock_xadd" as "lock xadd", "m r: F0 0F C1", "Adds to memory atomically, and gets the old value.";
+        Cmpxchg "lock_cmpxchg" as "lock cmpxchg", "m r: F0 0F B1", "Stores if memory equals rax, atomically; rax gets the old value.";
+        Andn "andn", "r v rm: .32 V 0F 38 F2 | r v rm: .64 V 0F 38 F2", "Ands with the complement of the first source.";
+        Shlx "shlx", "r rm v: .32 V 66 0F 38 F7 | r rm v: .64 V 66 0F 38 F7", "Shifts left by any register.";
+        Shrx "shrx", "r rm v: .32 V F2 0F 38 F7 | r rm v: .64 V F2 0F 38 F7", "Shifts right by any register, bringing in zeroes.";
+        Sarx "sarx", "r rm v: .32 V F3 0F 38 F7 | r rm v: .64 V F3 0F 38 F7", "Shifts right by any register, keeping the sign.";
+        Cvtsi2ss "cvtsi2ss", "x rm: .32 F3 0F 2A | x rm: .64 F3 0F 2A", "Converts an integer to a float.";
+        Cvtsi2sd "cvtsi2sd", "x rm: .32 F2 0F 2A | x rm: .64 F2 0F 2A", "Converts an integer to a double.";
+    }
+    Plain {
+        Setcc "set", "rm8 cc: 0F 90 /0", "Sets a byte to 1 if the condition holds, and else to 0.";
+        Jcc "j", "cc rel8: 70 | cc rel: 0F 80", "Jumps if the condition holds.";
+        Jmp "jmp", "rel8: EB | rel: E9 | rm64: FF /4", "Jumps.";
+        Call "call" as "callq/", "rel: E8 | rm64: FF /2", "Pushes the return address and jumps.";
+        Ret "ret" as "retq/", ": C3", "Pops the return address and jumps to it.";
+        Push "push" as "pushq/", "o64: 50", "Lowers the stack pointer and stores a register there.";
+        Pop "pop" as "popq/", "o64: 58", "Loads a register from the stack and raises the stack pointer.";
+        Cdq "cdq" as "cltd/", ": 99", "Fills edx with the sign of eax.";
+        Cqo "cqo" as "cqto/", ": W1 99", "Fills rdx with the sign of rax.";
+        Ud2 "ud2", ": 0F 0B", "Raises an invalid-opcode exception.";
+        Int3 "int3", ": CC", "Stops in a debugger.";
+        Mfence "mfence", ": 0F AE F0", "Orders all loads and stores.";
+
+        Movaps "movaps", "x xm: 0F 28 | m128 x: 0F 29", "Copies a whole vector register.";
+        Movups "movups", "x m128: 0F 10 | m128 x: 0F 11", "Loads or stores a vector at any alignment.";
+        Movss "movss", "x xm32: F3 0F 10 | m32 x: F3 0F 11", "Moves one float.";
+        Movsd "movsd", "x xm64: F2 0F 10 | m64 x: F2 0F 11", "Moves one double.";
+        Movd "movd", "x rm32: 66 0F 6E | rm32 x: 66 0F 7E", "Moves 32 bits to or from a vector register.";
+        Movq "movq", "x m64: F3 0F 7E | m64 x: 66 0F D6 | x rm64: 66 W1 0F 6E | rm64 x: 66 W1 0F 7E", "Moves 64 bits to or from a vector register.";
+        Andps "andps", "x xm: 0F 54", "Ands two vector registers.";
+        Andnps "andnps", "x xm: 0F 55", "Ands with the complement of the destination.";
+        Orps "orps", "x xm: 0F 56", "Ors two vector registers.";
+        Xorps "xorps", "x xm: 0F 57", "Xors two vector registers.";
+        Cvttss2si "cvttss2si", "r xm32: F3 W 0F 2C", "Converts a float to an integer, towards zero.";
+        Cvttsd2si "cvttsd2si", "r xm64: F2 W 0F 2C", "Converts a double to an integer, towards zero.";
+        Cvtss2sd "cvtss2sd", "x xm32: F3 0F 5A", "Converts a float to a double.";
+        Cvtsd2ss "cvtsd2ss", "x xm64: F2 0F 5A", "Rounds a double to a float.";
+        Cvtps2pd "cvtps2pd", "x xm64: 0F 5A", "Converts the low two floats to doubles.";
+        Cvtpd2ps "cvtpd2ps", "x xm: 66 0F 5A", "Rounds two doubles to floats.";
+        Cvtdq2ps "cvtdq2ps", "x xm: 0F 5B", "Converts four integers to floats.";
+        Cvttps2dq "cvttps2dq", "x xm: F3 0F 5B", "Converts four floats to integers, towards zero.";
+        Shufps "shufps", "x xm ib: 0F C6", "Picks two 32-bit lanes from each operand.";
+        Shufpd "shufpd", "x xm ib: 66 0F C6", "Picks one 64-bit lane from each operand.";
+        Pshufd "pshufd", "x xm ib: 66 0F 70", "Rearranges 32-bit lanes.";
+        Pshuflw "pshuflw", "x xm ib: F2 0F 70", "Rearranges the low four 16-bit lanes.";
+        Pshufhw "pshufhw", "x xm ib: F3 0F 70", "Rearranges the high four 16-bit lanes.";
+        Pshufb "pshufb", "x xm: 66 0F 38 00", "Rearranges bytes by a vector of indices.";
+        Psrldq "psrldq", "xm ib: 66 0F 73 /3", "Shifts a whole vector right by bytes.";
+        Pslldq "pslldq", "xm ib: 66 0F 73 /7", "Shifts a whole vector left by bytes.";
+        Punpckl "punpckl", "x xm: .8 66 0F 60 | x xm: .16 66 0F 61 | x xm: .32 66 0F 62 | x xm: .64 66 0F 6C", "Interleaves the low halves.";
+        Punpckh "punpckh", "x xm: .8 66 0F 68 | x xm: .16 66 0F 69 | x xm: .32 66 0F 6A | x xm: .64 66 0F 6D", "Interleaves the high halves.";
+        Packsswb "packsswb", "x xm: 66 0F 63", "Narrows 16-bit lanes with signed saturation.";
+        Packssdw "packssdw", "x xm: 66 0F 6B", "Narrows 32-bit lanes with signed saturation.";
+        Packuswb "packuswb", "x xm: 66 0F 67", "Narrows 16-bit lanes with unsigned saturation.";
+        Pmuludq "pmuludq", "x xm: 66 0F F4", "Multiplies the low halves of 64-bit lanes, unsigned.";
+        Pmovmskb "pmovmskb", "r32 xm: 66 0F D7", "Gathers the top bit of each byte.";
+        Movmskps "movmskps", "r32 xm: 0F 50", "Gathers the top bit of each 32-bit lane.";
+        Movmskpd "movmskpd", "r32 xm: 66 0F 50", "Gathers the top bit of each 64-bit lane.";
+
+        Flds "flds" as "/fld", "m32: D9 /0", "Pushes a float on the x87 stack.";
+        Fldl "fldl" as "/fld", "m64: DD /0", "Pushes a double on the x87 stack.";
+        Fldt "fldt" as "/fld", "m80: DB /5", "Pushes an 80-bit float on the x87 stack.";
+        Fstps "fstps" as "/fstp", "m32: D9 /3", "Pops the x87 stack, rounding to a float.";
+        Fstpl "fstpl" as "/fstp", "m64: DD /3", "Pops the x87 stack, rounding to a double.";
+        Fstpt "fstpt" as "/fstp", "m80: DB /7", "Pops an 80-bit float from the x87 stack.";
+        Fildl "fildl" as "/fild", "m32: DB /0", "Pushes a 32-bit integer on the x87 stack.";
+        Fildll "fildll" as "/fild", "m64: DF /5", "Pushes a 64-bit integer on the x87 stack.";
+        Fistpll "fistpll" as "/fistp", "m64: DF /7", "Pops the x87 stack, rounding to a 64-bit integer.";
+        Fnstcw "fnstcw", "m16: D9 /7", "Stores the x87 control word.";
+        Fldcw "fldcw", "m16: D9 /5", "Loads the x87 control word.";
+        Faddp "faddp", ": DE C1", "Adds the top two x87 values.";
+        Fmulp "fmulp", ": DE C9", "Multiplies the top two x87 values.";
+        // AT&T syntax has these two the other way round.
+        Fsubp "fsubp" as "fsubrp/", ": DE E9", "Subtracts the top x87 value from the one below.";
+        Fdivp "fdivp" as "fdivrp/", ": DE F9", "Divides the second x87 value by the top one.";
+        Fchs "fchs", ": D9 E0", "Negates the top x87 value.";
+        Fabs "fabs", ": D9 E1", "Clears the sign of the top x87 value.";
+        Fsqrt "fsqrt", ": D9 FA", "Takes the square root of the top x87 value.";
+        Fucomip "fucomip" as "fucomip\t%st(1), %st/fucomip\tst, st(1)", ": DF E9", "Compares the top two x87 values, and pops one.";
+        Fdrop "fdrop" as "fstp\t%st(0)/fstp\tst(0)", ": DD D8", "Pops the x87 stack.";
+
+        // Pseudo-instructions, which `frame.rs` replaces.
+        Zero "zero", ":", "Clears a register.";
+        Ones "ones", ":", "Sets every bit of a vector register.";
+        PushX87 "push_x87", ":", "Moves an 80-bit float from a vector register to the x87 stack.";
+        PopX87 "pop_x87", ":", "Moves an 80-bit float from the x87 stack to a vector register.";
+    }
+    Float {
+        FAdd "addf" as "add", "x xm: P 0F 58", "Adds floats.";
+        FMul "mulf" as "mul", "x xm: P 0F 59", "Multiplies floats.";
+        FSub "subf" as "sub", "x xm: P 0F 5C", "Subtracts floats.";
+        FDiv "divf" as "div", "x xm: P 0F 5E", "Divides floats.";
+        FMin "minf" as "min", "x xm: P 0F 5D", "Keeps the destination if it is less, and else the source.";
+        FMax "maxf" as "max", "x xm: P 0F 5F", "Keeps the destination if it is greater, and else the source.";
+        Sqrt "sqrt", "x xm: P 0F 51", "Takes square roots.";
+        FCmp "cmpf" as "cmp", "x xm ib: P 0F C2", "Compares floats, giving all ones or zero.";
+        Ucomi "ucomi", "x xm: D 0F 2E", "Compares two floats, and sets the flags.";
+        RoundScalar "round_scalar" as "round", "x xm ib: .32 66 0F 3A 0A | x xm ib: .64 66 0F 3A 0B", "Rounds a float to an integer value.";
+        RoundPacked "round_packed" as "round", "x xm ib: .32 66 0F 3A 08 | x xm ib: .64 66 0F 3A 09", "Rounds floats to integer values.";
+        FmaScalar "fma_scalar" as "vfmadd213", "x xv xm: V 66 W 0F 38 A9", "Multiplies and adds with one rounding.";
+        FmaPacked "fma_packed" as "vfmadd213", "x xv xm: V 66 W 0F 38 A8", "Multiplies and adds lanes with one rounding.";
+    }
+    Lanes {
+        Padd "padd", "x xm: .8 66 0F FC | x xm: .16 66 0F FD | x xm: .32 66 0F FE | x xm: .64 66 0F D4", "Adds lanes.";
+        Psub "psub", "x xm: .8 66 0F F8 | x xm: .16 66 0F F9 | x xm: .32 66 0F FA | x xm: .64 66 0F FB", "Subtracts lanes.";
+        Padds "padds", "x xm: .8 66 0F EC | x xm: .16 66 0F ED", "Adds lanes with signed saturation.";
+        Paddus "paddus", "x xm: .8 66 0F DC | x xm: .16 66 0F DD", "Adds lanes with unsigned saturation.";
+        Psubs "psubs", "x xm: .8 66 0F E8 | x xm: .16 66 0F E9", "Subtracts lanes with signed saturation.";
+        Psubus "psubus", "x xm: .8 66 0F D8 | x xm: .16 66 0F D9", "Subtracts lanes with unsigned saturation.";
+        Pmull "pmull", "x xm: .16 66 0F D5 | x xm: .32 66 0F 38 40", "Multiplies lanes, keeping the low halves.";
+        Pmulh "pmulh", "x xm: .16 66 0F E5", "Multiplies signed lanes, keeping the high halves.";
+        Pmulhu "pmulhu", "x xm: .16 66 0F E4", "Multiplies unsigned lanes, keeping the high halves.";
+        Pmins "pmins", "x xm: .8 66 0F 38 38 | x xm: .16 66 0F EA | x xm: .32 66 0F 38 39", "Takes signed minimums.";
+        Pmaxs "pmaxs", "x xm: .8 66 0F 38 3C | x xm: .16 66 0F EE | x xm: .32 66 0F 38 3D", "Takes signed maximums.";
+        Pminu "pminu", "x xm: .8 66 0F DA | x xm: .16 66 0F 38 3A | x xm: .32 66 0F 38 3B", "Takes unsigned minimums.";
+        Pmaxu "pmaxu", "x xm: .8 66 0F DE | x xm: .16 66 0F 38 3E | x xm: .32 66 0F 38 3F", "Takes unsigned maximums.";
+        Pabs "pabs", "x xm: .8 66 0F 38 1C | x xm: .16 66 0F 38 1D | x xm: .32 66 0F 38 1E", "Takes absolute values.";
+        Pcmpeq "pcmpeq", "x xm: .8 66 0F 74 | x xm: .16 66 0F 75 | x xm: .32 66 0F 76 | x xm: .64 66 0F 38 29", "Marks the lanes that are equal.";
+        Pcmpgt "pcmpgt", "x xm: .8 66 0F 64 | x xm: .16 66 0F 65 | x xm: .32 66 0F 66 | x xm: .64 66 0F 38 37", "Marks the lanes that are greater, signed.";
+        Psll "psll", "xm ib: .16 66 0F 71 /6 | xm ib: .32 66 0F 72 /6 | xm ib: .64 66 0F 73 /6 | x xm: .16 66 0F F1 | x xm: .32 66 0F F2 | x xm: .64 66 0F F3", "Shifts lanes left.";
+        Psrl "psrl", "xm ib: .16 66 0F 71 /2 | xm ib: .32 66 0F 72 /2 | xm ib: .64 66 0F 73 /2 | x xm: .16 66 0F D1 | x xm: .32 66 0F D2 | x xm: .64 66 0F D3", "Shifts lanes right, bringing in zeroes.";
+        Psra "psra", "xm ib: .16 66 0F 71 /4 | xm ib: .32 66 0F 72 /4 | x xm: .16 66 0F E1 | x xm: .32 66 0F E2", "Shifts lanes right, keeping their signs.";
+        Pextr "pextr", "r32 xm ib: .16 66 0F C5 | rm32 x ib: .8 66 0F 3A 14 | rm32 x ib: .32 66 0F 3A 16 | rm64 x ib: .64 66 W1 0F 3A 16", "Copies one lane to a general register.";
+        Pinsr "pinsr", "x rm32 ib: .8 66 0F 3A 20 | x rm32 ib: .16 66 0F C4 | x rm32 ib: .32 66 0F 3A 22 | x rm64 ib: .64 66 W1 0F 3A 22", "Replaces one lane from a general register.";
+    }
+}

@@ -1,0 +1,217 @@
+//! The operand tests that the patterns name.
+
+use super::encode::VIA_GOT;
+use super::instructions::CONDITIONS;
+use crate::mir::*;
+use crate::prelude::*;
+use crate::select::Matcher::{Make, Partial, Total};
+use crate::select::{Match, NamedMatcher};
+
+pub static MATCHERS: &[NamedMatcher] = &[
+    ("simm32", Partial(simm32)),
+    ("uimm32", Partial(|m, operand| ranged(m, operand, 0..=u32::MAX.into()))),
+    ("uimm7", Partial(|m, operand| ranged(m, operand, 0..=0x7F))),
+    ("uimm8", Partial(|m, operand| ranged(m, operand, 0..=0xFF))),
+    ("simm8", Partial(|m, operand| ranged(m, operand, -128..=127))),
+    ("stored", Total(stored)),
+    (
+        "negated",
+        Partial(|m, operand| {
+            i32::try_from(m.constant(operand)?.wrapping_neg()).ok().map(|value| Operand::Imm(value.into()))
+        }),
+    ),
+    (
+        "count",
+        Partial(|m, operand| m.constant(operand).map(|count| Operand::Imm(count & i64::from(m.ty.lane_bits() - 1)))),
+    ),
+    ("top_bit", Make(|_, ty, _| Operand::Imm((ty.bits() - 1).into()))),
+    ("ri", Total(|m, operand| simm32(m, operand).or(Some(operand)))),
+    ("rm", Total(|m, operand| loaded(m, operand).or(Some(operand)))),
+    ("rmi", Total(|m, operand| simm32(m, operand).or_else(|| loaded(m, operand)).or(Some(operand)))),
+    ("xm", Total(|m, operand| m.pooled(operand).or_else(|| loaded(m, operand)).or(Some(operand)))),
+    ("mem", Partial(loaded)),
+    ("addr", Total(|m, operand| m.address(operand, |address| address.shift <= 3))),
+    ("near", Partial(near)),
+    ("got", Partial(got)),
+    ("callee", Total(callee)),
+    ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
+    ("cond", Total(|_, operand| integer_condition(operand, |_| true))),
+    ("unsigned", Partial(|_, operand| integer_condition(operand, |predicate| !predicate.is_signed()))),
+    ("equality", Partial(|_, operand| integer_condition(operand, IntPredicate::is_equality))),
+    ("float_cond", Partial(|_, operand| float_condition(float_predicate(operand)?))),
+    ("float_cond_swapped", Partial(|_, operand| float_condition(float_predicate(operand)?.swapped()))),
+    ("sse_cond", Partial(|_, operand| sse_predicate(float_predicate(operand)?))),
+    ("sse_cond_swapped", Partial(|_, operand| sse_predicate(float_predicate(operand)?.swapped()))),
+    ("sign_mask", Make(|cx, ty, _| lane_mask(cx, ty, false))),
+    ("magnitude_mask", Make(|cx, ty, _| lane_mask(cx, ty, true))),
+    ("low_bytes", Make(|cx, _, _| pooled(cx.func.int(Ty::I16.vector(8), 0xFF)))),
+    ("half_signs", Make(|cx, _, _| pooled(cx.func.int(Ty::I64.vector(2), 1 << 31)))),
+    (
+        "lane_byte",
+        Partial(|m, operand| m.constant(operand).map(|lane| Operand::Imm(lane * i64::from(m.ty.scalar().bytes())))),
+    ),
+    (
+        "swap_with_first",
+        Partial(|m, operand| Some(Operand::Imm(*[0xE4, 0xE1, 0xC6, 0x27].get(m.constant(operand)? as usize)?))),
+    ),
+    ("interleave_low", Partial(|m, operand| shuffle_is(m, operand, |lane, count| lane / 2 + lane % 2 * count))),
+    (
+        "interleave_high",
+        Partial(|m, operand| shuffle_is(m, operand, |lane, count| count / 2 + lane / 2 + lane % 2 * count)),
+    ),
+    ("dwords", Partial(|m, operand| four_lanes(&regrouped(m, operand, 4)?, [0, 0]))),
+    ("dwords_of_both", Partial(|m, operand| four_lanes(&regrouped(m, operand, 4)?, [0, 4]))),
+    ("byte_shift", Partial(byte_shift)),
+    ("first_lane", Partial(|m, operand| shuffle_is(m, operand, |_, _| 0))),
+    ("bytes_of_first", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 0))),
+    ("bytes_of_second", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 16))),
+    (
+        "first_only",
+        Partial(|m, operand| {
+            m.cx.func.mask(operand.reg()?).iter().all(|&entry| entry < m.ty.lanes() as i32).then_some(operand)
+        }),
+    ),
+];
+
+fn ranged(m: &Match, operand: Operand, range: core::ops::RangeInclusive<i64>) -> Option<Operand> {
+    m.constant(operand).filter(|value| range.contains(value)).map(Operand::Imm)
+}
+
+fn simm32(m: &mut Match, operand: Operand) -> Option<Operand> {
+    ranged(m, operand, i32::MIN.into()..=i32::MAX.into())
+}
+
+/// What the root stores: a constant is cut to the width in memory.
+fn stored(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let narrowed = m.constant(operand).and_then(|value| i32::try_from(sign_extend(value, m.root.ty.bits())).ok());
+    Some(narrowed.map_or(operand, |value| Operand::Imm(value.into())))
+}
+
+/// The address of a load that the instruction can do itself. SSE demands that a whole vector is aligned.
+fn loaded(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let load = m
+        .absorbable(operand, G::Load)
+        .filter(|load| load.ty == m.ty && (m.ty.bytes() <= 8 || load.align.bytes() >= 16))?;
+    m.cover(load);
+    m.address(load.inputs()[0], |address| address.shift <= 3)
+}
+
+/// An address that needs no register.
+fn near(m: &mut Match, operand: Operand) -> Option<Operand> {
+    Some(Operand::Memory(match m.def(operand)? {
+        Def::Slot(slot, offset) => Address::new(Base::Slot(slot), offset),
+        Def::Symbol(symbol, offset) if m.cx.unit.symbols[symbol].is_direct => {
+            Address::new(Base::Symbol(symbol), offset)
+        }
+        _ => return None,
+    }))
+}
+
+fn got(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let Def::Symbol(symbol, 0) = m.def(operand)? else { return None };
+    Some(Operand::Memory(Address::new(Base::Symbol(symbol), 0).with_mode(VIA_GOT)))
+}
+
+fn callee(m: &mut Match, operand: Operand) -> Option<Operand> {
+    Some(if let Some(Def::Symbol(symbol, 0)) = m.def(operand) { Operand::Symbol(symbol, 0, 0) } else { operand })
+}
+
+fn condition(name: &str) -> Option<Operand> {
+    CONDITIONS.iter().position(|&known| known == name).map(|code| Operand::Condition(code as u8))
+}
+
+fn integer_condition(operand: Operand, accepts: fn(IntPredicate) -> bool) -> Option<Operand> {
+    let Operand::IntPredicate(predicate) = operand else { return None };
+    condition(["e", "ne", "a", "ae", "b", "be", "g", "ge", "l", "le"][predicate as usize])
+        .filter(|_| accepts(predicate))
+}
+
+fn float_predicate(operand: Operand) -> Option<FloatPredicate> {
+    if let Operand::FloatPredicate(predicate) = operand { Some(predicate) } else { None }
+}
+
+/// After `ucomis`, an unordered result looks both equal and below, and sets parity.
+fn float_condition(predicate: FloatPredicate) -> Option<Operand> {
+    use FloatPredicate::*;
+    let rows = [(Ogt, "a"), (Oge, "ae"), (One, "ne"), (Ord, "np"), (Uno, "p"), (Ueq, "e"), (Ult, "b"), (Ule, "be")];
+    condition(rows.iter().find(|row| row.0 == predicate)?.1)
+}
+
+fn sse_predicate(predicate: FloatPredicate) -> Option<Operand> {
+    use FloatPredicate::*;
+    [Oeq, Olt, Ole, Uno, Une, Uge, Ugt, Ord]
+        .iter()
+        .position(|&known| known == predicate)
+        .map(|code| Operand::Imm(code as i64))
+}
+
+fn pooled(constant: Reg) -> Operand {
+    Operand::Memory(Address::new(Base::Reg(constant), 0).with_mode(Address::POOLED))
+}
+
+/// A whole vector with each lane's sign bit set, or all its other bits.
+fn lane_mask(cx: &mut Context, ty: Ty, is_inverted: bool) -> Operand {
+    let sign = 1 << (ty.lane_bits() - 1);
+    pooled(cx.func.int(ty.as_int().vector(128 / ty.lane_bits()), if is_inverted { !sign } else { sign }))
+}
+
+/// Accepts a shuffle mask that agrees with `expected`, which gets a lane and the number of lanes.
+fn shuffle_is(m: &Match, operand: Operand, expected: fn(i32, i32) -> i32) -> Option<Operand> {
+    let mask = m.cx.func.mask(operand.reg()?);
+    (0..).zip(&mask).all(|(lane, &entry)| entry < 0 || entry == expected(lane, mask.len() as i32)).then_some(operand)
+}
+
+/// A shuffle mask in terms of bytes.
+fn byte_mask(func: &Function, ty: Ty, operand: Operand) -> Option<SmallVec<[i32; 16]>> {
+    let size = ty.scalar().bytes() as i32;
+    Some(
+        func.mask(operand.reg()?)
+            .into_iter()
+            .flat_map(|entry| (0..size).map(move |byte| if entry < 0 { -1 } else { entry * size + byte }))
+            .collect(),
+    )
+}
+
+/// The same shuffle on lanes of `size` bytes, if it moves only whole ones.
+fn regrouped(m: &Match, operand: Operand, size: i32) -> Option<SmallVec<[i32; 8]>> {
+    let bytes = byte_mask(&m.cx.func, m.ty, operand)?;
+    let lane_of = |group: &[i32]| {
+        let lane = group.iter().find(|&&byte| byte >= 0).map_or(-1, |byte| byte / size);
+        (0..).zip(group).all(|(place, &byte)| byte < 0 || byte == lane * size + place).then_some(lane)
+    };
+    bytes.chunks(size as usize).map(lane_of).collect()
+}
+
+/// Two bits for each of four lanes, whose low and high halves must draw on the four lanes from `firsts`.
+fn four_lanes(mask: &[i32], firsts: [i32; 2]) -> Option<Operand> {
+    let picks = mask.iter().enumerate().map(|(lane, &entry)| {
+        Some(if entry < 0 { 0 } else { entry - firsts[lane / 2] })
+            .filter(|pick| (0..4).contains(pick))
+            .map(|pick| pick << (2 * lane))
+    });
+    picks.sum::<Option<i32>>().map(|control| Operand::Imm(control.into()))
+}
+
+/// A shuffle that moves the first vector down by some bytes.
+fn byte_shift(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let bytes = byte_mask(&m.cx.func, m.ty, operand)?;
+    let distance = (0..)
+        .zip(&bytes)
+        .find(|entry| *entry.1 >= 0)
+        .map(|(place, byte)| byte - place)
+        .filter(|&distance| distance > 0)?;
+    (0..)
+        .zip(&bytes)
+        .all(|(place, &byte)| byte < 0 || byte == place + distance && byte < 16)
+        .then_some(Operand::Imm(distance.into()))
+}
+
+/// The control for `pshufb` on the vector whose bytes start at `first`. The other's bytes become zero.
+fn byte_picks(cx: &mut Context, ty: Ty, operand: Operand, first: i32) -> Operand {
+    let bytes = byte_mask(&cx.func, ty, operand).unwrap_or_default();
+    let picks: Vec<Reg> = bytes
+        .iter()
+        .map(|byte| cx.func.int(Ty::I8, if (0..16).contains(&(byte - first)) { (byte - first).into() } else { -128 }))
+        .collect();
+    pooled(cx.func.composite(Ty::I8.vector(16), &picks))
+}

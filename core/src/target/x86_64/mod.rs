@@ -1,0 +1,160 @@
+//! x86-64, with the System V ABI.
+
+mod abi;
+mod encode;
+mod forms;
+mod frame;
+mod instructions;
+mod legality;
+mod matchers;
+mod print;
+mod registers;
+
+use super::{FeatureTable, Features, Info, Machine, Target};
+use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::mir::*;
+use crate::object::{FileType, Writer};
+use crate::prelude::*;
+use crate::regbank::Banks;
+use instructions::X;
+
+pub struct X86_64;
+
+const FEATURES: FeatureTable = FeatureTable {
+    features: &[
+        ("sse2", ""),
+        ("sse3", "sse2"),
+        ("ssse3", "sse3"),
+        ("sse4.1", "ssse3"),
+        ("sse4.2", "sse4.1"),
+        ("avx", "sse4.2"),
+        ("avx2", "avx"),
+        ("fma", "avx"),
+        ("f16c", "avx"),
+        ("avx512f", "avx2"),
+        ("sse4a", "sse3"),
+        ("aes", "sse2"),
+        ("pclmul", "sse2"),
+        ("popcnt", ""),
+        ("lzcnt", ""),
+        ("bmi", ""),
+        ("bmi2", ""),
+        ("crc32", ""),
+        ("cx16", ""),
+    ],
+    processors: &[
+        ("x86-64 generic k8 athlon64 opteron", "+sse2"),
+        ("nocona", "+sse3,+cx16"),
+        ("core2 bonnell atom", "+ssse3,+cx16"),
+        ("penryn", "+sse4.1,+cx16"),
+        ("x86-64-v2 nehalem corei7 westmere silvermont goldmont tremont", "+sse4.2,+popcnt,+crc32,+cx16"),
+        ("sandybridge ivybridge", "+avx,+popcnt,+crc32,+cx16"),
+        (
+            "x86-64-v3 x86-64-v4 haswell broadwell skylake skylake-avx512 cascadelake icelake-client icelake-server \
+             tigerlake alderlake raptorlake meteorlake sapphirerapids znver1 znver2 znver3 znver4 znver5",
+            "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+popcnt,+crc32,+cx16",
+        ),
+    ],
+};
+
+static INFO: Info = Info {
+    names: &["x86_64", "x86-64", "amd64"],
+    data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
+    word: Ty::I64,
+    stack_align: Align::of(16),
+    long_double: Ty::F80,
+    features: FEATURES,
+    va_list_bytes: 24,
+    returns_sret_pointer: true,
+    min_jump_table: 4,
+    inline_memcpy: [128, 128],
+    inline_memmove: [128, 64],
+    inline_memset: [256, 128],
+    atomic_bits: 64,
+    expansions: legality::EXPANSIONS,
+    banks: Some(Banks {
+        name: |ty| if ty.is_int() { "gpr" } else { "vec" },
+        pairs: &[(Ty::I32, Ty::F32), (Ty::I64, Ty::F64)],
+        general_by_default: &[],
+        copy_cost: 3,
+    }),
+    patterns: &[include_str!("integer.patterns"), include_str!("float.patterns"), include_str!("vector.patterns")],
+    matchers: matchers::MATCHERS,
+    conditions: &instructions::CONDITIONS,
+    late_passes: crate::pipeline::REGISTER_PASSES,
+    rules: &[],
+};
+
+impl Target for X86_64 {
+    fn info(&self) -> &'static Info {
+        &INFO
+    }
+
+    fn machine(&self) -> Option<&'static dyn Machine> {
+        Some(&X86_64)
+    }
+
+    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
+        crate::object::native_writer(cx, &X86_64, file_type)
+    }
+
+    fn is_register_type(&self, _: Features, ty: Ty) -> bool {
+        match ty.scalar() {
+            Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 | Ty::F80 | Ty::F128 if !ty.is_vector() => true,
+            Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 => ty.bits() == 128,
+            _ => false,
+        }
+    }
+
+    fn has_type(&self, _: Ty) -> bool {
+        true
+    }
+
+    fn opcode(&self, name: &str) -> Option<u16> {
+        X::from_word(name.as_bytes()).map(|opcode| opcode as u16)
+    }
+
+    fn mnemonic(&self, opcode: u16) -> &'static str {
+        instructions::row(opcode).opcode.word()
+    }
+
+    fn register_name(&self, register: PReg) -> &'static str {
+        registers::name(register, 8)
+    }
+
+    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
+        // The 16-bit floats travel in the low bits of a vector register.
+        if ty == Ty::F16 || ty == Ty::BF16 { Ty::F32 } else { ty }
+    }
+
+    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
+        abi::assign_arguments(pieces)
+    }
+
+    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        abi::assign_results(pieces)
+    }
+
+    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
+        abi::variadic_registers(named)
+    }
+
+    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
+        abi::save_variadic_registers(b, values);
+    }
+
+    fn hidden_argument(&self, b: &mut dyn Builder, signature: &Signature, arguments: &Assignment) -> Option<Operand> {
+        let vector_registers = i64::from(arguments.registers[1]);
+        signature
+            .is_variadic
+            .then(|| Operand::Use(b.func.int(Ty::I32, vector_registers), Constraint::Fixed(registers::RAX)))
+    }
+
+    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
+        abi::va_start(b, list);
+    }
+
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
+        abi::va_arg(b, list, ty)
+    }
+}

@@ -1,0 +1,108 @@
+//! Instructions in AT&T or Intel syntax.
+
+use super::encode::{Chosen, VIA_GOT, choose};
+use super::forms::Kind;
+use super::instructions::{CONDITIONS, Style, X};
+use super::registers::name;
+use crate::mir::*;
+use crate::object::Label;
+use crate::prelude::*;
+
+pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
+    let Some(chosen) = choose(inst) else { return out.push_str(&cx.show_inst(inst, false)) };
+    let is_intel = cx.settings.is_intel_syntax;
+    mnemonic(&chosen, is_intel, out);
+    let shown = (0..chosen.operands.len()).filter(|&index| chosen.form.operands()[index].0 != Kind::Condition);
+    let mut texts: Vec<String> = shown.map(|index| operand(cx, &chosen, index, is_intel)).collect();
+    if !is_intel {
+        texts.reverse();
+    }
+    if !texts.is_empty() {
+        put!(out, "\t{}", texts.join(", "));
+    }
+}
+
+fn mnemonic(chosen: &Chosen, is_intel: bool, out: &mut String) {
+    out.push_str(chosen.row.name(is_intel));
+    for operand in &chosen.operands {
+        if let Operand::Condition(code) = *operand {
+            out.push_str(CONDITIONS[usize::from(code)]);
+        }
+    }
+    let size = chosen.ty.scalar().bytes().clamp(1, 8).ilog2() as usize;
+    out.push_str(match chosen.row.style {
+        Style::Sized if !is_intel => ["b", "w", "l", "q"][size],
+        Style::Lanes => ["b", "w", "d", "q"][size],
+        Style::Float => [["ss", "sd"], ["ps", "pd"]][usize::from(chosen.ty.is_vector())][usize::from(size == 3)],
+        _ if matches!(chosen.row.opcode, X::Punpckl | X::Punpckh) => ["bw", "wd", "dq", "qdq"][size],
+        _ => "",
+    });
+}
+
+fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> String {
+    let size = chosen.size(index);
+    let indirect = if !is_intel && matches!(chosen.row.opcode, X::Jmp | X::Call) { "*" } else { "" };
+    match chosen.operands[index] {
+        Operand::Imm(value) => format!("{}{value}", if is_intel { "" } else { "$" }),
+        Operand::Block(block) => Label::Block(cx, block).to_string(),
+        Operand::Symbol(symbol, offset, _) => {
+            format!(
+                "{}{}{}",
+                Label::Symbol(&cx.unit, symbol),
+                if cx.unit.symbols[symbol].is_direct { "" } else { "@PLT" },
+                signed(offset)
+            )
+        }
+        Operand::Memory(address) if is_intel => {
+            const SIZES: [(u32, &str); 6] =
+                [(1, "byte"), (2, "word"), (4, "dword"), (8, "qword"), (10, "tbyte"), (16, "xmmword")];
+            let width = SIZES.iter().find(|row| row.0 == size && chosen.row.opcode != X::Lea);
+            format!("{}{}", width.map_or(String::new(), |row| format!("{} ptr ", row.1)), intel_address(cx, address))
+        }
+        Operand::Memory(address) => format!("{indirect}{}", att_address(cx, address)),
+        other => format!("{indirect}{}{}", if is_intel { "" } else { "%" }, register(other.reg(), size)),
+    }
+}
+
+fn register(reg: Option<Reg>, bytes: u32) -> &'static str {
+    reg.and_then(Reg::physical).map_or("", |register| name(register, bytes))
+}
+
+fn signed(offset: i32) -> String {
+    if offset == 0 { String::new() } else { format!("{offset:+}") }
+}
+
+fn symbolic(cx: &Context, symbol: Symbol, address: Address) -> String {
+    format!(
+        "{}{}{}",
+        Label::Symbol(&cx.unit, symbol),
+        if address.mode == VIA_GOT { "@GOTPCREL" } else { "" },
+        signed(address.offset)
+    )
+}
+
+fn att_address(cx: &Context, address: Address) -> String {
+    let index =
+        address.index().map_or(String::new(), |index| format!(",%{},{}", register(Some(index), 8), 1 << address.shift));
+    let offset = if address.offset == 0 { String::new() } else { address.offset.to_string() };
+    match address.base() {
+        Base::Symbol(symbol) => format!("{}(%rip)", symbolic(cx, symbol, address)),
+        Base::Reg(base) => format!("{offset}(%{}{index})", register(Some(base), 8)),
+        _ if index.is_empty() => address.offset.to_string(),
+        _ => format!("{offset}({index})"),
+    }
+}
+
+fn intel_address(cx: &Context, address: Address) -> String {
+    let base = match address.base() {
+        Base::Symbol(symbol) => return format!("[rip + {}]", symbolic(cx, symbol, address)),
+        Base::Reg(base) => Some(register(Some(base), 8).to_owned()),
+        _ => None,
+    };
+    let index = address.index().map(|index| format!("{}*{}", 1 << address.shift, register(Some(index), 8)));
+    let mut terms: Vec<String> = base.into_iter().chain(index).collect();
+    if address.offset != 0 || terms.is_empty() {
+        terms.push(address.offset.to_string());
+    }
+    format!("[{}]", terms.join(" + ").replace("+ -", "- "))
+}

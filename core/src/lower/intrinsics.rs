@@ -10,6 +10,7 @@ rules! {
     required QUERY = "hint.isconstant", "A question that the optimiser left open gets its safe answer.";
     required REDUCE = "vec.reduce", "A reduction combines halves, or goes lane by lane if the order of floats matters.";
     required RELATIVE = "mem.relative", "A relative pointer is its table's address plus the 32-bit entry.";
+    required TRAP_NAMED = "trap.named", "A trap that names a function calls it.";
     required VA_START = "va.start", "The list is pointed at the first unnamed argument.";
     required VA_COPY = "va.copy", "A list is copied as plain bytes.";
 }
@@ -51,6 +52,12 @@ impl Translator<'_, '_> {
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, inst: ir::Inst) -> Result<Leaves> {
         use Intrinsic::*;
         let (data, arguments) = (&self.body[inst], self.body.arguments(inst));
+        if let Some(handler) = self.trap_handler(intrinsic, inst) {
+            explain!(self.b, TRAP_NAMED, "The call names `{handler}` as its trap function, so that is called instead.");
+            let args = self.regs(arguments)?;
+            abi::call_library(self.b, &handler, &args, None);
+            return Ok(Leaves::new());
+        }
         if let Some((op, count)) = counterpart(intrinsic) {
             return self.direct_intrinsic(op, inst, count);
         }
@@ -100,6 +107,12 @@ impl Translator<'_, '_> {
             }
         };
         Ok(result.into_iter().collect())
+    }
+
+    fn trap_handler(&self, intrinsic: Intrinsic, inst: ir::Inst) -> Option<String> {
+        let is_trap = matches!(intrinsic, Intrinsic::Trap | Intrinsic::DebugTrap | Intrinsic::UbsanTrap);
+        let attributes = self.body.call(inst).filter(|_| is_trap)?.attrs.function;
+        self.module.attr_string(attributes, "trap-func-name").map(str::to_owned)
     }
 
     fn is_literal(&self, value: ir::Value) -> bool {

@@ -151,7 +151,7 @@ pub trait Build: Builder {
         let (b, ty) = (self.typed_like(a, b), self.func.ty(a));
         match (self.func.constant(a), self.func.constant(b)) {
             (Some(a), Some(b)) => self.func.int(ty.with_scalar(Ty::I1), predicate.holds(a, b).into()),
-            (Some(_), None) => self.icmp(predicate.swapped(), b, a),
+            (Some(_), None) if !ty.is_vector() => self.icmp(predicate.swapped(), b, a),
             _ => self.define(
                 Inst::new(G::ICmp, ty),
                 ty.with_scalar(Ty::I1),

@@ -1,0 +1,73 @@
+// What the npm scripts do. Each works on a fresh clone, and repeats only the work whose inputs have changed.
+
+import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { buildWasm } from "./build-wasm.js";
+import { installReferences } from "./references.js";
+import { ROOT, TaskError, announce, run, unlessFresh } from "./system.js";
+
+const SITE = { root: join(ROOT, "www") };
+
+/** @type {(name: string, ...args: string[]) => void} */
+const tool = (name, ...args) => run(join(ROOT, "node_modules/.bin", name), args);
+
+function installDependencies() {
+  unlessFresh("node_modules/.lowerdeck.sha256", ["package-lock.json"], () =>
+    run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]),
+  );
+}
+
+function buildPackage() {
+  buildWasm();
+  const inputs = ["wasm/js", "wasm/pkg/lowerdeck.d.ts", "wasm/tsconfig.json", "tsconfig.json"];
+  unlessFresh("wasm/dist/.inputs.sha256", inputs, () => {
+    rmSync(join(ROOT, "wasm/dist"), { recursive: true, force: true });
+    tool("tsc", "-p", "wasm");
+    chmodSync(join(ROOT, "wasm/dist/bin.js"), 0o755);
+  });
+}
+
+async function build() {
+  installDependencies();
+  buildPackage();
+  await (await import("vite")).build(SITE);
+}
+
+async function start() {
+  await build();
+  const server = await (await import("vite")).preview(SITE);
+  console.log(`The playground is at ${server.resolvedUrls?.local[0]}`);
+}
+
+async function test() {
+  const missing = installReferences();
+  await build();
+  run("cargo", ["test", "--workspace", "--exclude", "lowerdeck-wasm"], { stdio: "inherit" });
+  const files = ["tests/package", "tests/browser"].flatMap((folder) =>
+    readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(".test.js") ? [join(folder, name)] : [])),
+  );
+  run(process.execPath, ["--test", "--test-reporter=spec", ...files], { stdio: "inherit" });
+  if (missing.length > 0) announce(`SKIPPED the tests that need ${missing.join(", ")}`);
+}
+
+function lint() {
+  installDependencies();
+  // The page is checked against the package's published types.
+  buildPackage();
+  tool("eslint", "--max-warnings=0", ".");
+  tool("tsc");
+  tool("prettier", "--check", "**/*.{js,ts,tsx,css}");
+}
+
+/** @type {Record<string, () => unknown>} */
+const TASKS = { package: buildPackage, build, start, test, lint };
+
+try {
+  const task = TASKS[process.argv[2] ?? ""];
+  if (!task) throw new TaskError(`the tasks are: ${Object.keys(TASKS).join(", ")}`);
+  await task();
+} catch (error) {
+  if (!(error instanceof TaskError)) throw error;
+  announce(`error: ${error.message}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,59 @@
+// Finds or installs a Rust that targets WebAssembly, with wasm-pack, wasm-bindgen and wasm-opt.
+
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { ROOT, TaskError, announce, attempt, outputOf, run, which } from "./system.js";
+
+const TARGET = "wasm32-unknown-unknown";
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lowerdeck");
+const CONDA = join(CACHE, "rust-wasm");
+const CONDA_PACKAGES = ["rust=1.96.0", `rust-std-${TARGET}=1.96.0`, "wasm-pack", "binaryen=121"];
+
+/** @type {(prefix: string, env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} */
+const using = (prefix, env) => ({ ...env, PATH: `${join(prefix, "bin")}${delimiter}${env.PATH ?? ""}` });
+
+/** @param {NodeJS.ProcessEnv} env */
+const hasTarget = (env) => existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", TARGET], env));
+
+function findRust() {
+  const conda = using(CONDA, process.env);
+  if (hasTarget(process.env)) return process.env;
+  // An environment from an earlier run means that rustup has been tried already.
+  if (hasTarget(conda)) return conda;
+  announce(`installing Rust's ${TARGET} target`);
+  if (attempt("rustup", ["target", "add", TARGET]) && hasTarget(process.env)) return process.env;
+  const create = ["create", "-y", "-p", CONDA, "-c", "conda-forge", ...CONDA_PACKAGES];
+  if (attempt("micromamba", create) && hasTarget(conda)) return conda;
+  throw new TaskError(
+    `building needs Rust 1.95 or later with the ${TARGET} target. ` +
+      `Install rustup and run \`rustup target add ${TARGET}\`, or install micromamba, and try again`,
+  );
+}
+
+/** Puts a program from crates.io on the PATH, building it into the cache if need be.
+ * @type {(env: NodeJS.ProcessEnv, folder: string, isReady: (env: NodeJS.ProcessEnv) => boolean, crate: string[]) => NodeJS.ProcessEnv} */
+const withTool = (env, folder, isReady, crate) => {
+  if (isReady(env)) return env;
+  const prefix = join(CACHE, folder);
+  if (!isReady(using(prefix, env))) {
+    announce(`building ${folder}, which takes some minutes the first time`);
+    run("cargo", ["install", ...crate, "--root", prefix], { env: { ...env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "0" } });
+  }
+  return using(prefix, env);
+};
+
+/** The environment in which `wasm-pack` works. */
+export function wasmToolchain() {
+  const version = /^wasm-bindgen = "=(.+)"/m.exec(readFileSync(join(ROOT, "wasm/Cargo.toml"), "utf8"))?.[1];
+  if (!version) throw new TaskError("wasm/Cargo.toml must pin wasm-bindgen to one version");
+  let env = withTool(findRust(), "wasm-pack", (env) => !!which("wasm-pack", env), ["wasm-pack"]);
+  env = withTool(
+    env,
+    `wasm-bindgen-${version}`,
+    (env) => outputOf("wasm-bindgen", ["--version"], env).split(" ")[1] === version,
+    ["wasm-bindgen-cli", "--version", `=${version}`, "--no-default-features", "--bin", "wasm-bindgen"],
+  );
+  if (!which("wasm-opt", env)) announce("warning: without binaryen's wasm-opt, the module is larger and slower");
+  return env;
+}

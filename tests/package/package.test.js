@@ -1,0 +1,124 @@
+// Uses the package as its users do: from a packed tarball, installed in an empty folder.
+
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { ROOT } from "../../scripts/system.js";
+
+const ADD = "define i32 @add(i32 %a, i32 %b) {\n  %r = add i32 %a, %b\n  ret i32 %r\n}\n";
+const BROKEN = ADD.replace("add i32", "add i64");
+
+const folder = mkdtempSync(join(tmpdir(), "lowerdeck-"));
+after(() => rmSync(folder, { recursive: true }));
+const exec = (file, args, cwd = folder) => execFileSync(file, args, { cwd, encoding: "utf8", stdio: "pipe" });
+exec("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], ROOT);
+const [tarball] = readdirSync(folder);
+writeFileSync(join(folder, "package.json"), "{}");
+exec("npm", ["install", "--offline", "--no-audit", "--no-fund", `./${tarball}`]);
+
+const require = createRequire(join(folder, "user.js"));
+const api = require("lowerdeck");
+const bin = (args, input) => spawnSync(join(folder, "node_modules/.bin/lowerdeck"), args, { cwd: folder, input });
+const script = (text) => exec(process.execPath, ["--input-type=module", "-e", text]);
+
+test("the package, its API and the compiler agree on the version", () => {
+  assert.equal(api.version, require("lowerdeck/package.json").version);
+  assert.equal(String(bin(["--version"]).stdout), `lowerdeck ${api.version}\n`);
+});
+
+test("the types are complete without Node's", () => {
+  const user = `import { compile, trace, type Line } from "lowerdeck";
+    export const line: Line | undefined = trace(compile("").bytes).stages[0]?.lines[0];
+    // @ts-expect-error There is no such level.
+    compile("", { optLevel: 4 });`;
+  writeFileSync(join(folder, "user.mts"), user);
+  assert.equal(
+    exec(join(ROOT, "node_modules/.bin/tsc"), ["--strict", "--noEmit", "--module", "nodenext", "user.mts"]),
+    "",
+  );
+});
+
+test("compile gives the command's bytes, from text or bytes", () => {
+  const { bytes, text } = api.compile(Buffer.from(ADD), { emit: "object" });
+  assert.equal(text, undefined);
+  assert.deepEqual(bytes, new Uint8Array(bin(["-filetype=obj"], ADD).stdout));
+  assert.match(api.compile(ADD).text, /^add:[^]*%eax/m);
+  assert.doesNotMatch(api.compile(ADD, { flags: ["-x86-asm-syntax=intel"] }).text, /%eax/);
+});
+
+test("errors are located, and format as the command prints them", () => {
+  assert.deepEqual(api.verify(ADD), { errors: [], warnings: [] });
+  assert.equal(api.verify(BROKEN).errors[0].location.line, 2);
+  assert.throws(() => api.compile(BROKEN), api.LowerdeckError);
+  for (const source of [BROKEN, "define", `@"${"é😀".repeat(90)}" = global\ti32 nonsense ; ${"😀".repeat(200)}`]) {
+    assert.equal(
+      api.formatMessages(api.verify(source, { filename: "<stdin>" }).errors),
+      String(bin([], source).stderr),
+    );
+  }
+});
+
+test("bad options are usage errors", () => {
+  for (const options of [{ optLevel: 4 }, { emit: "exe" }, { selector: "x" }, { features: 1 }, { flags: ["-nope"] }]) {
+    assert.throws(
+      () => api.compile(ADD, options),
+      ({ errors }) => errors[0].id === "usage" && errors[0].location === null,
+    );
+  }
+  assert.throws(() => api.verify(42), TypeError);
+});
+
+test("a trace is plain data that names known rules and ends in bytes", () => {
+  const trace = api.trace(ADD + ADD.replace("@add", "@second"), { function: "second" });
+  assert.deepEqual(JSON.parse(JSON.stringify(trace)), trace);
+  assert.deepEqual([trace.schema, trace.function, trace.functions], [1, "second", ["add", "second"]]);
+  assert.deepEqual(trace.stages.at(-1).lines.at(-1).bytes, [0xc3]);
+  const known = new Set(api.rules().map((rule) => rule.id));
+  const steps = trace.stages.flatMap((stage) => stage.steps);
+  assert(steps.length > 0 && steps.every((step) => known.has(step.rule)));
+  assert.equal(api.trace(BROKEN).errors[0].location.line, 2);
+});
+
+test("a crash is an internal error, and the next call gets a new instance", (t) => {
+  api.rules();
+  const instances = t.mock.method(WebAssembly, "Instance");
+  const trap = () => {
+    throw new WebAssembly.RuntimeError("unreachable");
+  };
+  // The module calls this while it builds its reply.
+  const decode = t.mock.method(TextDecoder.prototype, "decode", trap);
+  const { errors } = api.verify(BROKEN);
+  decode.mock.restore();
+  assert.equal(errors[0].id, "internal");
+  assert.match(api.compile(ADD).text, /^add:/m);
+  assert.equal(instances.mock.callCount(), 1);
+});
+
+test("initialize may fail, be tried again and be called twice", () => {
+  const text = `import { initialize, verify } from "lowerdeck";
+    console.log(await initialize({ wasmURL: "missing.wasm" }).catch((error) => error.code));
+    await Promise.all([initialize(), initialize()]);
+    console.log(verify("").errors.length);`;
+  assert.equal(script(text), "ENOENT\n0\n");
+});
+
+test("the command writes a file whole or not at all", () => {
+  writeFileSync(join(folder, "a.ll"), ADD);
+  assert.equal(bin(["a.ll"]).status, 0);
+  const before = readdirSync(folder);
+  assert.equal(bin(["-o", "a.s"], BROKEN).status, 1);
+  assert.match(readFileSync(join(folder, "a.s"), "utf8"), /^add:/m);
+  for (const [args, problem] of [
+    [["a.ll", "-o", "no/a.s"], /cannot write `no\/a.s`/],
+    [["b.ll"], /cannot read `b.ll`/],
+  ]) {
+    const { status, stderr } = bin(args);
+    assert.equal(status, 1);
+    assert.match(String(stderr), problem);
+  }
+  assert.deepEqual(readdirSync(folder), before);
+});

@@ -1,0 +1,38 @@
+// The compiler's operations, with types.
+
+import { call, unwrap } from "./instance.js";
+import type { CompileOptions, Options, Output, Rule, Source, Trace, TraceOptions, Verdict } from "./types.js";
+
+function callOn<T>(name: "verify" | "compile" | "trace", source: Source, options: Options) {
+  // Not `instanceof`, which fails for an array from another realm.
+  if (typeof source !== "string" && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
+    throw new TypeError("the source must be a string or a Uint8Array");
+  }
+  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
+  return call<T>((exports) => exports[name](bytes, { ...options }));
+}
+
+/** Checks that the input is valid IR, for any target. Never throws on bad IR. */
+export function verify(source: Source, options: Options = {}): Verdict {
+  const reply = callOn<Verdict>("verify", source, options);
+  return "Ok" in reply ? reply.Ok : reply.Err;
+}
+
+/**
+ * Compiles a module to assembly or an object file.
+ * @throws {LowerdeckError} If the input is invalid or unsupported, or the options make no sense.
+ */
+export function compile(source: Source, options: CompileOptions = {}): Output {
+  return unwrap(callOn<Output>("compile", source, options));
+}
+
+/** Follows one function through every stage. After an error, the trace has the stages that were reached. */
+export function trace(source: Source, options: TraceOptions = {}): Trace {
+  const reply = callOn<Trace>("trace", source, options);
+  return "Ok" in reply ? reply.Ok : { schema: 1, function: "", functions: [], stages: [], ...reply.Err };
+}
+
+/** Every rule, in the order of the stages. */
+export function rules(): Rule[] {
+  return unwrap(call<Rule[]>((exports) => exports.rules()));
+}

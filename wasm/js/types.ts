@@ -1,0 +1,139 @@
+// The shapes that cross the public API. All are plain data: they survive `postMessage` and need no freeing.
+
+/** LLVM IR text, or the bytes of a file that holds it. */
+export type Source = string | Uint8Array;
+
+export interface InitializeOptions {
+  /** Where `lowerdeck.wasm` is, if not beside the package's code. */
+  wasmURL?: string | URL;
+  /** The module, already compiled. */
+  wasmModule?: WebAssembly.Module;
+}
+
+export interface Options {
+  /** An architecture or a triple. By default the module's own, or else x86-64. */
+  target?: "x86_64" | (string & {});
+  /** Features to add or remove, such as `+avx2`. */
+  features?: readonly string[];
+  /** 2 by default. */
+  optLevel?: 0 | 1 | 2 | 3;
+  /** How IR becomes machine IR. */
+  selector?: "global";
+  /** The name that messages give the input. */
+  filename?: string;
+  /** Command-line flags that say how to compile, such as `-x86-asm-syntax=intel`. They override the other options. */
+  flags?: readonly string[];
+}
+
+export interface CompileOptions extends Options {
+  /** `"assembly"` by default. */
+  emit?: "assembly" | "object";
+}
+
+export interface TraceOptions extends Options {
+  /** The function to follow; by default the first. */
+  function?: string;
+}
+
+/** A stretch of one source line. Lines and columns count from 1; columns and lengths are in UTF-16 units. */
+export interface Location {
+  file: string;
+  line: number;
+  column: number;
+  length: number;
+  /** The whole line, without its line break. */
+  lineText: string;
+}
+
+/** An error or a warning. */
+export interface Message {
+  /** The kind of problem, such as `syntax`, `type-mismatch`, `unsupported` or `limit`. */
+  id: string;
+  text: string;
+  /** Null if the problem is with the options or the input as a whole. */
+  location: Location | null;
+  /** Related places and ways forward. */
+  notes: string[];
+}
+
+export interface Verdict {
+  /** Empty if all went well. */
+  errors: Message[];
+  warnings: Message[];
+}
+
+export interface Output {
+  /** The contents of the file. */
+  bytes: Uint8Array;
+  /** The same as text, if it is assembly. */
+  text?: string;
+  warnings: Message[];
+}
+
+/** The life of one function, stage by stage. */
+export interface Trace extends Verdict {
+  schema: 1;
+  /** The function that was traced; empty if there is none. */
+  function: string;
+  /** Every function that the module defines. */
+  functions: string[];
+  /** The stages that were reached, in order. */
+  stages: Stage[];
+}
+
+/** A function as one stage left it, and how it got that way. */
+export interface Stage {
+  /** The name that `-stop-after` takes. */
+  id: string;
+  title: string;
+  lines: Line[];
+  /** Applied to the previous stage's lines, these give this stage's. */
+  steps: Step[];
+}
+
+/** One instruction. It keeps its id for as long as stages leave it unchanged. */
+export interface Line {
+  id: number;
+  /** The name of its block; empty for a function's header. */
+  block: string;
+  text: string;
+  /** The lines of an earlier stage that it came from. */
+  parents: number[];
+  /** The input lines that it came from, counted from 1. */
+  sourceLines: number[];
+  /** Why it exists, where no input line asks for it: `prologue`, `spill`... */
+  cause?: string;
+  /** Its machine code, in the last stage. */
+  bytes?: number[];
+  /** The parts of `bytes`. */
+  fields?: Field[];
+}
+
+/** A run of bits in an encoded instruction, which is read as one little-endian number. */
+export interface Field {
+  name: string;
+  /** Its lowest bit. */
+  offset: number;
+  bits: number;
+  meaning: string;
+}
+
+/** One rewrite or decision. */
+export interface Step {
+  /** The id of the rule. */
+  rule: string;
+  explanation: string;
+  /** The id of the line that it is about. */
+  at: number;
+  removed: Line[];
+  added: Line[];
+}
+
+export interface Rule {
+  /** Stable across releases. */
+  id: string;
+  stage: string;
+  summary: string;
+  /** Whether `-disable-rule` may name it. */
+  optional: boolean;
+}

@@ -1,0 +1,60 @@
+//! The boundary between the compiler and `js/`, which gives it types and a public face.
+//!
+//! Every export returns plain data, `{ Ok }` or `{ Err }`, so there is nothing to free. An exception therefore always
+//! means a crash, after which the caller drops the instance.
+
+mod command;
+mod options;
+
+use serde::Serialize;
+use serde_bytes::ByteBuf;
+use wasm_bindgen::prelude::*;
+
+/// Errors and warnings, in the shape of `LowerdeckError`.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Failure {
+    Compiler(lowerdeck::Error),
+    Options { errors: [options::Misuse; 1], warnings: [(); 0] },
+}
+
+#[derive(Serialize)]
+struct Output {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    bytes: ByteBuf,
+    warnings: Vec<lowerdeck::Message>,
+}
+
+fn reply(result: Result<impl Serialize, Failure>) -> JsValue {
+    result.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true)).unwrap_throw()
+}
+
+/// A bare trap would lose the panic's message.
+#[wasm_bindgen(start)]
+fn throw_on_panic() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
+
+#[wasm_bindgen]
+pub fn verify(source: &[u8], options: JsValue) -> JsValue {
+    reply(options::read(options).map(|options| lowerdeck::verify(source, &options)))
+}
+
+#[wasm_bindgen]
+pub fn compile(source: &[u8], options: JsValue) -> JsValue {
+    reply(options::read(options).and_then(|options| {
+        let output = lowerdeck::compile(source, &options).map_err(Failure::Compiler)?;
+        Ok(Output { text: output.text().map(str::to_owned), bytes: output.bytes.into(), warnings: output.warnings })
+    }))
+}
+
+#[wasm_bindgen]
+pub fn trace(source: &[u8], options: JsValue) -> JsValue {
+    reply(options::read(options).map(|options| lowerdeck::trace(source, &options)))
+}
+
+#[wasm_bindgen]
+pub fn rules() -> JsValue {
+    reply(Ok(lowerdeck::rules()))
+}

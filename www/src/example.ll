@@ -1,0 +1,28 @@
+; Edit this LLVM IR, or paste your own.
+; Then follow it through the stages.
+
+define i32 @sum(ptr %items, i64 %count) {
+entry:
+  %empty = icmp eq i64 %count, 0
+  br i1 %empty, label %done, label %loop
+
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %total = phi i32 [ 0, %entry ], [ %new, %loop ]
+  %at = getelementptr i32, ptr %items, i64 %i
+  %item = load i32, ptr %at
+  %new = add i32 %total, %item
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %count
+  br i1 %more, label %loop, label %done
+
+done:
+  %sum = phi i32 [ 0, %entry ], [ %new, %loop ]
+  ret i32 %sum
+}
+
+; No register is this wide: see Legalise.
+define i128 @wide_add(i128 %a, i128 %b) {
+  %sum = add i128 %a, %b
+  ret i128 %sum
+}

@@ -10,7 +10,7 @@ export interface Selection {
 
 export const isLit = (line: Line, selected: number[]) => line.sourceLines.some((number) => selected.includes(number));
 
-const hex = (bytes: number[]) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join(" ");
+export const hex = (bytes: number[]) => bytes.map((byte) => byte.toString(16).padStart(2, "0")).join(" ");
 
 /** A stage's instructions, under the names of their blocks. */
 export function Listing({ lines, selected, onSelect }: Selection & { lines: Line[] }) {

@@ -39,11 +39,7 @@ export function StageStrip({ stages, current, onChoose }: Props) {
           onClick={() => onChoose(stage.id)}
         >
           {stage.title}
-          {stage.steps.length > 0 && (
-            <span class="count" title="Steps">
-              {stage.steps.length}
-            </span>
-          )}
+          <span class="count">{stage.steps.length === 1 ? "1 step" : `${stage.steps.length} steps`}</span>
         </button>
       ))}
     </div>

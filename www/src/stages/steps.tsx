@@ -1,6 +1,6 @@
 import type { Step } from "lowerdeck";
 import { Code, Prose } from "../code";
-import { isLit } from "./listing";
+import { hex, isLit } from "./listing";
 
 /** Each rewrite or decision of a stage, with what it took away and what it made. */
 export function Steps({ steps, selected }: { steps: Step[]; selected: number[] }) {
@@ -22,6 +22,7 @@ export function Steps({ steps, selected }: { steps: Step[]; selected: number[] }
             {added.map((line) => (
               <ins>
                 <Code text={line.text} />
+                {line.bytes && <span class="bytes">{hex(line.bytes)}</span>}
               </ins>
             ))}
           </li>

@@ -4,6 +4,8 @@
 
 mod features;
 mod machine;
+#[cfg(test)]
+mod reference;
 mod triple;
 mod x86_64;
 

@@ -2,6 +2,8 @@
 
 mod abi;
 mod encode;
+#[cfg(test)]
+mod encoding_tests;
 mod forms;
 mod frame;
 mod instructions;

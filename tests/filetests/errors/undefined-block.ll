@@ -1,0 +1,4 @@
+; error: 3:12: nowhere
+define void @f() {
+  br label %nowhere
+}

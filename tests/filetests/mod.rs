@@ -1,0 +1,168 @@
+//! Every `.ll` file under this folder is a test, steered by comments that start a line:
+//!
+//! | Directive | Means |
+//! |---|---|
+//! | `targets: NAME...` | Where `run` lines run (default: everywhere). The other checks use the first |
+//! | `flags: FLAG...` | More flags for every compilation |
+//! | `passes: LIST`, `stop-after: STAGE` | What `expect` describes, if not the assembly |
+//! | `fires: RULE...`, `does-not-fire: RULE...` | Rules that `-explain` must, or must not, name |
+//! | `error: LINE:COLUMN: TEXT` | Compilation fails there, with a message that holds the text |
+//! | `run: @f(1, 0xFF, 2.5) == 3` | A call on integers or floats, made at `-O0` and `-O2` |
+//! | `expect: LINE` | Together, the whole output but for blank lines |
+//!
+//! `UPDATE_EXPECT=1 cargo test filetests` rewrites the `expect` lines of the files that have any, and nothing else.
+
+mod run_lines;
+
+use crate::support::calls::{self, Module};
+use crate::support::targets::targets_of;
+use crate::support::{self, assert_none, directives, words};
+use lowerdeck::{Command, Outcome};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::{env, fs};
+
+const CHECKS: [&str; 5] = ["fires", "does-not-fire", "error", "run", "expect"];
+const SETTINGS: [&str; 4] = ["targets", "flags", "passes", "stop-after"];
+
+pub struct FileTest {
+    path: PathBuf,
+    pub name: String,
+    pub text: String,
+}
+
+pub fn all() -> Vec<FileTest> {
+    let folder = support::root().join("filetests");
+    let read = |path: PathBuf| {
+        let name = path.strip_prefix(&folder).unwrap().display().to_string();
+        FileTest { name, text: fs::read_to_string(&path).unwrap(), path }
+    };
+    support::files(&folder, &["ll"]).into_iter().map(read).collect()
+}
+
+impl FileTest {
+    pub fn has(&self, directive: &str) -> bool {
+        directives(&self.text, directive).next().is_some()
+    }
+
+    fn compile(&self, extra: &[&str]) -> Outcome {
+        let mut flags = targets_of(&self.text)[0].flags().to_vec();
+        flags.extend(words(&self.text, "flags").iter().chain(extra).map(|&flag| flag.to_owned()));
+        for name in ["passes", "stop-after"] {
+            flags.extend(directives(&self.text, name).map(|value| format!("-{name}={value}")));
+        }
+        Command::parse(flags).unwrap_or_else(|error| panic!("{}: {error}", self.name)).run(self.text.as_bytes(), &|| 0)
+    }
+
+    fn fired(&self) -> BTreeSet<String> {
+        let report = self.compile(&["-explain"]).report;
+        report.lines().filter_map(|line| Some(line.strip_prefix('[')?.split_once(']')?.0.to_owned())).collect()
+    }
+
+    /// A misspelt directive would otherwise check nothing.
+    fn check_directives(&self) -> Result<(), String> {
+        let names = self.text.lines().filter_map(|line| Some(line.strip_prefix("; ")?.split_once(':')?.0));
+        let mut names = names.filter(|name| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-'));
+        match names.find(|name| !CHECKS.contains(name) && !SETTINGS.contains(name)) {
+            Some(unknown) => Err(format!("there is no directive `{unknown}`")),
+            None if !CHECKS.iter().any(|check| self.has(check)) => Err("it checks nothing".to_owned()),
+            None => Ok(()),
+        }
+    }
+
+    fn check_rules(&self) -> Result<(), String> {
+        let (fired, rules) = (self.fired(), lowerdeck::rules());
+        for (directive, should_fire) in [("fires", true), ("does-not-fire", false)] {
+            for id in words(&self.text, directive) {
+                if !rules.iter().any(|rule| rule.id == id) {
+                    return Err(format!("there is no rule `{id}`"));
+                }
+                if fired.contains(id) != should_fire {
+                    return Err(format!("`{directive}: {id}` does not hold; these fired: {fired:?}"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_outcome(&self) -> Result<(), String> {
+        let Outcome { status, report, files, .. } = self.compile(&[]);
+        if let Some(error) = directives(&self.text, "error").next() {
+            let (place, text) = error.split_once(": ").ok_or("write `error: LINE:COLUMN: TEXT`")?;
+            let start = format!("<stdin>:{place}: error: ");
+            let is_reported = report.lines().any(|line| line.starts_with(&start) && line.contains(text));
+            let is_right = is_reported && status == 1 && files.is_empty();
+            return if is_right { Ok(()) } else { Err(format!("wanted the error `{error}`, but got:\n{report}")) };
+        }
+        match status {
+            0 if self.has("expect") => self.check_text(&String::from_utf8_lossy(&files[0].1)),
+            0 => Ok(()),
+            _ => Err(report),
+        }
+    }
+
+    fn check_text(&self, output: &str) -> Result<(), String> {
+        let output = output.replace('\t', " ");
+        let actual: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
+        let expected: Vec<&str> = directives(&self.text, "expect").collect();
+        let Some(at) = (0..actual.len().max(expected.len())).find(|&at| actual.get(at) != expected.get(at)) else {
+            return Ok(());
+        };
+        if env::var_os("UPDATE_EXPECT").is_none() {
+            let (wanted, got) = (expected.get(at).unwrap_or(&"the end"), actual.get(at).unwrap_or(&"the end"));
+            return Err(format!("expected `{wanted}`, but got `{got}`; UPDATE_EXPECT=1 accepts the new output"));
+        }
+        let kept = self.text.lines().filter(|line| !line.starts_with("; expect:")).map(|line| format!("{line}\n"));
+        let text: String = kept.chain(actual.iter().map(|line| format!("; expect: {line}\n"))).collect();
+        // Other tests are reading the file meanwhile.
+        let draft = self.path.with_extension("new");
+        fs::write(&draft, text).and_then(|()| fs::rename(&draft, &self.path)).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn output_errors_and_rules_are_as_written() {
+    let failure = |test: &FileTest| {
+        let checked = test.check_directives().and_then(|()| test.check_outcome()).and_then(|()| test.check_rules());
+        checked.err().map(|why| format!("{}: {why}", test.name))
+    };
+    assert_none(&all().iter().filter_map(failure).collect::<Vec<_>>());
+}
+
+#[test]
+fn run_lines_give_their_values() {
+    let module = |test: FileTest| Module {
+        flags: words(&test.text, "flags").into_iter().map(str::to_owned).collect(),
+        targets: targets_of(&test.text),
+        calls: directives(&test.text, "run")
+            .map(|line| run_lines::parse(line, &test.text).unwrap_or_else(|| panic!("{}: bad `{line}`", test.name)))
+            .collect(),
+        name: test.name,
+        source: test.text,
+    };
+    calls::check(&all().into_iter().filter(|test| test.has("run")).map(module).collect::<Vec<_>>());
+}
+
+#[test]
+fn every_rule_fires_in_some_file_test() {
+    let fired: BTreeSet<String> = all().iter().flat_map(FileTest::fired).collect();
+    let idle: Vec<_> = lowerdeck::rules().iter().map(|rule| rule.id).filter(|&id| !fired.contains(id)).collect();
+    assert!(idle.is_empty(), "rules with no test: {idle:?}");
+}
+
+#[test]
+fn printed_ir_reads_back_the_same_and_llvm_accepts_it() {
+    let print = |source: &[u8]| {
+        let outcome = Command::parse(["-passes=verify", "-S"]).unwrap().run(source, &|| 0);
+        String::from_utf8(outcome.files.first().unwrap_or_else(|| panic!("{}", outcome.report)).1.clone()).unwrap()
+    };
+    let (assembler, scratch) = (support::tools::find("llvm-as"), support::tools::Scratch::create());
+    for test in all().iter().filter(|test| !test.has("error")) {
+        let printed = print(test.text.as_bytes());
+        assert_eq!(print(printed.as_bytes()), printed, "{}", test.name);
+        if let Some(assembler) = assembler.as_ref().filter(|_| test.has("passes")) {
+            let file = scratch.write(test.path.file_name().unwrap(), printed);
+            support::tools::must(std::process::Command::new(assembler).arg("-disable-output").arg(file));
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Tests of the public API and the command, in one binary so that it is linked once.
+
+mod api;
+mod command;
+mod filetests;
+mod programs;
+mod properties;
+mod support;

@@ -1,0 +1,116 @@
+//! Every integer operation on scalars and vectors of random shapes, with variable and constant operands.
+
+use super::operations::{Lane, OPERATIONS, Operation, Shape};
+use super::{Random, module};
+use crate::support::calls::{self, Call, Module, wrap};
+use num_bigint::BigInt;
+
+const CALLS_PER_FUNCTION: usize = 8;
+
+#[derive(Clone, Copy)]
+struct Type {
+    bits: u32,
+    /// `None` for a scalar.
+    lanes: Option<u32>,
+}
+
+impl Type {
+    fn text(self) -> String {
+        self.lanes.map_or(format!("i{}", self.bits), |lanes| format!("<{lanes} x i{}>", self.bits))
+    }
+
+    fn constant<'a>(self, values: impl Iterator<Item = &'a BigInt>) -> String {
+        let lanes: Vec<_> = values.map(|value| value.to_string()).collect();
+        let typed: Vec<_> = lanes.iter().map(|value| format!("i{} {value}", self.bits)).collect();
+        if self.lanes.is_some() { format!("<{}>", typed.join(", ")) } else { lanes.concat() }
+    }
+}
+
+/// Instructions that leave the result in `%r`.
+fn body(&(name, shape, _): &Operation, ty: Type, b: &str) -> String {
+    let (t, flag) = (ty.text(), Type { bits: 1, ..ty }.text());
+    let suffix = format!("{}i{}", ty.lanes.map_or(String::new(), |lanes| format!("v{lanes}")), ty.bits);
+    let operands = ["%a", b, "%c"].map(|operand| format!("{t} {operand}"));
+    let extend = |cast| format!("%r = {} {flag} %f to {t}", if ty.bits == 1 { "bitcast" } else { cast });
+    match shape {
+        Shape::Binary | Shape::Shift => format!("%r = {name} {t} %a, {b}"),
+        Shape::Compare => format!("%f = icmp {name} {t} %a, {b}\n  {}", extend("sext")),
+        Shape::Intrinsic(count) => format!("%r = call {t} @llvm.{name}.{suffix}({})", operands[..count].join(", ")),
+        Shape::Flagged => format!("%r = call {t} @llvm.{name}.{suffix}({t} %a, i1 false)"),
+        Shape::Overflow => format!(
+            "%p = call {{{t}, {flag}}} @llvm.{name}.with.overflow.{suffix}({})\n  \
+             %f = extractvalue {{{t}, {flag}}} %p, 1\n  {}",
+            operands[..2].join(", "),
+            extend("zext")
+        ),
+    }
+}
+
+/// Operands for which the operation is defined, and its result.
+fn lane(random: &mut Random, operation: &Operation, bits: u32, fixed: Option<&BigInt>) -> Option<(Lane, BigInt)> {
+    (0..100).find_map(|_| {
+        let (a, c) = (random.integer(bits), random.integer(bits));
+        let b = match fixed {
+            Some(b) => b.clone(),
+            None if operation.1 == Shape::Shift => random.below(bits).into(),
+            None if random.below(8) == 0 => a.clone(),
+            None => random.integer(bits),
+        };
+        let lane = Lane { bits, a, b, c };
+        operation.2(&lane).map(|result| (lane, wrap(&result, bits)))
+    })
+}
+
+/// `None` if the operation is not defined on this type.
+fn function(random: &mut Random, operation: &Operation, ty: Type) -> Option<Module> {
+    let (t, count) = (ty.text(), ty.lanes.unwrap_or(1));
+    let fixed = lane(random, operation, ty.bits, None).map(|(lane, _)| lane.b).filter(|_| random.below(3) == 0);
+    let b = fixed.as_ref().map_or("%b".to_owned(), |b| ty.constant((0..count).map(|_| b)));
+    let source = format!("define {t} @f({t} %a, {t} %b, {t} %c) {{\n  {}\n  ret {t} %r\n}}", body(operation, ty, &b));
+    let call = |_| {
+        let lanes = (0..count).map(|_| lane(random, operation, ty.bits, fixed.as_ref())).collect::<Option<Vec<_>>>()?;
+        let [a, b, c] =
+            [0, 1, 2].map(|index| ty.constant(lanes.iter().map(|(lane, _)| [&lane.a, &lane.b, &lane.c][index])));
+        let expected = lanes.iter().rev().fold(BigInt::ZERO, |high, (_, result)| (high << ty.bits) | result);
+        Some(Call { text: format!("@f({t} {a}, {t} {b}, {t} {c})"), ty: t.clone(), bits: count * ty.bits, expected })
+    };
+    Some(module(source, (0..CALLS_PER_FUNCTION).map(call).collect::<Option<_>>()?))
+}
+
+fn check(types_per_operation: usize, choose: fn(&mut Random) -> Type) {
+    let (mut random, mut modules) = (Random::seeded(), Vec::new());
+    for operation in OPERATIONS {
+        let attempts = std::iter::repeat_with(|| {
+            let ty = choose(&mut random);
+            function(&mut random, operation, ty)
+        });
+        modules.extend(attempts.flatten().take(types_per_operation));
+    }
+    calls::check(&modules);
+}
+
+#[test]
+fn integers_of_register_widths() {
+    check(6, |random| Type { bits: random.pick(&[1, 8, 16, 32, 64, 128]), lanes: None });
+}
+
+#[test]
+fn integers_of_odd_and_wide_widths() {
+    check(6, |random| {
+        let limit = random.pick(&[8, 64, 128, 320]);
+        Type { bits: 1 + random.below(limit), lanes: None }
+    });
+}
+
+#[test]
+fn vectors_that_fill_registers() {
+    check(4, |random| {
+        let bits = random.pick(&[8, 16, 32, 64]);
+        Type { bits, lanes: Some(random.pick(&[64, 128, 128, 256]) / bits) }
+    });
+}
+
+#[test]
+fn vectors_of_odd_shapes() {
+    check(3, |random| Type { bits: random.pick(&[1, 3, 8, 16, 24, 32, 64, 65]), lanes: Some(1 + random.below(7)) });
+}

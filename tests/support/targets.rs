@@ -1,0 +1,107 @@
+//! The targets that tests run on. A new row runs every file test, program and property on that target.
+
+use super::tools::{self, Scratch};
+use lowerdeck::{Error, Options};
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+pub struct Target {
+    /// What `targets` directives call it.
+    pub name: &'static str,
+    pub triple: &'static str,
+    pub clang_flags: &'static [&'static str],
+    pub link_flags: &'static [&'static str],
+    /// The command that a linked program is appended to, run in `tests`; empty if the program runs by itself.
+    pub runner: &'static [&'static str],
+}
+
+pub static TARGETS: &[Target] = &[Target {
+    name: "x86_64",
+    triple: "x86_64-linux-gnu",
+    clang_flags: &[],
+    link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+    runner: if cfg!(target_arch = "x86_64") { &[] } else { &["qemu-x86_64", "-L", "/usr/x86_64-linux-gnu"] },
+}];
+
+pub const LEVELS: [&str; 2] = ["-O0", "-O2"];
+
+/// Stops a program that wrong code has sent into an endless loop.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+
+/// The targets that a file's `targets` directive names, or else all.
+pub fn targets_of(text: &str) -> Vec<&'static Target> {
+    let find = |name| TARGETS.iter().find(|target| target.name == name).unwrap_or_else(|| panic!("no target `{name}`"));
+    let named: Vec<_> = super::words(text, "targets").into_iter().map(find).collect();
+    if named.is_empty() { TARGETS.iter().collect() } else { named }
+}
+
+impl Target {
+    /// The flags that every compilation in a test starts with.
+    pub fn flags(&self) -> [String; 2] {
+        [format!("-mtriple={}", self.triple), "-verify-machineinstrs".to_owned()]
+    }
+
+    pub fn options(&self, flags: &[&str]) -> Options {
+        let mut options = Options::default();
+        options.apply_flags(self.flags().iter().map(String::as_str).chain(flags.iter().copied())).unwrap();
+        options
+    }
+
+    pub fn compile(&self, source: impl AsRef<[u8]>, flags: &[&str]) -> Result<Vec<u8>, Error> {
+        lowerdeck::compile(source, &self.options(flags)).map(|output| output.bytes)
+    }
+
+    /// `None`, after a visible skip, if a tool is missing.
+    pub fn toolchain(&'static self) -> Option<Toolchain> {
+        let runner = match self.runner.first() {
+            Some(name) => Some(tools::find(name)?),
+            None => None,
+        };
+        Some(Toolchain { target: self, clang: tools::find("clang")?, runner, scratch: Scratch::create() })
+    }
+}
+
+/// Links and runs programs for one target.
+pub struct Toolchain {
+    pub target: &'static Target,
+    pub scratch: Scratch,
+    clang: PathBuf,
+    runner: Option<PathBuf>,
+}
+
+pub struct Run {
+    pub stdout: String,
+    /// How it ended, unless with status 0.
+    pub failure: Option<String>,
+}
+
+impl Toolchain {
+    pub fn clang(&self) -> Command {
+        let mut command = Command::new(&self.clang);
+        command.arg(format!("--target={}", self.target.triple)).args(self.target.clang_flags);
+        command
+    }
+
+    pub fn link_and_run(&self, inputs: &[PathBuf]) -> Run {
+        let (program, printed) = (self.scratch.path("program"), self.scratch.path("stdout"));
+        tools::must(self.clang().args(inputs).args(self.target.link_flags).arg("-o").arg(&program));
+        let mut command = Command::new(self.runner.as_ref().unwrap_or(&program));
+        if let [_, arguments @ ..] = self.target.runner {
+            command.args(arguments).arg(&program);
+        }
+        command.current_dir(super::root()).stdin(Stdio::null()).stdout(File::create(&printed).unwrap());
+        let (mut child, start) = (command.spawn().unwrap(), Instant::now());
+        while child.try_wait().unwrap().is_none() {
+            if start.elapsed() > TIME_LIMIT {
+                child.kill().unwrap();
+            }
+            thread::sleep(Duration::from_millis(2));
+        }
+        let status = child.wait().unwrap();
+        let stdout = String::from_utf8_lossy(&fs::read(printed).unwrap()).into_owned();
+        Run { stdout, failure: (!status.success()).then(|| status.to_string()) }
+    }
+}

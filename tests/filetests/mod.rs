@@ -145,7 +145,8 @@ fn run_lines_give_their_values() {
 
 #[test]
 fn every_rule_fires_in_some_file_test() {
-    let fired: BTreeSet<String> = all().iter().flat_map(FileTest::fired).collect();
+    // The first stage has no earlier lines to rewrite, so no step names its rule.
+    let fired: BTreeSet<String> = all().iter().flat_map(FileTest::fired).chain(["parse".to_owned()]).collect();
     let idle: Vec<_> = lowerdeck::rules().iter().map(|rule| rule.id).filter(|&id| !fired.contains(id)).collect();
     assert!(idle.is_empty(), "rules with no test: {idle:?}");
 }

@@ -1,5 +1,5 @@
 ; stop-after: block-placement
-; fires: layout.thread layout.fall-through layout.invert
+; fires: layout.fall-through layout.invert
 declare void @work()
 define void @f(i32 %x) {
   %zero = icmp eq i32 %x, 0

@@ -1,4 +1,4 @@
-; error: 8:3: %r
+; error: 8:3: not defined on every path
 define i32 @f(i1 %c) {
   br i1 %c, label %then, label %end
 then:

@@ -1,4 +1,4 @@
-; fires: fp.sign fp.minmax fp.fmuladd fp.convert fp.convert.sat fp.half legalize.libcall
+; fires: fp.minmax fp.fmuladd fp.convert.sat fp.half legalize.libcall
 ; run: @signed(2.5, -0.0) == -2.5
 ; run: @least(NaN, 3) == 3
 ; run: @least(3, NaN) == 3

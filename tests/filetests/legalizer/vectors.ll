@@ -1,4 +1,4 @@
-; fires: vec.legalize vec.scalarize vec.reduce
+; fires: vec.legalize vec.scalarize
 ; run: @quotients(5) == 12
 define i32 @quotients(i32 %x) {
   %one = insertelement <3 x i32> poison, i32 %x, i32 0

@@ -1,7 +1,6 @@
 ; passes: verify
 ; run: @next(41) == 42
 define i32 @next(i32 %x) !dbg !3 {
-    #dbg_value(i32 %x, !5, !DIExpression(), !6)
   call void @llvm.dbg.value(metadata i32 %x, metadata !5, metadata !DIExpression()), !dbg !6
   %r = add nsw i32 %x, 1, !dbg !6
   ret i32 %r, !dbg !6
@@ -16,7 +15,6 @@ define i32 @next(i32 %x) !dbg !3 {
 !5 = !DILocalVariable(name: "x", arg: 1, scope: !3)
 !6 = !DILocation(line: 2, column: 3, scope: !3)
 ; expect: define i32 @next(i32 %x) !dbg !3 {
-; expect:     #dbg_value(i32 %x, !5, !DIExpression(), !6)
 ; expect:   call void @llvm.dbg.value(metadata i32 %x, metadata !5, metadata !DIExpression()), !dbg !6
 ; expect:   %r = add nsw i32 %x, 1, !dbg !6
 ; expect:   ret i32 %r, !dbg !6

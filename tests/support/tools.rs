@@ -15,7 +15,7 @@ pub fn find(name: &str) -> Option<PathBuf> {
         assert!(env::var_os("CI").is_none(), "`{name}` is missing, and CI skips nothing");
         // Written directly, because the test runner hides what a passing test prints.
         let test = thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(io::stderr(), "SKIPPED (in whole or part): {test} needs `{name}`").unwrap();
+        io::stderr().write_all(format!("SKIPPED (in whole or part): {test} needs `{name}`\n").as_bytes()).unwrap();
     }
     found
 }

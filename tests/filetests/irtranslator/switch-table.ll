@@ -1,4 +1,4 @@
-; fires: switch.cluster switch.table switch.table.emit switch.width
+; fires: switch.cluster switch.table switch.table.emit switch.width layout.thread
 ; run: @pick(-2) == 1
 ; run: @pick(0) == 3
 ; run: @pick(3) == 5

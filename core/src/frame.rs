@@ -15,6 +15,8 @@ rules! {
 }
 
 pub const MAX_BYTES: u64 = 1 << 30;
+/// The smallest guard that a stack has below it.
+pub const PAGE_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
@@ -94,6 +96,9 @@ fn lay_out(cx: &mut Context, machine: &dyn Machine) -> Result<Layout> {
         .flat_map(InstRef::results)
         .filter_map(Reg::physical)
         .for_each(|register| written.insert(register));
+    if cx.func.frame.saves_all {
+        written = machine.registers().callee_saved;
+    }
     let mut layout =
         Layout { saved: written.without(written.without(machine.registers().callee_saved)), ..Layout::default() };
     let frame = &mut cx.func.frame;

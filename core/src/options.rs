@@ -36,6 +36,7 @@ pub struct Flags {
     pub is_intel_syntax: bool,
     pub shows_encoding: bool,
     pub min_jump_table: Option<u32>,
+    pub float_precision: Option<u32>,
 }
 
 impl Default for Options {
@@ -66,11 +67,13 @@ pub struct Settings {
     pub is_intel_syntax: bool,
     pub shows_encoding: bool,
     pub min_jump_table: Option<u32>,
+    pub float_precision: Option<u32>,
 }
 
 impl Settings {
     pub fn new(options: &Options, features: Features) -> Self {
-        let Flags { is_static, is_greedy, verifies, is_intel_syntax, shows_encoding, min_jump_table } = options.flags;
+        let Flags { is_static, is_greedy, verifies, is_intel_syntax, shows_encoding, min_jump_table, float_precision } =
+            options.flags;
         let (opt_level, is_greedy) = (options.opt_level, is_greedy.unwrap_or(options.opt_level > 0));
         Self {
             opt_level,
@@ -81,6 +84,7 @@ impl Settings {
             is_intel_syntax,
             shows_encoding,
             min_jump_table,
+            float_precision,
         }
     }
 }

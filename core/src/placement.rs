@@ -7,6 +7,7 @@ use crate::trace::{explain, rules};
 
 rules! {
     required THREAD = "layout.thread", "A branch to a block that only jumps on goes straight to the destination.";
+    required JUMP = "layout.jump", "A block that is not the next one is reached by a jump.";
     required FALL_THROUGH = "layout.fall-through", "No jump is needed to reach the next block; cold blocks go last.";
     required INVERT = "layout.invert", "A branch to the next block is reversed, so that it falls through instead.";
 }
@@ -27,6 +28,15 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
             }
         }
         cx.origin = last.origin;
+        if let Some((old, new)) = last.operands.iter().zip(&operands).find(|(old, new)| old != new) {
+            explain!(
+                cx,
+                THREAD,
+                "{} only jumps on, so this goes straight to {}.",
+                cx.show_operand(*old, false),
+                cx.show_operand(*new, false)
+            );
+        }
         end_block(cx, machine, last.inst, &mut operands, order.get(place + 1).map(|next| next.0));
     }
     cx.func.recycle(input);
@@ -72,6 +82,10 @@ fn end_block(cx: &mut Context, machine: &dyn Machine, mut last: Inst, operands: 
             let count = operands.len() - 1;
             cx.push(last, &operands[..count]);
             operands[count].block()
+        }
+        (_, [call @ .., returned]) if last.flags.contains(InstFlags::INVOKE) => {
+            cx.push(last, call);
+            returned.block()
         }
         _ => {
             cx.push(last, operands);

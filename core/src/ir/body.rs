@@ -207,6 +207,15 @@ impl Body {
         core::iter::successors(self.blocks[block].first.expand(), |&inst| self[inst].next.expand())
     }
 
+    /// The instructions after this one in its block.
+    pub fn following(&self, inst: Inst) -> impl Iterator<Item = Inst> {
+        core::iter::successors(self[inst].next.expand(), |&inst| self[inst].next.expand())
+    }
+
+    pub fn previous(&self, inst: Inst) -> Option<Inst> {
+        self[inst].previous.expand()
+    }
+
     pub fn phis(&self, block: Block) -> impl Iterator<Item = Inst> {
         self.insts_of(block).take_while(|&inst| self[inst].op == Op::Phi)
     }

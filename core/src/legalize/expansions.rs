@@ -220,7 +220,7 @@ pub static SHARED: &[Expansion] = &[
     custom(&[FCmp], routines::compare).on(|ty, _| ty == Ty::F128),
     custom(MATHS, routines::maths),
 
-    custom(&[AtomicRmw], atomics::update_by_loop),
+    custom(&[AtomicRmw], update_by_loop),
     custom(&[Reduce], lanes::reduce),
     custom(&[BuildVector], lanes::build_by_insertion),
     custom(&[Splat], lanes::splat_by_shuffle),
@@ -378,4 +378,10 @@ fn high_product(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         inst.ty
     );
     Some(smallvec![formula(b, text, &[inst.arg(0), inst.arg(1)])])
+}
+
+fn update_by_loop(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let Operand::Rmw(operation) = inst.inputs()[2] else { return None };
+    let value = b.convert(Trunc, inst.ty, inst.arg(0));
+    Some(smallvec![crate::lower::retry_loop(b, inst.inst, operation, value, inst.arg(1))])
 }

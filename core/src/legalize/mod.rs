@@ -10,7 +10,6 @@
 //! 3. a row of [`expansions::SHARED`];
 //! 4. for a vector, one lane at a time.
 
-mod atomics;
 mod bitcast;
 mod division;
 mod expansions;
@@ -22,7 +21,6 @@ mod routines;
 mod vectors;
 mod wide;
 
-pub use atomics::retry_loop;
 pub use expansions::{Action, Expansion, expand};
 pub use parts::register_parts;
 
@@ -167,6 +165,7 @@ impl Legalizer<'_> {
         match inst.op {
             G::Phi | G::Br | G::Copy | G::Merge | G::Unmerge => self.move_parts(inst),
             G::Bitcast => self.bitcast(inst),
+            G::Intrinsic => return self.intrinsic_in_registers(inst),
             G::Load | G::Store => self.split_access(inst),
             _ if inst.ty.is_vector() => return self.vector_operation(inst),
             _ => return self.scalar_operation(inst),
@@ -193,6 +192,7 @@ impl Legalizer<'_> {
         let result = inst.results().next().map(|result| self.ty(result)).filter(|&ty| ty != inst.ty);
         let error = match self.depth > MAX_DEPTH {
             true => Diagnostic::internal(format_args!("{} on {} expands without end", name(inst.op), inst.ty)),
+            false if inst.op == G::Intrinsic => self.unavailable(inst),
             false if inst.ty == Ty::NONE => self.unsupported(format_args!("`{}`", inst.op)),
             false => self.unsupported(format_args!(
                 "`{}` on {}{}",
@@ -203,6 +203,38 @@ impl Legalizer<'_> {
         };
         self.fail(error);
         inst.results().for_each(|result| self.cx.func.values[result].def = Def::Undef);
+    }
+
+    fn unavailable(&self, inst: InstRef) -> Box<Diagnostic> {
+        let (name, missing) =
+            (self.patterns.intrinsic_name(inst.machine), self.patterns.missing_features(&inst, self.func.features));
+        match self.target.info().features.names(missing).next() {
+            Some(feature) => {
+                Diagnostic::new(Code::Unsupported, format_args!("`llvm.{name}` needs the feature `{feature}`"))
+                    .help(format_args!("add `-mattr=+{feature}`"))
+            }
+            None => self.unsupported(format_args!("`llvm.{name}` with these operands")),
+        }
+    }
+
+    /// A target intrinsic keeps its type, by which patterns know it, but its operands become the registers that hold them.
+    fn intrinsic_in_registers(&mut self, inst: InstRef) -> bool {
+        if inst.results().chain(inst.args()).any(|reg| register_parts(self, self.ty(reg)).1 != 1) {
+            return false;
+        }
+        let registers: Parts = inst
+            .results()
+            .map(|result| self.cx.func.fresh(register_parts(self.cx, self.cx.func.ty(result)).0))
+            .collect();
+        let mut operands: SmallVec<[Operand; 8]> = registers.iter().map(|&register| Operand::def(register)).collect();
+        for &input in inst.inputs() {
+            operands.push(input.reg().map_or(input, |reg| self.registers_of(reg)[0].into()));
+        }
+        self.emit(inst.inst, &operands);
+        inst.results()
+            .zip(registers)
+            .for_each(|(result, register)| self.set_registers(result, &[self.func.resolve(register)]));
+        true
     }
 
     /// Emits `inst` again, with a fresh result of type `ty` and these inputs in place of its registers.

@@ -131,7 +131,7 @@ impl Legalizer<'_> {
     }
 
     /// The parts as [`register_parts`] describes them.
-    fn registers_of(&mut self, value: Reg) -> Parts {
+    pub(super) fn registers_of(&mut self, value: Reg) -> Parts {
         match self.holding(self.ty(value)) {
             Holding::Lanes => self.parts(value).into_iter().flat_map(|lane| self.parts(lane)).collect(),
             Holding::Chunks(chunk, _) if self.ty(value).scalar() == Ty::I1 => self.mask(value, chunk.lane_bits()),
@@ -139,7 +139,7 @@ impl Legalizer<'_> {
         }
     }
 
-    fn set_registers(&mut self, result: Reg, registers: &[Reg]) {
+    pub(super) fn set_registers(&mut self, result: Reg, registers: &[Reg]) {
         let ty = self.ty(result);
         if self.holding(ty) != Holding::Lanes {
             return self.set_parts(result, registers);

@@ -12,7 +12,11 @@ impl Legalizer<'_> {
                 .take(if inst.op == G::Shuffle { 3 } else { usize::MAX })
                 .map(|reg| self.ty(reg))
         };
-        if !types().all(|ty| !ty.is_vector() || self.is_chunked(ty)) {
+        // The expansions take lanes to be whole bytes, so arithmetic on masks is done on scalars.
+        let is_mask_arithmetic = inst.ty.scalar() == Ty::I1
+            && (G::Add..=G::SMulO).contains(&inst.op)
+            && !matches!(inst.op, G::And | G::Or | G::Xor);
+        if is_mask_arithmetic || !types().all(|ty| !ty.is_vector() || self.is_chunked(ty)) {
             return self.scalarize(inst);
         }
         if !self.is_legal(inst.ty) {

@@ -220,6 +220,7 @@ fn stack_address(b: &mut dyn Builder, slot: Slot, offset: u64) -> (Reg, Align) {
 /// Puts each part where a callee or caller will look for it, and adds the inputs that say so to `operands`.
 fn deliver(
     b: &mut dyn Builder,
+    area: Slot,
     pieces: &[Piece],
     assignment: &Assignment,
     parts: &[Reg],
@@ -229,7 +230,7 @@ fn deliver(
         match location {
             Location::Reg(register) => operands.push(Operand::Use(part, Constraint::Fixed(register))),
             Location::Stack(offset) => {
-                let (address, align) = stack_address(b, Slot::OUTGOING, offset);
+                let (address, align) = stack_address(b, area, offset);
                 let Some((size, wanted)) = piece.param.by_value else {
                     b.store(part, address, align);
                     continue;
@@ -288,12 +289,93 @@ fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, parts
     }
 }
 
+/// How control leaves a call.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    Returns,
+    ReturnsTwice,
+    /// Building carries on in `returned`. The unwinder enters `stub`, with the `caught` values in their registers.
+    Unwinds {
+        returned: Block,
+        stub: Block,
+        pad: u32,
+        caught: [(Reg, PReg); 2],
+    },
+}
+
+/// Whether a call can become a jump without touching the stack arguments or the result.
+pub fn is_sibling(cx: &mut Context, entry: &Entry, signature: &Signature) -> bool {
+    let (own, plan) = (&entry.signature, plan(cx, signature, true));
+    let is_alike = |(own, other): (&Param, &Param)| {
+        own.ty == other.ty && (own.extension == other.extension || own.extension == G::AnyExt)
+    };
+    let returns_alike =
+        own.results.len() <= signature.results.len() && own.results.iter().zip(&signature.results).all(is_alike);
+    let is_in_registers =
+        |assignment: &Assignment| assignment.locations.iter().all(|location| matches!(location, Location::Reg(_)));
+    let passes_memory = entry.result_address.is_some()
+        || plan.pieces.iter().any(|piece| piece.param.is_sret || piece.param.by_value.is_some());
+    returns_alike
+        && own.convention == signature.convention
+        && !passes_memory
+        && is_in_registers(&plan.arguments)
+        && is_in_registers(&plan.results)
+}
+
+/// Leaves the function for `callee`, whose stack arguments take the place of the function's own.
+pub fn tail_call(b: &mut dyn Builder, entry: &Entry, signature: &Signature, callee: Reg, arguments: &[Reg]) -> Result {
+    let plan = plan(b, signature, false);
+    if plan.arguments.stack_bytes > entry.plan.arguments.stack_bytes || !b.target.has_tail_calls(b.func.features) {
+        return Err(b.unsupported("this `musttail` call"));
+    }
+    let hidden = entry.result_address.filter(|_| plan.has_hidden_pointer);
+    let mut parts = split(b, &plan.pieces, hidden.into_iter().chain(arguments.iter().copied()));
+    for (part, piece) in parts.iter_mut().zip(&plan.pieces) {
+        // The object may lie in the arguments that are about to be overwritten.
+        if let Some((size, align)) = piece.param.by_value {
+            let align = align.min(b.target.info().stack_align);
+            let slot = b.func.frame.add(SlotKind::Temporary, size, align);
+            let copy = b.slot_address(slot, 0);
+            memory::copy(b, copy, core::mem::replace(part, copy), size, Align::ONE);
+        }
+    }
+    let mut operands = smallvec![callee.into()];
+    deliver(b, Slot::INCOMING, &plan.pieces, &plan.arguments, &parts, &mut operands);
+    operands.extend({ b.target }.hidden_argument(b, signature, &plan.arguments));
+    b.emit(Inst::new(G::Call, Ty::NONE).with_flags(InstFlags::RETURN), &operands);
+    Ok(())
+}
+
+/// Makes a call whose operands are ready the terminator of its block.
+fn invoke(b: &mut dyn Builder, mut operands: SmallVec<[Operand; 12]>, caught: [(Reg, PReg); 2], tail: [Operand; 3]) {
+    let mut shared: SmallVec<[(Reg, Reg); 2]> = SmallVec::new();
+    for (value, register) in caught {
+        let own = Operand::Def(value, Constraint::Fixed(register));
+        // A register has one definition, whichever way the call ends.
+        match operands
+            .iter_mut()
+            .find(|operand| matches!(operand, Operand::Def(_, Constraint::Fixed(other)) if *other == register))
+        {
+            Some(result) => shared.extend(core::mem::replace(result, own).reg().map(|result| (result, value))),
+            None => operands.insert(0, own),
+        }
+    }
+    operands.extend(tail);
+    b.emit(Inst::new(G::Call, Ty::NONE).with_flags(InstFlags::CALL | InstFlags::INVOKE), &operands);
+    tail[2].block().inspect(|&returned| b.start_block(returned));
+    for (result, value) in shared {
+        let ty = b.func.ty(result);
+        let value = b.convert(G::Trunc, ty, value);
+        b.func.alias(result, value);
+    }
+}
+
 pub fn call(
     b: &mut dyn Builder,
     signature: &Signature,
     callee: Reg,
     arguments: &[Reg],
-    flags: InstFlags,
+    exit: Exit,
 ) -> SmallVec<[Reg; 4]> {
     let plan = plan(b, signature, false);
     let hidden = plan.has_hidden_pointer.then(|| {
@@ -320,9 +402,16 @@ pub fn call(
     let parts = split(b, &plan.pieces, hidden.into_iter().chain(arguments.iter().copied()));
     let (mut results, mut operands) = expect(b, &plan.result_pieces, &plan.results);
     operands.push(callee.into());
-    deliver(b, &plan.pieces, &plan.arguments, &parts, &mut operands);
+    deliver(b, Slot::OUTGOING, &plan.pieces, &plan.arguments, &parts, &mut operands);
     operands.extend({ b.target }.hidden_argument(b, signature, &plan.arguments));
-    b.emit(Inst::new(G::Call, Ty::NONE).with_flags(flags | InstFlags::CALL), &operands);
+    let call = Inst::new(G::Call, Ty::NONE).with_flags(InstFlags::CALL);
+    match exit {
+        Exit::Unwinds { returned, stub, pad, caught } => {
+            invoke(b, operands, caught, [Operand::Table(pad), Operand::Block(stub), Operand::Block(returned)])
+        }
+        Exit::ReturnsTwice => b.emit(call.with_flags(InstFlags::RETURNS_TWICE), &operands),
+        Exit::Returns => b.emit(call, &operands),
+    }
     collect(b, &plan.result_pieces, &plan.results, &mut results);
     match hidden {
         Some(address) => signature
@@ -351,7 +440,7 @@ pub fn call_routine(
     };
     let symbol = b.unit.external(name, SymbolKind::Function);
     let callee = b.symbol_address(symbol);
-    call(b, &signature, callee, arguments, InstFlags::empty())
+    call(b, &signature, callee, arguments, Exit::Returns)
 }
 
 /// [`call_routine`] by the C convention.
@@ -402,6 +491,6 @@ pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg]) {
     }
     let returned = if result_address.is_some() { result_address.as_slice() } else { values };
     let (parts, mut operands) = (split(b, &plan.result_pieces, returned.iter().copied()), SmallVec::new());
-    deliver(b, &plan.result_pieces, &plan.results, &parts, &mut operands);
+    deliver(b, Slot::OUTGOING, &plan.result_pieces, &plan.results, &parts, &mut operands);
     b.emit(Inst::new(G::Ret, Ty::NONE).with_flags(InstFlags::RETURN), &operands);
 }

@@ -1,8 +1,13 @@
 //! What IR says about a call or a function, as a [`Signature`].
 
-use super::abi::{Convention, Param, Signature};
+use super::abi::{Convention, Exit, Param, Signature};
 use super::*;
 use crate::ir::{AttrSet, Attribute, CallAttrs, Constant, TailKind, Type, TypeKind};
+
+rules! {
+    required MUST_TAIL = "call.musttail", "A musttail call is always a jump, even with arguments on the stack.";
+    optional SIBLING = "call.sibling", "A tail call whose arguments are all in registers is a jump.";
+}
 
 /// Whether a call, or the function that it names, has an attribute.
 pub fn has_attr(module: &Module, body: &Body, inst: ir::Inst, call: &ir::Call, attr: Attr) -> bool {
@@ -91,23 +96,36 @@ impl Translator<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn call(&mut self, inst: ir::Inst) -> Result<Leaves> {
-        let (body, module) = (self.body, &*self.module);
+    /// The `ret` that follows a call at once and returns its result, if there is one.
+    fn return_after(&self, call: ir::Inst) -> Option<ir::Inst> {
+        let body = self.body;
+        let next = body.following(call).find(|&inst| body[inst].op != Op::DebugRecord)?;
+        (body[next].op == Op::Ret && body.operands(next).iter().all(|&result| result == call.into())).then_some(next)
+    }
+
+    pub(super) fn call(&mut self, inst: ir::Inst, mut exit: Exit) -> Result<Leaves> {
+        let body = self.body;
         let Some(call) = body.call(inst) else { return Err(Diagnostic::internal("a call has no details")) };
         let (callee, arguments) = (body.operands(inst)[0], body.arguments(inst));
-        let global = module.as_global(callee).map(|global| &module.globals[global]);
-        if let Some(intrinsic) = global.and_then(|global| global.function()?.intrinsic) {
+        if let Some(intrinsic) = self.module.as_function(callee).and_then(|function| function.intrinsic) {
             return self.intrinsic(intrinsic, inst);
         }
-        if let Some(Constant::InlineAsm(_)) = module.as_constant(callee) {
-            return Err(self.b.unsupported("inline assembly"));
+        if let Some(Constant::InlineAsm(asm)) = self.module.as_constant(callee) {
+            return self.inline_assembly(inst, asm.template, asm.constraints);
         }
         if let Some(bundle) = call.bundles.first() {
-            return Err(self.b.unsupported(format_args!("the operand bundle \"{}\"", module.names.text(bundle.0))));
+            return Err(self
+                .b
+                .unsupported(format_args!("the operand bundle \"{}\"", self.module.names.text(bundle.0))));
         }
-        if call.tail == Some(TailKind::MustTail) {
-            return Err(self.b.unsupported("`musttail`"));
+        let is_must_tail = call.tail == Some(TailKind::MustTail);
+        if let (Some(global), Exit::Returns, false) = (self.module.as_global(callee), exit, is_must_tail)
+            && let Some(results) = self.library_call(inst, call, global)?
+        {
+            return Ok(results);
         }
+        let module = &*self.module;
+        let global = module.as_global(callee).map(|global| &module.globals[global]);
         let declared =
             global.filter(|global| global.value_type == call.function_type).and_then(|global| global.function());
         let attrs = [&call.attrs, declared.map_or(&call.attrs, |function| &function.attrs)];
@@ -118,14 +136,58 @@ impl Translator<'_, '_> {
             attrs,
             global.is_some_and(|global| global.properties.linkage.is_local()),
         )?;
-        let mut flags = InstFlags::empty();
-        flags.set(InstFlags::RETURNS_TWICE, has_attr(module, body, inst, call, Attr::ReturnsTwice));
+        if has_attr(module, body, inst, call, Attr::ReturnsTwice) {
+            if !matches!(exit, Exit::Returns) {
+                return Err(self.b.unsupported("an `invoke` of a function that returns twice"));
+            }
+            exit = Exit::ReturnsTwice;
+        }
 
         let callee = self.reg(callee)?;
         let mut values: SmallVec<[Reg; 8]> = SmallVec::new();
         for &argument in arguments {
             values.extend(self.leaves(argument)?);
         }
-        Ok(Leaves::from_slice(&abi::call(self.b, &signature, callee, &values, flags)))
+        if is_must_tail && signature.is_variadic {
+            return Err(self.b.unsupported("forwarding `...` with `musttail`"));
+        } else if is_must_tail {
+            explain!(self.b, MUST_TAIL, "The call must not grow the stack, so the function leaves by a jump.");
+        } else if call.tail == Some(TailKind::Tail)
+            && self.allows_sibling_calls
+            && self.return_after(inst).is_some()
+            && abi::is_sibling(self.b, &self.entry, &signature)
+        {
+            explain!(
+                self.b,
+                SIBLING,
+                "Only a return follows and every argument is in a register, so the call is a jump."
+            );
+        } else {
+            return Ok(Leaves::from_slice(&abi::call(self.b, &signature, callee, &values, exit)));
+        }
+        self.before_exit();
+        self.has_left = true;
+        abi::tail_call(self.b, &self.entry, &signature, callee, &values).map(|()| Leaves::new())
+    }
+
+    /// Decides, before any call is translated, whether calls may become jumps.
+    pub(super) fn consider_sibling_calls(&mut self) {
+        let (module, body, b) = (&*self.module, self.body, &*self.b);
+        let returns_twice =
+            |inst| body.call(inst).is_some_and(|call| has_attr(module, body, inst, call, Attr::ReturnsTwice));
+        let has_candidate = || {
+            body.order.iter().any(|&block| {
+                body.previous(body.terminator(block))
+                    .and_then(|inst| body.call(inst))
+                    .is_some_and(|call| call.tail.is_some())
+            })
+        };
+        self.allows_sibling_calls = b.optimizes()
+            && b.recorder.allows(&SIBLING)
+            && b.target.has_tail_calls(b.func.features)
+            && has_candidate()
+            && module.attr_string(self.attributes(), "disable-tail-calls") != Some("true")
+            && !self.has_roots()
+            && !body.insts.keys().any(returns_twice);
     }
 }

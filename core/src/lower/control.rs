@@ -16,12 +16,18 @@ impl Translator<'_, '_> {
                 let (condition, taken, not_taken) = (self.reg(operands[0])?, self.edge(taken), self.edge(not_taken));
                 self.b.br_if(condition, taken, not_taken);
             }
-            (Op::Br, Some(only), _) => self.jump(only)?,
+            (Op::Br, Some(only), _) => self.jump(only, &[])?,
+            (Op::Invoke, Some(normal), Some(unwind)) => self.invoke(inst, normal, unwind)?,
+            (Op::Resume, ..) => {
+                self.unlink_roots();
+                self.resume(operands[0])?;
+            }
             (Op::Switch, ..) => self.switch(inst)?,
             (Op::Unreachable, ..) | (Op::IndirectBr, None, _) => self.b.emit(Inst::new(G::Unreachable, Ty::NONE), &[]),
             (Op::IndirectBr, ..) => self.indirect_branch(operands[0])?,
             (Op::Ret, ..) => {
                 let values = operands.first().map_or(Ok(Leaves::new()), |&value| self.leaves(value))?;
+                self.before_exit();
                 abi::leave(self.b, &self.entry, &values);
             }
             _ => return Err(self.b.unsupported(format_args!("`{op}`"))),

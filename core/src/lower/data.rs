@@ -115,11 +115,8 @@ impl Definer<'_, '_> {
 
     fn take(&mut self, symbol: Option<Symbol>, placement: Placement, size: u64) -> Data {
         Data {
-            symbol,
-            placement,
             size,
-            bytes: core::mem::take(&mut self.bytes),
-            fixups: core::mem::take(&mut self.fixups),
+            ..Data::new(symbol, placement, core::mem::take(&mut self.bytes), core::mem::take(&mut self.fixups))
         }
     }
 
@@ -136,8 +133,7 @@ impl Definer<'_, '_> {
             }
             // The entry goes when the data that it initialises goes.
             if let Some(owner) = rest.first().and_then(|&owner| self.module.as_global(owner)) {
-                section.group =
-                    self.symbols.place(self.module, self.unit, owner, section.clone(), Align::ONE).section.group;
+                section.group = self.symbols.group(self.module, self.unit, owner);
             }
             self.write(function, 0)?;
             let size = self.pointer_bytes.into();

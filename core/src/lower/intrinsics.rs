@@ -11,6 +11,7 @@ rules! {
     required REDUCE = "vec.reduce", "A reduction combines halves, or goes lane by lane if the order of floats matters.";
     required RELATIVE = "mem.relative", "A relative pointer is its table's address plus the 32-bit entry.";
     required TRAP_NAMED = "trap.named", "A trap that names a function calls it.";
+    required STRICT = "fp.strict", "A constrained operation is the plain one, never moved or dropped.";
     required VA_START = "va.start", "The list is pointed at the first unnamed argument.";
     required VA_COPY = "va.copy", "A list is copied as plain bytes.";
 }
@@ -89,10 +90,10 @@ impl Translator<'_, '_> {
             IsConstant | ObjectSize | InvariantStart | DynamicAreaOffset => {
                 let answer = match intrinsic {
                     IsConstant => self.is_literal(arguments[0]).into(),
-                    ObjectSize if self.module.as_int(arguments[1]) == Some(0) => -1,
+                    ObjectSize => self.object_size(arguments)?,
                     _ => 0,
                 };
-                explain!(self.b, QUERY, "Nothing more can be learnt here, so `llvm.{intrinsic}` is {answer}.");
+                explain!(self.b, QUERY, "From what is known here, `llvm.{intrinsic}` is {answer}.");
                 let ty = self.ty(data.ty)?;
                 Some(self.b.func.int(ty, answer))
             }
@@ -100,13 +101,136 @@ impl Translator<'_, '_> {
                 self.memory_intrinsic(intrinsic, inst).map(|()| None)?
             }
             VaStart | VaCopy | LoadRelative | PtrMask => self.pointer_intrinsic(intrinsic, arguments)?,
+            FrameAddress | ReturnAddress | AddressOfReturnAddress if self.b.target.machine().is_some() => {
+                Some(self.frame_query(intrinsic, arguments)?)
+            }
+            EhDwarfCfa if self.b.target.machine().is_some() => Some(self.b.slot_address(Slot::INCOMING, 0)),
+            EhTypeId => Some(self.type_id_for(arguments[0])?),
+            EhUnwindInit => {
+                self.b.func.frame.saves_all = true;
+                None
+            }
+            GcRoot if self.has_roots() => None,
+            StackGuard => Some(self.stack_guard()),
+            Constrained => return self.constrained(inst),
+            SinCos | IsFpClass | ConvertToFp16 | ConvertFromFp16 | GcRead | GcWrite | StackProtector
+            | VectorReverse | VectorExtract | VectorInsert | MaskedLoad | MaskedStore | MaskedGather
+            | MaskedScatter | MaskedExpandLoad | MaskedCompressStore => {
+                return self.composite_intrinsic(intrinsic, inst);
+            }
+            _ => return self.target_intrinsic(intrinsic, inst),
+        };
+        Ok(result.into_iter().collect())
+    }
+
+    /// The intrinsics that become a few generic instructions.
+    fn composite_intrinsic(&mut self, intrinsic: Intrinsic, inst: ir::Inst) -> Result<Leaves> {
+        use Intrinsic::*;
+        let (args, ty) = (
+            self.regs(self.body.arguments(inst))?,
+            self.flatten(self.body[inst].ty)?.first().map_or(Ty::NONE, |leaf| leaf.ty),
+        );
+        let result = match intrinsic {
+            SinCos => return Ok(evaluate(self.b, "fsin(a), fcos(a)", &args, ty)),
+            ConvertToFp16 => return Ok(evaluate(self.b, "bitcast.int(fptrunc.f16(a))", &args, ty)),
+            ConvertFromFp16 => return Ok(evaluate(self.b, "fpext.R(bitcast.f16(a))", &args, ty)),
+            IsFpClass => self.b.func.constant(args[1]).map(|classes| floats::classify(self.b, args[0], classes)),
+            GcRead | GcWrite => self.barrier(&args),
+            StackProtector => {
+                self.fill_guard_slot(args[0], Some(args[1]));
+                None
+            }
+            VectorReverse | VectorExtract | VectorInsert => Some(masked::move_lanes(self.b, &args, ty)?),
             _ => {
-                let name =
-                    self.module.as_global(self.body.operands(inst)[0]).map(|global| self.module.global_name(global));
-                return Err(self.b.unsupported(format_args!("the intrinsic `{}`", name.unwrap_or_default())));
+                let align = self.argument_align(inst, usize::from(ty == Ty::NONE));
+                masked::masked_access(self.b, intrinsic, &args, align)?
             }
         };
         Ok(result.into_iter().collect())
+    }
+
+    fn argument_align(&self, inst: ir::Inst, index: usize) -> Align {
+        self.body.call(inst).and_then(|call| self.module.attr_align(call.attrs.param(index))).unwrap_or(Align::ONE)
+    }
+
+    /// The bytes left in a visible object, or else the safe answer.
+    fn object_size(&mut self, arguments: &[ir::Value]) -> Result<i64> {
+        let (pointer, module) = (self.reg(arguments[0])?, &*self.module);
+        let extent = match self.b.func.def(pointer) {
+            Def::Slot(slot, offset) if slot.index() >= Slot::FIXED_COUNT && !self.has_roots() => {
+                Some((self.b.func.frame.slots[slot].size, offset))
+            }
+            Def::Symbol(symbol, offset) => {
+                let is_final = |global: &&ir::Global| {
+                    global.initializer().is_some()
+                        && !global.properties.linkage.is_weak()
+                        && global.properties.linkage != ir::Linkage::Common
+                };
+                module
+                    .globals
+                    .get(GlobalId::new(symbol.index()))
+                    .filter(is_final)
+                    .map(|global| (module.types.size(global.value_type), offset))
+            }
+            Def::Const(0) if module.as_int(arguments[2]) == Some(0) => Some((0, 0)),
+            _ => None,
+        };
+        let unknown = if module.as_int(arguments[1]) == Some(0) { -1 } else { 0 };
+        Ok(extent.map_or(unknown, |(size, offset)| {
+            u64::try_from(offset).map_or(0, |offset| size.saturating_sub(offset)) as i64
+        }))
+    }
+
+    /// `llvm.experimental.constrained.*`: the plain operation, kept where it is.
+    fn constrained(&mut self, inst: ir::Inst) -> Result<Leaves> {
+        let (arguments, name) = (
+            self.body.arguments(inst),
+            self.module.as_global(self.body.operands(inst)[0]).map(|global| self.module.global_name(global)),
+        );
+        let word = name.as_deref().and_then(|name| name.split('.').nth(3)).unwrap_or_default().to_owned();
+        let count = arguments.iter().take_while(|&&argument| self.type_of(argument) != ir::Type::METADATA).count();
+        let predicate = arguments.get(count).and_then(|&argument| match self.module.as_constant(argument)? {
+            ir::Constant::Metadata(id) if let ir::Metadata::String(text) = self.module.metadata[*id] => {
+                FloatPredicate::from_word(&self.module.names[text])
+            }
+            _ => None,
+        });
+        let types: Vec<ir::Type> = arguments[..count].iter().map(|&argument| self.type_of(argument)).collect();
+        let (result, position) = (self.body[inst].ty, self.b.origin.into());
+        let (op, detail) = match (Op::from_word(word.as_bytes()), Intrinsic::from_word(word.as_bytes()), predicate) {
+            (_, Some(plain), _) if plain.is_checked() => {
+                let ty = self.module.types.function(result, &types, false);
+                (
+                    counterpart(plain).filter(|_| self.module.intrinsic_name(plain, ty).is_some()).map(|entry| entry.0),
+                    None,
+                )
+            }
+            (_, _, Some(predicate)) if word.starts_with("fcmp") => {
+                (Some(G::FCmp), Some((Op::FCmp, ir::Detail::FloatPredicate(predicate))))
+            }
+            (op, ..) => (op.and_then(operations::counterpart), op.map(|op| (op, ir::Detail::None))),
+        };
+        if let Some((op, detail)) = detail {
+            let found = ir::verify::Operation { op, detail, operands: &arguments[..count], types: &types, position }
+                .result_type(self.module, result)?;
+            ensure!(found == result, TypeMismatch, position, "this operation gives {}", self.module.show(found));
+        }
+        let (Some(op), 1..) = (op, count) else {
+            return Err(self.b.unsupported(format_args!("the constrained operation `{word}`")));
+        };
+        let (args, ty) = (self.regs(&arguments[..count])?, self.ty(result)?);
+        explain!(
+            self.b,
+            STRICT,
+            "This is a plain {}, but it may raise exceptions, so it stays where it is.",
+            print::name(op)
+        );
+        let inputs: Vec<Operand> = args
+            .iter()
+            .map(|&arg| arg.into())
+            .chain(predicate.filter(|_| op == G::FCmp).map(Operand::FloatPredicate))
+            .collect();
+        Ok(smallvec![self.b.define(Inst::new(op, self.b.func.ty(args[0])).with_flags(InstFlags::EFFECTS), ty, &inputs)])
     }
 
     fn trap_handler(&self, intrinsic: Intrinsic, inst: ir::Inst) -> Option<String> {
@@ -125,6 +249,14 @@ impl Translator<'_, '_> {
     fn direct_intrinsic(&mut self, op: G, inst: ir::Inst, count: usize) -> Result<Leaves> {
         let arguments = self.body.arguments(inst);
         let mut args = self.regs(&arguments[..count])?;
+        let shortcut = if op == G::FPowi {
+            floats::constant_power(self.b, args[0], args[1])
+        } else {
+            floats::limited(self.b, op, &args)
+        };
+        if let Some(result) = shortcut {
+            return Ok(smallvec![result]);
+        }
         let op = match op {
             G::Ctlz if self.module.as_int(arguments[1]) != Some(0) => G::CtlzNonZero,
             G::Cttz if self.module.as_int(arguments[1]) != Some(0) => G::CttzNonZero,
@@ -150,9 +282,7 @@ impl Translator<'_, '_> {
             Intrinsic::MemMove => G::MemMove,
             _ => G::MemSet,
         };
-        let align = |index| {
-            self.body.call(inst).and_then(|call| self.module.attr_align(call.attrs.param(index))).unwrap_or(Align::ONE)
-        };
+        let align = |index| self.argument_align(inst, index);
         let transfer = Transfer {
             op,
             destination: args[0],
@@ -218,6 +348,7 @@ fn reduce(b: &mut dyn Builder, op: G, args: &[Reg], may_reorder: bool) -> Reg {
             b.apply(op, &[sum, lane])
         });
     }
+    explain!(b, REDUCE, "The {} lanes may be combined in any order, so halves are folded onto each other.", ty.lanes());
     let reduced = b.define(Inst::new(G::Reduce, ty), ty.scalar(), &[vector.into(), Operand::Opcode(op)]);
     if args.len() == 2 { b.apply(op, &[args[0], reduced]) } else { reduced }
 }

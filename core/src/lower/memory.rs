@@ -1,13 +1,13 @@
-//! Loads, stores and atomics; and copying and filling memory, inline or by a call.
+//! Loads and stores; and copying and filling memory, inline or by a call.
 
+use super::atomics::ordering_flags;
 use super::*;
-use crate::ir::{Flags, Ordering};
+use crate::ir::Flags;
 
 rules! {
-    required COPY = "mem.copy", "A small copy of constant size becomes loads and stores; any other calls memcpy.";
-    required MOVE = "mem.move", "A small move of constant size loads everything before it stores; any other calls memmove.";
-    required SET = "mem.set", "A small fill of constant size stores the repeated byte; any other calls memset.";
-    required ATOMIC = "mem.atomic", "An atomic access is one instruction or a retry loop, or else a call to libatomic.";
+required COPY = "mem.copy", "A small copy of constant size becomes loads and stores; any other calls memcpy.";
+required MOVE = "mem.move", "A small move of constant size loads everything before it stores; any other calls memmove.";
+required SET = "mem.set", "A small fill of constant size stores the repeated byte; any other calls memset.";
 }
 
 impl Translator<'_, '_> {
@@ -41,51 +41,6 @@ impl Translator<'_, '_> {
         }
         Ok(Leaves::new())
     }
-
-    /// Atomics work on integers; a float or a vector goes through one of its size.
-    fn atomic(&mut self, inst: ir::Inst, head: Inst, address: Reg) -> Result<Leaves> {
-        let (data, operands) = (&self.body[inst], self.body.operands(inst));
-        let (ty, bits) = (head.ty, Ty::int(head.ty.bits()));
-        if head.align.bytes() < ty.bytes().into() || bits.bits() > self.b.target.info().atomic_bits {
-            return Err(self.b.unsupported(format_args!(
-                "an atomic access to {} bytes at alignment {}",
-                ty.bytes(),
-                head.align.bytes()
-            )));
-        }
-        explain!(self.b, ATOMIC, "The {} bytes are aligned, so the processor can access them as one.", ty.bytes());
-        let values = self.regs(if data.op == Op::Store { &operands[..1] } else { &operands[1..] })?;
-        let (b, head) = (&mut *self.b, head.with_ty(bits));
-        let old = match (data.op, data.access().operation) {
-            (Op::Load, _) => b.define(head, bits, &[address.into()]),
-            (Op::Store, _) => {
-                let value = b.convert(G::Bitcast, bits, values[0]);
-                b.emit(head.with_op(G::Store), &[value.into(), address.into()]);
-                return Ok(Leaves::new());
-            }
-            (_, Some(operation)) if operation.is_float() => {
-                return Ok(smallvec![crate::legalize::retry_loop(b, head, operation, values[0], address)]);
-            }
-            (_, Some(operation)) => {
-                let value = b.convert(G::Bitcast, bits, values[0]);
-                b.define(head.with_op(G::AtomicRmw), bits, &[value.into(), address.into(), Operand::Rmw(operation)])
-            }
-            _ => {
-                let old =
-                    b.define(head.with_op(G::CmpXchg), bits, &[values[0].into(), values[1].into(), address.into()]);
-                return Ok(smallvec![old, b.icmp(IntPredicate::Eq, old, values[0])]);
-            }
-        };
-        Ok(smallvec![b.convert(G::Bitcast, ty, old)])
-    }
-}
-
-fn ordering_flags(ordering: Ordering) -> InstFlags {
-    let mut flags = InstFlags::ATOMIC;
-    flags.set(InstFlags::ACQUIRE, ordering.acquires());
-    flags.set(InstFlags::RELEASE, ordering.releases());
-    flags.set(InstFlags::SEQ_CST, ordering == Ordering::SeqCst);
-    flags
 }
 
 /// A `memcpy`, `memmove` or `memset`.

@@ -6,19 +6,30 @@
 
 pub mod abi;
 mod addresses;
+mod atomics;
 mod calls;
 mod control;
 mod data;
+mod exceptions;
+mod floats;
 mod heat;
 mod intrinsics;
+mod library;
+pub mod masked;
 pub mod memory;
 mod operations;
+mod protector;
+mod shadow_stack;
+mod special;
 mod stack;
 mod switch;
 mod symbols;
 mod values;
 
+pub use atomics::retry_loop;
 pub use data::define_globals;
+pub use protector::global_guard;
+pub use special::Lowering;
 pub use stack::align_up;
 pub use symbols::Symbols;
 
@@ -38,6 +49,15 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     RULES,
     abi::RULES,
     addresses::RULES,
+    atomics::RULES,
+    calls::RULES,
+    exceptions::RULES,
+    floats::RULES,
+    library::RULES,
+    masked::RULES,
+    protector::RULES,
+    shadow_stack::RULES,
+    special::RULES,
     control::RULES,
     intrinsics::RULES,
     memory::RULES,
@@ -46,7 +66,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
 ];
 
 /// The values that an IR value became: one, or one for each leaf of an aggregate.
-type Leaves = SmallVec<[Reg; 2]>;
+pub type Leaves = SmallVec<[Reg; 2]>;
 
 /// Tables that are reused from function to function.
 #[derive(Default)]
@@ -77,6 +97,13 @@ pub struct Translator<'t, 'm> {
     entry: abi::Entry,
     /// Where block addresses are only numbers: the symbol of the first.
     block_markers: Option<Symbol>,
+    protector: protector::Protector,
+    shadow_stack: shadow_stack::ShadowStack,
+    allows_sibling_calls: bool,
+    /// Whether a tail call has ended the current block early.
+    has_left: bool,
+    /// The calls whose results are used other than by a test for zero, once something has asked.
+    untested: Option<HashSet<ir::Inst>>,
 }
 
 impl<'t, 'm> Translator<'t, 'm> {
@@ -88,6 +115,8 @@ impl<'t, 'm> Translator<'t, 'm> {
         body: &'t Body,
         tables: &'t mut Buffers,
     ) -> Self {
+        let (entry, block_markers, protector, shadow_stack, allows_sibling_calls, has_left, untested) =
+            Default::default();
         Self {
             b,
             module,
@@ -96,8 +125,13 @@ impl<'t, 'm> Translator<'t, 'm> {
             body,
             tables,
             block: body.order[0],
-            entry: abi::Entry::default(),
-            block_markers: None,
+            entry,
+            block_markers,
+            protector,
+            shadow_stack,
+            allows_sibling_calls,
+            has_left,
+            untested,
         }
     }
 
@@ -113,14 +147,29 @@ impl<'t, 'm> Translator<'t, 'm> {
             if place == 0 {
                 self.parameters()?;
                 self.name_block_addresses(flow);
+                self.b.origin = header;
+                self.start_protector();
+                self.link_roots()?;
+                self.consider_sibling_calls();
             }
             for inst in body.insts_of(self.block) {
                 self.b.origin = body[inst].origin;
                 self.instruction(inst)?;
+                if core::mem::take(&mut self.has_left) {
+                    break;
+                }
             }
             self.finish_edges()?;
         }
+        self.b.origin = header;
+        self.finish_protector();
         Ok(())
+    }
+
+    /// What must happen before the function is left by a return or a tail call.
+    fn before_exit(&mut self) {
+        self.unlink_roots();
+        self.check_guard();
     }
 
     fn attributes(&self) -> ir::AttrSet {
@@ -140,12 +189,12 @@ impl<'t, 'm> Translator<'t, 'm> {
             module.has_attr(attributes, Attr::OptSize) || module.has_attr(attributes, Attr::MinSize);
         func.needs_unwind_table =
             module.has_attr(attributes, Attr::UwTable) || !module.has_attr(attributes, Attr::NoUnwind);
+        func.frame.is_probed = module.attr_string(attributes, "probe-stack").is_some();
         func.frame.wants_frame_pointer =
             matches!(module.attr_string(attributes, "frame-pointer"), Some("all" | "non-leaf" | "non-leaf-no-reserve"));
 
         let properties = &module.globals[self.function].properties;
-        for attribute in [Attr::Naked, Attr::SafeStack, Attr::ShadowCallStack, Attr::Ssp, Attr::SspStrong, Attr::SspReq]
-        {
+        for attribute in [Attr::Naked, Attr::SafeStack, Attr::ShadowCallStack] {
             if module.has_attr(attributes, attribute) {
                 return Err(self.b.unsupported(format_args!("the attribute `{attribute}`")));
             }
@@ -155,10 +204,8 @@ impl<'t, 'm> Translator<'t, 'm> {
         {
             return Err(self.b.unsupported(format_args!("`{property}` data")));
         }
-        match properties.string(ir::StringProperty::Gc) {
-            Some(strategy) => Err(self.b.unsupported(format_args!("the collector `{}`", module.names.text(strategy)))),
-            None => Ok(()),
-        }
+        self.b.func.group = self.symbols.group(module, &mut self.b.unit, self.function);
+        Ok(())
     }
 
     fn prepare_blocks(&mut self, flow: &ControlFlow) -> Result {
@@ -184,8 +231,8 @@ impl<'t, 'm> Translator<'t, 'm> {
         Ok(())
     }
 
-    /// Ends the current machine block with a jump to an IR block, giving its phis their values.
-    fn jump(&mut self, to: ir::Block) -> Result {
+    /// Ends the current machine block with a jump to an IR block, giving its phis their values and then `extra`.
+    fn jump(&mut self, to: ir::Block, extra: &[Reg]) -> Result {
         let key = (self.block, to);
         let mut index = self.tables.inputs.partition_point(|input| (input.0, input.1) < key);
         let mut args: SmallVec<[Reg; 8]> = SmallVec::new();
@@ -195,6 +242,7 @@ impl<'t, 'm> Translator<'t, 'm> {
             self.b.origin = self.b.recorder.join(own, phi);
             index += 1;
         }
+        args.extend_from_slice(extra);
         if !args.is_empty() {
             explain!(
                 self.b,
@@ -231,7 +279,7 @@ impl<'t, 'm> Translator<'t, 'm> {
             let (to, block) = self.tables.edges[index];
             self.b.origin = self.body[self.body.terminator(self.block)].origin;
             self.b.start_block(block);
-            self.jump(to)?;
+            self.jump(to, &[])?;
         }
         self.tables.edges.clear();
         Ok(())

@@ -4,7 +4,7 @@ use super::*;
 use crate::ir::{Detail, Flags, Type};
 
 /// The generic opcode that does just what an IR opcode does.
-fn counterpart(op: Op) -> Option<G> {
+pub fn counterpart(op: Op) -> Option<G> {
     macro_rules! alike {
         ($($name:ident)*) => { match op { $(Op::$name => Some(G::$name),)* Op::BitCast => Some(G::Bitcast), _ => None } };
     }
@@ -17,9 +17,9 @@ impl Translator<'_, '_> {
         let (data, operands) = (&self.body[inst], self.body.operands(inst));
         let results: Leaves = match data.op {
             Op::DebugRecord => return Ok(()),
-            Op::Call => self.call(inst)?,
+            Op::Call => self.call(inst, abi::Exit::Returns)?,
             op if op.is_terminator() => return self.terminator(inst),
-            Op::Phi => self.flatten(data.ty)?.iter().map(|leaf| self.b.phi(leaf.ty)).collect(),
+            Op::Phi | Op::LandingPad => self.flatten(data.ty)?.iter().map(|leaf| self.b.phi(leaf.ty)).collect(),
             Op::Alloca => smallvec![self.alloca(inst)?],
             Op::Load | Op::Store | Op::Fence | Op::CmpXchg | Op::AtomicRmw => self.memory_access(inst)?,
             Op::VaArg => smallvec![self.va_arg(inst)?],

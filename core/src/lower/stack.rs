@@ -13,6 +13,10 @@ impl Translator<'_, '_> {
         let Detail::Alloca(ty, align) = self.body[inst].detail else {
             return Err(Diagnostic::internal("an alloca has no type"));
         };
+        if let Some(&root) = self.shadow_stack.roots.get(&inst) {
+            return Ok(root);
+        }
+        let kind = self.slot_kind(inst);
         let (pointer, count) = (self.ty(self.body[inst].ty)?, self.reg(self.body.operands(inst)[0])?);
         let layout = self.module.types.layout(ty);
         if layout.scalable {
@@ -31,7 +35,7 @@ impl Translator<'_, '_> {
                     ALLOCA,
                     "The size is known and the alloca runs once, so it is a slot of {size} bytes in the frame."
                 );
-                let slot = b.func.frame.add(SlotKind::Local, size, align.min(stack_align));
+                let slot = b.func.frame.add(kind, size, align.min(stack_align));
                 b.slot_address(slot, 0)
             }
             None => {
@@ -45,7 +49,7 @@ impl Translator<'_, '_> {
                 let size = b.binary(G::Mul, count, layout.size as i64);
                 let size = b.binary(G::Add, size, slack as i64);
                 let size = align_up(b, size, stack_align);
-                b.apply(G::DynStackAlloc, &[size])
+                if b.func.frame.is_probed { probed_allocation(b, size) } else { b.apply(G::DynStackAlloc, &[size]) }
             }
         };
         Ok(if slack == 0 { start } else { align_up(b, start, align) })
@@ -75,4 +79,16 @@ impl Translator<'_, '_> {
 pub fn align_up(b: &mut dyn Builder, value: Reg, align: Align) -> Reg {
     let padded = b.binary(G::Add, value, align.bytes() as i64 - 1);
     b.binary(G::And, padded, -(align.bytes() as i64))
+}
+
+/// Allocates a page at a time, touching each.
+fn probed_allocation(b: &mut dyn Builder, size: Reg) -> Reg {
+    let touch = Inst::new(G::Load, Ty::I8).with_flags(InstFlags::VOLATILE);
+    let [_, start] = b.repeat([size, size], |b, [left, _]| {
+        let step = b.binary(G::UMin, left, crate::frame::PAGE_BYTES as i64);
+        let (start, left) = (b.apply(G::DynStackAlloc, &[step]), b.binary(G::Sub, left, step));
+        b.load_at(touch, Ty::I8, start, 0);
+        ([left, start], b.icmp(IntPredicate::Ne, left, 0))
+    });
+    start
 }

@@ -78,16 +78,21 @@ impl Symbols {
         )
     }
 
+    /// The symbol of the comdat that a definition is in.
+    pub fn group(&self, module: &Module, unit: &mut Unit, id: GlobalId) -> Option<Symbol> {
+        let comdat = module.globals[id]
+            .properties
+            .comdat
+            .filter(|name| module.comdats[name] != ir::ComdatKind::NoDeduplicate)?;
+        let name = &module.names[comdat];
+        unit.find(name).or_else(|| {
+            Some(unit.add(SymbolData { name: name.clone(), binding: Binding::Local, ..SymbolData::default() }))
+        })
+    }
+
     /// Where a definition goes. `usual` is the section for its kind of contents.
     pub fn place(&self, module: &Module, unit: &mut Unit, id: GlobalId, usual: Section, align: Align) -> Placement {
-        let properties = &module.globals[id].properties;
-        let shared = properties.comdat.filter(|name| module.comdats[name] != ir::ComdatKind::NoDeduplicate);
-        let group = shared.map(|name| {
-            let name = &module.names[name];
-            unit.find(name).unwrap_or_else(|| {
-                unit.add(SymbolData { name: name.clone(), binding: Binding::Local, ..SymbolData::default() })
-            })
-        });
+        let (properties, group) = (&module.globals[id].properties, self.group(module, unit, id));
         let mut section = Section { group, retained: self.retained.contains(&id), ..usual };
         if let Some(name) = properties.string(StringProperty::Section).map(|name| &module.names[name]) {
             let is_named =

@@ -152,8 +152,8 @@ impl Translator<'_, '_> {
                 self.module.global_name(global)
             );
         }
-        if data.properties.tls.is_some() {
-            return Err(self.b.unsupported("thread-local storage"));
+        if let Some(model) = data.properties.tls {
+            return Ok(self.thread_local_address(global, model));
         }
         Ok(self.b.symbol_address(self.symbols.of(global)))
     }

@@ -312,12 +312,17 @@ pub trait Build: Builder {
 
     /// One of the target's own operations, by its name in the pattern table. It has effects.
     fn intrinsic(&mut self, name: &str, operands: &[Operand]) {
+        self.intrinsic_with(InstFlags::EFFECTS, name, operands);
+    }
+
+    fn intrinsic_with(&mut self, flags: InstFlags, name: &str, operands: &[Operand]) {
+        self.func.frame.has_calls |= flags.contains(InstFlags::CALL);
         let Some(machine) = self.patterns.intrinsic(name) else {
             let error = self.unsupported(format_args!("`{name}`"));
             return self.fail(error);
         };
         let ty = operands.iter().find_map(|operand| operand.reg()).map_or(Ty::NONE, |reg| self.func.ty(reg));
-        self.emit(Inst::machine(machine, ty).with_op(G::Intrinsic).with_flags(InstFlags::EFFECTS), operands);
+        self.emit(Inst::machine(machine, ty).with_op(G::Intrinsic).with_flags(flags), operands);
     }
 }
 

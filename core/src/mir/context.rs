@@ -52,6 +52,11 @@ impl Context {
         self.push(Inst::new(G::Cfi, Ty::NONE), &directive.operands());
     }
 
+    /// Defines `symbol` as this place in the code.
+    pub fn label(&mut self, symbol: Symbol) {
+        self.push(Inst::new(G::Label, Ty::NONE), &[Operand::Symbol(symbol, 0, 0)]);
+    }
+
     /// A block that is cold if the current one is.
     pub fn new_block(&mut self) -> Block {
         let current = self.func.blocks[self.func.code.current_block()];

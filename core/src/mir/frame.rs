@@ -20,6 +20,11 @@ impl Slot {
 /// Slots are laid out in this order, from the saved registers downwards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SlotKind {
+    /// The stack protector's, and then the locals that it protects.
+    Guard,
+    LargeArray,
+    SmallArray,
+    Escaping,
     Local,
     /// For the compiler's own use within a few instructions.
     Temporary,
@@ -54,6 +59,10 @@ pub struct Frame {
     /// Whether the stack pointer moves after the prologue.
     pub is_dynamic: bool,
     pub wants_frame_pointer: bool,
+    /// Whether to save every callee-saved register, used or not.
+    pub saves_all: bool,
+    /// Whether each page must be touched as the stack grows, so that the guard page is not skipped.
+    pub is_probed: bool,
     pub varargs: VarArgs,
     scratch: Option<Slot>,
 }

@@ -40,9 +40,35 @@ pub struct JumpTable {
     pub entries: Vec<u32>,
 }
 
+/// Types are numbered from 1.
+#[derive(PartialEq, Eq, Hash)]
+pub enum Clause {
+    Catch(u32),
+    /// Catches whatever is not one of these.
+    Filter(Vec<u32>),
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub struct LandingPad {
+    pub clauses: Vec<Clause>,
+    pub is_cleanup: bool,
+}
+
+#[derive(Default)]
+pub struct Exceptions {
+    /// Set if there is any landing pad.
+    pub personality: Option<Symbol>,
+    pub pads: Vec<LandingPad>,
+    /// `None` stands for any type.
+    pub types: Vec<Option<Symbol>>,
+}
+
 #[derive(Default)]
 pub struct Function {
     pub symbol: Symbol,
+    /// The comdat that it is in.
+    pub group: Option<Symbol>,
+    pub exceptions: Exceptions,
     pub features: Features,
     pub optimize_for_size: bool,
     pub needs_unwind_table: bool,
@@ -64,6 +90,7 @@ impl Function {
         self.tables.clear();
         self.composites.clear();
         self.frame.reset();
+        self.exceptions = Exceptions::default();
     }
 
     /// Takes the code away to be read, and leaves an empty buffer to build in. Give it to [`Self::recycle`] after.

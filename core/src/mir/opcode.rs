@@ -16,6 +16,8 @@ keywords! {
         ImplicitDef = "implicit_def",
         /// Emits nothing, but uses and defines its operands and keeps its place.
         Barrier = "barrier",
+        /// Defines its symbol as this place in the code.
+        Label = "label",
         /// An unwinding directive; see [`super::Cfi`].
         Cfi = "cfi",
         /// Puts a constant or an address in a register. Only the selector makes it.
@@ -93,10 +95,11 @@ keywords! {
         MemCpy = "memcpy", MemMove = "memmove", MemSet = "memset",
         /// Lowers the stack pointer by a multiple of the stack alignment, and gives the space's address.
         DynStackAlloc = "dyn_stackalloc",
+        FrameAddress = "frameaddress",
         StackSave = "stacksave", StackRestore = "stackrestore",
         /// An operation that only the target knows. `Inst::machine` is its number in the pattern table.
         Intrinsic = "intrinsic",
-        /// `callee, arguments`
+        /// `callee, arguments`. Its flags say whether it is a tail call or an invoke.
         Call = "call",
         Trap = "trap", DebugTrap = "debugtrap",
 
@@ -125,8 +128,8 @@ impl G {
 
     /// Whether it must be kept even if its results are unused. An instruction's flags can add to this.
     pub fn has_effects(self) -> bool {
-        self >= G::Store && !matches!(self, G::Intrinsic | G::StackSave)
-            || matches!(self, G::Arguments | G::Barrier | G::Cfi)
+        self >= G::Store && !matches!(self, G::Intrinsic | G::FrameAddress)
+            || matches!(self, G::Arguments | G::Barrier | G::Label | G::Cfi)
     }
 
     /// Whether each lane of the result depends only on the same lane of the inputs.
@@ -165,5 +168,9 @@ bitflags::bitflags! {
         const FAR = 1 << 10;
         /// A conditional branch. Until blocks are placed, its last two operands are where it goes if taken, and if not.
         const TWO_WAY = 1 << 11;
+        /// A call that ends in its landing pad's number and block and, until blocks are placed, the block it returns to.
+        const INVOKE = 1 << 12;
+        /// With `CALL`: overwrites the callee-saved registers as well.
+        const CLOBBERS_ALL = 1 << 13;
     }
 }

@@ -79,7 +79,10 @@ impl RegSet {
     }
 
     pub fn iter(self) -> impl DoubleEndedIterator<Item = PReg> {
-        (0..3 * 64).map(PReg).filter(move |&register| self.contains(register))
+        let of_class = move |class: u8| {
+            (0..64 - self.0[usize::from(class)].leading_zeros() as u8).map(move |number| PReg::new(class, number))
+        };
+        (0..3).flat_map(of_class).filter(move |&register| self.contains(register))
     }
 }
 
@@ -183,7 +186,7 @@ pub enum Operand {
     Condition(u8),
     Rmw(RmwOp),
     Opcode(G),
-    /// An index into the function's jump tables.
+    /// An index into the function's jump tables or, on an invoke, its landing pads.
     Table(u32),
 }
 

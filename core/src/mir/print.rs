@@ -89,7 +89,7 @@ impl Context {
             Operand::Condition(code) => f.write_str(self.target.info().conditions[usize::from(code)]),
             Operand::Rmw(operation) => operation.fmt(f),
             Operand::Opcode(op) => op.fmt(f),
-            Operand::Table(index) => write!(f, "%jump-table.{index}"),
+            Operand::Table(index) => write!(f, "%table.{index}"),
         })
     }
 

@@ -75,7 +75,8 @@ impl AssemblyWriter {
             Some(Cfi::Saved(register, offset)) => put!(out, ".cfi_offset {}, {offset}", number(register)),
             Some(Cfi::Remember) => out.push_str(".cfi_remember_state"),
             Some(Cfi::Restore) => out.push_str(".cfi_restore_state"),
-            None => machine.print(cx, inst, out),
+            None if inst.op == G::Machine => machine.print(cx, inst, out),
+            None => out.push_str(&cx.show_inst(inst, false)),
         }
     }
 
@@ -132,6 +133,9 @@ impl AssemblyWriter {
 
 impl Writer for AssemblyWriter {
     fn function(&mut self, cx: &mut Context, encoded: &Encoded, placement: &Placement) -> Result {
+        let exceptions = encoded
+            .exceptions
+            .map(|(personality, table)| (cx.unit.pointer_to(personality, cx.pointer.bytes() as u8), table));
         let (cx, info, unwinds) = (&*cx, self.machine.elf(), cx.func.needs_unwind_table);
         self.start(
             &cx.unit,
@@ -139,16 +143,26 @@ impl Writer for AssemblyWriter {
             Some(cx.func.symbol),
         )?;
         self.text.push_str(if unwinds { "\t.cfi_startproc\n" } else { "" });
+        if let Some((personality, table)) = exceptions {
+            // The encodings are those of `Unwinding`: a 4-byte distance, to a pointer for the first.
+            put!(self.text, "\t.cfi_personality 0x9b, {}\n", Label::Symbol(&cx.unit, personality));
+            put!(self.text, "\t.cfi_lsda 0x1b, {}\n", Label::Symbol(&cx.unit, table));
+        }
         let targets: HashSet<Block> = cx.func.code.all().flat_map(InstRef::blocks).collect();
+        let mut labels = encoded.labels.iter().peekable();
+        let mut labels_up_to = |index: usize, mut text: &mut String| {
+            while let Some(label) = labels.next_if(|label| label.0 <= index) {
+                put!(text, "{}:\n", Label::Symbol(&cx.unit, label.1));
+            }
+        };
         for (block, range) in cx.func.code.blocks() {
-            let labels = encoded.labels[encoded.labels.partition_point(|label| label.0 < block)..]
-                .iter()
-                .take_while(|label| label.0 == block);
-            labels.for_each(|label| put!(self.text, "{}:\n", Label::Symbol(&cx.unit, label.1)));
             if targets.contains(&block) {
                 put!(self.text, "{}:\n", Label::Block(cx, block));
             }
-            for index in range.filter(|&index| unwinds || cx.func.code.insts[index].op != G::Cfi) {
+            for index in range
+                .filter(|&index| matches!((cx.func.code.insts[index].op, unwinds), (G::Machine, _) | (G::Cfi, true)))
+            {
+                labels_up_to(index, &mut self.text);
                 self.text.push('\t');
                 Self::line(cx, self.machine, cx.func.code.get(index), &mut self.text);
                 if cx.settings.shows_encoding && !encoded.span(index).is_empty() {
@@ -159,14 +173,25 @@ impl Writer for AssemblyWriter {
                 self.text.push('\n');
             }
         }
+        labels_up_to(usize::MAX, &mut self.text);
         self.text.push_str(if unwinds { "\t.cfi_endproc\n" } else { "" });
         put!(self.text, "\t.size\t{0}, .-{0}\n", Label::Symbol(&cx.unit, cx.func.symbol));
-        encoded.jump_tables(&cx.unit, &placement.section).iter().try_for_each(|table| self.data(&cx.unit, table))
+        Ok(())
     }
 
     fn data(&mut self, unit: &Unit, data: &Data) -> Result {
         self.start(unit, &data.placement, data.symbol)?;
         let mut done = 0;
+        for difference in &data.differences {
+            self.bytes(&data.bytes[done..difference.offset as usize]);
+            put!(
+                self.text,
+                "\t.long\t{}-{}\n",
+                Label::Symbol(unit, difference.plus),
+                Label::Symbol(unit, difference.minus)
+            );
+            done = difference.offset as usize + 4;
+        }
         for fixup in &data.fixups {
             self.bytes(&data.bytes[done..fixup.offset as usize]);
             let (directive, label) =

@@ -235,11 +235,8 @@ impl Writer for ElfWriter {
             Placement { align: placement.align.max(self.info.function_align), section: placement.section.clone() };
         let home = self.append(&placement, &encoded.bytes, encoded.bytes.len() as u64);
         self.define(cx.func.symbol, home);
-        for &(block, symbol) in &encoded.labels {
-            self.define(
-                symbol,
-                Definition { offset: home.offset + u64::from(encoded.blocks[block.index()]), size: 0, ..home },
-            );
+        for &(index, symbol) in &encoded.labels {
+            self.define(symbol, Definition { offset: home.offset + u64::from(encoded.starts[index]), size: 0, ..home });
         }
         // Where addends are stored in the instruction, there may be no room for a section's offset.
         let may_use_section = cx.pointer.bits() == 64;
@@ -254,7 +251,7 @@ impl Writer for ElfWriter {
             self.define(start, home);
             self.unwinding.add(cx, encoded, start);
         }
-        encoded.jump_tables(&cx.unit, &placement.section).iter().try_for_each(|table| self.data(&cx.unit, table))
+        Ok(())
     }
 
     fn data(&mut self, _: &Unit, data: &Data) -> Result {

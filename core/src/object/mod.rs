@@ -128,6 +128,23 @@ pub struct Data {
     pub bytes: Vec<u8>,
     /// In order of their offsets, each within `bytes`.
     pub fixups: Vec<Fixup>,
+    /// In order too, and all before the first fixup.
+    pub differences: Vec<Difference>,
+}
+
+impl Data {
+    pub fn new(symbol: Option<Symbol>, placement: Placement, bytes: Vec<u8>, fixups: Vec<Fixup>) -> Self {
+        Self { symbol, placement, size: bytes.len() as u64, bytes, fixups, differences: Vec::new() }
+    }
+}
+
+/// Four bytes that already hold the distance between two labels. An assembler, which may lay code out differently,
+/// has to compute it again.
+#[derive(Clone, Copy, Debug)]
+pub struct Difference {
+    pub offset: u64,
+    pub plus: Symbol,
+    pub minus: Symbol,
 }
 
 /// What is defined by something other than code or data of its own.
@@ -146,6 +163,7 @@ pub struct Unit {
     pub source_name: Option<Box<[u8]>>,
     by_name: HashMap<Box<[u8]>, Symbol>,
     constants: HashMap<Box<[u8]>, Symbol>,
+    pointers: HashMap<Symbol, Symbol>,
 }
 
 impl Unit {
@@ -182,7 +200,20 @@ impl Unit {
 
     pub fn add_read_only(&mut self, symbol: Symbol, align: Align, bytes: Vec<u8>, fixups: Vec<Fixup>) {
         let placement = Placement { section: Section::new(".rodata", SectionKind::ReadOnly), align };
-        self.data.push(Data { symbol: Some(symbol), placement, size: bytes.len() as u64, bytes, fixups });
+        self.data.push(Data::new(Some(symbol), placement, bytes, fixups));
+    }
+
+    /// A private word that holds a symbol's address, for read-only data to refer to.
+    pub fn pointer_to(&mut self, symbol: Symbol, bytes: u8) -> Symbol {
+        if let Some(&pointer) = self.pointers.get(&symbol) {
+            return pointer;
+        }
+        let (pointer, fixup) = (self.label("ref"), Fixup { offset: 0, bytes, symbol, addend: 0, is_relative: false });
+        let placement =
+            Placement { section: Section::new(".data.rel.ro", SectionKind::Data), align: Align::of(bytes.into()) };
+        self.data.push(Data::new(Some(pointer), placement, vec![0; bytes.into()], vec![fixup]));
+        self.pointers.insert(symbol, pointer);
+        pointer
     }
 
     /// Read-only bytes, stored once and aligned to their size.

@@ -8,7 +8,7 @@ use gimli::{LittleEndian, Register};
 pub struct Unwinding {
     info: &'static ElfInfo,
     table: FrameTable,
-    common: write::CieId,
+    common: write::CommonInformationEntry,
 }
 
 impl Unwinding {
@@ -24,12 +24,11 @@ impl Unwinding {
         if info.return_address_bytes > 0 {
             entry.add_instruction(CallFrameInstruction::Offset(return_address, -info.return_address_bytes));
         }
-        let mut table = FrameTable::default();
-        Self { info, common: table.add_cie(entry), table }
+        Self { info, common: entry, table: FrameTable::default() }
     }
 
     /// Describes the function that starts at the label `start`.
-    pub fn add(&mut self, cx: &Context, encoded: &Encoded, start: Symbol) {
+    pub fn add(&mut self, cx: &mut Context, encoded: &Encoded, start: Symbol) {
         let register = |register| Register((self.info.dwarf_register)(register));
         let mut entry = write::FrameDescriptionEntry::new(
             write::Address::Symbol { symbol: start.index(), addend: 0 },
@@ -45,7 +44,15 @@ impl Unwinding {
             };
             entry.add_instruction(offset, directive);
         }
-        self.table.add_fde(self.common, entry);
+        let mut common = self.common.clone();
+        if let Some((personality, table)) = encoded.exceptions {
+            let address = |symbol: Symbol| write::Address::Symbol { symbol: symbol.index(), addend: 0 };
+            let pointer = cx.unit.pointer_to(personality, cx.pointer.bytes() as u8);
+            common.personality = Some((gimli::DW_EH_PE_indirect | common.fde_address_encoding, address(pointer)));
+            (common.lsda_encoding, entry.lsda) = (Some(common.fde_address_encoding), Some(address(table)));
+        }
+        let common = self.table.add_cie(common);
+        self.table.add_fde(common, entry);
     }
 
     pub fn finish(&self) -> Result<Option<Data>> {
@@ -60,7 +67,7 @@ impl Unwinding {
             out.0.bytes.into_vec(),
             Placement { section: Section::new(".eh_frame", SectionKind::ReadOnly), align: Align::of(8) },
         );
-        Ok(Some(Data { symbol: None, placement, size: bytes.len() as u64, bytes, fixups: out.0.fixups }))
+        Ok(Some(Data::new(None, placement, bytes, out.0.fixups)))
     }
 }
 

@@ -48,7 +48,7 @@ fn machine_lines(work: &Work, form: Form) -> Vec<Draft> {
                 Some(machine) => AssemblyWriter::line(cx, machine, inst, &mut text),
                 None => text = cx.show_inst(inst, form >= Form::Banked),
             }
-            let has_bytes = form == Form::Encoded && inst.op != G::Cfi;
+            let has_bytes = form == Form::Encoded && inst.op == G::Machine;
             let encoding =
                 has_bytes.then(|| (encoded.bytes[encoded.span(index)].to_vec(), encoded.fields[index].clone()));
             drafts.push(Draft {

@@ -65,7 +65,7 @@ pub static REGISTER_PASSES: &[Pass] = &[
     Pass::new("regalloc", "Allocate", |work| work.allocator.run(machine(work.cx.target)?, &mut work.cx, &mut work.shape))
         .turns(Selected, Allocated).explains(&regalloc::ASSIGN, &[regalloc::RULES]),
     Pass::new("block-placement", "Place", |work| placement::run(machine(work.cx.target)?, &mut work.cx))
-        .turns(Allocated, Placed).explains(&placement::THREAD, &[placement::RULES]),
+        .turns(Allocated, Placed).explains(&placement::JUMP, &[placement::RULES]),
     Pass::new("prologepilog", "Frame", |work| frame::run(machine(work.cx.target)?, &mut work.cx))
         .turns(Placed, Final).explains(&frame::RESOLVE, &[frame::RULES]),
     Pass::new("emit", "Encode", |work| emit::run(machine(work.cx.target)?, &mut work.cx, &mut work.encoded))

@@ -23,13 +23,13 @@ fn to_set(registers: RegSet) -> PRegSet {
     registers.iter().map(to_allocator).collect()
 }
 
-pub fn environment(machine: &dyn Machine, frame: &Frame) -> MachineEnv {
+fn usable(machine: &dyn Machine, frame: &Frame) -> RegSet {
     let registers = machine.registers();
-    let usable = registers.allocatable.without(if frame.has_frame_pointer() {
-        RegSet::of(&[registers.frame_pointer])
-    } else {
-        RegSet::default()
-    });
+    registers.allocatable.without(RegSet::of(frame.has_frame_pointer().then_some(registers.frame_pointer).as_slice()))
+}
+
+pub fn environment(machine: &dyn Machine, frame: &Frame) -> MachineEnv {
+    let (registers, usable) = (machine.registers(), usable(machine, frame));
     let by_class = |set: RegSet| {
         [0, 1, 2]
             .map(|class| to_set(RegSet(core::array::from_fn(|index| if index == class { set.0[index] } else { 0 }))))
@@ -56,7 +56,7 @@ struct InstInfo {
     /// Its index in the function's code.
     source: u32,
     operands: Range<u32>,
-    is_call: bool,
+    flags: InstFlags,
     is_branch: bool,
     is_exit: bool,
 }
@@ -72,6 +72,7 @@ pub struct Problem {
     values: Vec<VReg>,
     edges: Vec<Block>,
     call_clobbers: PRegSet,
+    usable: PRegSet,
     /// For each of the function's values, and for each of its blocks: its number here.
     numbers: Vec<VReg>,
     places: Vec<Block>,
@@ -126,6 +127,7 @@ impl Problem {
                 is_cold: func.blocks[block].cold,
             });
         }
+        self.usable = to_set(usable(machine, &func.frame));
         self.call_clobbers = to_set(machine.call_clobbers(self.widest));
     }
 
@@ -152,7 +154,7 @@ impl Problem {
                 mir::Operand::Use(_, constraint) => (Use, constraint),
                 _ => (Use, Constraint::Any),
             };
-            if constraint == Constraint::Any && inst.flags.contains(InstFlags::RETURNS_TWICE) {
+            if constraint == Constraint::Any && kind == Use && inst.flags.contains(InstFlags::RETURNS_TWICE) {
                 // That keeps the callee out of the register that saves the spill slots.
                 constraint = Constraint::Distinct;
             }
@@ -178,14 +180,8 @@ impl Problem {
             }
         }
         let is_branch = is_last && inst.blocks().next().is_some();
-        let (operands, is_call) = (start as u32..self.operands.len() as u32, inst.flags.contains(InstFlags::CALL));
-        self.insts.push(InstInfo {
-            source: index as u32,
-            operands,
-            is_call,
-            is_branch,
-            is_exit: is_last && !is_branch,
-        });
+        let (operands, flags) = (start as u32..self.operands.len() as u32, inst.flags);
+        self.insts.push(InstInfo { source: index as u32, operands, flags, is_branch, is_exit: is_last && !is_branch });
     }
 
     pub fn source(&self, inst: Inst) -> usize {
@@ -245,10 +241,11 @@ impl regalloc2::Function for Problem {
     }
 
     fn inst_clobbers(&self, inst: Inst) -> PRegSet {
-        if !self.insts[inst.index()].is_call {
+        let flags = self.insts[inst.index()].flags;
+        if !flags.contains(InstFlags::CALL) {
             return PRegSet::empty();
         }
-        let mut clobbers = self.call_clobbers;
+        let mut clobbers = if flags.contains(InstFlags::CLOBBERS_ALL) { self.usable } else { self.call_clobbers };
         for operand in self.inst_operands(inst) {
             if let (OperandKind::Def, OperandConstraint::FixedReg(register)) = (operand.kind(), operand.constraint()) {
                 clobbers.remove(register);

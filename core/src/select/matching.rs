@@ -25,6 +25,7 @@ pub static SHARED_MATCHERS: &[NamedMatcher] = &[
     ("undef", Matcher::Partial(|m, operand| (m.def(operand)? == Def::Undef).then_some(operand))),
     ("pool", Matcher::Partial(|m, operand| m.pooled(operand))),
     ("seq_cst", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::SEQ_CST).then_some(operand))),
+    ("tail", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::RETURN).then_some(operand))),
     ("atomic", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::ATOMIC).then_some(operand))),
     ("unused", Matcher::Partial(|m, operand| m.is_unused(operand).then_some(operand))),
     ("clean32", Matcher::Partial(|m, operand| m.is_clean_32(operand).then_some(operand))),

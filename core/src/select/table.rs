@@ -216,6 +216,12 @@ impl Patterns {
         patterns.any(|pattern| pattern.is_total && features.contains(pattern.features))
     }
 
+    /// The features that would make some pattern for this instruction apply.
+    pub fn missing_features(&self, inst: &Inst, present: Features) -> Features {
+        let lacks = self.for_root(inst).iter().map(|entry| self.all[usize::from(entry.0)].features.0 & !present.0);
+        Features(lacks.min().unwrap_or(0))
+    }
+
     pub fn intrinsic(&self, name: &str) -> Option<u16> {
         self.intrinsics.iter().position(|&known| known == name).map(|index| index as u16)
     }

@@ -14,6 +14,7 @@ pub use machine::*;
 pub use triple::Triple;
 
 use crate::legalize::Expansion;
+use crate::lower::Lowering;
 use crate::lower::abi::{Assignment, Piece, Signature};
 use crate::mir::*;
 use crate::object::{FileType, Writer};
@@ -48,6 +49,11 @@ pub struct Info {
     /// The widest atomic access that needs no library call.
     pub atomic_bits: u32,
 
+    /// Where a landing pad finds the exception and its selector. Without them, nothing unwinds.
+    pub exception_registers: Option<[PReg; 2]>,
+
+    /// Intrinsics by their names after `llvm.`, separated by spaces. Those that are one pattern need no row.
+    pub intrinsics: &'static [(&'static str, Lowering)],
     /// Tried before the patterns, and so before the shared expansions.
     pub expansions: &'static [Expansion],
     pub banks: Option<Banks>,
@@ -107,6 +113,17 @@ pub trait Target: Sync {
         _arguments: &Assignment,
     ) -> Option<Operand> {
         None
+    }
+
+    fn stack_guard(&self, b: &mut dyn Builder) -> Reg {
+        crate::lower::global_guard(b)
+    }
+
+    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg;
+
+    /// Whether a call can leave the function by a jump.
+    fn has_tail_calls(&self, _features: Features) -> bool {
+        true
     }
 
     fn va_start(&self, b: &mut dyn Builder, list: Reg);

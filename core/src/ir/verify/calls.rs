@@ -61,10 +61,8 @@ pub fn check_call(module: &Module, body: &Body, inst: Inst, call: &Call) -> Resu
 }
 
 fn check_must_tail(body: &Body, call: Inst) -> Result {
-    let block = body[call].block.expect("a call is in a block");
-    let rest = body.insts_of(block).skip_while(|&inst| inst != call).skip(1);
     let mut result = Value::from(call);
-    for inst in rest.filter(|&inst| body[inst].op != Op::DebugRecord) {
+    for inst in body.following(call).filter(|&inst| body[inst].op != Op::DebugRecord) {
         let passes_on =
             body.operands(inst).first().is_none_or(|&operand| operand == result || operand.constant().is_some());
         let valid = passes_on && matches!(body[inst].op, Op::Ret | Op::BitCast);

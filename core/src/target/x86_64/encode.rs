@@ -8,8 +8,20 @@ use crate::mir::*;
 use crate::prelude::*;
 use object::elf;
 
-/// For [`Address::mode`]: the symbol's entry in the global offset table, rather than the symbol.
+// Values of `Address::mode`.
 pub const VIA_GOT: u8 = 1;
+pub const THREAD_OFFSET: u8 = 2;
+pub const GENERAL_DYNAMIC: u8 = 3;
+/// Relative to the thread's segment.
+pub const FS: u8 = 4;
+
+/// For each mode of a symbol's address: its relocation, and how assembly asks for that.
+pub const SYMBOL_MODES: [(elf::RelocationType, &str); 4] = [
+    (elf::R_X86_64_PC32, ""),
+    (elf::R_X86_64_GOTPCREL, "@GOTPCREL"),
+    (elf::R_X86_64_GOTTPOFF, "@GOTTPOFF"),
+    (elf::R_X86_64_TLSGD, "@TLSGD"),
+];
 
 /// An instruction with the form that fits it.
 pub struct Chosen {
@@ -147,7 +159,7 @@ fn field(out: &mut Encoder, name: &'static str, value: i64, bytes: usize, meanin
 }
 
 pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
-    let chosen = choose(inst).filter(|chosen| !chosen.form.opcode().is_empty());
+    let chosen = choose(inst).filter(|chosen| !chosen.form.opcode().is_empty() || chosen.form.prefix != Prefix::None);
     let chosen = chosen
         .ok_or_else(|| Diagnostic::internal(format_args!("`{}` has no encoding", out.cx.show_inst(inst, false))))?;
     let opcode = prefixes(&chosen, out);
@@ -228,14 +240,19 @@ fn prefixes(chosen: &Chosen, out: &mut Encoder) -> &'static [u8] {
         );
         return &opcode[opcode.len() - 1..];
     }
-    if prefix == Some(0xF0) {
-        field(out, "prefix", 0xF0, 1, || "Locks the memory operand.".to_owned());
+    if matches!(chosen.find(RM), Some((_, Operand::Memory(address))) if address.mode == FS) {
+        field(out, "prefix", 0x64, 1, || "The address is within the thread's segment, fs.".to_owned());
     }
     if chosen.row.style == Style::Sized && chosen.ty == Ty::I16 {
         field(out, "prefix", 0x66, 1, || "The operands are 16 bits.".to_owned());
     }
-    if let Some(prefix) = prefix.filter(|&prefix| prefix != 0xF0) {
-        field(out, "prefix", prefix.into(), 1, || "Chooses among the instructions with this opcode.".to_owned());
+    if let Some(prefix) = prefix {
+        let meaning = if prefix == 0xF0 {
+            "Locks the memory operand."
+        } else {
+            "Chooses among the instructions with this opcode."
+        };
+        field(out, "prefix", prefix.into(), 1, || meaning.to_owned());
     }
     if bits != 0 || chosen.has_new_byte_register() {
         field(out, "REX", (0x40 | bits).into(), 1, extensions);
@@ -245,7 +262,7 @@ fn prefixes(chosen: &Chosen, out: &mut Encoder) -> &'static [u8] {
 
 fn linked(out: &mut Encoder, kind: elf::RelocationType, symbol: Symbol, addend: i64) {
     out.relocate(kind.0, symbol, addend);
-    let target = if kind == elf::R_X86_64_GOTPCREL { "the GOT entry of " } else { "" };
+    let target = if kind == elf::R_X86_64_PC32 || kind == elf::R_X86_64_PLT32 { "" } else { "a GOT entry for " };
     out.describe("displacement", 0, 32, |cx| {
         format!("The linker fills in the distance to {target}`{}`.", cx.unit.symbols[symbol].display_name())
     });
@@ -272,7 +289,7 @@ fn mod_rm(chosen: &Chosen, operand: Operand, trailing: usize, out: &mut Encoder)
     };
     if let Base::Symbol(symbol) = address.base() {
         write(0, NO_BASE, &|| "Relative to the next instruction.".to_owned());
-        let kind = if address.mode == VIA_GOT { elf::R_X86_64_GOTPCREL } else { elf::R_X86_64_PC32 };
+        let kind = SYMBOL_MODES[usize::from(address.mode)].0;
         return linked(out, kind, symbol, i64::from(address.offset) - 4 - trailing as i64);
     }
     let (base, index) = (base_number(address), index_number(address));

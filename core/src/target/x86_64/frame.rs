@@ -1,7 +1,8 @@
-//! The hooks that work on physical registers: moves, branches, the prologue, and pseudo-instructions.
+//! The hooks that work on physical registers: moves, branches, prologues and epilogues.
 
 use super::X86_64;
-use super::instructions::{X, row};
+use super::instructions::X;
+use super::pseudo;
 use super::registers::*;
 use crate::emit::Encoder;
 use crate::frame::Layout;
@@ -95,6 +96,13 @@ impl Machine for X86_64 {
                 cx.cfi(Cfi::Cfa(RBP, depth));
             }
         }
+        if cx.func.frame.is_probed && layout.size - layout.saved_bytes >= crate::frame::PAGE_BYTES {
+            pseudo::probe_stack(
+                cx,
+                layout.size - layout.saved_bytes,
+                (!has_frame_pointer).then_some(layout.saved_bytes as i32),
+            );
+        }
         if layout.size > layout.saved_bytes {
             cx.push(X::Sub.sized(Ty::I64), &[RSP.defined(), Operand::Imm((layout.size - layout.saved_bytes) as i64)]);
             if !has_frame_pointer {
@@ -127,28 +135,7 @@ impl Machine for X86_64 {
     }
 
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {
-        let result = operands.first().and_then(|operand| operand.reg()?.physical());
-        match (row(inst.machine).opcode, operands, result) {
-            (X::Zero, _, Some(register)) => {
-                let clear = if register.class() == 0 { X::Xor } else { X::Xorps };
-                cx.push(clear.sized(Ty::I32), &[register.defined(), register.used()]);
-            }
-            (X::Ones, _, Some(register)) => cx.push(X::Pcmpeq.sized(Ty::I32), &[register.defined(), register.used()]),
-            (X::PushX87, &[value, scratch], _) => {
-                cx.push(X::Movups.sized(Ty::NONE), &[scratch, value]);
-                cx.push(X::Fldt.sized(Ty::NONE), &[scratch]);
-            }
-            (X::PopX87, &[result, scratch], _) => {
-                cx.push(X::Fstpt.sized(Ty::NONE), &[scratch]);
-                cx.push(X::Movups.sized(Ty::NONE), &[result, scratch]);
-            }
-            // Its register is a result, but comes second.
-            (X::Xadd, &[_, memory, _], Some(register)) => cx.push(inst, &[memory, register.used()]),
-            (X::Lea, &[_, Operand::Memory(address)], Some(register)) => {
-                self.shorten_lea(cx, inst.ty, register, address)
-            }
-            _ => cx.push(inst, operands),
-        }
+        pseudo::finish(cx, inst, operands);
     }
 
     fn reach(&self, _: InstRef) -> Option<RangeInclusive<i64>> {
@@ -166,21 +153,5 @@ impl Machine for X86_64 {
 
     fn assembly_header(&self, cx: &Context) -> String {
         if cx.settings.is_intel_syntax { "\t.intel_syntax noprefix\n" } else { "" }.to_owned()
-    }
-}
-
-impl X86_64 {
-    /// Additions are selected as `lea`, which can write any register. Where it wrote one of its own, `add` is shorter.
-    fn shorten_lea(&self, cx: &mut Context, ty: Ty, result: PReg, address: Address) {
-        let own = result.reg();
-        let addend = match (address.base(), address.index(), address.shift, address.offset) {
-            (Base::Reg(base), None, _, 0) => return cx.push(X::Mov.sized(ty), &[result.defined(), base.into()]),
-            (Base::Reg(base), None, _, offset) if base == own => Operand::Imm(offset.into()),
-            (Base::Reg(base), Some(index), 0, 0) if base == own || index == own => {
-                if base == own { index } else { base }.into()
-            }
-            _ => return cx.push(X::Lea.sized(ty), &[result.defined(), Operand::Memory(address)]),
-        };
-        cx.push(X::Add.sized(ty), &[result.defined(), addend]);
     }
 }

@@ -124,6 +124,11 @@ instructions! {
         Cqo "cqo" as "cqto/", ": W1 99", "Fills rdx with the sign of rax.";
         Ud2 "ud2", ": 0F 0B", "Raises an invalid-opcode exception.";
         Int3 "int3", ": CC", "Stops in a debugger.";
+        Rdtsc "rdtsc", ": 0F 31", "Reads the cycle counter into edx and eax.";
+        Data16 "data16", ": 66", "Is a prefix, used as padding.";
+        Rex64 "rex64", ": 48", "Is a prefix, used as padding.";
+        Stmxcsr "stmxcsr", "m32: 0F AE /3", "Stores the SSE control register.";
+        Ldmxcsr "ldmxcsr", "m32: 0F AE /2", "Loads the SSE control register.";
         Mfence "mfence", ": 0F AE F0", "Orders all loads and stores.";
 
         Movaps "movaps", "x xm: 0F 28 | m128 x: 0F 29", "Copies a whole vector register.";
@@ -184,9 +189,13 @@ instructions! {
         Fucomip "fucomip" as "fucomip\t%st(1), %st/fucomip\tst, st(1)", ": DF E9", "Compares the top two x87 values, and pops one.";
         Fdrop "fdrop" as "fstp\t%st(0)/fstp\tst(0)", ": DD D8", "Pops the x87 stack.";
 
-        // Pseudo-instructions, which `frame.rs` replaces.
+        // Pseudo-instructions, which `pseudo.rs` replaces.
         Zero "zero", ":", "Clears a register.";
         Ones "ones", ":", "Sets every bit of a vector register.";
+        TlsAddress "tls_address", ":", "Asks the dynamic linker where a thread-local variable is.";
+        SetJump "set_jump", ":", "Records a place to come back to.";
+        LongJump "long_jump", ":", "Goes back to a recorded place.";
+        ReturnVia "return_via", ":", "Returns with another stack pointer.";
         PushX87 "push_x87", ":", "Moves an 80-bit float from a vector register to the x87 stack.";
         PopX87 "pop_x87", ":", "Moves an 80-bit float from the x87 stack to a vector register.";
     }

@@ -33,7 +33,8 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("addr", Total(|m, operand| m.address(operand, |address| address.shift <= 3))),
     ("near", Partial(near)),
     ("got", Partial(got)),
-    ("callee", Total(callee)),
+    ("symbol", Partial(symbol)),
+    ("callee", Total(|m, operand| symbol(m, operand).or(Some(operand)))),
     ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
     ("cond", Total(|_, operand| integer_condition(operand, |_| true))),
     ("unsigned", Partial(|_, operand| integer_condition(operand, |predicate| !predicate.is_signed()))),
@@ -112,8 +113,8 @@ fn got(m: &mut Match, operand: Operand) -> Option<Operand> {
     Some(Operand::Memory(Address::new(Base::Symbol(symbol), 0).with_mode(VIA_GOT)))
 }
 
-fn callee(m: &mut Match, operand: Operand) -> Option<Operand> {
-    Some(if let Some(Def::Symbol(symbol, 0)) = m.def(operand) { Operand::Symbol(symbol, 0, 0) } else { operand })
+fn symbol(m: &mut Match, operand: Operand) -> Option<Operand> {
+    if let Def::Symbol(symbol, 0) = m.def(operand)? { Some(Operand::Symbol(symbol, 0, 0)) } else { None }
 }
 
 fn condition(name: &str) -> Option<Operand> {

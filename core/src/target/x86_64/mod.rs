@@ -7,9 +7,11 @@ mod encoding_tests;
 mod forms;
 mod frame;
 mod instructions;
+mod intrinsics;
 mod legality;
 mod matchers;
 mod print;
+mod pseudo;
 mod registers;
 
 use super::{FeatureTable, Features, Info, Machine, Target};
@@ -73,6 +75,8 @@ static INFO: Info = Info {
     inline_memmove: [128, 64],
     inline_memset: [256, 128],
     atomic_bits: 64,
+    exception_registers: Some([registers::RAX, registers::RDX]),
+    intrinsics: intrinsics::INTRINSICS,
     expansions: legality::EXPANSIONS,
     banks: Some(Banks {
         name: |ty| if ty.is_int() { "gpr" } else { "vec" },
@@ -150,6 +154,15 @@ impl Target for X86_64 {
         signature
             .is_variadic
             .then(|| Operand::Use(b.func.int(Ty::I32, vector_registers), Constraint::Fixed(registers::RAX)))
+    }
+
+    fn stack_guard(&self, b: &mut dyn Builder) -> Reg {
+        // Where glibc and musl keep it.
+        intrinsics::thread_word(b, 0x28)
+    }
+
+    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {
+        intrinsics::thread_local_address(b, symbol, model)
     }
 
     fn va_start(&self, b: &mut dyn Builder, list: Reg) {

@@ -1,6 +1,6 @@
 //! Instructions in AT&T or Intel syntax.
 
-use super::encode::{Chosen, VIA_GOT, choose};
+use super::encode::{Chosen, FS, SYMBOL_MODES, choose};
 use super::forms::Kind;
 use super::instructions::{CONDITIONS, Style, X};
 use super::registers::name;
@@ -76,7 +76,7 @@ fn symbolic(cx: &Context, symbol: Symbol, address: Address) -> String {
     format!(
         "{}{}{}",
         Label::Symbol(&cx.unit, symbol),
-        if address.mode == VIA_GOT { "@GOTPCREL" } else { "" },
+        SYMBOL_MODES[usize::from(address.mode)].1,
         signed(address.offset)
     )
 }
@@ -88,6 +88,7 @@ fn att_address(cx: &Context, address: Address) -> String {
     match address.base() {
         Base::Symbol(symbol) => format!("{}(%rip)", symbolic(cx, symbol, address)),
         Base::Reg(base) => format!("{offset}(%{}{index})", register(Some(base), 8)),
+        _ if address.mode == FS => format!("%fs:{}", address.offset),
         _ if index.is_empty() => address.offset.to_string(),
         _ => format!("{offset}({index})"),
     }
@@ -104,5 +105,5 @@ fn intel_address(cx: &Context, address: Address) -> String {
     if address.offset != 0 || terms.is_empty() {
         terms.push(address.offset.to_string());
     }
-    format!("[{}]", terms.join(" + ").replace("+ -", "- "))
+    format!("{}[{}]", if address.mode == FS { "fs:" } else { "" }, terms.join(" + ").replace("+ -", "- "))
 }

@@ -1,7 +1,8 @@
 //! The `emit` stage: encodes instructions, and lengthens the branches that do not reach.
 
+mod tables;
+
 use crate::mir::*;
-use crate::object::{Data, Fixup, Placement, Section, SectionKind, Unit};
 use crate::prelude::*;
 use crate::target::Machine;
 use crate::trace::{Field, explain, rules};
@@ -33,12 +34,12 @@ pub struct Encoded {
     pub starts: Vec<u32>,
     /// Where each block starts.
     pub blocks: Vec<u32>,
-    /// The symbols that stand for blocks.
-    pub labels: Vec<(Block, Symbol)>,
+    /// The symbols that stand for places, each with the index of the instruction there, in order.
+    pub labels: Vec<(usize, Symbol)>,
+    /// The personality routine and the exception table, if the function has landing pads.
+    pub exceptions: Option<(Symbol, Symbol)>,
     /// The fields of each instruction, while tracing.
     pub fields: Vec<Vec<Field>>,
-    /// Each jump table's symbol and entries.
-    tables: Vec<(Symbol, Vec<Symbol>)>,
     draft: Vec<u8>,
 }
 
@@ -122,14 +123,17 @@ pub fn run(machine: &dyn Machine, cx: &mut Context, out: &mut Encoded) -> Result
         read += length as usize;
     }
     out.draft = draft;
-    name_blocks(cx, out);
+    tables::add_tables(cx, out);
     Ok(())
 }
 
 fn relax(cx: &mut Context, machine: &dyn Machine, out: &mut Encoded, lengths: &mut [u32]) -> Result {
     let code = &cx.func.code;
     let reach = |index: usize| Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?));
-    let mut short: Vec<_> = (0..code.insts.len()).filter_map(reach).collect();
+    let mut short: Vec<_> = (0..code.insts.len())
+        .filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE))
+        .filter_map(reach)
+        .collect();
     refill(&mut out.blocks, cx.func.blocks.len(), 0);
     for round in 0.. {
         refill(&mut out.starts, 1, 0);
@@ -158,59 +162,9 @@ fn relax(cx: &mut Context, machine: &dyn Machine, out: &mut Encoded, lengths: &m
     Ok(())
 }
 
-/// Gives symbols to the blocks that jump tables and block addresses refer to.
-fn name_blocks(cx: &mut Context, out: &mut Encoded) {
-    out.labels.clear();
-    out.tables.clear();
-    for inst in cx.func.code.all().filter(|inst| matches!(inst.operands.last(), Some(Operand::Block(_)))) {
-        for (place, operand) in inst.operands.iter().enumerate() {
-            match (*operand, &inst.operands[place + 1..]) {
-                (Operand::Symbol(symbol, ..), &[Operand::Block(block), ..])
-                    if !inst.flags.contains(InstFlags::CALL) =>
-                {
-                    out.labels.push((block, symbol))
-                }
-                (Operand::Table(table), _) => {
-                    let (table, first) = (&cx.func.tables[table as usize], out.labels.len());
-                    out.labels.extend(inst.blocks().map(|block| (block, cx.unit.label("case"))));
-                    out.tables.push((
-                        table.symbol,
-                        table.entries.iter().map(|&entry| out.labels[first + entry as usize].1).collect(),
-                    ));
-                }
-                _ => {}
-            }
-        }
-    }
-    out.labels.sort_unstable();
-    out.labels.dedup();
-}
-
 impl Encoded {
     /// The bytes of one instruction.
     pub fn span(&self, index: usize) -> Range<usize> {
         self.starts[index] as usize..self.starts[index + 1] as usize
-    }
-
-    /// The jump tables, for a function that goes in `home`. An entry is the distance from its table to its block.
-    pub fn jump_tables(&self, unit: &Unit, home: &Section) -> Vec<Data> {
-        let mut section = Section { group: home.group, ..Section::new(".rodata", SectionKind::ReadOnly) };
-        if let Some(group) = home.group {
-            section.name = [b".rodata.", &*unit.symbols[group].name].concat().into();
-        }
-        let tables = self.tables.iter().map(|(table, entries)| {
-            let fixup =
-                |(offset, &symbol)| Fixup { offset, bytes: 4, symbol, addend: offset as i64, is_relative: true };
-            let placement = Placement { section: section.clone(), align: Align::of(4) };
-            let fixups = (0..).step_by(4).zip(entries).map(fixup).collect();
-            Data {
-                symbol: Some(*table),
-                placement,
-                size: 4 * entries.len() as u64,
-                bytes: vec![0; 4 * entries.len()],
-                fixups,
-            }
-        });
-        tables.collect()
     }
 }

@@ -1,0 +1,156 @@
+//! Calls whose meaning lies with the target: its intrinsics, frame records and inline assembly.
+
+use super::*;
+use crate::ir::Intrinsic;
+
+rules! {
+    required TARGET = "call.target", "A target intrinsic is a row of the target's table, or keeps its name until selection.";
+    required FRAME = "frame.address", "Frame and return addresses are found by following the frame records.";
+    required ASSEMBLY = "hint.barrier", "Inline assembly with an empty template emits nothing, but keeps its place.";
+    required TLS = "mem.tls", "A thread-local variable is found from the thread pointer, by its access model.";
+}
+
+/// How a target does an intrinsic that is not just a pattern.
+#[derive(Clone, Copy)]
+pub enum Lowering {
+    Formula(&'static str),
+    /// Gets the arguments and the result types. `None` means that they are not ones that it takes.
+    Custom(fn(&mut dyn Builder, &[Reg], &[Ty]) -> Option<Leaves>),
+}
+
+/// A name without `llvm.`, and then each shorter one that is left as type suffixes come off.
+fn stems(name: &str) -> impl Iterator<Item = &str> {
+    let is_type = |part: &str| {
+        Ty::parse(part).is_some() || part.trim_start_matches(|c: char| c == 'v' || c.is_ascii_digit()).starts_with("p0")
+    };
+    core::iter::successors(name.strip_prefix("llvm."), move |name| {
+        name.rsplit_once('.').filter(|parts| is_type(parts.1)).map(|parts| parts.0)
+    })
+}
+
+impl Translator<'_, '_> {
+    pub(super) fn target_intrinsic(&mut self, intrinsic: Intrinsic, inst: ir::Inst) -> Result<Leaves> {
+        let (arguments, table) = (self.body.arguments(inst), self.b.target.info().intrinsics);
+        let name = self
+            .module
+            .as_global(self.body.operands(inst)[0])
+            .map(|global| self.module.global_name(global).into_owned())
+            .unwrap_or_default();
+        let row = stems(&name)
+            .find_map(|stem| table.iter().find(|row| row.0.split(' ').any(|known| known == stem)))
+            .map(|row| row.1);
+        let pattern = stems(&name).find_map(|stem| self.b.patterns.intrinsic(stem));
+        if row.is_none() && pattern.is_none() {
+            return Err(self.b.unsupported(format_args!("the intrinsic `{name}`")));
+        }
+        let (args, results): (_, SmallVec<[Ty; 2]>) =
+            (self.regs(arguments)?, self.flatten(self.body[inst].ty)?.iter().map(|leaf| leaf.ty).collect());
+        let touches_memory = arguments.iter().any(|&argument| self.module.types.is_pointer(self.type_of(argument)));
+        let b = &mut *self.b;
+        explain!(b, TARGET, "{} knows `{name}` as its own.", b.target.name());
+        let values = match (row, pattern) {
+            (Some(Lowering::Custom(build)), _) => build(b, &args, &results),
+            (Some(Lowering::Formula(text)), _) => {
+                results.first().filter(|_| !args.is_empty()).map(|&result| evaluate(b, text, &args, result))
+            }
+            (None, machine) => machine.map(|machine| {
+                let values: Leaves = results.iter().map(|&ty| b.func.fresh(ty)).collect();
+                let ty = args.iter().chain(&values).next().map_or(Ty::NONE, |&first| b.func.ty(first));
+                let has_effects = touches_memory || args.is_empty() || values.is_empty() || intrinsic.is_checked();
+                let inst = Inst::machine(machine, ty).with_op(G::Intrinsic).with_flags(if has_effects {
+                    InstFlags::EFFECTS
+                } else {
+                    InstFlags::empty()
+                });
+                b.emit(
+                    inst,
+                    &values
+                        .iter()
+                        .map(|&value| Operand::def(value))
+                        .chain(args.iter().map(|&arg| arg.into()))
+                        .collect::<Vec<_>>(),
+                );
+                values
+            }),
+        };
+        let fits = |values: &Leaves| values.iter().map(|&value| b.func.ty(value)).eq(results.iter().copied());
+        values.filter(fits).ok_or_else(|| b.unsupported(format_args!("`{name}` with these operands")))
+    }
+
+    /// A frame record is the caller's frame pointer, and above that the return address.
+    pub(super) fn frame_query(&mut self, intrinsic: Intrinsic, arguments: &[ir::Value]) -> Result<Reg> {
+        const MAX_DEPTH: u64 = 256;
+        let (b, depth) =
+            (&mut *self.b, arguments.first().and_then(|&depth| self.module.as_unsigned(depth)).unwrap_or(0));
+        ensure!(depth <= MAX_DEPTH, Limit, b.origin, "frames can be followed {MAX_DEPTH} deep");
+        explain!(b, FRAME, "The function keeps a frame record, and follows {depth} more from there.");
+        b.func.frame.wants_frame_pointer = true;
+        let (pointer, align) = (b.pointer, Align::of(b.pointer.bytes().into()));
+        let own = b.define(Inst::new(G::FrameAddress, pointer), pointer, &[]);
+        let record = (0..depth).fold(own, |record, _| b.load(pointer, record, align));
+        let return_slot = b.offset(record, pointer.bytes().into());
+        Ok(match intrinsic {
+            Intrinsic::FrameAddress => record,
+            Intrinsic::ReturnAddress => b.load(pointer, return_slot, align),
+            _ => return_slot,
+        })
+    }
+
+    pub(super) fn thread_local_address(&mut self, global: GlobalId, declared: ir::TlsModel) -> Reg {
+        let symbol = self.symbols.of(global);
+        let fastest = match (self.b.settings.is_position_independent, self.b.unit.symbols[symbol].is_defined) {
+            (true, _) => ir::TlsModel::GeneralDynamic,
+            (false, true) => ir::TlsModel::LocalExec,
+            (false, false) => ir::TlsModel::InitialExec,
+        };
+        let model = declared.max(fastest);
+        explain!(
+            self.b,
+            TLS,
+            "`@{}` is thread-local, and is reached by the {model} model.",
+            self.module.global_name(global)
+        );
+        { self.b.target }.thread_local_address(self.b, symbol, model)
+    }
+
+    /// With no instructions, an output is whatever input is tied to it, and else anything.
+    pub(super) fn inline_assembly(
+        &mut self,
+        inst: ir::Inst,
+        template: ir::Name,
+        constraints: ir::Name,
+    ) -> Result<Leaves> {
+        let constraints = self.module.names.text(constraints).into_owned();
+        if !self.module.names[template].trim_ascii().is_empty() || self.body[inst].op == Op::CallBr {
+            return Err(self
+                .b
+                .unsupported("inline assembly that is not empty")
+                .help("use intrinsics, or move it to an assembly file"));
+        }
+        explain!(self.b, ASSEMBLY, "The template is empty, so nothing is emitted; but no memory access moves past it.");
+        let (outputs, inputs): (Vec<&str>, Vec<&str>) = constraints
+            .split(',')
+            .filter(|item| !item.starts_with('~'))
+            .partition(|item| item.starts_with('=') && !item.starts_with("=*"));
+        let numbers =
+            constraints.split(',').enumerate().filter(|item| outputs.contains(&item.1)).map(|item| item.0.to_string());
+        let mut results = Leaves::new();
+        for ((output, number), leaf) in outputs.iter().zip(numbers).zip(self.flatten(self.body[inst].ty)?) {
+            let register = output.find('{').map(|start| &output[start..]);
+            let tied = inputs
+                .iter()
+                .zip(self.body.arguments(inst))
+                .find(|(input, _)| input.split('|').next() == Some(&number) || Some(**input) == register);
+            results.push(match tied {
+                Some((_, &argument)) => self.reg(argument).map(|value| self.b.reinterpret(leaf.ty, value))?,
+                None if register.is_some() => return Err(self.b.unsupported("reading a register by inline assembly")),
+                None => self.b.func.int(leaf.ty, 0),
+            });
+        }
+        if results.len() != self.flatten(self.body[inst].ty)?.len() {
+            return Err(self.b.unsupported("inline assembly with an aggregate output"));
+        }
+        self.b.emit(Inst::new(G::Barrier, Ty::NONE), &[]);
+        Ok(results)
+    }
+}

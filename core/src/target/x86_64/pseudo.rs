@@ -1,0 +1,100 @@
+//! Pseudo-instructions, which become real ones once their registers and offsets are known.
+
+use super::instructions::{CONDITIONS, X, row};
+use super::registers::*;
+use crate::frame::PAGE_BYTES;
+use crate::mir::*;
+use crate::object::SymbolKind;
+
+fn plain(cx: &mut Context, opcode: X, operands: &[Operand]) {
+    cx.push(opcode.sized(Ty::NONE), operands);
+}
+
+fn memory(base: PReg, offset: i32) -> Operand {
+    Operand::Memory(Address::new(Base::Reg(base.reg()), offset))
+}
+
+pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
+    let result = operands.first().and_then(|operand| operand.reg()?.physical());
+    match (row(inst.machine).opcode, operands, result) {
+        (X::Zero, _, Some(register)) => {
+            let clear = if register.class() == 0 { X::Xor } else { X::Xorps };
+            cx.push(clear.sized(Ty::I32), &[register.defined(), register.used()]);
+        }
+        (X::Ones, _, Some(register)) => cx.push(X::Pcmpeq.sized(Ty::I32), &[register.defined(), register.used()]),
+        (X::PushX87, &[value, scratch], _) => {
+            plain(cx, X::Movups, &[scratch, value]);
+            plain(cx, X::Fldt, &[scratch]);
+        }
+        (X::PopX87, &[result, scratch], _) => {
+            plain(cx, X::Fstpt, &[scratch]);
+            plain(cx, X::Movups, &[result, scratch]);
+        }
+        (X::TlsAddress, &[_, descriptor], _) => tls_call(cx, descriptor),
+        (X::SetJump, ..) => set_jump(cx),
+        (X::LongJump, ..) => {
+            for (register, offset) in [(RBP, 0), (RAX, 8), (RSP, 16)] {
+                cx.push(X::Mov.sized(Ty::I64), &[register.defined(), memory(RDI, offset)]);
+            }
+            plain(cx, X::Jmp, &[RAX.used()]);
+        }
+        (X::ReturnVia, ..) => {
+            cx.push(X::Mov.sized(Ty::I64), &[RSP.defined(), RCX.used()]);
+            plain(cx, X::Ret, &[]);
+        }
+        // Its register is a result, but comes second.
+        (X::Xadd, &[_, memory, _], Some(register)) => cx.push(inst, &[memory, register.used()]),
+        (X::Lea, &[_, Operand::Memory(address)], Some(register)) => shorten_lea(cx, inst.ty, register, address),
+        _ => cx.push(inst, operands),
+    }
+}
+
+/// Additions are selected as `lea`, which can write any register. Where it wrote one of its own, `add` is shorter.
+fn shorten_lea(cx: &mut Context, ty: Ty, result: PReg, address: Address) {
+    let own = result.reg();
+    let addend = match (address.base(), address.index(), address.shift, address.offset) {
+        (Base::Reg(base), None, _, 0) => return cx.push(X::Mov.sized(ty), &[result.defined(), base.into()]),
+        (Base::Reg(base), None, _, offset) if base == own => Operand::Imm(offset.into()),
+        (Base::Reg(base), Some(index), 0, 0) if base == own => index.into(),
+        (Base::Reg(base), Some(index), 0, 0) if index == own => base.into(),
+        _ => return cx.push(X::Lea.sized(ty), &[result.defined(), Operand::Memory(address)]),
+    };
+    cx.push(X::Add.sized(ty), &[result.defined(), addend]);
+}
+
+/// The prefixes pad the sequence to the 16 bytes that a linker needs to rewrite it (ELF Handling for TLS, 4.1.6).
+fn tls_call(cx: &mut Context, descriptor: Operand) {
+    plain(cx, X::Data16, &[]);
+    cx.push(X::Lea.sized(Ty::I64), &[RDI.defined(), descriptor]);
+    [X::Data16, X::Data16, X::Rex64].into_iter().for_each(|prefix| plain(cx, prefix, &[]));
+    let routine = cx.unit.external("__tls_get_addr", SymbolKind::Function);
+    plain(cx, X::Call, &[Operand::Symbol(routine, 0, 0)]);
+}
+
+/// With the buffer in rdi: records where a jump comes back to, and gives 0 now and 1 then.
+fn set_jump(cx: &mut Context) {
+    let (resume, done) = (cx.unit.label("resume"), cx.unit.label("done"));
+    cx.push(X::Lea.sized(Ty::I64), &[RAX.defined(), Operand::Memory(Address::new(Base::Symbol(resume), 0))]);
+    cx.push(X::Mov.sized(Ty::I64), &[memory(RDI, 8), RAX.used()]);
+    cx.push(X::Xor.sized(Ty::I32), &[RAX.defined(), RAX.used()]);
+    plain(cx, X::Jmp, &[Operand::Symbol(done, 0, 0)]);
+    cx.label(resume);
+    cx.push(X::Mov.sized(Ty::I32), &[RAX.defined(), Operand::Imm(1)]);
+    cx.label(done);
+}
+
+/// Touches each page of the `bytes` below the stack pointer, from the top, before the prologue claims them.
+/// The stack pointer moves with the probes, as a kernel may refuse accesses far below it, and is then put back.
+pub fn probe_stack(cx: &mut Context, bytes: u64, cfa_offset: Option<i32>) {
+    let (pages, top, again) = ((bytes / PAGE_BYTES * PAGE_BYTES) as i32, r(11), cx.unit.label("probe"));
+    cx.push(X::Lea.sized(Ty::I64), &[top.defined(), memory(RSP, -pages)]);
+    cfa_offset.inspect(|&offset| cx.cfi(Cfi::Cfa(top, offset + pages)));
+    cx.label(again);
+    cx.push(X::Sub.sized(Ty::I64), &[RSP.defined(), Operand::Imm(PAGE_BYTES as i64)]);
+    cx.push(X::Test.sized(Ty::I64), &[memory(RSP, 0), RSP.used()]);
+    cx.push(X::Cmp.sized(Ty::I64), &[RSP.used(), top.used()]);
+    let differs = CONDITIONS.iter().take_while(|&&name| name != "ne").count() as u8;
+    plain(cx, X::Jcc, &[Operand::Condition(differs), Operand::Symbol(again, 0, 0)]);
+    cx.push(X::Lea.sized(Ty::I64), &[RSP.defined(), memory(top, pages)]);
+    cfa_offset.inspect(|&offset| cx.cfi(Cfi::Cfa(RSP, offset)));
+}

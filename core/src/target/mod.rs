@@ -3,6 +3,7 @@
 //! Shared code knows these traits and no target. Adding one means a folder here and a row in [`TARGETS`].
 
 mod features;
+mod fields;
 mod machine;
 #[cfg(test)]
 mod reference;

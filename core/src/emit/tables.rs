@@ -76,8 +76,9 @@ fn leb128(out: &mut Vec<u8>, value: i64, is_signed: bool) {
     out.extend_from_slice(encoded.bytes());
 }
 
-/// The action records of all landing pads, the filters' type lists, and where each pad's records start.
-fn actions(pads: &[LandingPad]) -> (Vec<u8>, Vec<u8>, HashMap<&LandingPad, usize>) {
+/// The action records of all landing pads, the filters' type lists, and where each pad's records start. The EABI
+/// lists types by address, so there each entry is a word, which holds the type's number for now.
+fn actions(pads: &[LandingPad], is_eabi: bool) -> (Vec<u8>, Vec<u8>, HashMap<&LandingPad, usize>) {
     let (mut records, mut filters, mut starts) = (Vec::new(), Vec::new(), HashMap::default());
     for pad in pads.iter().filter(|pad| !pad.clauses.is_empty()) {
         if starts.try_insert(pad, records.len() + 1).is_err() {
@@ -87,6 +88,11 @@ fn actions(pads: &[LandingPad]) -> (Vec<u8>, Vec<u8>, HashMap<&LandingPad, usize
         for clause in &pad.clauses {
             selectors.push(match clause {
                 Clause::Catch(id) => i64::from(*id),
+                Clause::Filter(ids) if is_eabi => {
+                    let start = filters.len() as i64 / 4;
+                    filters.extend(ids.iter().chain([&0]).flat_map(|id| id.to_le_bytes()));
+                    -1 - start
+                }
                 Clause::Filter(ids) => {
                     let start = filters.len() as i64;
                     ids.iter().chain([&0]).for_each(|&id| leb128(&mut filters, id.into(), false));
@@ -107,7 +113,13 @@ fn actions(pads: &[LandingPad]) -> (Vec<u8>, Vec<u8>, HashMap<&LandingPad, usize
 /// The language-specific data area, in the format that GCC's personality routines read.
 fn exception_table(cx: &mut Context, out: &mut Encoded, code: &Sequence, firsts: &[usize]) -> Symbol {
     let Exceptions { pads, types, .. } = core::mem::take(&mut cx.func.exceptions);
-    let (records, filters, action_starts) = actions(&pads);
+    let is_eabi = cx.target.follows_eabi();
+    let (records, mut filters, action_starts) = actions(&pads, is_eabi);
+    let mut filter_types = Vec::new();
+    for word in filters.as_chunks_mut::<4>().0.iter_mut().filter(|_| is_eabi) {
+        let id = u32::from_le_bytes(core::mem::take(word)) as usize;
+        filter_types.push(id.checked_sub(1).and_then(|index| types[index]));
+    }
     let start = (0, out.label(cx, 0));
     let (mut sites, mut differences, mut covered) = (Vec::new(), Vec::new(), start);
     // An exception from a call that is in no range ends the program, so the gaps get ranges without a pad.
@@ -142,7 +154,7 @@ fn exception_table(cx: &mut Context, out: &mut Encoded, code: &Sequence, firsts:
     bytes.extend(filters);
     differences.iter_mut().for_each(|difference| difference.offset += body_start as u64);
     // Types count backwards from the table's end. A null one catches everything.
-    let entries = (types_start as u64..).step_by(4).zip(types.into_iter().rev());
+    let entries = (types_start as u64..).step_by(4).zip(types.into_iter().rev().chain(filter_types));
     let fixups = entries.filter_map(|(offset, ty)| {
         Some(Fixup {
             offset,

@@ -81,6 +81,11 @@ pub struct Piece {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Location {
     Reg(PReg),
+    /// The upper half of an `f64` register, whose lower half an earlier piece has.
+    Upper(PReg),
+    /// A `byval` object whose first words are in these registers, and the rest at the start of the stack arguments.
+    /// The callee stores the registers this many bytes below those.
+    Split(&'static [PReg], u64),
     /// An offset into the stack arguments.
     Stack(u64),
     /// A result on a register stack, which these two target intrinsics push and pop.
@@ -207,6 +212,8 @@ fn join(
 fn describe(cx: &Context, assignment: &Assignment) -> String {
     let places = assignment.locations.iter().map(|location| match *location {
         Location::Reg(register) => cx.target.register_name(register).to_owned(),
+        Location::Upper(register) => format!("the upper half of {}", cx.target.register_name(register)),
+        Location::Split(registers, _) => format!("an object from {} on", cx.target.register_name(registers[0])),
         Location::Stack(offset) => format!("stack+{offset}"),
         Location::Pushed(..) => "the register stack".to_owned(),
     });
@@ -229,6 +236,27 @@ fn deliver(
     for ((piece, &location), &part) in pieces.iter().zip(&assignment.locations).zip(parts) {
         match location {
             Location::Reg(register) => operands.push(Operand::Use(part, Constraint::Fixed(register))),
+            Location::Upper(register) => {
+                for operand in operands.iter_mut() {
+                    if let Operand::Use(lower, Constraint::Fixed(own)) = operand
+                        && *own == register
+                    {
+                        *lower = b.define(Inst::new(G::Merge, Ty::F64), Ty::F64, &[(*lower).into(), part.into()]);
+                    }
+                }
+            }
+            Location::Split(registers, _) => {
+                let (size, word) = (piece.param.by_value.map_or(0, |object| object.0), b.pointer);
+                let (step, load) = (u64::from(word.bytes()), Inst::new(G::Load, word));
+                explain!(b, MEMORY, "The callee's copy of these {size} bytes starts in registers.");
+                for (offset, &register) in (0..).step_by(step as usize).zip(registers) {
+                    let bits = b.load_at(load, Ty::int(8 * step.min(size - offset) as u32), part, offset);
+                    operands.push(Operand::Use(b.convert(G::AnyExt, word, bits), Constraint::Fixed(register)));
+                }
+                let done = size.min(step * registers.len() as u64);
+                let (address, rest) = (b.slot_address(area, 0), b.offset(part, done as i64));
+                memory::copy(b, address, rest, size - done, Align::ONE);
+            }
             Location::Stack(offset) => {
                 let (address, align) = stack_address(b, area, offset);
                 let Some((size, wanted)) = piece.param.by_value else {
@@ -248,44 +276,84 @@ fn deliver(
     }
 }
 
-/// A value for each piece, and the results that define those that arrive in registers.
+/// A value for each piece, and the results that define those that arrive in registers. After the pieces' values come
+/// those of the registers that hold more or less than one piece.
 fn expect(
     b: &mut dyn Builder,
     pieces: &[Piece],
     assignment: &Assignment,
 ) -> (SmallVec<[Reg; 8]>, SmallVec<[Operand; 12]>) {
-    let parts: SmallVec<[Reg; 8]> = pieces.iter().map(|piece| b.func.fresh(piece.ty)).collect();
-    let defs = parts.iter().zip(&assignment.locations).filter_map(|(&part, location)| match *location {
-        Location::Reg(register) => Some(Operand::Def(part, Constraint::Fixed(register))),
-        _ => None,
-    });
-    let defs = defs.collect();
+    let mut parts: SmallVec<[Reg; 8]> = pieces.iter().map(|piece| b.func.fresh(piece.ty)).collect();
+    let mut defs: SmallVec<[Operand; 12]> = SmallVec::new();
+    for (index, location) in assignment.locations.iter().enumerate() {
+        let (registers, ty) = match location {
+            &Location::Reg(register) => {
+                defs.push(Operand::Def(parts[index], Constraint::Fixed(register)));
+                continue;
+            }
+            Location::Upper(register) => {
+                defs.retain(|def| !matches!(def, Operand::Def(_, Constraint::Fixed(own)) if own == register));
+                (core::slice::from_ref(register), Ty::F64)
+            }
+            &Location::Split(registers, _) => (registers, b.pointer),
+            _ => continue,
+        };
+        for &register in registers {
+            let value = b.func.fresh(ty);
+            parts.push(value);
+            defs.push(Operand::Def(value, Constraint::Fixed(register)));
+        }
+    }
     (parts, defs)
 }
 
-/// Fetches the parts that did not arrive in registers.
+/// Fetches the parts that did not arrive in registers of their own.
 fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, parts: &mut [Reg]) {
-    for ((piece, &location), part) in pieces.iter().zip(&assignment.locations).zip(parts) {
-        match location {
-            Location::Reg(_) => {}
-            Location::Pushed(_, pop) => b.intrinsic(pop, &[Operand::def(*part)]),
-            Location::Stack(offset) => {
-                let (address, align) = stack_address(b, Slot::INCOMING, offset);
-                *part = match piece.param.by_value {
-                    Some((size, wanted)) if wanted > align => {
-                        // The stack is never realigned, so a stricter object is copied to where it can be aligned.
-                        let room = b.func.frame.add(SlotKind::Local, size + wanted.bytes(), align);
-                        let room = b.slot_address(room, 0);
-                        let copy = super::align_up(b, room, wanted);
-                        memory::copy(b, copy, address, size, align);
-                        copy
-                    }
-                    Some(_) => address,
-                    None => b.load(piece.ty, address, align),
-                };
+    let (parts, others) = parts.split_at_mut(pieces.len());
+    let mut others = others.iter().copied();
+    for (index, (piece, &location)) in pieces.iter().zip(&assignment.locations).enumerate() {
+        let offset = match location {
+            Location::Reg(_) => continue,
+            Location::Pushed(_, pop) => {
+                b.intrinsic(pop, &[Operand::def(parts[index])]);
+                continue;
             }
-        }
-        *part = b.func.resolve(*part);
+            Location::Upper(register) => {
+                let lower = assignment.locations.iter().position(|&other| other == Location::Reg(register));
+                let halves = lower.into_iter().chain([index]).map(|half| Operand::def(parts[half]));
+                let operands: Vec<Operand> = halves.chain(others.next().map(Operand::from)).collect();
+                b.emit(Inst::new(G::Unmerge, Ty::F64), &operands);
+                continue;
+            }
+            Location::Split(registers, below) => {
+                store_below_arguments(b, below, others.by_ref().take(registers.len()));
+                below.wrapping_neg()
+            }
+            Location::Stack(offset) => offset,
+        };
+        let (address, align) = stack_address(b, Slot::INCOMING, offset);
+        parts[index] = match piece.param.by_value {
+            Some((size, wanted)) if wanted > align => {
+                // The stack is never realigned, so a stricter object is copied to where it can be aligned.
+                let room = b.func.frame.add(SlotKind::Local, size + wanted.bytes(), align);
+                let room = b.slot_address(room, 0);
+                let copy = super::align_up(b, room, wanted);
+                memory::copy(b, copy, address, size, align);
+                copy
+            }
+            Some(_) => address,
+            None => b.load(piece.ty, address, align),
+        };
+    }
+    parts.iter_mut().for_each(|part| *part = b.func.resolve(*part));
+}
+
+/// Stores words that arrived in registers, from `below` bytes under the incoming stack arguments upwards.
+pub fn store_below_arguments(b: &mut dyn Builder, below: u64, words: impl Iterator<Item = Reg>) {
+    b.func.frame.home_bytes = b.func.frame.home_bytes.max(below);
+    for (offset, word) in (-(below as i64)..).step_by(b.pointer.bytes() as usize).zip(words) {
+        let (address, align) = stack_address(b, Slot::INCOMING, offset as u64);
+        b.store(word, address, align);
     }
 }
 
@@ -311,8 +379,9 @@ pub fn is_sibling(cx: &mut Context, entry: &Entry, signature: &Signature) -> boo
     };
     let returns_alike =
         own.results.len() <= signature.results.len() && own.results.iter().zip(&signature.results).all(is_alike);
-    let is_in_registers =
-        |assignment: &Assignment| assignment.locations.iter().all(|location| matches!(location, Location::Reg(_)));
+    let is_in_registers = |assignment: &Assignment| {
+        assignment.locations.iter().all(|location| matches!(location, Location::Reg(_) | Location::Upper(_)))
+    };
     let passes_memory = entry.result_address.is_some()
         || plan.pieces.iter().any(|piece| piece.param.is_sret || piece.param.by_value.is_some());
     returns_alike
@@ -468,6 +537,7 @@ pub fn enter(b: &mut dyn Builder, signature: Signature) -> (Entry, SmallVec<[Reg
         saved.iter().zip(unnamed).map(|(&value, (register, _))| Operand::Def(value, Constraint::Fixed(register))),
     );
     b.emit(Inst::new(G::Arguments, Ty::NONE), &defs);
+    b.func.frame.incoming_bytes = plan.arguments.stack_bytes;
     if signature.is_variadic {
         let Assignment { registers, stack_bytes, .. } = plan.arguments;
         b.func.frame.varargs = VarArgs { registers, stack_bytes: stack_bytes as u32, save_area: None };

@@ -95,7 +95,14 @@ impl Translator<'_, '_> {
         if self.b.target.info().exception_registers.is_some() {
             let leaves = self.leaves(exception)?;
             explain!(self.b, INVOKE, "The unwinder is called to carry on with the exception.");
-            abi::call_library(self.b, "_Unwind_Resume", leaves.get(..1).unwrap_or_default(), None);
+            // Under the EABI, C++ keeps a list of the cleanups in progress (EHABI, section 8.4.1).
+            let personality = self.module.globals[self.function].properties.constant(ir::ConstantProperty::Personality);
+            let is_listed = self.b.target.follows_eabi()
+                && personality
+                    .and_then(|routine| self.module.as_global(routine))
+                    .is_some_and(|routine| self.module.global_name(routine) == "__gxx_personality_v0");
+            let routine = if is_listed { "__cxa_end_cleanup" } else { "_Unwind_Resume" };
+            abi::call_library(self.b, routine, leaves.get(..1).unwrap_or_default(), None);
         }
         self.b.emit(Inst::new(G::Unreachable, Ty::NONE), &[]);
         Ok(())

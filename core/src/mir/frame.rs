@@ -55,6 +55,9 @@ pub struct VarArgs {
 pub struct Frame {
     pub slots: PrimaryMap<Slot, SlotData>,
     pub outgoing_bytes: u64,
+    pub incoming_bytes: u64,
+    /// Room just below the incoming arguments, where those in registers are stored to lie next to them.
+    pub home_bytes: u64,
     pub has_calls: bool,
     /// Whether the stack pointer moves after the prologue.
     pub is_dynamic: bool,

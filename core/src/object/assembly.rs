@@ -61,6 +61,9 @@ pub struct AssemblyWriter {
 impl AssemblyWriter {
     pub fn new(cx: &Context, machine: &'static dyn Machine) -> Self {
         let mut text = machine.assembly_header(cx);
+        for (tag, value, name) in machine.elf().eabi.iter().flat_map(|eabi| eabi.attributes) {
+            put!(text, "\t.eabi_attribute\t{tag}, {value}\t{} Tag_{name}\n", machine.elf().comment);
+        }
         if let Some(source) = &cx.unit.source_name {
             put!(text, "\t.file\t{}\n", string(source));
         }
@@ -126,61 +129,21 @@ impl AssemblyWriter {
         put!(self.text, "\t.type\t{label},%{kind}\n");
     }
 
-    fn bytes(&mut self, bytes: &[u8]) {
-        bytes.chunks(64).for_each(|chunk| put!(self.text, "\t.ascii\t{}\n", string(chunk)));
-    }
-}
-
-impl Writer for AssemblyWriter {
-    fn function(&mut self, cx: &mut Context, encoded: &Encoded, placement: &Placement) -> Result {
-        let exceptions = encoded
-            .exceptions
-            .map(|(personality, table)| (cx.unit.pointer_to(personality, cx.pointer.bytes() as u8), table));
-        let (cx, info, unwinds) = (&*cx, self.machine.elf(), cx.func.needs_unwind_table);
-        self.start(
-            &cx.unit,
-            &Placement { align: placement.align.max(info.function_align), section: placement.section.clone() },
-            Some(cx.func.symbol),
-        )?;
-        self.text.push_str(if unwinds { "\t.cfi_startproc\n" } else { "" });
-        if let Some((personality, table)) = exceptions {
-            // The encodings are those of `Unwinding`: a 4-byte distance, to a pointer for the first.
-            put!(self.text, "\t.cfi_personality 0x9b, {}\n", Label::Symbol(&cx.unit, personality));
-            put!(self.text, "\t.cfi_lsda 0x1b, {}\n", Label::Symbol(&cx.unit, table));
+    /// Ends a function's entry in the EABI's unwinding index.
+    fn index_entry(&mut self, cx: &Context, handlers: Option<(Symbol, Data)>) {
+        if cx.func.needs_unwind_table {
+            eabi::directives(cx, &mut self.text);
+        } else {
+            self.text.push_str("\t.cantunwind\n");
         }
-        let targets: HashSet<Block> = cx.func.code.all().flat_map(InstRef::blocks).collect();
-        let mut labels = encoded.labels.iter().peekable();
-        let mut labels_up_to = |index: usize, mut text: &mut String| {
-            while let Some(label) = labels.next_if(|label| label.0 <= index) {
-                put!(text, "{}:\n", Label::Symbol(&cx.unit, label.1));
-            }
-        };
-        for (block, range) in cx.func.code.blocks() {
-            if targets.contains(&block) {
-                put!(self.text, "{}:\n", Label::Block(cx, block));
-            }
-            for index in range
-                .filter(|&index| matches!((cx.func.code.insts[index].op, unwinds), (G::Machine, _) | (G::Cfi, true)))
-            {
-                labels_up_to(index, &mut self.text);
-                self.text.push('\t');
-                Self::line(cx, self.machine, cx.func.code.get(index), &mut self.text);
-                if cx.settings.shows_encoding && !encoded.span(index).is_empty() {
-                    let bytes: Vec<String> =
-                        encoded.bytes[encoded.span(index)].iter().map(|byte| format!("{byte:#04x}")).collect();
-                    put!(self.text, "\t{} encoding: [{}]", info.comment, bytes.join(","));
-                }
-                self.text.push('\n');
-            }
+        if let Some((personality, table)) = handlers {
+            put!(self.text, "\t.personality\t{}\n\t.handlerdata\n", Label::Symbol(&cx.unit, personality));
+            self.contents(&cx.unit, &Data { symbol: None, ..table });
         }
-        labels_up_to(usize::MAX, &mut self.text);
-        self.text.push_str(if unwinds { "\t.cfi_endproc\n" } else { "" });
-        put!(self.text, "\t.size\t{0}, .-{0}\n", Label::Symbol(&cx.unit, cx.func.symbol));
-        Ok(())
+        self.text.push_str("\t.fnend\n");
     }
 
-    fn data(&mut self, unit: &Unit, data: &Data) -> Result {
-        self.start(unit, &data.placement, data.symbol)?;
+    fn contents(&mut self, unit: &Unit, data: &Data) {
         let mut done = 0;
         for difference in &data.differences {
             self.bytes(&data.bytes[done..difference.offset as usize]);
@@ -216,6 +179,71 @@ impl Writer for AssemblyWriter {
         if let Some(symbol) = data.symbol.filter(|&symbol| unit.symbols[symbol].binding != Binding::Temporary) {
             put!(self.text, "\t.size\t{}, {}\n", Label::Symbol(unit, symbol), data.size);
         }
+    }
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        bytes.chunks(64).for_each(|chunk| put!(self.text, "\t.ascii\t{}\n", string(chunk)));
+    }
+}
+
+impl Writer for AssemblyWriter {
+    fn function(&mut self, cx: &mut Context, encoded: &Encoded, placement: &Placement) -> Result {
+        let is_indexed = self.machine.elf().eabi.is_some();
+        let handlers = is_indexed.then(|| eabi::take_table(cx, encoded)).flatten();
+        let exceptions = encoded
+            .exceptions
+            .filter(|_| !is_indexed)
+            .map(|(personality, table)| (cx.unit.pointer_to(personality, cx.pointer.bytes() as u8), table));
+        let (cx, info, unwinds) = (&*cx, self.machine.elf(), cx.func.needs_unwind_table && !is_indexed);
+        self.start(
+            &cx.unit,
+            &Placement { align: placement.align.max(info.function_align), section: placement.section.clone() },
+            Some(cx.func.symbol),
+        )?;
+        self.text.push_str(if unwinds { "\t.cfi_startproc\n" } else { "" });
+        self.text.push_str(if is_indexed { "\t.fnstart\n" } else { "" });
+        if let Some((personality, table)) = exceptions {
+            // The encodings are those of `Unwinding`: a 4-byte distance, to a pointer for the first.
+            put!(self.text, "\t.cfi_personality 0x9b, {}\n", Label::Symbol(&cx.unit, personality));
+            put!(self.text, "\t.cfi_lsda 0x1b, {}\n", Label::Symbol(&cx.unit, table));
+        }
+        let targets: HashSet<Block> = cx.func.code.all().flat_map(InstRef::blocks).collect();
+        let mut labels = encoded.labels.iter().peekable();
+        let mut labels_up_to = |index: usize, mut text: &mut String| {
+            while let Some(label) = labels.next_if(|label| label.0 <= index) {
+                put!(text, "{}:\n", Label::Symbol(&cx.unit, label.1));
+            }
+        };
+        for (block, range) in cx.func.code.blocks() {
+            if targets.contains(&block) {
+                put!(self.text, "{}:\n", Label::Block(cx, block));
+            }
+            for index in range
+                .filter(|&index| matches!((cx.func.code.insts[index].op, unwinds), (G::Machine, _) | (G::Cfi, true)))
+            {
+                labels_up_to(index, &mut self.text);
+                self.text.push('\t');
+                Self::line(cx, self.machine, cx.func.code.get(index), &mut self.text);
+                if cx.settings.shows_encoding && !encoded.span(index).is_empty() {
+                    let bytes: Vec<String> =
+                        encoded.bytes[encoded.span(index)].iter().map(|byte| format!("{byte:#04x}")).collect();
+                    put!(self.text, "\t{} encoding: [{}]", info.comment, bytes.join(","));
+                }
+                self.text.push('\n');
+            }
+        }
+        labels_up_to(usize::MAX, &mut self.text);
+        self.text.push_str(if unwinds { "\t.cfi_endproc\n" } else { "" });
+        put!(self.text, "\t.size\t{0}, .-{0}\n", Label::Symbol(&cx.unit, cx.func.symbol));
+        if is_indexed {
+            self.index_entry(cx, handlers);
+        }
+        Ok(())
+    }
+
+    fn data(&mut self, unit: &Unit, data: &Data) -> Result {
+        self.start(unit, &data.placement, data.symbol)?;
+        self.contents(unit, data);
         Ok(())
     }
 

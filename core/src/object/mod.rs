@@ -1,10 +1,12 @@
 //! Output files: the symbols and data of a module, and the writers that turn them and its functions into bytes.
 
 mod assembly;
+mod eabi;
 mod elf;
 mod unwind;
 
 pub use assembly::{AssemblyWriter, Label};
+pub use eabi::Eabi;
 pub use elf::{ElfInfo, ElfWriter};
 
 use crate::emit::Encoded;
@@ -83,6 +85,7 @@ pub enum SectionKind {
     InitArray,
     FiniArray,
     Note,
+    UnwindIndex,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -138,6 +138,11 @@ impl dyn Target {
         self.info().names[0]
     }
 
+    /// Whether exceptions unwind by the Arm EABI's tables.
+    pub fn follows_eabi(&self) -> bool {
+        self.machine().is_some_and(|machine| machine.elf().eabi.is_some())
+    }
+
     pub fn bank_name(&self, ty: Ty) -> Option<&'static str> {
         self.info().banks.as_ref().map(|banks| (banks.name)(ty))
     }

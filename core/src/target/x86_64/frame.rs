@@ -23,6 +23,7 @@ static ELF: ElfInfo = ElfInfo {
     return_address_register: 16,
     return_address_bytes: 8,
     comment: "#",
+    eabi: None,
 };
 
 /// The instruction that moves a value of this type to or from memory.

@@ -1,5 +1,7 @@
 //! Relocatable ELF objects.
 
+mod index;
+
 use super::unwind::Unwinding;
 use super::*;
 use crate::mir::PReg;
@@ -20,6 +22,8 @@ pub struct ElfInfo {
     pub return_address_bytes: i32,
     /// What starts a comment in assembly.
     pub comment: &'static str,
+    /// Set where objects follow the Arm EABI, which has unwinding tables of its own.
+    pub eabi: Option<Eabi>,
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +51,8 @@ pub struct ElfWriter {
     definitions: Vec<Option<Definition>>,
     relocations: Vec<Pending>,
     unwinding: Unwinding,
+    /// Each section of the unwinding index, with the code that it describes.
+    links: Vec<(SectionId, SectionId)>,
 }
 
 impl SectionKind {
@@ -62,6 +68,7 @@ impl SectionKind {
             SectionKind::InitArray => ("aw", "init_array"),
             SectionKind::FiniArray => ("aw", "fini_array"),
             SectionKind::Note => ("a", "note"),
+            SectionKind::UnwindIndex => ("ao", "exidx"),
         }
     }
 }
@@ -87,6 +94,7 @@ impl ElfWriter {
             definitions: Vec::new(),
             relocations: Vec::new(),
             unwinding,
+            links: Vec::new(),
         }
     }
 
@@ -99,6 +107,7 @@ impl ElfWriter {
             "init_array" => elf::SHT_INIT_ARRAY,
             "fini_array" => elf::SHT_FINI_ARRAY,
             "note" => elf::SHT_NOTE,
+            "exidx" => elf::SHT_ARM_EXIDX,
             _ => elf::SHT_PROGBITS,
         };
         let letters = [
@@ -106,6 +115,7 @@ impl ElfWriter {
             ('w', elf::SHF_WRITE),
             ('x', elf::SHF_EXECINSTR),
             ('T', elf::SHF_TLS),
+            ('o', elf::SHF_LINK_ORDER),
             ('G', elf::SHF_GROUP),
             ('R', elf::SHF_GNU_RETAIN),
         ];
@@ -246,7 +256,9 @@ impl Writer for ElfWriter {
             let is_plain = may_use_section && !matches!(cx.unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_));
             Pending { section: home.section, offset, kind, symbol, addend, may_use_section: is_plain }
         }));
-        if cx.func.needs_unwind_table {
+        if let Some(eabi) = &self.info.eabi {
+            self.index(cx, eabi, encoded, &placement.section, home)?;
+        } else if cx.func.needs_unwind_table {
             let start = cx.unit.label("begin");
             self.define(start, home);
             self.unwinding.add(cx, encoded, start);
@@ -267,6 +279,9 @@ impl Writer for ElfWriter {
     fn finish(mut self: Box<Self>, unit: &Unit) -> Result<Vec<u8>> {
         if let Some(frames) = self.unwinding.finish()? {
             self.data(unit, &frames)?;
+        }
+        if let Some(eabi) = &self.info.eabi {
+            self.add_attributes(eabi);
         }
         self.object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), object::SectionKind::Other);
         if let Some(name) = unit.source_name.as_ref().filter(|name| !name.contains(&0)) {
@@ -301,6 +316,8 @@ impl Writer for ElfWriter {
                 sections: members.iter().map(|member| member.1).collect(),
             });
         }
-        self.object.write().map_err(rejected)
+        let mut file = self.object.write().map_err(rejected)?;
+        self.link_sections(&mut file);
+        Ok(file)
     }
 }

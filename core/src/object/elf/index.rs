@@ -1,0 +1,117 @@
+//! The EABI's parts of an ELF object: mapping symbols, the unwinding index and build attributes.
+
+use super::*;
+use crate::object::eabi::{self, Eabi};
+
+/// One of the sections that describe `text`, and are kept or dropped with it.
+fn beside(text: &Section, prefix: &str, kind: SectionKind) -> Placement {
+    let suffix = if *text.name == *b".text" { &[][..] } else { &text.name };
+    let section = Section { name: [prefix.as_bytes(), suffix].concat().into(), kind, ..text.clone() };
+    Placement { section, align: Align::of(4) }
+}
+
+impl ElfWriter {
+    /// Says whether instructions or data start at a place (AAELF32, section 5.5.5).
+    fn map(&mut self, name: &str, section: SectionId, value: u64) {
+        self.object.add_symbol(write::Symbol {
+            name: name.into(),
+            value,
+            size: 0,
+            kind: object::SymbolKind::Label,
+            scope: object::SymbolScope::Compilation,
+            weak: false,
+            section: SymbolSection::Section(section),
+            flags: object::SymbolFlags::None,
+        });
+    }
+
+    fn refer(&mut self, from: Definition, offset: u64, kind: elf::RelocationType, symbol: Symbol) {
+        let (section, offset) = (from.section, from.offset + offset);
+        self.relocations.push(Pending { section, offset, kind: kind.0, symbol, addend: 0, may_use_section: false });
+    }
+
+    /// Adds the mapping symbols and the index entry of the function at `home`.
+    pub(super) fn index(
+        &mut self,
+        cx: &mut Context,
+        eabi: &Eabi,
+        encoded: &Encoded,
+        text: &Section,
+        home: Definition,
+    ) -> Result {
+        if home.offset == 0 {
+            self.map("$a", home.section, 0);
+        }
+        for literal in encoded.relocations.iter().filter(|relocation| eabi.literals.contains(&relocation.kind)) {
+            self.map("$d", home.section, home.offset + u64::from(literal.offset));
+            self.map("$a", home.section, home.offset + u64::from(literal.offset) + 4);
+        }
+
+        let (instructions, table) = (eabi::instructions(cx), eabi::take_table(cx, encoded));
+        let is_short = table.is_none() && instructions.len() <= 3;
+        let second = match (cx.func.needs_unwind_table, is_short) {
+            (false, _) => eabi::CANNOT_UNWIND.to_le_bytes().to_vec(),
+            (true, true) => eabi::pack(&[0x80], false, &instructions),
+            (true, false) => vec![0; 4],
+        };
+        let index = beside(text, ".ARM.exidx", SectionKind::UnwindIndex);
+        let entry = self.append(&index, &[&[0; 4][..], &second].concat(), 8);
+        if entry.offset == 0 {
+            self.links.push((entry.section, home.section));
+        }
+        let start = cx.unit.label("begin");
+        self.define(start, home);
+        self.refer(entry, 0, elf::R_ARM_PREL31, start);
+        if !cx.func.needs_unwind_table {
+            return Ok(());
+        }
+        if table.is_none() {
+            // Nothing else makes the linker bring in the standard routine.
+            let routine = if is_short { "__aeabi_unwind_cpp_pr0" } else { "__aeabi_unwind_cpp_pr1" };
+            self.refer(entry, 0, elf::R_ARM_NONE, cx.unit.external(routine, SymbolKind::Function));
+        }
+        if is_short {
+            return Ok(());
+        }
+
+        let bytes = match table {
+            Some(_) => [vec![0; 4], eabi::pack(&[], true, &instructions)],
+            None => [eabi::pack(&[0x81], true, &instructions), vec![0; 4]],
+        };
+        let (placement, bytes) = (beside(text, ".ARM.extab", SectionKind::ReadOnly), bytes.concat());
+        let (record, label) = (self.append(&placement, &bytes, bytes.len() as u64), cx.unit.label("unwind"));
+        self.define(label, record);
+        self.refer(entry, 4, elf::R_ARM_PREL31, label);
+        let Some((personality, table)) = table else { return Ok(()) };
+        self.refer(record, 0, elf::R_ARM_PREL31, personality);
+        self.data(&cx.unit, &Data { placement, ..table })
+    }
+
+    pub(super) fn add_attributes(&mut self, eabi: &Eabi) {
+        let id = self.object.add_section(Vec::new(), b".ARM.attributes".to_vec(), object::SectionKind::Other);
+        let section = self.object.section_mut(id);
+        section.flags = object::SectionFlags::Elf { sh_type: elf::SHT_ARM_ATTRIBUTES, sh_flags: elf::SectionFlags(0) };
+        section.set_data(eabi.attribute_bytes(), 1);
+    }
+
+    /// Points each index section at its code. The `object` crate cannot, so the finished 32-bit file is patched.
+    pub(super) fn link_sections(&self, file: &mut [u8]) {
+        const HEADER_BYTES: usize = 40;
+        if self.links.is_empty() {
+            return;
+        }
+        let word = |bytes: &[u8], at: usize| u32::from_le_bytes([0, 1, 2, 3].map(|byte| bytes[at + byte]));
+        let start = word(file, 0x20) as usize;
+        let headers = &mut file[start..];
+        // Our sections keep their order, among those that the crate adds.
+        let added = [elf::SHT_NULL, elf::SHT_GROUP, elf::SHT_REL].map(|kind| kind.0);
+        let numbers = (0..headers.len() / HEADER_BYTES)
+            .filter(|number| !added.contains(&word(headers, number * HEADER_BYTES + 4)));
+        let mut ids: Vec<SectionId> = self.sections.values().copied().collect();
+        ids.sort_unstable();
+        let numbers: HashMap<SectionId, usize> = ids.into_iter().zip(numbers).collect();
+        for (index, text) in &self.links {
+            headers[numbers[index] * HEADER_BYTES + 24..][..4].copy_from_slice(&(numbers[text] as u32).to_le_bytes());
+        }
+    }
+}

@@ -18,13 +18,22 @@ pub struct Target {
     pub runner: &'static [&'static str],
 }
 
-pub static TARGETS: &[Target] = &[Target {
-    name: "x86_64",
-    triple: "x86_64-linux-gnu",
-    clang_flags: &[],
-    link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
-    runner: if cfg!(target_arch = "x86_64") { &[] } else { &["qemu-x86_64", "-L", "/usr/x86_64-linux-gnu"] },
-}];
+pub static TARGETS: &[Target] = &[
+    Target {
+        name: "x86_64",
+        triple: "x86_64-linux-gnu",
+        clang_flags: &[],
+        link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+        runner: if cfg!(target_arch = "x86_64") { &[] } else { &["qemu-x86_64", "-L", "/usr/x86_64-linux-gnu"] },
+    },
+    Target {
+        name: "aarch64",
+        triple: "aarch64-linux-gnu",
+        clang_flags: &[],
+        link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+        runner: if cfg!(target_arch = "aarch64") { &[] } else { &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"] },
+    },
+];
 
 pub const LEVELS: [&str; 2] = ["-O0", "-O2"];
 

@@ -142,6 +142,7 @@ fn describe(module: &Module, global: &Global, is_position_independent: bool) -> 
     SymbolData {
         name: [prefix.as_bytes(), &name].concat().into(),
         position: global.position,
+        align: properties.align,
         binding,
         visibility: properties.visibility,
         kind,

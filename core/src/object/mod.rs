@@ -64,6 +64,8 @@ pub struct SymbolData {
     /// Whether code may address it relative to itself, rather than through the global offset table.
     pub is_direct: bool,
     pub is_defined: bool,
+    /// The alignment that the source states for it.
+    pub align: Option<Align>,
     /// Where the source names it, for messages.
     pub position: u32,
 }

@@ -89,6 +89,11 @@ impl Kind {
         Self { takes_operand: false, ..self }
     }
 
+    #[cfg(test)]
+    pub fn accepts(&self, argument: Argument) -> bool {
+        (self.encode)(argument).is_some()
+    }
+
     pub const fn relocated(self, fixup: fn(Argument) -> Option<Fixup>) -> Self {
         Self { fixup: Some(fixup), ..self }
     }

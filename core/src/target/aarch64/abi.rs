@@ -1,0 +1,132 @@
+//! The calling convention (AAPCS64). Front ends pass small structs as arrays.
+
+use super::registers::*;
+use crate::lower::abi::{Assignment, Location, Piece};
+use crate::mir::*;
+use crate::prelude::*;
+
+/// How many registers of each class carry arguments and results.
+const COUNT: u8 = 8;
+const EIGHT: Align = Align::of(8);
+
+/// For each class: where its registers end in the save area, and how much room each has.
+const SAVE_AREA: [(i32, i32); 2] = [(64, 8), (192, 16)];
+// A `va_list` starts with the next stack argument. Then, by class, come the ends of the saved registers, and the
+// offsets from there to the next ones.
+const TOP: [u64; 2] = [8, 16];
+const OFFSET: [u64; 2] = [24, 28];
+
+pub fn class(ty: Ty) -> u8 {
+    u8::from(!ty.is_int())
+}
+
+/// Gives a block of pieces consecutive registers. If too few are left, no later argument may use those either.
+fn take_registers(assigned: &mut Assignment, block: &[Piece]) -> bool {
+    let class = class(block[0].ty);
+    let used = &mut assigned.registers[usize::from(class)];
+    let first = if block[0].param.ty == Ty::I128 { used.next_multiple_of(2) } else { *used };
+    let end = usize::from(first) + block.len();
+    *used = end.min(COUNT.into()) as u8;
+    let fits = end <= COUNT.into();
+    if fits {
+        assigned.locations.extend((first..*used).map(|number| Location::Reg(PReg::new(class, number))));
+    }
+    fits
+}
+
+/// The pieces that go all in registers or all on the stack: an `i128`, or an array of one type.
+fn first_block(pieces: &[Piece]) -> Option<&[Piece]> {
+    let Piece { ty, count, param, .. } = *pieces.first()?;
+    let length = match param.in_array {
+        (0, leaves) if leaves > 1 || param.ty == Ty::I128 => leaves * count,
+        _ => 1,
+    };
+    let block = pieces.get(..length as usize).filter(|block| block.iter().all(|piece| piece.ty == ty));
+    Some(block.unwrap_or(&pieces[..1]))
+}
+
+pub fn assign_arguments(mut pieces: &[Piece]) -> Assignment {
+    let mut assigned = Assignment::default();
+    while let Some(block) = first_block(pieces) {
+        pieces = &pieces[block.len()..];
+        let Piece { ty, param, .. } = block[0];
+        if param.is_sret || param.is_nest {
+            assigned.locations.push(Location::Reg(x(if param.is_sret { 8 } else { 15 })));
+        } else if param.by_value.is_some() || !take_registers(&mut assigned, block) {
+            let natural = Align::of(if param.ty == Ty::I128 { 16 } else { ty.bytes().into() });
+            let stated = param.stack_align.map_or(natural, |stated| stated.max(natural).min(Align::of(16)));
+            let (size, align) = param.by_value.unwrap_or((ty.bytes().into(), stated));
+            for place in 0..block.len() {
+                let location = assigned.next_stack(size, if place == 0 { align.max(EIGHT) } else { Align::ONE });
+                assigned.locations.push(location);
+            }
+            assigned.stack_bytes = EIGHT.round_up(assigned.stack_bytes);
+        }
+    }
+    assigned
+}
+
+pub fn assign_results(mut pieces: &[Piece]) -> Option<Assignment> {
+    let mut assigned = Assignment::default();
+    while let Some(block) = first_block(pieces) {
+        take_registers(&mut assigned, block).then_some(())?;
+        pieces = &pieces[block.len()..];
+    }
+    Some(assigned)
+}
+
+pub fn variadic_registers(named: &Assignment) -> Vec<(PReg, Ty)> {
+    let general = (named.registers[0]..COUNT).map(|number| (x(number), Ty::I64));
+    general.chain((named.registers[1]..COUNT).map(|number| (v(number), Ty::F128))).collect()
+}
+
+/// From the end of each class's saved registers to the first unnamed one.
+fn first_offsets(b: &dyn Builder) -> [i32; 2] {
+    [0, 1].map(|class| SAVE_AREA[class].1 * (i32::from(b.func.frame.varargs.registers[class]) - i32::from(COUNT)))
+}
+
+pub fn save_variadic_registers(b: &mut dyn Builder, values: &[Reg]) {
+    let area = b.func.frame.add(SlotKind::Local, SAVE_AREA[1].0 as u64, Align::of(16));
+    b.func.frame.varargs.save_area = Some(area);
+    let mut offsets = first_offsets(b);
+    for &value in values {
+        let class = usize::from(class(b.func.ty(value)));
+        let (end, step) = SAVE_AREA[class];
+        let address = b.slot_address(area, end + offsets[class]);
+        b.store(value, address, EIGHT);
+        offsets[class] += step;
+    }
+}
+
+fn field() -> Inst {
+    Inst::new(G::Load, Ty::NONE).with_align(EIGHT)
+}
+
+pub fn va_start(b: &mut dyn Builder, list: Reg) {
+    let VarArgs { stack_bytes, save_area, .. } = b.func.frame.varargs;
+    let stack = b.slot_address(Slot::INCOMING, stack_bytes as i32);
+    b.store_at(field(), stack, list, 0);
+    for (class, offset) in first_offsets(b).into_iter().enumerate() {
+        let top = b.slot_address(save_area.unwrap_or(Slot::INCOMING), SAVE_AREA[class].0);
+        b.store_at(field(), top, list, TOP[class]);
+        let offset = b.func.int(Ty::I32, offset.into());
+        b.store_at(field(), offset, list, OFFSET[class]);
+    }
+}
+
+pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
+    if ty.bits() > 128 {
+        return Err(b.unsupported(format_args!("`va_arg` of {ty}")));
+    }
+    let (class, size) = (usize::from(class(ty)), if ty.bits() > 64 { 16 } else { 8 });
+    let step = i64::from(SAVE_AREA[class].1).max(size);
+    let [stack, top] = [0, TOP[class]].map(|place| b.load_at(field(), Ty::I64, list, place));
+    let offset = b.load_at(field(), Ty::I32, list, OFFSET[class]);
+    let offset = crate::lower::align_up(b, offset, Align::of(step as u64));
+    let (is_saved, next_offset) = (b.icmp(IntPredicate::Slt, offset, 0), b.binary(G::Add, offset, step));
+    let on_stack = crate::lower::align_up(b, stack, Align::of(size as u64));
+    let next_stack = b.offset(on_stack, size);
+    let updates = [(b.select(is_saved, next_offset, 0), OFFSET[class]), (b.select(is_saved, stack, next_stack), 0)];
+    updates.into_iter().for_each(|(value, place)| b.store_at(field(), value, list, place));
+    Ok(formula(b, "select(d, ptr_add(a, sext.T(b)), c)", &[top, offset, on_stack, is_saved]))
+}

@@ -1,0 +1,95 @@
+//! Prologues and epilogues. The saved registers are at the top of the frame, with the frame record lowest.
+
+use super::instructions::A;
+use super::kinds::{POST_INDEX, PRE_INDEX};
+use super::pseudo::{add_offset, constant, memory, push};
+use super::registers::*;
+use crate::frame::{Layout, PAGE_BYTES};
+use crate::mir::*;
+use crate::prelude::*;
+
+/// The saved registers in ones and twos, each group with its offset in the save area.
+fn groups(layout: &Layout) -> SmallVec<[(i32, SmallVec<[PReg; 2]>); 12]> {
+    let mut order: SmallVec<[PReg; 24]> = layout.saved.iter().collect();
+    order.sort_by_key(|&register| register != FP && register != LR);
+    let pairs = order.chunk_by(|a, b| a.class() == b.class()).flat_map(|class| class.chunks(2));
+    (0..).step_by(16).zip(pairs.map(SmallVec::from_slice)).collect()
+}
+
+pub fn plan_saves(frame: &Frame, layout: &mut Layout) {
+    if frame.has_frame_pointer() {
+        layout.saved.insert(FP);
+    }
+    if frame.has_frame_pointer() || frame.has_calls {
+        layout.saved.insert(LR);
+    }
+    layout.saved_bytes = 16 * groups(layout).len() as u64;
+    layout.frame_pointer_offset = frame.has_frame_pointer().then_some(layout.saved_bytes);
+}
+
+/// Moves a group by the first opcode, or by the second if it is a pair.
+fn transfer(cx: &mut Context, opcodes: [A; 2], group: &[PReg], operand: fn(PReg) -> Operand, at: Address) {
+    let operands: SmallVec<[Operand; 3]> = group.iter().copied().map(operand).chain([Operand::Memory(at)]).collect();
+    cx.push(opcodes[group.len() - 1].sized(if group[0].class() == 0 { Ty::I64 } else { Ty::F64 }), &operands);
+}
+
+pub fn prologue(cx: &mut Context, layout: &Layout) {
+    let (saved, locals) = (layout.saved_bytes as i32, layout.size - layout.saved_bytes);
+    for (offset, group) in groups(layout) {
+        let at = if offset == 0 { memory(SP, -saved).with_mode(PRE_INDEX) } else { memory(SP, offset) };
+        transfer(cx, [A::Str, A::Stp], &group, PReg::used, at);
+        if offset == 0 {
+            cx.cfi(Cfi::Cfa(SP, saved));
+        }
+        (offset - saved..).step_by(8).zip(group).for_each(|(offset, register)| cx.cfi(Cfi::Saved(register, offset)));
+    }
+    let has_frame_pointer = layout.frame_pointer_offset.is_some();
+    if has_frame_pointer {
+        add_offset(cx, FP, SP, 0);
+        cx.cfi(Cfi::Cfa(FP, saved));
+    }
+    let pages = if cx.func.frame.is_probed { locals / PAGE_BYTES } else { 0 };
+    if pages > 0 {
+        probe(cx, pages, (!has_frame_pointer).then_some(saved));
+    }
+    let rest = (locals - pages * PAGE_BYTES) as i64;
+    add_offset(cx, SP, SP, -rest);
+    if locals > 0 && !has_frame_pointer {
+        cx.cfi(Cfi::Cfa(SP, layout.size as i32));
+    }
+    // A call stores nothing by itself, so a callee may count on all but the last 1 KiB having been touched.
+    if cx.func.frame.is_probed && rest > 1024 {
+        push(cx, A::Str, &[Operand::Imm(0), Operand::Memory(memory(SP, 0))]);
+    }
+}
+
+/// Lowers the stack pointer a page at a time, and touches each.
+fn probe(cx: &mut Context, pages: u64, cfa_offset: Option<i32>) {
+    if let Some(offset) = cfa_offset {
+        add_offset(cx, SECOND_SCRATCH, SP, 0);
+        cx.cfi(Cfi::Cfa(SECOND_SCRATCH, offset));
+    }
+    constant(cx, Ty::I64, SCRATCH, pages as i64);
+    add_offset(cx, SP, SP, -(PAGE_BYTES as i64));
+    push(cx, A::Str, &[Operand::Imm(0), Operand::Memory(memory(SP, 0))]);
+    add_offset(cx, SCRATCH, SCRATCH, -1);
+    push(cx, A::Cbnz, &[SCRATCH.used(), Operand::Imm(-12)]);
+}
+
+pub fn epilogue(cx: &mut Context, layout: &Layout) {
+    let (saved, locals) = (layout.saved_bytes as i32, layout.size - layout.saved_bytes);
+    match cx.func.frame.is_dynamic {
+        true => add_offset(cx, SP, FP, 0),
+        false => add_offset(cx, SP, SP, locals as i64),
+    }
+    if locals > 0 && layout.frame_pointer_offset.is_none() {
+        cx.cfi(Cfi::Cfa(SP, saved));
+    }
+    for (offset, group) in groups(layout).into_iter().rev() {
+        let at = if offset == 0 { memory(SP, saved).with_mode(POST_INDEX) } else { memory(SP, offset) };
+        transfer(cx, [A::Ldr, A::Ldp], &group, PReg::defined, at);
+    }
+    if saved > 0 {
+        cx.cfi(Cfi::Cfa(SP, 0));
+    }
+}

@@ -1,0 +1,181 @@
+//! Intrinsics that take more than one pattern, thread-local addresses, and conversions of `half`.
+
+use super::kinds::THREAD_OFFSET;
+use crate::ir::TlsModel;
+use crate::legalize::{Action, Expansion, Parts, expand};
+use crate::lower::Leaves;
+use crate::lower::Lowering::{self, Custom};
+use crate::lower::abi::call_library;
+use crate::mir::*;
+use crate::prelude::*;
+
+pub static INTRINSICS: &[(&str, Lowering)] = &[
+    ("clear_cache", Custom(|b, args, _| clear_cache(b, args))),
+    ("init.trampoline", Custom(trampoline)),
+    ("get.rounding", Custom(get_rounding)),
+    ("set.rounding", Custom(set_rounding)),
+    ("aarch64.neon.ld2 aarch64.neon.ld3 aarch64.neon.ld4", Custom(|b, args, results| load(b, args, results, true))),
+    (
+        "aarch64.neon.ld1x2 aarch64.neon.ld1x3 aarch64.neon.ld1x4",
+        Custom(|b, args, results| load(b, args, results, false)),
+    ),
+    ("aarch64.neon.ld2r aarch64.neon.ld3r aarch64.neon.ld4r", Custom(load_and_splat)),
+    ("aarch64.neon.ld2lane aarch64.neon.ld3lane aarch64.neon.ld4lane", Custom(load_lane)),
+    ("aarch64.neon.st2 aarch64.neon.st3 aarch64.neon.st4", Custom(|b, args, _| store(b, args, true))),
+    ("aarch64.neon.st1x2 aarch64.neon.st1x3 aarch64.neon.st1x4", Custom(|b, args, _| store(b, args, false))),
+    ("aarch64.neon.st2lane aarch64.neon.st3lane aarch64.neon.st4lane", Custom(store_lane)),
+    ("aarch64.neon.tbl2 aarch64.neon.tbl3 aarch64.neon.tbl4", Custom(|b, args, _| look_up(b, None, args))),
+    (
+        "aarch64.neon.tbx2 aarch64.neon.tbx3 aarch64.neon.tbx4",
+        Custom(|b, args, _| args.split_first().and_then(|(&start, rest)| look_up(b, Some(start), rest))),
+    ),
+];
+
+pub static EXPANSIONS: &[Expansion] = &[
+    expand(&[G::FpExt], Action::Custom(from_half)).on(|ty, to| ty == Ty::F16 && matches!(to, Ty::F32 | Ty::F64)),
+    expand(&[G::FpTrunc], Action::Custom(to_half)).on(|ty, to| to == Ty::F16 && matches!(ty, Ty::F32 | Ty::F64)),
+];
+
+fn compute(b: &mut dyn Builder, flags: InstFlags, name: &str, ty: Ty, inputs: &[Operand]) -> Reg {
+    let result = b.func.fresh(ty);
+    b.intrinsic_with(flags, name, &[&[Operand::def(result)], inputs].concat());
+    b.func.resolve(result)
+}
+
+fn from_half(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let (to, held) = (b.func.ty(inst.def(0)), b.reinterpret(Ty::F32, inst.arg(0)));
+    Some(smallvec![compute(b, InstFlags::empty(), "a64.from_half", to, &[held.into()])])
+}
+
+fn to_half(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let held = compute(b, InstFlags::empty(), "a64.to_half", Ty::F32, inst.inputs());
+    Some(smallvec![b.reinterpret(Ty::F16, held)])
+}
+
+/// The two local models use the code of their general ones, which the linker shortens where it can.
+pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
+    let entry = [Operand::Memory(Address::new(Base::Symbol(symbol), 0).with_mode(THREAD_OFFSET))];
+    let offset = match model >= TlsModel::InitialExec {
+        true => compute(b, InstFlags::empty(), "a64.table_entry", Ty::I64, &entry),
+        false => compute(b, InstFlags::CALL, "a64.descriptor", Ty::I64, &entry),
+    };
+    let thread = compute(b, InstFlags::empty(), "thread.pointer", Ty::I64, &[]);
+    b.binary(G::PtrAdd, thread, offset)
+}
+
+fn clear_cache(b: &mut dyn Builder, range: &[Reg]) -> Option<Leaves> {
+    call_library(b, "__clear_cache", range, None);
+    Some(Leaves::new())
+}
+
+fn any_store() -> Inst {
+    Inst::new(G::Store, Ty::NONE)
+}
+
+/// Writes `ldr x15, .+16; ldr x17, .+20; br x17`, a word of padding, the chain and the function.
+fn trampoline(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    let [loads, jump] = [0x5800_00B1_5800_008F, 0xD61F_0220].map(|words| b.func.int(Ty::I64, words));
+    for (offset, value) in [(0, loads), (8, jump), (16, args[2]), (24, args[1])] {
+        b.store_at(any_store(), value, args[0], offset);
+    }
+    let end = b.offset(args[0], 12);
+    clear_cache(b, &[args[0], end])
+}
+
+/// Bits 22 and 23 of FPCR number the modes nearest, up, down, zero; LLVM starts the same cycle at zero.
+fn get_rounding(b: &mut dyn Builder, _: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    let control = compute(b, InstFlags::EFFECTS, "aarch64.get.fpcr", Ty::I64, &[]);
+    Some(smallvec![formula(b, "trunc.i32(and(add(lshr(a, 22), 1), 3))", &[control])])
+}
+
+fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    let control = compute(b, InstFlags::EFFECTS, "aarch64.get.fpcr", Ty::I64, &[]);
+    let control = formula(b, "or(and(a, not(0xC00000)), shl(zext.T(and(sub(b, 1), 3)), 22))", &[control, args[0]]);
+    b.intrinsic("aarch64.set.fpcr", &[control.into()]);
+    Some(Leaves::new())
+}
+
+// The structured accesses need consecutive registers, which the allocator cannot give. They become plain accesses
+// and shuffles.
+
+/// The type of a list of like vectors.
+fn list_type(types: impl IntoIterator<Item = Ty>) -> Option<Ty> {
+    let types: Vec<Ty> = types.into_iter().collect();
+    let first = types.first().copied().filter(|ty| ty.is_vector() && ty.bits() <= 128 && types.len() <= 4);
+    first.filter(|&first| types.iter().all(|&ty| ty == first))
+}
+
+fn pointer(b: &dyn Builder, args: &[Reg]) -> Option<Reg> {
+    args.last().copied().filter(|&last| b.func.ty(last) == Ty::I64)
+}
+
+fn load(b: &mut dyn Builder, args: &[Reg], results: &[Ty], interleaves: bool) -> Option<Leaves> {
+    let (ty, address) = (list_type(results.iter().copied())?, pointer(b, args)?);
+    let (count, lanes) = (results.len() as i32, ty.lanes() as i32);
+    let all = b.load(ty.vector((count * lanes) as u32), address, Align::ONE);
+    let source = |vector, lane| if interleaves { lane * count + vector } else { vector * lanes + lane };
+    let mask = |vector| (0..lanes).map(|lane| source(vector, lane)).collect::<Vec<_>>();
+    Some((0..count).map(|vector| b.shuffle(all, all, &mask(vector))).collect())
+}
+
+fn store(b: &mut dyn Builder, args: &[Reg], interleaves: bool) -> Option<Leaves> {
+    let (address, vectors) = (pointer(b, args)?, args.split_last()?.1);
+    let ty = list_type(vectors.iter().map(|&vector| b.func.ty(vector)))?;
+    let (count, lanes) = (vectors.len() as i32, ty.lanes() as i32);
+    let both: Vec<i32> = (0..2 * lanes).collect();
+    let halves: Vec<Reg> = vectors.chunks(2).map(|pair| b.shuffle(pair[0], pair[pair.len() - 1], &both)).collect();
+    let source = |place| if interleaves { place % count * lanes + place / count } else { place };
+    let all = b.shuffle(halves[0], halves[halves.len() - 1], &(0..count * lanes).map(source).collect::<Vec<_>>());
+    b.store(all, address, Align::ONE);
+    Some(Leaves::new())
+}
+
+fn load_field(b: &mut dyn Builder, ty: Ty, address: Reg, place: usize) -> Reg {
+    b.load_at(any_store(), ty.scalar(), address, place as u64 * u64::from(ty.scalar().bytes()))
+}
+
+fn load_and_splat(b: &mut dyn Builder, args: &[Reg], results: &[Ty]) -> Option<Leaves> {
+    let (ty, address) = (list_type(results.iter().copied())?, pointer(b, args)?);
+    let splats = (0..results.len()).map(|place| {
+        let field = load_field(b, ty, address, place);
+        b.splat(ty, field)
+    });
+    Some(splats.collect())
+}
+
+/// The vectors, their type, the lane and the address.
+fn lane_access<'a>(b: &dyn Builder, args: &'a [Reg]) -> Option<(&'a [Reg], Ty, u32, Reg)> {
+    let [vectors @ .., lane, _] = args else { return None };
+    let ty = list_type(vectors.iter().map(|&vector| b.func.ty(vector)))?;
+    Some((vectors, ty, b.func.unsigned(*lane).filter(|&lane| lane < ty.lanes().into())? as u32, pointer(b, args)?))
+}
+
+fn load_lane(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    let (vectors, ty, lane, address) = lane_access(b, args)?;
+    let changed = vectors.iter().enumerate().map(|(place, &vector)| {
+        let field = load_field(b, ty, address, place);
+        b.insert_lane(vector, field, lane)
+    });
+    Some(changed.collect())
+}
+
+fn store_lane(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    let (vectors, ty, lane, address) = lane_access(b, args)?;
+    for (offset, &vector) in (0..).step_by(ty.scalar().bytes() as usize).zip(vectors) {
+        let field = b.extract_lane(vector, lane);
+        b.store_at(any_store(), field, address, offset);
+    }
+    Some(Leaves::new())
+}
+
+/// Each part of the table replaces the bytes whose indices, less its start, fall within it.
+fn look_up(b: &mut dyn Builder, start: Option<Reg>, args: &[Reg]) -> Option<Leaves> {
+    let (&indices, tables) = args.split_last()?;
+    let ty = Some(b.func.ty(indices)).filter(|ty| ty.scalar() == Ty::I8)?;
+    let mut found = start.unwrap_or_else(|| b.func.int(ty, 0));
+    for (first, &table) in (0..).step_by(16).zip(tables) {
+        let within = b.binary(G::Sub, indices, first as i64);
+        found = compute(b, InstFlags::empty(), "aarch64.neon.tbx1", ty, &[found.into(), table.into(), within.into()]);
+    }
+    Some(smallvec![found])
+}

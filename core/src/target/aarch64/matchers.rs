@@ -1,0 +1,222 @@
+//! The operand tests that the patterns name.
+
+use super::immediates;
+use super::kinds::{SIGNED_INDEX, UNSIGNED_INDEX, VIA_GOT, condition, size};
+use crate::mir::*;
+use crate::prelude::*;
+use crate::select::Matcher::{Make, Partial, Total};
+use crate::select::{Match, NamedMatcher};
+use crate::target::fields::{signed, unsigned};
+use core::ops::Range;
+
+#[rustfmt::skip]
+pub static MATCHERS: &[NamedMatcher] = &[
+    ("arithmetic", Partial(arithmetic)),
+    ("or_arithmetic", Total(|m, operand| arithmetic(m, operand).or(Some(operand)))),
+    ("or_zero", Total(|m, operand| ranged(m, operand, 0..1).or(Some(operand)))),
+    ("or_five_bits", Total(|m, operand| ranged(m, operand, 0..32).or(Some(operand)))),
+    ("negated", Partial(|m, operand| number(m, operand, |k| k.checked_neg().filter(|&k| k > 0 && immediates::arithmetic(k).is_some())))),
+    ("logical", Partial(|m, operand| number(m, operand, |k| immediates::logical(k, m.ty.bits()).map(|_| k)))),
+    ("small_float", Partial(|m, operand| number(m, operand, |k| immediates::small_float(k, m.ty.bits()).map(|_| k)))),
+    ("repeated_byte", Partial(repeated_byte)),
+    ("imm32", Partial(|m, operand| ranged(m, operand, 0..1 << 31).map(|_| operand))),
+    ("below16", Partial(|m, operand| ranged(m, operand, 0..16))),
+    ("below128", Partial(|m, operand| ranged(m, operand, 0..128))),
+    ("below256", Partial(|m, operand| ranged(m, operand, 0..256))),
+    ("bit", Partial(|m, operand| exponent(m.cx.func.unsigned(operand.reg()?)?))),
+    ("one_past_power", Partial(|m, operand| exponent(m.cx.func.unsigned(operand.reg()?)?.checked_sub(1)?))),
+    ("field_width", Partial(field_width)),
+    ("lane", Partial(|m, operand| ranged(m, operand, 0..m.ty.lanes().into()))),
+
+    ("count", Partial(count)),
+    ("count4", Partial(|m, operand| ranged(m, operand, 0..5))),
+    ("count32", Partial(|m, operand| ranged(m, operand, 0..32))),
+    ("left_count", Partial(|m, operand| ranged(m, operand, 0..width(m)))),
+    ("right_count", Partial(|m, operand| ranged(m, operand, 1..width(m) + 1))),
+    ("narrow_count", Partial(|m, operand| ranged(m, operand, 1..width(m) / 2 + 1))),
+    ("rest_of_width", Partial(|m, operand| number(m, operand, |k| Some(k.wrapping_neg() & (width(m) - 1)).filter(|&k| k != 0)))),
+    ("amount", Total(amount)),
+
+    ("addr", Total(address)),
+    ("global", Partial(global)),
+    ("slot", Partial(|m, operand| if let Def::Slot(slot, offset) = m.def(operand)? { memory(Base::Slot(slot), offset, 0) } else { None })),
+    ("near", Partial(|m, operand| direct(m, operand).and_then(|(symbol, offset)| memory(Base::Symbol(symbol), offset, 0)))),
+    ("got", Partial(|m, operand| memory(Base::Symbol(symbol(m, operand)?), 0, VIA_GOT))),
+    ("symbol", Partial(|m, operand| Some(Operand::Symbol(symbol(m, operand)?, 0, 0)))),
+    ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
+    ("ordered", Partial(|m, operand| m.root.flags.intersects(InstFlags::ACQUIRE | InstFlags::RELEASE | InstFlags::SEQ_CST).then_some(operand))),
+    ("simple_update", Partial(|_, operand| super::pseudo::update_opcode(operand).map(|_| operand))),
+
+    ("cond", Total(|_, operand| integer_condition(operand, Some))),
+    ("inverse", Total(|_, operand| integer_condition(operand, |predicate| Some(predicate.inverse())))),
+    ("equality", Partial(|_, operand| integer_condition(operand, |predicate| predicate.is_equality().then_some(predicate)))),
+    ("float_cond", Partial(float_condition)),
+    ("passing", Make(|_, _, operand| flags_for(operand, 0))),
+    ("failing", Make(|_, _, operand| flags_for(operand, 1))),
+    ("held", Partial(held)),
+
+    ("is_mask", Partial(|m, operand| m.cx.func.ty(operand.reg()?).is_vector().then_some(operand))),
+    ("lane_weights", Make(|cx, ty, _| constant_vector(cx, ty, |lane| 1 << (lane % 8)))),
+    ("zip1", Partial(|m, operand| picks(m, operand, |lane, count| lane / 2 + lane % 2 * count))),
+    ("zip2", Partial(|m, operand| picks(m, operand, |lane, count| (count + lane) / 2 + lane % 2 * count))),
+    ("uzp1", Partial(|m, operand| picks(m, operand, |lane, _| 2 * lane))),
+    ("uzp2", Partial(|m, operand| picks(m, operand, |lane, _| 2 * lane + 1))),
+    ("trn1", Partial(|m, operand| picks(m, operand, |lane, count| (lane & !1) + lane % 2 * count))),
+    ("trn2", Partial(|m, operand| picks(m, operand, |lane, count| (lane | 1) + lane % 2 * count))),
+    ("rev64", Partial(|m, operand| picks(m, operand, |lane, count| lane ^ (count / 2 - 1)))),
+    ("rev32", Partial(|m, operand| picks(m, operand, |lane, count| lane ^ (count / 4 - 1)))),
+    ("low_halves", Partial(|m, operand| picks(m, operand, |lane, count| if lane < count / 2 { lane } else { lane + count / 2 }))),
+    ("first_lane", Partial(|m, operand| picks(m, operand, |_, _| 0))),
+    ("one_lane", Partial(|m, operand| slides(m, operand, 0).map(Operand::Imm))),
+    ("window", Partial(|m, operand| slides(m, operand, 1).map(|start| Operand::Imm(start * width(m) / 8)))),
+    ("first_only", Partial(|m, operand| m.cx.func.mask(operand.reg()?).iter().all(|&entry| entry < m.ty.lanes() as i32).then_some(operand))),
+    ("bytes_of_first", Make(|cx, ty, operand| table_indices(cx, ty, operand, 0))),
+    ("bytes_of_second", Make(|cx, ty, operand| table_indices(cx, ty, operand, 16))),
+];
+
+fn number(m: &Match, operand: Operand, convert: impl Fn(i64) -> Option<i64>) -> Option<Operand> {
+    convert(m.constant(operand)?).map(Operand::Imm)
+}
+
+fn ranged(m: &Match, operand: Operand, range: Range<i64>) -> Option<Operand> {
+    number(m, operand, |value| range.contains(&value).then_some(value))
+}
+
+fn width(m: &Match) -> i64 {
+    m.ty.lane_bits().into()
+}
+
+fn arithmetic(m: &mut Match, operand: Operand) -> Option<Operand> {
+    number(m, operand, |value| immediates::arithmetic(value).map(|_| value))
+}
+
+fn count(m: &mut Match, operand: Operand) -> Option<Operand> {
+    number(m, operand, |count| Some(count & (width(m) - 1)))
+}
+
+fn exponent(power: u64) -> Option<Operand> {
+    power.is_power_of_two().then(|| Operand::Imm(power.ilog2().into()))
+}
+
+fn repeated_byte(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let bytes = m.cx.func.constant_bytes(operand.reg()?)?;
+    bytes.iter().all(|&byte| byte == bytes[0]).then(|| Operand::Imm(bytes[0].into()))
+}
+
+/// How many bits a mask keeps of the right shift that the root applies it to.
+fn field_width(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let mask = m.cx.func.unsigned(operand.reg()?).filter(|&mask| mask != 0 && mask & mask.wrapping_add(1) == 0)?;
+    let shift = m.definition(m.root.arg(0)).filter(|inst| inst.op == G::LShr)?;
+    let low = m.cx.func.constant(shift.arg(1))? & (width(m) - 1);
+    Some(Operand::Imm(i64::from(mask.count_ones()).min(width(m) - low)))
+}
+
+/// A shift reads only the low bits of its amount, so what leaves those alone is skipped.
+fn amount(m: &mut Match, mut operand: Operand) -> Option<Operand> {
+    let read = width(m) - 1;
+    for op in [G::ZExt, G::And] {
+        let keeps = |inst: &InstRef| match op {
+            G::ZExt => inst.ty >= Ty::I8,
+            _ => m.cx.func.constant(inst.arg(1)).is_some_and(|mask| mask & read == read),
+        };
+        if let Some(inst) = m.absorbable(operand, op).filter(keeps) {
+            m.cover(inst);
+            operand = inst.inputs()[0];
+        }
+    }
+    count(m, operand).or(Some(operand))
+}
+
+fn memory(base: Base, offset: i32, mode: u8) -> Option<Operand> {
+    Some(Operand::Memory(Address::new(base, offset).with_mode(mode)))
+}
+
+fn symbol(m: &Match, operand: Operand) -> Option<Symbol> {
+    if let Def::Symbol(symbol, 0) = m.def(operand)? { Some(symbol) } else { None }
+}
+
+fn direct(m: &Match, operand: Operand) -> Option<(Symbol, i32)> {
+    let Def::Symbol(symbol, offset) = m.def(operand)? else { return None };
+    m.cx.unit.symbols[symbol].is_direct.then_some((symbol, offset))
+}
+
+/// The linker scales the low bits of the address by the size of the access, so they must be a multiple of it.
+fn global(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let (symbol, offset) = direct(m, operand)?;
+    let known = m.cx.unit.symbols[symbol].align?.offset_by(offset as u64);
+    memory(Base::Symbol(symbol), offset, 0).filter(|_| known.bytes() >= m.ty.bytes().into())
+}
+
+fn address(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let ty = m.ty;
+    let fits = |at: Address| match (at.base(), at.index()) {
+        (Base::Symbol(_), _) => false,
+        (base, Some(_)) => {
+            (at.shift == 0 || u32::from(at.shift) == size(ty)) && (at.offset == 0 || matches!(base, Base::Slot(_)))
+        }
+        (Base::Slot(_), None) => true,
+        _ => {
+            unsigned(at.offset.into(), ty.bytes().into()).is_some_and(|steps| steps < 1 << 12)
+                || signed(at.offset.into(), 1, 9).is_some()
+        }
+    };
+    let Operand::Memory(address) = m.address(operand, fits)? else { return None };
+    let extended = [(G::SExt, SIGNED_INDEX), (G::ZExt, UNSIGNED_INDEX)].into_iter().find_map(|(op, mode)| {
+        let extension = m.absorbable(address.index()?.into(), op).filter(|inst| inst.ty == Ty::I32)?;
+        m.cover(extension);
+        Some(address.with_index(extension.arg(0), address.shift).with_mode(mode))
+    });
+    Some(Operand::Memory(extended.unwrap_or(address)))
+}
+
+fn integer_condition(operand: Operand, adjust: fn(IntPredicate) -> Option<IntPredicate>) -> Option<Operand> {
+    let Operand::IntPredicate(predicate) = operand else { return None };
+    Some(condition(["eq", "ne", "hi", "hs", "lo", "ls", "gt", "ge", "lt", "le"][adjust(predicate)? as usize]))
+}
+
+/// After `fcmp`, an unordered result sets C and V.
+fn float_condition(_: &mut Match, operand: Operand) -> Option<Operand> {
+    let Operand::FloatPredicate(predicate) = operand else { return None };
+    let names = ["", "eq", "gt", "ge", "mi", "ls", "", "vc", "vs", "", "hi", "pl", "lt", "le", "ne", ""];
+    Some(names[predicate as usize]).filter(|name| !name.is_empty()).map(condition)
+}
+
+/// Flags (NZCV) that make a condition hold or, with `flip` 1, fail.
+fn flags_for(condition: Operand, flip: u8) -> Operand {
+    let Operand::Condition(code) = condition else { return condition };
+    Operand::Imm([4, 0, 2, 0, 8, 0, 1, 0, 2, 0, 0, 8, 0, 4][usize::from(code ^ flip)])
+}
+
+/// A boolean that is best tested in the register that holds it.
+fn held(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let compares = |input: &Operand| m.absorbable(*input, G::ICmp).is_some();
+    let sets_flags = m.definition(operand.reg()?).is_some_and(|inst| match inst.op {
+        G::And | G::Or => inst.inputs().iter().all(compares),
+        op => matches!(op, G::ICmp | G::FCmp | G::UAddO | G::SAddO | G::USubO | G::SSubO),
+    });
+    (!sets_flags).then_some(operand)
+}
+
+/// Accepts a shuffle mask in which each lane is any value or `source(lane, count)`.
+fn picks(m: &Match, operand: Operand, source: impl Fn(i32, i32) -> i32) -> Option<Operand> {
+    let (mask, count) = (m.cx.func.mask(operand.reg()?), m.ty.lanes() as i32);
+    mask.into_iter().zip(0..).all(|(entry, lane)| entry < 0 || entry == source(lane, count)).then_some(operand)
+}
+
+/// The lane of the first vector that a mask starts from, if it goes on from there in steps of `step`.
+fn slides(m: &Match, operand: Operand, step: i32) -> Option<i64> {
+    let (entry, lane) = m.cx.func.mask(operand.reg()?).into_iter().zip(0..).find(|(entry, _)| *entry >= 0)?;
+    let start = Some(entry - lane * step).filter(|start| (0..m.ty.lanes() as i32).contains(start))?;
+    picks(m, operand, |lane, _| start + lane * step).map(|_| start.into())
+}
+
+fn constant_vector(cx: &mut Context, ty: Ty, value: impl Fn(i32) -> i32) -> Operand {
+    let lanes: Vec<Reg> = (0..ty.lanes() as i32).map(|lane| cx.func.int(ty.scalar(), value(lane).into())).collect();
+    cx.func.composite(ty, &lanes).into()
+}
+
+/// A shuffle mask as indices into the vector whose bytes start at `first`. The other's come out of range.
+fn table_indices(cx: &mut Context, ty: Ty, mask: Operand, first: i32) -> Operand {
+    let (mask, size) = (mask.reg().map(|mask| cx.func.mask(mask)).unwrap_or_default(), ty.scalar().bytes() as i32);
+    constant_vector(cx, Ty::I8.vector(16), |byte| mask[(byte / size) as usize] * size + byte % size - first)
+}

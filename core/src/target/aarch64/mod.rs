@@ -1,0 +1,140 @@
+//! AArch64, with the AAPCS64 ABI.
+
+mod abi;
+#[cfg(test)]
+mod encoding_tests;
+mod formats;
+mod frame;
+mod immediates;
+mod instructions;
+mod intrinsics;
+mod kinds;
+mod machine;
+mod matchers;
+mod pseudo;
+mod registers;
+
+use super::{FeatureTable, Features, Info, Machine, Target};
+use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::mir::*;
+use crate::object::{FileType, Writer};
+use crate::prelude::*;
+use crate::regbank::Banks;
+use instructions::{A, ROWS};
+
+pub struct AArch64;
+
+const FEATURES: FeatureTable = FeatureTable {
+    features: &[("neon", ""), ("crc", "")],
+    processors: &[
+        ("generic", "+neon"),
+        (
+            "cortex-a35 cortex-a53 cortex-a55 cortex-a57 cortex-a72 cortex-a73 cortex-a75 cortex-a76 cortex-a77 \
+             cortex-a78 cortex-x1 neoverse-n1 neoverse-n2 neoverse-v1 neoverse-v2 apple-m1 apple-m2 apple-m3 apple-m4",
+            "+neon,+crc",
+        ),
+    ],
+};
+
+static INFO: Info = Info {
+    names: &["aarch64", "arm64"],
+    data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
+    word: Ty::I64,
+    stack_align: Align::of(16),
+    long_double: Ty::F128,
+    features: FEATURES,
+    va_list_bytes: 32,
+    returns_sret_pointer: false,
+    min_jump_table: 10,
+    inline_memcpy: [256, 64],
+    inline_memmove: [256, 64],
+    inline_memset: [512, 128],
+    atomic_bits: 64,
+    exception_registers: Some([registers::x(0), registers::x(1)]),
+    intrinsics: intrinsics::INTRINSICS,
+    expansions: intrinsics::EXPANSIONS,
+    banks: Some(Banks {
+        name: |ty| if ty.is_int() { "gpr" } else { "fpr" },
+        pairs: &[(Ty::I32, Ty::F32), (Ty::I64, Ty::F64)],
+        general_by_default: &[],
+        copy_cost: 4,
+    }),
+    patterns: &[
+        include_str!("integer.patterns"),
+        include_str!("float.patterns"),
+        include_str!("vector.patterns"),
+        include_str!("neon.patterns"),
+    ],
+    matchers: matchers::MATCHERS,
+    conditions: &kinds::MODIFIERS,
+    late_passes: crate::pipeline::REGISTER_PASSES,
+    rules: pseudo::RULES,
+};
+
+impl Target for AArch64 {
+    fn info(&self) -> &'static Info {
+        &INFO
+    }
+
+    fn machine(&self) -> Option<&'static dyn Machine> {
+        Some(&AArch64)
+    }
+
+    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
+        crate::object::native_writer(cx, &AArch64, file_type)
+    }
+
+    fn is_register_type(&self, _: Features, ty: Ty) -> bool {
+        let is_lane = matches!(ty.scalar(), Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64);
+        matches!(ty, Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 | Ty::F128) || is_lane && ty.bits() == 128
+    }
+
+    fn opcode(&self, name: &str) -> Option<u16> {
+        A::from_word(name.as_bytes()).map(|opcode| opcode as u16)
+    }
+
+    fn mnemonic(&self, opcode: u16) -> &'static str {
+        ROWS[usize::from(opcode)].name
+    }
+
+    fn register_name(&self, register: PReg) -> &'static str {
+        registers::name(register)
+    }
+
+    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
+        // These travel in the low bits of a vector register.
+        match ty {
+            Ty::F16 | Ty::BF16 => Ty::F32,
+            _ if ty.is_vector() && ty.bits() == 64 && ty.lane_bits() >= 8 => Ty::F64,
+            _ => ty,
+        }
+    }
+
+    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
+        abi::assign_arguments(pieces)
+    }
+
+    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        abi::assign_results(pieces)
+    }
+
+    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
+        abi::variadic_registers(named)
+    }
+
+    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
+        abi::save_variadic_registers(b, values);
+    }
+
+    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {
+        intrinsics::thread_local_address(b, symbol, model)
+    }
+
+    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
+        abi::va_start(b, list);
+    }
+
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
+        abi::va_arg(b, list, ty)
+    }
+}

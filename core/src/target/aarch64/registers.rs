@@ -1,0 +1,43 @@
+//! The registers and their roles in AAPCS64.
+
+use crate::mir::{PReg, RegSet};
+use crate::target::Registers;
+
+pub const fn x(number: u8) -> PReg {
+    PReg::new(0, number)
+}
+
+pub const fn v(number: u8) -> PReg {
+    PReg::new(1, number)
+}
+
+/// Never allocated: it holds what an instruction cannot, such as a long offset.
+pub const SCRATCH: PReg = x(16);
+pub const SECOND_SCRATCH: PReg = x(17);
+pub const FP: PReg = x(29);
+pub const LR: PReg = x(30);
+/// Number 31 also means the zero register, which operands write as the immediate 0.
+pub const SP: PReg = x(31);
+
+pub static REGISTERS: Registers = Registers {
+    allocatable: RegSet([0x3FFC_FFFF, 0xFFFF_FFFF, 0]),
+    // x19 to x29, and the low halves of v8 to v15.
+    callee_saved: RegSet([0x3FF8_0000, 0xFF00, 0]),
+    reserved: RegSet::of(&[SCRATCH, SECOND_SCRATCH, LR]),
+    stack_pointer: SP,
+    frame_pointer: FP,
+    call_scratch: SECOND_SCRATCH,
+};
+
+pub fn name(register: PReg) -> &'static str {
+    macro_rules! names {
+        ($($number:literal)*) => { [[$(concat!("x", $number),)* "sp"], [$(concat!("v", $number),)* "v31"]] };
+    }
+    const NAMES: [[&str; 32]; 2] =
+        names!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30);
+    NAMES[usize::from(register.class())][usize::from(register.number())]
+}
+
+pub fn dwarf_number(register: PReg) -> u16 {
+    64 * u16::from(register.class()) + u16::from(register.number())
+}

@@ -69,7 +69,7 @@ rows! { A;
     Csetm "csetm" [SET "1 00"] "Gives all ones if the condition holds, and else 0.";
 
     // Branches and the system.
-    B "b" [JUMP ""] "Jumps.";
+    B "b_always" [JUMP ""] "Jumps.";
     BIf "b_if" [JUMP_IF ""] "Jumps if the condition holds.";
     Cbz "cbz" [JUMP_IF_ZERO "0"] "Jumps if a register is zero.";
     Cbnz "cbnz" [JUMP_IF_ZERO "1"] "Jumps unless a register is zero.";

@@ -285,7 +285,7 @@ rows! { A;
     Tbx "tbx" [V_TABLE "1"] "Looks bytes up in a table; an index past it changes nothing.";
 
     // Pseudo-instructions.
-    Address "address" [] "Gives an address in the frame.";
+    Address "address" [] "Gives the address of a slot or a symbol.";
     AtomicUpdate "atomic_update" [] "Changes memory in a loop of exclusive accesses.";
     AtomicSwapIf "atomic_swap_if" [] "Compares and swaps in a loop of exclusive accesses.";
     ThreadOffset "thread_offset" [] "Asks a descriptor how far a variable is from the thread pointer.";

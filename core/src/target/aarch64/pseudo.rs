@@ -31,9 +31,10 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     let result = operands.first().and_then(|operand| operand.reg()?.physical());
     match (A::of(&inst), operands, result) {
         (A::Mov, &[_, Operand::Imm(value)], Some(result)) => constant(cx, inst.ty, result, value),
-        (A::Address, &[_, Operand::Memory(address)], Some(result)) => {
-            add_offset(cx, result, base_of(address).unwrap_or(SP), address.offset.into())
-        }
+        (A::Address, &[_, Operand::Memory(address)], Some(result)) => match base_of(address) {
+            Some(base) => add_offset(cx, result, base, address.offset.into()),
+            None => symbol_address(cx, result, address),
+        },
         (A::Ldr | A::Str | A::Ldrs | A::LdrsW, &[value, Operand::Memory(address)], _) => {
             access(cx, inst, value, address)
         }
@@ -72,6 +73,15 @@ pub fn update_opcode(operation: Operand) -> Option<A> {
 fn store_or_retry(cx: &mut Context, ty: Ty, value: Operand, at: Operand, length: i64) {
     cx.push(A::Stlxr.sized(ty), &[SECOND_SCRATCH.defined(), value, at]);
     cx.push(A::Cbnz.sized(Ty::I32), &[SECOND_SCRATCH.used(), Operand::Imm(-4 * (length + 1))]);
+}
+
+/// Both instructions use one register, which linkers count on when they shorten a thread-local access.
+fn symbol_address(cx: &mut Context, result: PReg, address: Address) {
+    push(cx, A::Adrp, &[result.defined(), Operand::Memory(address)]);
+    match address.mode {
+        0 => push(cx, A::Add, &[result.defined(), result.used(), Operand::Memory(address)]),
+        _ => push(cx, A::Ldr, &[result.defined(), Operand::Memory(address.with_index(result.reg(), 0))]),
+    }
 }
 
 /// Linkers rewrite exactly this sequence, with the result in x0.

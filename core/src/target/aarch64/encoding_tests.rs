@@ -11,7 +11,9 @@ use crate::target::reference::Listing;
 use std::collections::BTreeSet;
 
 const TYPES: &str = "i8 i16 i32 i64 f32 f64 f128 v8i8 v16i8 v4i16 v8i16 v2i32 v4i32 v2i64 v2f32 v4f32 v2f64";
+/// For each form and type.
 const SAMPLES: usize = 24;
+const TRIES: usize = 400;
 const FLAGS: [&str; 1] = ["-triple=aarch64-linux-gnu"];
 
 struct Random(u64);
@@ -58,18 +60,26 @@ impl Random {
     }
 }
 
-/// Operands that each fit their kind. No register comes twice, as the manual forbids that in some accesses.
+/// Operands that each fit their kind.
 fn sample(random: &mut Random, listing: &Listing, form: &Form, ty: Ty) -> Option<Vec<Operand>> {
-    let (mut operands, mut registers) = (Vec::new(), Vec::new());
+    let mut operands = Vec::new();
     for kind in form.format.operand_kinds() {
-        let mut candidates = (0..400).map(|_| random.operand(listing));
+        let mut candidates = (0..4000).map(|_| random.operand(listing));
         let operand =
             candidates.find(|&operand| kind.accepts(Argument { ty, operand, operands: &operands, distance: 0 }))?;
-        operand.for_each_use(|reg| registers.push(reg));
-        registers.extend((operand == Operand::Imm(0)).then_some(x(31).reg()));
         operands.push(operand);
     }
-    (registers.iter().collect::<BTreeSet<_>>().len() == registers.len()).then_some(operands)
+    Some(operands)
+}
+
+/// The manual forbids that in some accesses.
+fn repeats_register(operands: &[Operand]) -> bool {
+    let mut registers = Vec::new();
+    for &operand in operands {
+        operand.for_each_use(|reg| registers.push(reg));
+        registers.extend((operand == Operand::Imm(0)).then_some(x(31).reg()));
+    }
+    registers.iter().collect::<BTreeSet<_>>().len() < registers.len()
 }
 
 #[test]
@@ -79,11 +89,14 @@ fn every_form_assembles_to_our_bytes() {
         for (place, form) in opcode.row().forms.iter().enumerate() {
             let mut added = 0;
             for ty in TYPES.split(' ').map(|name| Ty::parse(name).unwrap()) {
-                let tries =
-                    if form.format.operand_kinds().any(|kind| kind.name == "sp") { 16 * SAMPLES } else { SAMPLES };
-                for _ in 0..tries {
-                    let Some(operands) = sample(&mut random, &listing, form, ty) else { continue };
-                    if opcode.row().form(ty, &operands).is_some_and(|chosen| core::ptr::eq(chosen, form)) {
+                let enough = added + SAMPLES;
+                for _ in 0..TRIES {
+                    let Some(operands) = sample(&mut random, &listing, form, ty) else { break };
+                    if added == enough {
+                        break;
+                    }
+                    let is_chosen = opcode.row().form(ty, &operands).is_some_and(|chosen| core::ptr::eq(chosen, form));
+                    if is_chosen && !repeats_register(&operands) {
                         listing.push(InstRef::new(opcode.sized(ty), &operands), "");
                         added += 1;
                     }

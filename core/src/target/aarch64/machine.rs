@@ -22,6 +22,7 @@ static ELF: ElfInfo = ElfInfo {
     return_address_register: 30,
     return_address_bytes: 0,
     comment: "//",
+    eabi: None,
 };
 
 /// Visits the one word of an instruction, or the two of a far branch: the opposite one, over a plain jump.

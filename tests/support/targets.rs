@@ -33,6 +33,13 @@ pub static TARGETS: &[Target] = &[
         link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
         runner: if cfg!(target_arch = "aarch64") { &[] } else { &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"] },
     },
+    Target {
+        name: "armv7",
+        triple: "armv7-linux-gnueabihf",
+        clang_flags: &["-mfpu=neon"],
+        link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+        runner: &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+    },
 ];
 
 pub const LEVELS: [&str; 2] = ["-O0", "-O2"];

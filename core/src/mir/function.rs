@@ -251,7 +251,7 @@ impl Function {
         let bits = |index| self.unsigned_bits_within(code, inst.arg(index), depth - 1);
         let amount = || self.unsigned(inst.arg(1)).map(|amount| amount.min(64) as u32).filter(|&amount| amount < width);
         let known = match inst.op {
-            G::ICmp | G::FCmp => 1,
+            G::ICmp | G::ICmpPair | G::FCmp => 1,
             _ if inst.def(0) != reg && (G::UAddO..=G::SMulO).contains(&inst.op) => 1,
             G::Phi if inst.ty == Ty::I1 => 1,
             G::Load | G::ZExt => inst.ty.bits(),

@@ -38,6 +38,8 @@ keywords! {
         UAddO = "uaddo", SAddO = "saddo", USubO = "usubo", SSubO = "ssubo", UMulO = "umulo", SMulO = "smulo",
         // Two-word arithmetic, low word first: `low, high = a_low, a_high, b_low, b_high`.
         AddPair = "add_pair", SubPair = "sub_pair",
+        /// `a_low, a_high, b_low, b_high, predicate`, where the predicate is an order that the borrow decides.
+        ICmpPair = "icmp_pair",
 
         // Floats.
         FAdd = "fadd", FSub = "fsub", FMul = "fmul", FDiv = "fdiv", FRem = "frem",

@@ -3,6 +3,7 @@
 //! Shared code knows these traits and no target. Adding one means a folder here and a row in [`TARGETS`].
 
 mod aarch64;
+mod arm;
 mod features;
 mod fields;
 mod machine;
@@ -26,7 +27,7 @@ use crate::regbank::Banks;
 use crate::select::NamedMatcher;
 use crate::trace::Rule;
 
-pub static TARGETS: &[&dyn Target] = &[&x86_64::X86_64, &aarch64::AArch64];
+pub static TARGETS: &[&dyn Target] = &[&x86_64::X86_64, &aarch64::AArch64, &arm::Arm];
 
 pub struct Info {
     /// The architecture names that mean this target. The first is the one that messages use.

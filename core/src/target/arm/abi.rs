@@ -1,0 +1,146 @@
+//! The procedure call standard (AAPCS32, section 6.5) and its VFP variant (section 7.1).
+
+use super::registers::*;
+use crate::lower::abi::{Assignment, Convention, Location, Piece, Signature, store_below_arguments};
+use crate::mir::*;
+use crate::prelude::*;
+
+static CORE: [PReg; 4] = [r(0), r(1), r(2), r(3)];
+const WORD: Align = Align::of(4);
+const DOUBLEWORD: Align = Align::of(8);
+
+/// Variadic functions use the base standard, in which everything travels in core registers.
+fn uses_vfp(signature: &Signature) -> bool {
+    !signature.is_variadic && signature.convention == Convention::C
+}
+
+pub fn passed_as(signature: &Signature, ty: Ty) -> Ty {
+    let is_container = ty.is_vector() && matches!(ty.lane_bits(), 8 | 16 | 32 | 64) && ty.bits() % 64 == 0;
+    match ty {
+        _ if uses_vfp(signature) && is_container && ty.bits() == 64 => Ty::F64,
+        // Q0 to Q3 are not in the vector class, so a vector travels as the doubles that overlap them.
+        _ if uses_vfp(signature) && is_container => Ty::F64.vector(ty.bits() / 64),
+        Ty::F16 | Ty::BF16 if uses_vfp(signature) => Ty::F32,
+        _ if uses_vfp(signature) => ty,
+        _ if ty.is_vector() && ty.bits() > Ty::LIMIT => ty,
+        _ => Ty::int(ty.bits()),
+    }
+}
+
+#[derive(Default)]
+struct Allocator {
+    assigned: Assignment,
+    /// One bit for each of S0 to S15 that is taken.
+    singles: u32,
+}
+
+impl Allocator {
+    fn on_stack(&mut self, pieces: &[Piece], align: Align) {
+        self.assigned.stack_bytes = align.round_up(self.assigned.stack_bytes);
+        for piece in pieces {
+            let size = u64::from(piece.ty.bytes());
+            let location = self.assigned.next_stack(size, Align::of(size).min(DOUBLEWORD));
+            self.assigned.locations.push(location);
+        }
+    }
+
+    /// A float, a vector or a homogeneous aggregate of them takes the lowest run of registers that is free, even one
+    /// that alignment skipped earlier. Once one has gone to the stack, all do.
+    fn floats(&mut self, pieces: &[Piece]) {
+        let Piece { ty, param, .. } = pieces[0];
+        let step = ty.bytes() / 4;
+        let (length, alignment) = (step * pieces.len() as u32, if param.ty.is_vector() { 4 } else { step });
+        let run = |first: u32| (low_mask(length) as u32) << first;
+        let mut starts = (0..16).step_by(alignment as usize);
+        let Some(first) = starts.find(|&first| first + length <= 16 && self.singles & run(first) == 0) else {
+            self.singles = u32::MAX;
+            return self.on_stack(pieces, param.stack_align.map_or(WORD, |align| align.clamp(WORD, DOUBLEWORD)));
+        };
+        self.singles |= run(first);
+        let place = |single: u32| [Location::Reg, Location::Upper][single as usize % 2](d(single as u8 / 2));
+        self.assigned.locations.extend((first..first + length).step_by(step as usize).map(place));
+    }
+
+    /// Takes core registers for an argument of so many words. It is split only while the stack is still empty.
+    fn take_core(&mut self, words: u64, align: Align) -> (usize, &'static [PReg]) {
+        let first = usize::from(self.assigned.registers[0]).next_multiple_of(align.bytes() as usize / 4);
+        let left = (CORE.len() - first) as u64;
+        let count = if words <= left || self.assigned.stack_bytes == 0 { words.min(left) } else { 0 };
+        self.assigned.registers[0] = if words <= left { first + count as usize } else { CORE.len() } as u8;
+        (first, &CORE[first..first + count as usize])
+    }
+
+    fn words(&mut self, pieces: &[Piece]) {
+        let param = pieces[0].param;
+        let align = if param.ty.lane_bits() > 32 { DOUBLEWORD } else { WORD };
+        let (_, registers) = self.take_core(pieces.len() as u64, align);
+        self.assigned.locations.extend(registers.iter().copied().map(Location::Reg));
+        if registers.len() < pieces.len() {
+            self.on_stack(&pieces[registers.len()..], align);
+        }
+    }
+
+    fn object(&mut self, size: u64, align: Align) {
+        let (size, align) = (WORD.round_up(size), align.clamp(WORD, DOUBLEWORD));
+        let location = match self.take_core(size / 4, align) {
+            (_, []) => self.assigned.next_stack(size, align),
+            (first, registers) => {
+                self.assigned.stack_bytes += size - 4 * registers.len() as u64;
+                Location::Split(registers, 4 * (CORE.len() - first) as u64)
+            }
+        };
+        self.assigned.locations.push(location);
+    }
+
+    /// Assigns pieces of one type that belong together.
+    fn unit(&mut self, signature: &Signature, pieces: &[Piece]) {
+        let Piece { ty, param, .. } = pieces[0];
+        match param.by_value {
+            Some((size, align)) => self.object(size, align),
+            None if param.is_nest => self.assigned.locations.push(Location::Reg(r(12))),
+            None if ty.is_int() => self.words(pieces),
+            None if ty.is_vector() || !uses_vfp(signature) => self.on_stack(pieces, WORD),
+            None => self.floats(pieces),
+        }
+    }
+}
+
+pub fn assign_arguments(signature: &Signature, pieces: &[Piece]) -> Assignment {
+    let mut allocator = Allocator::default();
+    for argument in pieces.chunk_by(|_, next| next.index > 0 || next.param.offset > 0) {
+        let Piece { ty, count, param, .. } = argument[0];
+        let is_homogeneous = argument.iter().all(|piece| piece.param.ty == param.ty)
+            && if ty.is_int() { param.in_array.1 > 1 } else { argument.len() as u32 <= 4 * count };
+        for unit in argument.chunk_by(|_, next| is_homogeneous || next.index > 0) {
+            allocator.unit(signature, unit);
+        }
+    }
+    allocator.assigned
+}
+
+pub fn assign_results(signature: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+    Some(assign_arguments(signature, pieces)).filter(|assigned| assigned.stack_bytes == 0)
+}
+
+pub fn variadic_registers(named: &Assignment) -> Vec<(PReg, Ty)> {
+    CORE[usize::from(named.registers[0])..].iter().map(|&register| (register, Ty::I32)).collect()
+}
+
+/// The unnamed registers are stored next to the stack arguments, so that one pointer walks over both.
+pub fn save_variadic_registers(b: &mut dyn Builder, values: &[Reg]) {
+    store_below_arguments(b, 4 * values.len() as u64, values.iter().copied());
+}
+
+pub fn va_start(b: &mut dyn Builder, list: Reg) {
+    let VarArgs { registers, stack_bytes, .. } = b.func.frame.varargs;
+    let first = b.slot_address(Slot::INCOMING, stack_bytes as i32 - 4 * (CORE.len() as i32 - i32::from(registers[0])));
+    b.store(first, list, WORD);
+}
+
+pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Reg {
+    let next = b.load(Ty::I32, list, WORD);
+    let address = if ty.bits() > 32 { crate::lower::align_up(b, next, DOUBLEWORD) } else { next };
+    let after = b.offset(address, WORD.round_up(ty.bytes().into()) as i64);
+    b.store(after, list, WORD);
+    address
+}

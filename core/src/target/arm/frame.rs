@@ -1,0 +1,220 @@
+//! The hooks that work on physical registers: moves, branches, prologues and epilogues.
+//!
+//! From the caller's stack pointer down, a frame has: the home of any argument registers, the saved core registers
+//! (of which `r11` and `lr` make the frame record), and the saved D registers.
+
+use super::Arm;
+use super::instructions::A;
+use super::pseudo::{self, add_constant, plain};
+use super::registers::*;
+use crate::emit::Encoder;
+use crate::frame::Layout;
+use crate::mir::Operand::Imm;
+use crate::mir::*;
+use crate::object::{Eabi, ElfInfo, Label};
+use crate::prelude::*;
+use crate::target::{Machine, Registers};
+use core::ops::RangeInclusive;
+use object::elf;
+
+/// The relocations of a literal and their names in assembly, by the mode of its symbol.
+const LITERALS: [u32; 2] = [elf::R_ARM_TLS_GD32.0, elf::R_ARM_TLS_IE32.0];
+const LITERAL_NAMES: [&str; 2] = ["TLSGD", "GOTTPOFF"];
+
+static ELF: ElfInfo = ElfInfo {
+    architecture: object::Architecture::Arm,
+    // Version 5 of the EABI.
+    flags: 0x0500_0000,
+    absolute: [elf::R_ARM_ABS32.0; 2],
+    relative: [elf::R_ARM_REL32.0; 2],
+    function_align: Align::of(4),
+    dwarf_register: dwarf_number,
+    return_address_register: 14,
+    return_address_bytes: 0,
+    comment: "@",
+    eabi: Some(Eabi {
+        // Addenda to the ABI for the Arm Architecture, section 3.3.
+        attributes: &[
+            (6, 10, "CPU_arch"),
+            (7, b'A', "CPU_arch_profile"),
+            (8, 1, "ARM_ISA_use"),
+            (9, 2, "THUMB_ISA_use"),
+            (10, 3, "FP_arch"),
+            (12, 1, "Advanced_SIMD_arch"),
+            (20, 1, "ABI_FP_denormal"),
+            (23, 3, "ABI_FP_number_model"),
+            (24, 1, "ABI_align_needed"),
+            (25, 1, "ABI_align_preserved"),
+            (28, 1, "ABI_VFP_args"),
+            (34, 1, "CPU_unaligned_access"),
+            (38, 1, "ABI_FP_16bit_format"),
+        ],
+        literals: &LITERALS,
+    }),
+};
+
+/// Whether the prologue saves `lr`: for a call, or to free it for reaching the stack.
+pub fn saves_link(frame: &Frame) -> bool {
+    frame.has_calls
+        || frame.has_frame_pointer()
+        || frame.incoming_bytes + frame.home_bytes > 0
+        || frame.slots.values().any(|slot| slot.size > 0)
+}
+
+/// How many D registers are saved. `vpush` takes a run, so it starts at `d8`.
+fn saved_doubles(layout: &Layout) -> u8 {
+    layout.saved.0[1].checked_ilog2().map_or(0, |last| last as u8 - 7)
+}
+
+/// The operands that the encoding shows. A branch or a call also lists where control may go from there.
+fn shown(inst: InstRef) -> SmallVec<[Operand; 6]> {
+    let count = if matches!(A::of(&inst), A::Bl | A::Blx | A::Bx) { 1 } else { usize::MAX };
+    inst.explicit().take(count).collect()
+}
+
+/// Moves a register to or from a spill slot. Unlike `vld1`, two `vldr` can have offsets.
+fn transfer(cx: &mut Context, [core, float]: [A; 2], operand: fn(PReg) -> Operand, register: PReg, mut slot: Address) {
+    match register.class() {
+        0 => plain(cx, core, &[operand(register), Operand::Memory(slot)]),
+        1 => cx.push(float.sized(Ty::F64), &[operand(register), Operand::Memory(slot)]),
+        _ => {
+            for which in 0..2 {
+                transfer(cx, [core, float], operand, half(register, which), slot);
+                slot.offset += 8;
+            }
+        }
+    }
+}
+
+impl Machine for Arm {
+    fn registers(&self) -> &'static Registers {
+        &REGISTERS
+    }
+
+    fn elf(&self) -> &'static ElfInfo {
+        &ELF
+    }
+
+    fn class(&self, ty: Ty) -> u8 {
+        if ty.is_vector() { 2 } else { ty.is_float().into() }
+    }
+
+    fn copy(&self, cx: &mut Context, ty: Ty, to: PReg, from: PReg) {
+        match to.class() {
+            0 => plain(cx, A::Mov, &[to.defined(), from.used()]),
+            1 => cx.push(A::Vmov.sized(Ty::F64), &[to.defined(), from.used()]),
+            _ => cx.push(A::Vorr.sized(ty), &[to.defined(), from.used(), from.used()]),
+        }
+    }
+
+    fn spill(&self, cx: &mut Context, _: Ty, to: Address, from: PReg) {
+        transfer(cx, [A::Str, A::Vstr], PReg::used, from, to);
+    }
+
+    fn reload(&self, cx: &mut Context, _: Ty, to: PReg, from: Address) {
+        transfer(cx, [A::Ldr, A::Vldr], PReg::defined, to, from);
+    }
+
+    fn jump(&self, cx: &mut Context, to: Block) {
+        plain(cx, A::B, &[Operand::Block(to)]);
+    }
+
+    fn invert_branch(&self, _: &mut Inst, operands: &mut [Operand]) {
+        if let Operand::Condition(code) = &mut operands[0] {
+            *code ^= 1;
+        }
+    }
+
+    fn plan_saves(&self, frame: &Frame, layout: &mut Layout) {
+        if saves_link(frame) {
+            layout.saved.insert(LR);
+        }
+        if frame.has_frame_pointer() {
+            layout.saved.insert(FP);
+            layout.frame_pointer_offset = Some(frame.home_bytes + 8);
+        }
+        let doubles = saved_doubles(layout);
+        (8..8 + doubles).for_each(|number| layout.saved.insert(d(number)));
+        layout.saved_bytes = frame.home_bytes + u64::from(4 * layout.saved.0[0].count_ones() + 8 * u32::from(doubles));
+    }
+
+    fn prologue(&self, cx: &mut Context, layout: &Layout) {
+        let (home, core) = (cx.func.frame.home_bytes as i32, layout.saved.0[0]);
+        add_constant(cx, SP, SP, -home);
+        if core != 0 {
+            plain(cx, A::Push, &[Imm(core as i64)]);
+        }
+        if layout.frame_pointer_offset.is_some() {
+            add_constant(cx, FP, SP, 4 * core.count_ones() as i32 - 8);
+        }
+        if saved_doubles(layout) > 0 {
+            plain(cx, A::Vpush, &[Imm(saved_doubles(layout).into())]);
+        }
+        add_constant(cx, SP, SP, -((layout.size - layout.saved_bytes) as i32));
+        if !cx.func.needs_unwind_table {
+            return;
+        }
+        // The EABI unwinds only from calls, so one description of the finished frame is enough.
+        let (base, depth) = layout.frame_pointer_offset.map_or((SP, layout.size), |depth| (FP, depth));
+        cx.cfi(Cfi::Cfa(base, depth as i32));
+        let mut offset = -home;
+        for class in 0..2 {
+            for register in layout.saved.iter().rev().filter(|register| register.class() == class) {
+                offset -= 4 << class;
+                cx.cfi(Cfi::Saved(register, offset));
+            }
+        }
+    }
+
+    fn epilogue(&self, cx: &mut Context, layout: &Layout) {
+        match layout.frame_pointer_offset.filter(|_| cx.func.frame.is_dynamic) {
+            Some(depth) => add_constant(cx, SP, FP, -((layout.saved_bytes - depth) as i32)),
+            None => add_constant(cx, SP, SP, (layout.size - layout.saved_bytes) as i32),
+        }
+        if saved_doubles(layout) > 0 {
+            plain(cx, A::Vpop, &[Imm(saved_doubles(layout).into())]);
+        }
+        if layout.saved.0[0] != 0 {
+            plain(cx, A::Pop, &[Imm(layout.saved.0[0] as i64)]);
+        }
+        add_constant(cx, SP, SP, cx.func.frame.home_bytes as i32);
+    }
+
+    fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {
+        pseudo::finish(cx, inst, operands);
+    }
+
+    /// Every branch reaches 32 MiB, and has no longer form.
+    fn reach(&self, _: InstRef) -> Option<RangeInclusive<i64>> {
+        None
+    }
+
+    fn encode(&self, inst: InstRef, out: &mut Encoder) -> Result {
+        match (A::of(&inst), inst.operands) {
+            (A::Literal, &[Operand::Symbol(symbol, _, mode)]) => {
+                out.relocate(LITERALS[usize::from(mode)], symbol, 0);
+                out.describe("literal", 0, 32, |_| A::Literal.row().help.to_owned());
+                out.put(0, 4);
+                Ok(())
+            }
+            (A::B | A::BIf, &[.., Operand::Block(to)]) if out.distance(to).abs() >= (32 << 20) - 8 => {
+                Err(Diagnostic::new(Code::Limit, "a branch on armv7 is limited to 32 MiB"))
+            }
+            (opcode, _) => opcode.row().encode(inst.ty, &shown(inst), out),
+        }
+    }
+
+    fn print(&self, cx: &Context, inst: InstRef, mut out: &mut String) {
+        match (A::of(&inst), inst.operands) {
+            (A::Literal, &[Operand::Symbol(symbol, _, mode)]) => {
+                put!(out, ".long\t{}({})", Label::Symbol(&cx.unit, symbol), LITERAL_NAMES[usize::from(mode)])
+            }
+            (opcode, _) => opcode.row().print(cx, inst.ty, &shown(inst), out),
+        }
+    }
+
+    /// Division is allowed throughout, as any one function may have it.
+    fn assembly_header(&self, _: &Context) -> String {
+        "\t.syntax unified\n\t.arch armv7-a\n\t.fpu neon\n\t.arch_extension idiv\n\t.arm\n".to_owned()
+    }
+}

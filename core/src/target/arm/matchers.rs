@@ -1,0 +1,169 @@
+//! The operand tests that the patterns name.
+
+use super::instructions::A;
+use super::operands::{float_immediate, keyword, modified_immediate};
+use super::registers::r;
+use crate::mir::Operand::Imm;
+use crate::mir::*;
+use crate::prelude::*;
+use crate::select::Matcher::{Make, Partial, Total};
+use crate::select::{Match, NamedMatcher};
+
+#[rustfmt::skip]
+pub static MATCHERS: &[NamedMatcher] = &[
+    ("modified", Partial(|m, operand| modified(m.constant(operand)?))),
+    ("negated", Partial(|m, operand| modified(-m.constant(operand)?))),
+    ("inverted", Partial(|m, operand| modified(!m.constant(operand)?))),
+    ("operand", Total(|m, operand| m.constant(operand).and_then(modified).or(Some(operand)))),
+    ("count", Partial(count)),
+    ("distance", Total(|m, operand| count(m, operand).or(Some(operand)))),
+    ("lane", Partial(|m, operand| within(m, operand, 0..m.ty.lanes().into()))),
+    ("below_16", Partial(|m, operand| within(m, operand, 0..16))),
+    ("below_32", Partial(|m, operand| within(m, operand, 0..32))),
+    ("one_to_32", Partial(|m, operand| within(m, operand, 1..33))),
+    ("above_power", Partial(|m, operand| exponent(m.constant(operand)? - 1))),
+    ("below_power", Partial(|m, operand| exponent(m.constant(operand)? + 1))),
+    ("low_bits", Partial(|m, operand| exponent(m.constant(operand)? + 1))),
+    ("within_word", Partial(within_word)),
+
+    // A shift by a constant that the instruction can do itself, and its three parts.
+    ("shifted", Partial(shifted)),
+    ("source", Total(|m, operand| Some(m.definition(operand.reg()?)?.inputs()[0]))),
+    ("amount", Total(|m, operand| count(m, m.definition(operand.reg()?)?.inputs()[1]))),
+    ("shift", Total(shift)),
+
+    ("address", Total(|m, operand| address(m, operand, A::Ldr, r(0)))),
+    ("short_address", Total(|m, operand| address(m, operand, A::Ldrh, r(0)))),
+    ("float_address", Total(|m, operand| address(m, operand, A::Vldr, PReg::new(1, 0)))),
+    ("base", Total(|m, operand| address(m, operand, A::Vld1, PReg::new(1, 0)))),
+    ("aligned", Partial(|m, operand| (m.root.align.bytes() >= 4).then_some(operand))),
+    ("near", Partial(near)),
+    ("symbol", Partial(|m, operand| if let Def::Symbol(symbol, 0) = m.def(operand)? { Some(Operand::Symbol(symbol, 0, 0)) } else { None })),
+    ("pointer", Make(pointer)),
+    ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
+
+    ("condition", Total(|_, operand| integer_condition(operand, |_| true))),
+    ("equality", Partial(|_, operand| integer_condition(operand, IntPredicate::is_equality))),
+    ("float_condition", Partial(|_, operand| float_condition(operand))),
+    ("float8", Partial(|m, operand| m.constant(operand).filter(|&bits| float_immediate(m.ty, bits).is_some()).map(Imm))),
+    ("low_word", Total(|m, operand| Some(Imm(m.cx.func.constant_part(operand.reg()?, 0)? & 0xFFFF_FFFF)))),
+    ("high_word", Total(|m, operand| Some(Imm(m.cx.func.constant_part(operand.reg()?, 0)? >> 32)))),
+
+    ("repeated_byte", Partial(repeated_byte)),
+    ("mask", Partial(|m, operand| m.cx.func.ty(operand.reg()?).is_vector().then_some(operand))),
+    ("one_lane", Partial(|m, operand| shuffle_from(m, operand, |first, _, _| first).map(Imm))),
+    ("reversed_halves", Partial(|m, operand| shuffle_from(m, operand, |_, lane, count| lane ^ (count / 2 - 1)).map(Imm))),
+    ("rotation", Partial(|m, operand| shuffle_from(m, operand, |first, lane, count| (first + lane) % count).map(|first| lane_byte(m, first)))),
+    ("window", Partial(|m, operand| shuffle_from(m, operand, |first, lane, _| first + lane).map(|first| lane_byte(m, first)))),
+    ("first_only", Partial(|m, operand| m.cx.func.mask(operand.reg()?).iter().all(|&entry| entry < m.ty.lanes() as i32).then_some(operand))),
+    ("bytes_of_first", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 0))),
+    ("bytes_of_second", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 16))),
+];
+
+fn modified(value: i64) -> Option<Operand> {
+    modified_immediate(value).map(|_| Imm(value))
+}
+
+fn within(m: &Match, operand: Operand, range: core::ops::Range<i64>) -> Option<Operand> {
+    m.constant(operand).filter(|value| range.contains(value)).map(Imm)
+}
+
+fn count(m: &mut Match, operand: Operand) -> Option<Operand> {
+    within(m, operand, 1..m.root.ty.lane_bits().into())
+}
+
+fn exponent(power: i64) -> Option<Operand> {
+    (power > 1 && power.count_ones() == 1).then(|| Imm(power.ilog2().into()))
+}
+
+/// Whether the mask of `and(lshr(a, k), mask)` keeps only bits that came from `a`.
+fn within_word(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let amount = m.constant(m.definition(m.root.arg(0))?.inputs()[1])?;
+    (m.constant(m.root.inputs()[1])? << amount >> 32 == 0).then_some(operand)
+}
+
+const SHIFTS: [(G, &str); 4] = [(G::Shl, "lsl"), (G::LShr, "lsr"), (G::AShr, "asr"), (G::RotR, "ror")];
+
+fn shifted(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let op = m.definition(operand.reg()?).map(|inst| inst.op).filter(|&op| SHIFTS.iter().any(|row| row.0 == op))?;
+    let inst = m.absorbable(operand, op)?;
+    count(m, inst.inputs()[1])?;
+    m.cover(inst);
+    Some(operand)
+}
+
+fn shift(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let op = m.definition(operand.reg()?)?.op;
+    SHIFTS.iter().find(|row| row.0 == op).map(|row| keyword(row.1))
+}
+
+/// An address that `opcode` can hold, which its row is asked with stand-in registers. A slot's offset is not known
+/// yet, and is dealt with when it is.
+fn address(m: &mut Match, operand: Operand, opcode: A, value: PReg) -> Option<Operand> {
+    let ty = m.root.ty;
+    m.address(operand, |address| match address.base() {
+        Base::Slot(_) => address.index().is_none(),
+        Base::Reg(_) => {
+            let based = address.with_base(Base::Reg(r(0).reg()));
+            let sample = address.index().map_or(based, |_| based.with_index(r(0).reg(), address.shift));
+            opcode.row().form(ty, &[value.used(), Operand::Memory(sample)]).is_some()
+        }
+        _ => false,
+    })
+}
+
+/// An address that needs no load.
+fn near(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let (base, offset) = match m.def(operand)? {
+        Def::Slot(slot, offset) => (Base::Slot(slot), offset),
+        Def::Symbol(symbol, offset) if m.cx.unit.symbols[symbol].is_direct => (Base::Symbol(symbol), offset),
+        _ => return None,
+    };
+    Some(Operand::Memory(Address::new(base, offset)))
+}
+
+/// No relocation takes `movw` and `movt` to the global offset table, so the module has such entries of its own.
+fn pointer(cx: &mut Context, _: Ty, operand: Operand) -> Operand {
+    let Operand::Symbol(symbol, ..) = operand else { return operand };
+    Operand::Symbol(cx.unit.pointer_to(symbol, 4), 0, 0)
+}
+
+fn integer_condition(operand: Operand, accepts: fn(IntPredicate) -> bool) -> Option<Operand> {
+    let Operand::IntPredicate(predicate) = operand else { return None };
+    accepts(predicate)
+        .then(|| keyword(["eq", "ne", "hi", "hs", "lo", "ls", "gt", "ge", "lt", "le"][predicate as usize]))
+}
+
+/// After `vcmp`, less sets N, equal sets Z and C, greater sets C, and unordered sets C and V.
+fn float_condition(operand: Operand) -> Option<Operand> {
+    const BY_PREDICATE: [&str; 16] =
+        ["", "eq", "gt", "ge", "mi", "ls", "", "vc", "vs", "", "hi", "pl", "lt", "le", "ne", ""];
+    let Operand::FloatPredicate(predicate) = operand else { return None };
+    Some(BY_PREDICATE[predicate as usize]).filter(|name| !name.is_empty()).map(keyword)
+}
+
+fn repeated_byte(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let bytes = m.cx.func.constant_bytes(operand.reg()?)?;
+    bytes.iter().all(|&byte| byte == bytes[0]).then(|| Imm(bytes[0].into()))
+}
+
+/// The lane of the first vector from which `expected` gives the mask. It gets that lane, a lane of the result, and
+/// the number of lanes.
+fn shuffle_from(m: &Match, operand: Operand, expected: fn(i32, i32, i32) -> i32) -> Option<i64> {
+    let (mask, count) = (m.cx.func.mask(operand.reg()?), m.ty.lanes() as i32);
+    let agrees =
+        |&first: &i32| (0..).zip(&mask).all(|(lane, &entry)| entry < 0 || entry == expected(first, lane, count));
+    (0..count).find(agrees).map(i64::from)
+}
+
+fn lane_byte(m: &Match, lane: i64) -> Operand {
+    Imm(lane * i64::from(m.ty.scalar().bytes()))
+}
+
+/// The indices for `vtbl` into the vector whose bytes start at `first`. Those of the other are out of its range.
+fn byte_picks(cx: &mut Context, ty: Ty, operand: Operand, first: i32) -> Operand {
+    let (size, mask) = (ty.scalar().bytes() as i32, operand.reg().map(|mask| cx.func.mask(mask)).unwrap_or_default());
+    let bytes = mask.into_iter().flat_map(|entry| (0..size).map(move |byte| entry * size + byte - first));
+    let picks: Vec<Reg> = bytes.map(|byte| cx.func.int(Ty::I8, byte.into())).collect();
+    cx.func.composite(Ty::I8.vector(16), &picks).into()
+}

@@ -1,0 +1,129 @@
+//! ARMv7-A: the A32 instructions, VFPv3-D32 and NEON, with the hard-float procedure call standard.
+
+mod abi;
+#[cfg(test)]
+mod encoding_tests;
+mod formats;
+mod frame;
+mod instructions;
+mod intrinsics;
+mod legality;
+mod matchers;
+mod operands;
+mod pseudo;
+mod registers;
+
+use super::{FeatureTable, Features, Info, Machine, Target};
+use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::mir::*;
+use crate::object::{FileType, Writer};
+use crate::prelude::*;
+use crate::regbank::Banks;
+use instructions::{A, ROWS};
+
+pub struct Arm;
+
+const FEATURES: FeatureTable = FeatureTable {
+    features: &[("vfp3", ""), ("d32", ""), ("neon", "vfp3"), ("hwdiv-arm", "")],
+    processors: &[
+        ("generic cortex-a5 cortex-a8 cortex-a9", "+neon,+d32"),
+        ("cortex-a7 cortex-a12 cortex-a15 cortex-a17 cortex-a53 cortex-a72", "+neon,+d32,+hwdiv-arm"),
+    ],
+};
+
+static INFO: Info = Info {
+    names: &["armv7", "arm", "armv7a", "armv7l", "armv7hl", "armv7ve", "armhf"],
+    data_layout: "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
+    word: Ty::I32,
+    stack_align: Align::of(8),
+    long_double: Ty::F64,
+    features: FEATURES,
+    va_list_bytes: 4,
+    returns_sret_pointer: false,
+    min_jump_table: 4,
+    inline_memcpy: [64, 64],
+    inline_memmove: [64, 32],
+    inline_memset: [128, 64],
+    atomic_bits: 64,
+    exception_registers: Some([registers::r(0), registers::r(1)]),
+    intrinsics: intrinsics::INTRINSICS,
+    expansions: legality::EXPANSIONS,
+    banks: Some(Banks {
+        name: |ty| if ty.is_int() { "gpr" } else { "fpr" },
+        pairs: &[(Ty::I32, Ty::F32)],
+        general_by_default: &[G::Load, G::Store, G::Select, G::Phi],
+        copy_cost: 5,
+    }),
+    patterns: &[include_str!("integer.patterns"), include_str!("float.patterns"), include_str!("vector.patterns")],
+    matchers: matchers::MATCHERS,
+    conditions: &operands::KEYWORDS,
+    late_passes: crate::pipeline::REGISTER_PASSES,
+    rules: legality::RULES,
+};
+
+impl Target for Arm {
+    fn info(&self) -> &'static Info {
+        &INFO
+    }
+
+    fn machine(&self) -> Option<&'static dyn Machine> {
+        Some(&Arm)
+    }
+
+    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
+        crate::object::native_writer(cx, &Arm, file_type)
+    }
+
+    /// NEON has no arithmetic on doubles, so a vector of them is just so many D registers.
+    fn is_register_type(&self, _: Features, ty: Ty) -> bool {
+        match ty.scalar() {
+            Ty::I32 | Ty::F32 | Ty::F64 if !ty.is_vector() => true,
+            Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 | Ty::F32 => ty.bits() == 128,
+            _ => false,
+        }
+    }
+
+    fn opcode(&self, name: &str) -> Option<u16> {
+        A::from_word(name.as_bytes()).map(|opcode| opcode as u16)
+    }
+
+    fn mnemonic(&self, opcode: u16) -> &'static str {
+        ROWS[usize::from(opcode)].name
+    }
+
+    fn register_name(&self, register: PReg) -> &'static str {
+        registers::name(register)
+    }
+
+    fn passed_as(&self, signature: &Signature, ty: Ty) -> Ty {
+        abi::passed_as(signature, ty)
+    }
+
+    fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment {
+        abi::assign_arguments(signature, pieces)
+    }
+
+    fn assign_results(&self, signature: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        abi::assign_results(signature, pieces)
+    }
+
+    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
+        abi::variadic_registers(named)
+    }
+
+    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
+        abi::save_variadic_registers(b, values);
+    }
+
+    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {
+        intrinsics::thread_local_address(b, symbol, model)
+    }
+
+    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
+        abi::va_start(b, list);
+    }
+
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
+        Ok(abi::va_arg(b, list, ty))
+    }
+}

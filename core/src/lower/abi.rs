@@ -90,6 +90,8 @@ pub enum Location {
     Stack(u64),
     /// A result on a register stack, which these two target intrinsics push and pop.
     Pushed(&'static str, &'static str),
+    /// A plain operand of the call or return, on a target without registers.
+    Operand,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -216,12 +218,24 @@ fn describe(cx: &Context, assignment: &Assignment) -> String {
         Location::Split(registers, _) => format!("an object from {} on", cx.target.register_name(registers[0])),
         Location::Stack(offset) => format!("stack+{offset}"),
         Location::Pushed(..) => "the register stack".to_owned(),
+        Location::Operand => "an operand".to_owned(),
     });
     if assignment.locations.is_empty() { "nothing".to_owned() } else { list(places) }
 }
 
 fn stack_address(b: &mut dyn Builder, slot: Slot, offset: u64) -> (Reg, Align) {
     (b.slot_address(slot, offset as i32), b.target.info().stack_align.offset_by(offset))
+}
+
+/// Copies an object into the frame. The stack is never realigned, so a stricter one is aligned within extra room.
+fn local_copy(b: &mut dyn Builder, source: Reg, size: u64, wanted: Align, source_align: Align) -> Reg {
+    let align = wanted.min(b.target.info().stack_align);
+    let slack = if wanted > align { wanted.bytes() } else { 0 };
+    let room = b.func.frame.add(SlotKind::Local, size.saturating_add(slack).min(crate::frame::MAX_BYTES + 1), align);
+    let room = b.slot_address(room, 0);
+    let copy = if slack > 0 { super::align_up(b, room, wanted) } else { room };
+    memory::copy(b, copy, source, size, source_align.min(align));
+    copy
 }
 
 /// Puts each part where a callee or caller will look for it, and adds the inputs that say so to `operands`.
@@ -234,7 +248,15 @@ fn deliver(
     operands: &mut SmallVec<[Operand; 12]>,
 ) {
     for ((piece, &location), &part) in pieces.iter().zip(&assignment.locations).zip(parts) {
+        let (part, by_value) = match piece.param.by_value {
+            Some((size, align)) if b.target.points_at_copy(&piece.param) => {
+                explain!(b, MEMORY, "The callee gets a pointer to its own copy of these {size} bytes.");
+                (local_copy(b, part, size, align, Align::ONE), None)
+            }
+            by_value => (part, by_value),
+        };
         match location {
+            Location::Operand => operands.push(part.into()),
             Location::Reg(register) => operands.push(Operand::Use(part, Constraint::Fixed(register))),
             Location::Upper(register) => {
                 for operand in operands.iter_mut() {
@@ -259,7 +281,7 @@ fn deliver(
             }
             Location::Stack(offset) => {
                 let (address, align) = stack_address(b, area, offset);
-                let Some((size, wanted)) = piece.param.by_value else {
+                let Some((size, wanted)) = by_value else {
                     b.store(part, address, align);
                     continue;
                 };
@@ -291,6 +313,10 @@ fn expect(
                 defs.push(Operand::Def(parts[index], Constraint::Fixed(register)));
                 continue;
             }
+            Location::Operand => {
+                defs.push(Operand::def(parts[index]));
+                continue;
+            }
             Location::Upper(register) => {
                 defs.retain(|def| !matches!(def, Operand::Def(_, Constraint::Fixed(own)) if own == register));
                 (core::slice::from_ref(register), Ty::F64)
@@ -313,7 +339,7 @@ fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, parts
     let mut others = others.iter().copied();
     for (index, (piece, &location)) in pieces.iter().zip(&assignment.locations).enumerate() {
         let offset = match location {
-            Location::Reg(_) => continue,
+            Location::Reg(_) | Location::Operand => continue,
             Location::Pushed(_, pop) => {
                 b.intrinsic(pop, &[Operand::def(parts[index])]);
                 continue;
@@ -333,14 +359,7 @@ fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, parts
         };
         let (address, align) = stack_address(b, Slot::INCOMING, offset);
         parts[index] = match piece.param.by_value {
-            Some((size, wanted)) if wanted > align => {
-                // The stack is never realigned, so a stricter object is copied to where it can be aligned.
-                let room = b.func.frame.add(SlotKind::Local, size + wanted.bytes(), align);
-                let room = b.slot_address(room, 0);
-                let copy = super::align_up(b, room, wanted);
-                memory::copy(b, copy, address, size, align);
-                copy
-            }
+            Some((size, wanted)) if wanted > align => local_copy(b, address, size, wanted, align),
             Some(_) => address,
             None => b.load(piece.ty, address, align),
         };
@@ -394,7 +413,9 @@ pub fn is_sibling(cx: &mut Context, entry: &Entry, signature: &Signature) -> boo
 /// Leaves the function for `callee`, whose stack arguments take the place of the function's own.
 pub fn tail_call(b: &mut dyn Builder, entry: &Entry, signature: &Signature, callee: Reg, arguments: &[Reg]) -> Result {
     let plan = plan(b, signature, false);
-    if plan.arguments.stack_bytes > entry.plan.arguments.stack_bytes || !b.target.has_tail_calls(b.func.features) {
+    let needs_frame = plan.arguments.stack_bytes > entry.plan.arguments.stack_bytes
+        || signature.params.iter().any(|param| param.by_value.is_some() && b.target.points_at_copy(param));
+    if needs_frame || !b.target.has_tail_calls(b.func.features) {
         return Err(b.unsupported("this `musttail` call"));
     }
     let hidden = entry.result_address.filter(|_| plan.has_hidden_pointer);

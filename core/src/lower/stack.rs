@@ -68,6 +68,10 @@ impl Translator<'_, '_> {
         let triple = self.module.triple.map(|triple| self.module.names.text(triple.0)).unwrap_or_default();
         let triple = crate::target::Triple(&triple);
         match (triple.foreign_system(), triple.architecture()) {
+            _ if self.b.target.fills_list_of(triple) == Some(true) => Ok(()),
+            _ if self.b.target.fills_list_of(triple) == Some(false) => {
+                Err(self.b.unsupported(format_args!("the `va_list` of `{}`", triple.0)))
+            }
             (Some(system @ "Windows"), _) | (Some(system), "arm64" | "aarch64") => {
                 Err(self.b.unsupported(format_args!("{system}'s `va_list`")))
             }

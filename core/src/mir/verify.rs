@@ -25,6 +25,9 @@ pub enum Form {
 }
 
 pub fn check(cx: &Context, form: Form) -> Result {
+    if form > Form::Selected && cx.target.machine().is_none() {
+        return cx.target.check_late(cx, form);
+    }
     let (func, mut shape) = (&cx.func, Shape::default());
     shape.analyse(&func.code, func.blocks.len());
     let mut homes = vec![None; func.values.len()];

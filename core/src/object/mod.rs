@@ -253,5 +253,9 @@ pub fn native_writer(cx: &Context, machine: &'static dyn Machine, file_type: Fil
 pub trait Writer {
     fn function(&mut self, cx: &mut Context, encoded: &Encoded, placement: &Placement) -> Result;
     fn data(&mut self, unit: &Unit, data: &Data) -> Result;
+    /// Runs after the last definition, for a format that needs more of the input than its symbols say.
+    fn complete(&mut self, _module: &crate::ir::Module, _cx: &mut Context) -> Result {
+        Ok(())
+    }
     fn finish(self: Box<Self>, unit: &Unit) -> Result<Vec<u8>>;
 }

@@ -80,14 +80,16 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
             format_args!("this code follows Linux's ABI, not that of {system}"),
         )));
     }
+    let variant = target.variant(module, options).unwrap_or(target);
+    let keeps_layout = variant.info().data_layout != target.info().data_layout;
     if let Some((own, position)) =
-        own.filter(|own| Triple(&own.0).target().is_none_or(|own| own.name() != target.name()))
+        own.filter(|own| !keeps_layout && Triple(&own.0).target().is_none_or(|own| own.name() != target.name()))
     {
         let text =
             format!("this module was laid out for `{own}`, so its sizes and calls may not suit {}", target.name());
         warnings.push(*Diagnostic::new(Code::TargetMismatch, text).at(position));
     }
-    Ok(target)
+    Ok(variant)
 }
 
 fn features(target: &'static dyn Target, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Features> {

@@ -46,6 +46,7 @@ fn machine_lines(work: &Work, form: Form) -> Vec<Draft> {
             let (inst, mut text) = (cx.func.code.get(index), String::new());
             match cx.target.machine().filter(|_| form >= Form::Final) {
                 Some(machine) => AssemblyWriter::line(cx, machine, inst, &mut text),
+                None if form >= Form::Final => text = cx.target.show_final(cx, inst),
                 None => text = cx.show_inst(inst, form >= Form::Banked),
             }
             let has_bytes = form == Form::Encoded && inst.op == G::Machine;

@@ -164,6 +164,7 @@ impl<'s> Session<'s> {
             Some(_) => Ok(Vec::new()),
             None => crate::lower::define_globals(&mut work.module, &mut work.symbols, &mut work.cx, &mut *writer)
                 .and_then(|()| work.cx.unit.data.iter().try_for_each(|data| writer.data(&work.cx.unit, data)))
+                .and_then(|()| writer.complete(&work.module, &mut work.cx))
                 .and_then(|()| writer.finish(&work.cx.unit)),
         };
         work.add_time("write", now() - start);

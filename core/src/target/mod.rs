@@ -102,6 +102,31 @@ pub trait Target: Sync {
     /// `None` if they do not fit, and so go through a hidden pointer.
     fn assign_results(&self, signature: &Signature, pieces: &[Piece]) -> Option<Assignment>;
 
+    /// Whether a `byval` argument is a pointer to a copy in the caller's frame, rather than the copy itself.
+    fn points_at_copy(&self, _param: &crate::lower::abi::Param) -> bool {
+        false
+    }
+
+    /// A form of this target that suits the module and the kind of output better.
+    fn variant(&self, _module: &crate::ir::Module, _options: &crate::Options) -> Option<&'static dyn Target> {
+        None
+    }
+
+    /// Whether `va_start` fills the list that IR made for `triple` expects, if the target can tell.
+    fn fills_list_of(&self, _triple: Triple) -> Option<bool> {
+        None
+    }
+
+    /// On a target without registers: checks the code after a late pass.
+    fn check_late(&self, _cx: &Context, _form: verify::Form) -> Result {
+        Ok(())
+    }
+
+    /// On a target without registers: the text of a final instruction.
+    fn show_final(&self, cx: &Context, inst: InstRef) -> String {
+        cx.show_inst(inst, false)
+    }
+
     /// The registers that a variadic function must keep, besides its named parameters.
     fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)>;
 

@@ -21,6 +21,7 @@ mod routines;
 mod vectors;
 mod wide;
 
+pub use division::by_loop as divide_by_loop;
 pub use expansions::{Action, Expansion, expand};
 pub use parts::register_parts;
 

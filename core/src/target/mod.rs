@@ -10,6 +10,7 @@ mod machine;
 #[cfg(test)]
 mod reference;
 mod triple;
+mod wasm32;
 mod x86_64;
 
 pub use features::{FeatureTable, Features};
@@ -27,7 +28,7 @@ use crate::regbank::Banks;
 use crate::select::NamedMatcher;
 use crate::trace::Rule;
 
-pub static TARGETS: &[&dyn Target] = &[&x86_64::X86_64, &aarch64::AArch64, &arm::Arm];
+pub static TARGETS: &[&dyn Target] = &[&x86_64::X86_64, &aarch64::AArch64, &arm::Arm, &wasm32::WASM32];
 
 pub struct Info {
     /// The architecture names that mean this target. The first is the one that messages use.

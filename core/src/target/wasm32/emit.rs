@@ -1,0 +1,217 @@
+//! The `emit` stage, and the text of final instructions. What a symbol decides is left as five bytes to patch.
+
+use super::instructions::{Kind, TYPES, W, row, type_code};
+use super::signature;
+use crate::emit::{Encoded, Relocation};
+use crate::mir::*;
+use crate::object::SymbolKind;
+use crate::prelude::*;
+use crate::trace::Field;
+use gimli::leb128::write::Leb128;
+
+/// Relocation types (WebAssembly tool conventions, Linking.md).
+pub mod relocation {
+    /// Until the output is put together, its addend is the type that the call expects.
+    pub const FUNCTION_INDEX: u32 = 0;
+    pub const TABLE_INDEX: u32 = 1;
+    pub const TABLE_INDEX_I32: u32 = 2;
+    pub const ADDRESS_OFFSET: u32 = 3;
+    pub const ADDRESS: u32 = 4;
+    pub const ADDRESS_I32: u32 = 5;
+    pub const TYPE_INDEX: u32 = 6;
+    pub const GLOBAL_INDEX: u32 = 7;
+    pub const ADDRESS_RELATIVE_I32: u32 = 23;
+}
+
+pub const STACK_POINTER: &str = "__stack_pointer";
+
+pub fn unsigned(out: &mut Vec<u8>, number: u64) {
+    match u8::try_from(number) {
+        Ok(byte @ ..0x80) => out.push(byte),
+        _ => out.extend_from_slice(Leb128::unsigned(number).bytes()),
+    }
+}
+
+pub fn signed(out: &mut Vec<u8>, number: i64) {
+    out.extend_from_slice(Leb128::signed(number).bytes());
+}
+
+/// A number in LEB128, stretched to five bytes.
+pub fn padded(number: i64) -> [u8; 5] {
+    [0, 7, 14, 21, 28].map(|shift| (number >> shift & 0x7F) as u8 | if shift < 28 { 0x80 } else { 0 })
+}
+
+/// Encodes one function's instructions, in order.
+pub struct Encoder<'a> {
+    cx: &'a Context,
+    out: &'a mut Encoded,
+    /// How many scopes are open, and for each block how many were when its own opened.
+    depth: u32,
+    depths: Vec<u32>,
+}
+
+impl Encoder<'_> {
+    fn field(
+        &mut self,
+        name: &'static str,
+        write: impl FnOnce(&mut Vec<u8>),
+        meaning: impl FnOnce(&Context) -> String,
+    ) {
+        let before = self.out.bytes.len() as u32;
+        write(&mut self.out.bytes);
+        if let (Some(fields), Some(start)) = (self.out.fields.last_mut(), self.out.starts.last()) {
+            let (offset, bits) = (8 * (before - start), 8 * (self.out.bytes.len() as u32 - before));
+            fields.push(Field { name, offset, bits, meaning: meaning(self.cx) });
+        }
+    }
+
+    fn number(&mut self, name: &'static str, number: u64) {
+        self.field(name, |out| unsigned(out, number), |_| number.to_string());
+    }
+
+    fn symbol(&mut self, name: &'static str, kind: u32, symbol: Symbol, addend: i64) {
+        self.out.relocations.push(Relocation { offset: self.out.bytes.len() as u32, kind, symbol, addend });
+        let meaning = |cx: &Context| match kind {
+            relocation::TYPE_INDEX => format!("filled in for (func{})", signature::show(&cx.unit, symbol)),
+            relocation::GLOBAL_INDEX => format!("filled in for {STACK_POINTER}"),
+            _ => format!("filled in for {}", cx.unit.symbols[symbol].display_name()),
+        };
+        self.field(name, |out| out.extend(padded(0)), meaning);
+    }
+
+    fn label(&mut self, target: Block) {
+        let depth = self.depth - self.depths[target.index()];
+        self.field("label", |out| unsigned(out, depth.into()), |_| format!("{depth} scopes out: {target}"));
+    }
+
+    fn header(&mut self, counts: &[Operand]) {
+        let groups = local_groups(counts);
+        self.number("groups", groups.clone().count() as u64);
+        for (ty, count) in groups {
+            self.number("count", count as u64);
+            self.field("type", |out| out.push(type_code(ty)), |_| ty.to_string());
+        }
+    }
+
+    fn instruction(&mut self, inst: InstRef) -> Option<()> {
+        use Operand::{Block, Imm, Symbol, Table};
+        let (row, ty) = (row(&inst), inst.ty);
+        if row.kind == Kind::Header {
+            self.header(inst.operands.get(1..)?);
+            return Some(());
+        }
+        let code = row.code(ty)?.to_be_bytes();
+        self.field("opcode", |out| out.extend_from_slice(&code[usize::from(code[0] == 0)..]), |_| row.help.to_owned());
+        match (row.kind, inst.operands) {
+            (Kind::Pure | Kind::Effect, []) => self.depth = self.depth.saturating_sub(W::End.is(&inst).into()),
+            (Kind::Constant, &[Imm(bits)]) => {
+                let write = |out: &mut Vec<u8>| match ty.is_float() {
+                    true => out.extend_from_slice(&bits.to_le_bytes()[..ty.bytes() as usize]),
+                    false => signed(out, sign_extend(bits, ty.bits())),
+                };
+                self.field("value", write, |_| constant(ty, bits));
+            }
+            (Kind::Constant, &[Symbol(symbol, offset, _)]) => match self.cx.unit.symbols[symbol].kind {
+                SymbolKind::Function => self.symbol("value", relocation::TABLE_INDEX, symbol, 0),
+                _ => self.symbol("value", relocation::ADDRESS, symbol, offset.into()),
+            },
+            (Kind::Load(_) | Kind::Store(_), &[offset]) => {
+                self.number("align", row.size_log2(ty).into());
+                match offset {
+                    Symbol(symbol, offset, _) => {
+                        self.symbol("offset", relocation::ADDRESS_OFFSET, symbol, offset.into())
+                    }
+                    Imm(offset) => self.number("offset", offset as u64),
+                    _ => return None,
+                }
+            }
+            (Kind::Memory(count), []) => (0..count).for_each(|_| self.number("memory", 0)),
+            (Kind::Local, &[Imm(local)]) => self.number("local", local as u64),
+            (Kind::Global, []) => self.symbol("global", relocation::GLOBAL_INDEX, self.cx.func.symbol, 0),
+            (Kind::Scope, &[Block(target)]) => {
+                self.field("type", |out| out.push(0x40), |_| "takes and gives no values".to_owned());
+                self.depth += 1;
+                self.depths[target.index()] = self.depth;
+            }
+            (Kind::Branch, &[Block(target)]) => self.label(target),
+            (Kind::Table, &[Table(table), ref targets @ ..]) => {
+                // The index is known to be in range, so the last entry serves as the default.
+                let entries = &self.cx.func.tables[table as usize].entries;
+                self.number("count", entries.len() as u64 - 1);
+                entries
+                    .iter()
+                    .try_for_each(|&entry| targets[entry as usize].block().map(|target| self.label(target)))?;
+            }
+            (Kind::Call, &[Symbol(callee, ..), Symbol(ty, ..)]) => {
+                self.symbol("function", relocation::FUNCTION_INDEX, callee, ty.index() as i64);
+            }
+            (Kind::IndirectCall, &[Symbol(ty, ..)]) => {
+                self.symbol("type", relocation::TYPE_INDEX, ty, 0);
+                self.number("table", 0);
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+}
+
+pub fn run(cx: &mut Context, out: &mut Encoded) -> Result {
+    out.bytes.clear();
+    out.relocations.clear();
+    out.starts.clear();
+    out.fields.clear();
+    let mut encoder = Encoder { cx, out, depth: 0, depths: vec![0; cx.func.blocks.len()] };
+    for inst in cx.func.code.all() {
+        encoder.out.starts.push(encoder.out.bytes.len() as u32);
+        encoder.out.fields.extend(cx.recorder.is_on().then(Vec::new));
+        if encoder.instruction(inst).is_none() {
+            return Err(Diagnostic::internal(format_args!("`{}` has no encoding", show(cx, inst))).at(inst.origin));
+        }
+    }
+    out.starts.push(out.bytes.len() as u32);
+    Ok(())
+}
+
+fn local_groups(counts: &[Operand]) -> impl Iterator<Item = (Ty, i64)> + Clone {
+    TYPES.into_iter().zip(counts).filter_map(|(ty, count)| match *count {
+        Operand::Imm(count @ 1..) => Some((ty, count)),
+        _ => None,
+    })
+}
+
+/// A constant as the text format writes it.
+pub fn constant(ty: Ty, bits: i64) -> String {
+    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits as u64));
+    let sign = if sign_extend(bits, ty.bits()) < 0 { "-" } else { "" };
+    match ty {
+        Ty::F32 if single.is_nan() => format!("{sign}nan:{:#x}", bits as u64 & low_mask(23)),
+        Ty::F64 if double.is_nan() => format!("{sign}nan:{:#x}", bits as u64 & low_mask(52)),
+        Ty::F32 => format!("{single:?}"),
+        Ty::F64 => format!("{double:?}"),
+        _ => sign_extend(bits, ty.bits()).to_string(),
+    }
+}
+
+pub fn show(cx: &Context, inst: InstRef) -> String {
+    let (row, mut text) = (row(&inst), String::new());
+    put!(text, "{}", row.mnemonic(inst.ty));
+    match (row.kind, inst.operands) {
+        (Kind::Header, [Operand::Symbol(ty, ..), counts @ ..]) => {
+            text.push_str(&signature::show(&cx.unit, *ty));
+            local_groups(counts)
+                .for_each(|(ty, count)| put!(text, " (local{})", format!(" {ty}").repeat(count as usize)));
+        }
+        (Kind::Constant, &[Operand::Imm(bits)]) => put!(text, " {}", constant(inst.ty, bits)),
+        (Kind::Load(_) | Kind::Store(_), [Operand::Imm(0)]) => {}
+        (Kind::Load(_) | Kind::Store(_), &[offset]) => put!(text, " offset={}", cx.show_operand(offset, false)),
+        (Kind::Global, _) => put!(text, " ${STACK_POINTER}"),
+        (Kind::Table, [Operand::Table(table), targets @ ..]) => {
+            let entries = &cx.func.tables[*table as usize].entries;
+            entries.iter().for_each(|&entry| put!(text, " {}", cx.show_operand(targets[entry as usize], false)));
+        }
+        (Kind::IndirectCall, &[Operand::Symbol(ty, ..)]) => text.push_str(&signature::show(&cx.unit, ty)),
+        (_, [first, ..]) => put!(text, " {}", cx.show_operand(*first, false)),
+        _ => {}
+    }
+    text
+}

@@ -1,0 +1,129 @@
+//! Operations that wasm32 does by a detour of its own, its intrinsics, and the operand tests that its patterns name.
+
+use super::soft_float;
+use crate::legalize::Action::{Custom, Formula};
+use crate::legalize::{Expansion, Parts, divide_by_loop, expand};
+use crate::lower::Lowering;
+use crate::mir::G::*;
+use crate::mir::*;
+use crate::object::SymbolKind;
+use crate::prelude::*;
+use crate::select::Matcher::{Partial, Total};
+use crate::select::{Match, NamedMatcher};
+
+fn is_soft(ty: Ty) -> bool {
+    ty == Ty::F128 || ty == Ty::F16
+}
+
+fn is_wide(ty: Ty) -> bool {
+    ty.is_int() && ty > Ty::I64
+}
+
+/// The rows that objects have too come first.
+#[rustfmt::skip]
+pub static STAND_ALONE: &[Expansion] = &[
+    expand(&[Bswap], Formula("or(and(rotl(a, 8), 0x00FF00FF), and(rotr(a, 8), 0xFF00FF00))")).on(|ty, _| ty == Ty::I32),
+    expand(&[Bswap], Formula("x = or(and(lshr(a, 8), 0x00FF00FF00FF00FF), shl(and(a, 0x00FF00FF00FF00FF), 8));
+        or(and(rotl(x, 16), 0x0000FFFF0000FFFF), and(rotr(x, 16), 0xFFFF0000FFFF0000))")).on(|ty, _| ty == Ty::I64),
+    expand(&[CmpXchg], Custom(compare_and_swap)),
+    expand(&[MemCpy, MemMove, MemSet], Custom(bulk_memory)),
+
+    // What compiler-rt would do.
+    expand(&[UDiv, URem], Custom(divide_by_loop)).on(|ty, _| is_wide(ty)),
+    expand(&[SDiv], Formula("size = udiv(abs(a), abs(b)); select(slt(xor(a, b), 0), sub(0, size), size)")).on(|ty, _| is_wide(ty)),
+    expand(&[SRem], Formula("size = urem(abs(a), abs(b)); select(slt(a, 0), sub(0, size), size)")).on(|ty, _| is_wide(ty)),
+    expand(&[FPowi], Custom(power)).on(|ty, _| !ty.is_vector() && ty.bits() > 16),
+    expand(&[FAdd, FSub, FMul, FDiv, FCmp], Custom(soft_float::operate)).on(|ty, _| ty == Ty::F128),
+    expand(&[FpExt, FpTrunc], Custom(soft_float::convert))
+        .on(|ty, to| (is_soft(ty) || is_soft(to)) && ty != Ty::BF16 && to != Ty::BF16),
+    expand(&[SiToFp, UiToFp], Custom(soft_float::convert)).on(|ty, to| to == Ty::F128 || is_wide(ty) && to.bits() > 16),
+    expand(&[FpToSi, FpToUi], Custom(soft_float::convert)).on(|ty, to| ty == Ty::F128 || is_wide(to) && ty.bits() > 16),
+];
+
+pub static LINKED: &[Expansion] = STAND_ALONE.split_at(4).0;
+
+/// With one thread, nothing can get between the load and the store.
+fn compare_and_swap(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let [expected, new] = [0, 1].map(|index| b.convert(Trunc, inst.ty, inst.arg(index)));
+    let old = b.load_at(inst.inst, inst.ty, inst.arg(2), 0);
+    let stored = formula(b, "select(eq(a, b), c, a)", &[old, expected, new]);
+    b.store_at(inst.inst, stored, inst.arg(2), 0);
+    Some(smallvec![old])
+}
+
+/// The instructions take 32-bit operands, and check their addresses even for no bytes, which the IR does not.
+fn bulk_memory(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    if inst.flags.contains(InstFlags::EFFECTS) {
+        return None;
+    }
+    let mut args = [0, 1, 2].map(|index| b.convert(Trunc, Ty::I32, inst.arg(index)));
+    let has_bytes = b.icmp(IntPredicate::Ne, args[2], 0);
+    for address in &mut args[..if inst.op == MemSet { 1 } else { 2 }] {
+        if !b.func.is_floating(*address) {
+            *address = b.select(has_bytes, *address, 0);
+        }
+    }
+    b.emit(inst.with_ty(Ty::I32).with_flags(InstFlags::EFFECTS), &args.map(Operand::from));
+    Some(Parts::new())
+}
+
+/// Square and multiply.
+fn power(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let initial = [b.func.float(inst.ty, 1.0), inst.arg(0), b.apply(Abs, &[inst.arg(1)])];
+    let [product, ..] = b.repeat(initial, |b, state| {
+        let next = evaluate(b, "select(ne(and(c, 1), 0), fmul(a, b), a), fmul(b, b), lshr(c, 1)", &state, inst.ty);
+        ([next[0], next[1], next[2]], b.icmp(IntPredicate::Ne, next[2], 0))
+    });
+    Some(smallvec![formula(b, "select(slt(b, 0), fdiv(1, a), a)", &[product, inst.arg(1)])])
+}
+
+pub static INTRINSICS: &[(&str, Lowering)] = &[
+    ("get.rounding", Lowering::Custom(|b, _, results| Some(smallvec![b.func.int(*results.first()?, 1)]))),
+    ("readcyclecounter", Lowering::Custom(|b, _, results| Some(smallvec![b.func.int(*results.first()?, 0)]))),
+    ("clear_cache", Lowering::Custom(|_, _, _| Some(SmallVec::new()))),
+    ("frameaddress", Lowering::Custom(frame_address)),
+];
+
+/// The shadow stack has no frame records to follow.
+fn frame_address(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<SmallVec<[Reg; 2]>> {
+    let pointer = b.pointer;
+    Some(smallvec![if b.func.constant(*args.first()?)? == 0 { b.temporary(pointer).0 } else { b.func.int(pointer, 0) }])
+}
+
+pub static MATCHERS: &[NamedMatcher] = &[
+    ("place", Partial(|m, operand| place(m, operand.reg()?).map(Operand::Memory))),
+    ("addr", Total(address)),
+    ("function", Partial(function)),
+];
+
+fn place(m: &Match, value: Reg) -> Option<Address> {
+    match m.cx.func.def(value) {
+        Def::Slot(slot, offset) => Some(Address::new(Base::Slot(slot), offset)),
+        Def::Symbol(symbol, offset) => Some(Address::new(Base::Symbol(symbol), offset)),
+        _ => None,
+    }
+}
+
+/// An access adds its offset without wrapping, so it takes over only an addition that does not wrap either.
+fn address(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let value = operand.reg()?;
+    let is_own_data = |symbol| {
+        let data: &crate::object::SymbolData = &m.cx.unit.symbols[symbol];
+        data.is_defined && data.kind != SymbolKind::Function
+    };
+    let fixed = place(m, value).filter(|address| {
+        address.offset >= 0 && !matches!(address.base(), Base::Symbol(symbol) if !is_own_data(symbol))
+    });
+    let displaced = || {
+        let sum = m.definition(value).filter(|sum| sum.op == Add && sum.flags.contains(InstFlags::NUW))?;
+        let offset = i32::try_from(m.cx.func.constant(sum.arg(1))?).ok().filter(|&offset| offset >= 0)?;
+        m.cover(sum);
+        Some(Address::new(Base::Reg(sum.arg(0)), offset))
+    };
+    Some(Operand::Memory(fixed.or_else(displaced).unwrap_or(Address::new(Base::Reg(value), 0))))
+}
+
+fn function(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let Def::Symbol(symbol, 0) = m.def(operand)? else { return None };
+    (m.cx.unit.symbols[symbol].kind == SymbolKind::Function).then_some(Operand::Symbol(symbol, 0, 0))
+}

@@ -1,0 +1,107 @@
+//! Colours values with locals by one linear scan: two share a local if their intervals in the code are apart.
+
+use super::instructions::{Kind, TYPES, W, column, row};
+use super::stackify::Item;
+use crate::mir::*;
+use crate::prelude::*;
+use crate::trace::{explain, rules};
+use alloc::collections::BinaryHeap;
+use core::cmp::Reverse;
+
+rules! {
+    required COLOUR = "wasm.locals", "Values that cannot stay on the stack get locals, shared where their lives do not overlap.";
+}
+
+/// Engines refuse functions with more.
+const MAX_LOCALS: u32 = 50_000;
+
+pub struct Locals {
+    /// For each value: the column of its type, or [`PARAMETER`]; and its number among those.
+    colours: Vec<(u8, u32)>,
+    counts: [u32; 5],
+    values: usize,
+}
+
+const PARAMETER: u8 = 4;
+const UNCOLOURED: (u8, u32) = (u8::MAX, 0);
+
+/// For each value, the last item at which it is alive. One that comes from before a loop lives to the loop's end.
+fn ends(code: &Sequence, items: &[Item], values: usize) -> Vec<usize> {
+    let (mut loop_ends, mut scopes) = (HashMap::default(), Vec::new());
+    for (place, item) in items.iter().enumerate() {
+        let &Item::Run(index) = item else { continue };
+        let inst = &code.insts[index];
+        if row(inst).kind == Kind::Scope {
+            scopes.push(W::Loop.is(inst).then_some(place));
+        } else if W::End.is(inst) {
+            loop_ends.extend(scopes.pop().flatten().map(|start| (start, place)));
+        }
+    }
+    let (mut starts, mut ends, mut loops) = (vec![usize::MAX; values], vec![0; values], Vec::<(usize, usize)>::new());
+    code.get(0).results().for_each(|parameter| starts[parameter.index()] = 0);
+    for (place, &item) in items.iter().enumerate() {
+        match item {
+            Item::Get(_, value) | Item::Set(_, value) => {
+                let start = starts[value.index()].min(place);
+                let entered = loops.get(loops.partition_point(|span| span.0 < start));
+                starts[value.index()] = start;
+                ends[value.index()] = ends[value.index()].max(entered.map_or(place, |span| span.1));
+            }
+            Item::Run(index) if W::Loop.is(&code.insts[index]) => loops.push((place, loop_ends[&place])),
+            _ => _ = loops.pop_if(|span| span.1 == place),
+        }
+    }
+    ends
+}
+
+impl Locals {
+    pub fn assign(func: &Function, code: &Sequence, items: &[Item]) -> Self {
+        let ends = ends(code, items, func.values.len());
+        let mut locals = Self { colours: vec![UNCOLOURED; ends.len()], counts: [0; 5], values: 0 };
+        let (mut alive, mut free) = (BinaryHeap::new(), [const { Vec::new() }; 4]);
+        for parameter in code.get(0).results() {
+            locals.colours[parameter.index()] = locals.fresh(PARAMETER);
+            alive.push(Reverse((ends[parameter.index()], parameter)));
+        }
+        for (place, &item) in items.iter().enumerate() {
+            let (Item::Get(_, value) | Item::Set(_, value)) = item else { continue };
+            if locals.colours[value.index()] != UNCOLOURED {
+                continue;
+            }
+            while let Some(&Reverse((_, dead))) = alive.peek().filter(|first| first.0.0 < place) {
+                free[column(func.ty(dead))].push(locals.colours[dead.index()]);
+                alive.pop();
+            }
+            let column = column(func.ty(value));
+            locals.colours[value.index()] = free[column].pop().unwrap_or_else(|| locals.fresh(column as u8));
+            locals.values += 1;
+            alive.push(Reverse((ends[value.index()], value)));
+        }
+        locals
+    }
+
+    fn fresh(&mut self, group: u8) -> (u8, u32) {
+        self.counts[usize::from(group)] += 1;
+        (group, self.counts[usize::from(group)] - 1)
+    }
+
+    /// Parameters come first, and then the other locals by type.
+    pub fn of(&self, value: Reg) -> Operand {
+        let (group, number) = self.colours[value.index()];
+        let before = match group {
+            PARAMETER => 0,
+            _ => self.counts[usize::from(PARAMETER)] + self.counts[..usize::from(group)].iter().sum::<u32>(),
+        };
+        Operand::Imm((before + number).into())
+    }
+
+    /// Appends the function's header: its type, and how many locals it has of each of [`TYPES`].
+    pub fn declare(&self, cx: &mut Context, header: InstRef) -> Result {
+        let total: u32 = self.counts.iter().sum();
+        ensure!(total <= MAX_LOCALS, Limit, cx.origin, "a wasm function is limited to {MAX_LOCALS} locals");
+        explain!(cx, COLOUR, "The parameters and {} other values share {total} locals.", self.values);
+        let counts = self.counts[..TYPES.len()].iter().map(|&count| Operand::Imm(count.into()));
+        cx.push(header.inst, &header.inputs().iter().copied().chain(counts).collect::<SmallVec<[Operand; 5]>>());
+        Ok(())
+    }
+}

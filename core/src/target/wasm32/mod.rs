@@ -1,0 +1,199 @@
+//! WebAssembly with 32-bit memory, and clang's C ABI for it.
+//!
+//! It shares every stage through selection. Then [`structure`] nests the control flow, [`stackify`] moves values to
+//! the operand stack and to locals, and [`emit`] encodes. [`output`] makes an object, a module or its text.
+
+mod abi;
+mod emit;
+mod frame;
+mod instructions;
+mod irreducible;
+mod legality;
+mod locals;
+mod output;
+mod signature;
+mod soft_float;
+mod stackify;
+mod structure;
+
+use super::{FeatureTable, Features, Info, Machine, Target, Triple};
+use crate::ir::{DataLayout, Module};
+use crate::legalize::Expansion;
+use crate::lower::abi::{Assignment, Location, Param, Piece, Signature};
+use crate::mir::verify::Form;
+use crate::mir::*;
+use crate::object::{FileType, Writer};
+use crate::options::Options;
+use crate::pipeline::Pass;
+use crate::prelude::*;
+use abi::Dialect;
+
+pub struct Wasm32 {
+    info: &'static Info,
+    dialect: Dialect,
+}
+
+macro_rules! form {
+    ($dialect:ident, $expansions:ident) => {
+        Wasm32 { info: &info(Dialect::$dialect, legality::$expansions), dialect: Dialect::$dialect }
+    };
+}
+
+/// For objects, which are linked with compiler-rt and with code from other compilers.
+pub static WASM32: Wasm32 = form!(Wasm, LINKED);
+
+/// In the order of [`Dialect`].
+static STAND_ALONE: [Wasm32; 4] =
+    [form!(Wasm, STAND_ALONE), form!(Plain64, STAND_ALONE), form!(SystemV, STAND_ALONE), form!(Aapcs64, STAND_ALONE)];
+
+const FEATURES: FeatureTable = FeatureTable {
+    features: &[("bulk-memory", ""), ("sign-ext", ""), ("nontrapping-fptoint", ""), ("tail-call", "")],
+    processors: &[("generic lime1", "+bulk-memory,+sign-ext,+nontrapping-fptoint"), ("bleeding-edge", "+tail-call")],
+};
+
+#[rustfmt::skip]
+static PASSES: &[Pass] = &[
+    Pass::new("structure", "Structure", structure::run)
+        .turns(Form::Selected, Form::Placed)
+        .explains(&structure::BRANCH, &[structure::RULES, irreducible::RULES, frame::RULES]),
+    Pass::new("stackify", "Stackify", |work| stackify::run(&mut work.cx))
+        .turns(Form::Placed, Form::Final).explains(&stackify::STACK, &[stackify::RULES, locals::RULES]),
+    Pass::new("emit", "Encode", |work| emit::run(&mut work.cx, &mut work.encoded))
+        .turns(Form::Final, Form::Encoded).explains(&crate::emit::ENCODE, &[]),
+];
+
+const fn info(dialect: Dialect, expansions: &'static [Expansion]) -> Info {
+    Info {
+        names: &["wasm32"],
+        data_layout: match dialect {
+            Dialect::Wasm => "e-m:e-p:32:32-i64:64-i128:128-n32:64-S128",
+            _ => "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
+        },
+        word: Ty::I64,
+        stack_align: Align::of(16),
+        long_double: Ty::F128,
+        features: FEATURES,
+        va_list_bytes: dialect.list_bytes(),
+        returns_sret_pointer: false,
+        min_jump_table: 2,
+        inline_memcpy: [32, 16],
+        inline_memmove: [32, 16],
+        inline_memset: [32, 16],
+        // With one thread, every access is atomic.
+        atomic_bits: Ty::LIMIT,
+        exception_registers: None,
+        intrinsics: legality::INTRINSICS,
+        expansions,
+        banks: None,
+        patterns: &[include_str!("scalar.patterns")],
+        matchers: legality::MATCHERS,
+        conditions: &[],
+        late_passes: PASSES,
+        rules: soft_float::RULES,
+    }
+}
+
+/// The dialect that keeps the module's pointer size and `va_list`.
+fn dialect_of(module: &Module, options: &Options) -> Dialect {
+    let text =
+        |header: Option<(crate::ir::Name, u32)>| header.map(|name| module.names.text(name.0)).unwrap_or_default();
+    let (triple, layout) = (text(module.triple), text(module.data_layout));
+    let is_wide = match DataLayout::parse(&layout) {
+        Ok(rules) if !layout.is_empty() => rules.pointer_bits == 64,
+        _ if Triple(&triple).is_unknown() => options.target.as_ref().is_some_and(|asked| asked.ends_with("-lp64")),
+        _ => Dialect::of(Triple(&triple)) != Dialect::Wasm,
+    };
+    match Dialect::of(Triple(&triple)) {
+        _ if !is_wide => Dialect::Wasm,
+        Dialect::Wasm => Dialect::Plain64,
+        dialect => dialect,
+    }
+}
+
+impl Target for Wasm32 {
+    fn info(&self) -> &'static Info {
+        self.info
+    }
+
+    fn machine(&self) -> Option<&'static dyn Machine> {
+        None
+    }
+
+    fn variant(&self, module: &Module, options: &Options) -> Option<&'static dyn Target> {
+        let is_linked = matches!(options.emit, FileType::Object | FileType::Null);
+        (!is_linked).then(|| &STAND_ALONE[dialect_of(module, options) as usize] as &dyn Target)
+    }
+
+    fn writer(&self, _: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
+        Ok(Box::new(output::Program::new(file_type, self.dialect)))
+    }
+
+    fn is_register_type(&self, _: Features, ty: Ty) -> bool {
+        instructions::TYPES.contains(&ty)
+    }
+
+    fn opcode(&self, name: &str) -> Option<u16> {
+        instructions::named(name)
+    }
+
+    fn mnemonic(&self, opcode: u16) -> &'static str {
+        instructions::ROWS[usize::from(opcode)].name
+    }
+
+    fn register_name(&self, _: PReg) -> &'static str {
+        "varargs"
+    }
+
+    fn check_late(&self, cx: &Context, form: Form) -> Result {
+        structure::check(cx, form)
+    }
+
+    fn show_final(&self, cx: &Context, inst: InstRef) -> String {
+        emit::show(cx, inst)
+    }
+
+    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
+        self.dialect.assign_arguments(pieces)
+    }
+
+    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        (pieces.len() <= 1)
+            .then(|| Assignment { locations: smallvec![Location::Operand; pieces.len()], ..Assignment::default() })
+    }
+
+    fn points_at_copy(&self, param: &Param) -> bool {
+        self.dialect.points_at_copy(param)
+    }
+
+    fn variadic_registers(&self, _: &Assignment) -> Vec<(PReg, Ty)> {
+        vec![(abi::BUFFER, Ty::I32)]
+    }
+
+    /// The buffer is the caller's, and [`Slot::INCOMING`] stands for it.
+    fn save_variadic_registers(&self, _: &mut dyn Builder, _: &[Reg]) {}
+
+    fn hidden_argument(&self, b: &mut dyn Builder, signature: &Signature, arguments: &Assignment) -> Option<Operand> {
+        let buffer = if arguments.stack_bytes == 0 { Def::Const(0) } else { Def::Slot(Slot::OUTGOING, 0) };
+        signature.is_variadic.then(|| Operand::Use(b.func.value(Ty::I32, buffer), Constraint::Fixed(abi::BUFFER)))
+    }
+
+    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, _: crate::ir::TlsModel) -> Reg {
+        b.symbol_address(symbol)
+    }
+
+    fn has_tail_calls(&self, features: Features) -> bool {
+        features.contains(const { FEATURES.named("tail-call") })
+    }
+
+    fn fills_list_of(&self, triple: Triple) -> Option<bool> {
+        Some(triple.is_unknown() || Dialect::of(triple) == self.dialect)
+    }
+
+    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
+        self.dialect.va_start(b, list);
+    }
+
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
+        Ok(self.dialect.va_arg(b, list, ty))
+    }
+}

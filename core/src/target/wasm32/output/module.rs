@@ -1,0 +1,267 @@
+//! A module that runs as it is. docs/running.md describes its imports, exports and memory.
+//!
+//! The stack comes first in memory and grows downwards, so overflowing it traps instead of overwriting data.
+
+use super::super::emit::STACK_POINTER;
+use super::super::signature;
+use super::adapters::Body;
+use super::binary::{Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, patch, section, type_section};
+use super::*;
+
+const STACK_BYTES: u64 = 8 << 20;
+const MAX_STATIC_BYTES: u64 = 1 << 31;
+/// Of the custom section `lowerdeck`.
+const FORMAT_VERSION: u32 = 1;
+
+pub struct Linked<'a> {
+    pub(super) program: Program,
+    pub unit: &'a Unit,
+    pub functions: Numbering,
+    pub types: Numbering,
+    /// How many of the functions are imported.
+    pub imported: usize,
+    /// The undefined variables, each an imported global that holds its address.
+    pub variables: Numbering,
+    /// The functions whose address is taken, from index 1.
+    pub table: Numbering,
+    /// The values of the globals after the imported ones. The first is the stack pointer.
+    pub globals: Vec<u64>,
+    pub exports: Vec<(String, Extern, u32)>,
+    pub segments: Vec<(u64, Vec<u8>)>,
+    pub pages: u64,
+    /// The function that stores imported addresses in data, if any data holds one.
+    pub start: Option<u32>,
+    addresses: HashMap<Symbol, u64>,
+}
+
+impl<'a> Linked<'a> {
+    pub fn new(program: Program, unit: &'a Unit) -> Result<Self> {
+        // A weak symbol that the module does not define is null.
+        let wanted = program.externals.iter().copied().filter(|&symbol| unit.symbols[symbol].binding != Binding::Weak);
+        let (imports, variables): (Vec<Symbol>, Vec<Symbol>) =
+            wanted.partition(|symbol| program.types.contains_key(symbol));
+        let ((functions, types), variables) = (program.number(&imports), variables.into_iter().collect());
+        let (table, exports, segments, addresses) = Default::default();
+        let (imported, globals) = (imports.len(), vec![STACK_BYTES]);
+        let mut linked = Self {
+            program,
+            unit,
+            functions,
+            types,
+            imported,
+            variables,
+            table,
+            globals,
+            exports,
+            segments,
+            pages: 0,
+            start: None,
+            addresses,
+        };
+        let end = linked.place_data()?;
+        linked.relocate_code();
+        linked.relocate_data();
+        linked.export(end);
+        Ok(linked)
+    }
+
+    pub fn stack_pointer(&self) -> u32 {
+        self.variables.order.len() as u32
+    }
+
+    /// Returns the first free address. Zeroed variables go last, so that the others make one segment.
+    fn place_data(&mut self) -> Result<u64> {
+        let mut end = STACK_BYTES;
+        self.program.data.sort_by_key(|data| data.bytes.is_empty());
+        for (data, symbol) in self.program.data.iter().filter_map(|data| Some((data, data.symbol?))) {
+            let address = data.placement.align.round_up(end);
+            end = address + data.size;
+            let at = self.unit.symbols[symbol].position;
+            ensure!(end < MAX_STATIC_BYTES, Limit, at, "the variables of a wasm module are limited to 2 GiB");
+            self.addresses.insert(symbol, address);
+        }
+        self.pages = end.div_ceil(PAGE_BYTES);
+        Ok(Align::of(16).round_up(end))
+    }
+
+    /// The address of a variable or the table index of a function; `None` if it is imported as a global.
+    fn address(&mut self, symbol: Symbol) -> Option<i64> {
+        let (symbol, offset) = self.program.resolve(symbol);
+        match self.addresses.get(&symbol) {
+            Some(&address) => Some(offset.wrapping_add(address as i64)),
+            None if self.functions.get(symbol).is_some() => Some(i64::from(self.table.add(symbol)) + 1),
+            None => self.variables.get(symbol).is_none().then_some(0),
+        }
+    }
+
+    fn relocate_code(&mut self) {
+        let mut functions = core::mem::take(&mut self.program.functions);
+        for Function { body, relocations, .. } in &mut functions {
+            for entry in &*relocations {
+                let opcode = entry.offset as usize - 1;
+                let number = match entry.kind {
+                    TYPE_INDEX => self.types.of(entry.symbol).into(),
+                    GLOBAL_INDEX => self.stack_pointer().into(),
+                    FUNCTION_INDEX => match self.functions.get(self.program.resolve(entry.symbol).0) {
+                        Some(index) => index.into(),
+                        None => {
+                            // Zero is `unreachable`, which is what calling a missing weak function comes to.
+                            body[opcode..][..6].fill(0);
+                            continue;
+                        }
+                    },
+                    kind => match self.address(entry.symbol).map(|address| address.wrapping_add(entry.addend)) {
+                        Some(address) if kind == ADDRESS_OFFSET => (address as u32).into(),
+                        Some(address) => (address as i32).into(),
+                        None => {
+                            body[opcode] = Body::default().put(W::GlobalGet, Ty::NONE, &[]).bytes[0];
+                            self.variables.of(entry.symbol).into()
+                        }
+                    },
+                };
+                patch(body, entry, number);
+            }
+        }
+        self.program.functions = functions;
+    }
+
+    fn relocate_data(&mut self) {
+        /// A longer run of zeroes is cheaper as the gap between two segments.
+        const MAX_GAP: u64 = 64;
+        let mut start = Body::new();
+        for Data { symbol, mut bytes, fixups, .. } in core::mem::take(&mut self.program.data) {
+            let Some(base) = symbol.map(|symbol| self.addresses[&symbol]).filter(|_| !bytes.is_empty()) else {
+                continue;
+            };
+            for fixup in fixups {
+                let place = (base + fixup.offset) as i64;
+                let addend = fixup.addend.wrapping_sub(if fixup.is_relative { place } else { 0 });
+                let Some(address) = self.address(fixup.symbol) else {
+                    start.constant(Ty::I32, place).put(
+                        W::GlobalGet,
+                        Ty::NONE,
+                        &[self.variables.of(fixup.symbol).into()],
+                    );
+                    start.put(W::ExtendU, Ty::I64, &[]).constant(Ty::I64, addend).put(W::Add, Ty::I64, &[]);
+                    start.put(if fixup.bytes == 8 { W::Store } else { W::Store32 }, Ty::I64, &[0, 0]);
+                    continue;
+                };
+                let size = usize::from(fixup.bytes);
+                bytes[fixup.offset as usize..][..size]
+                    .copy_from_slice(&address.wrapping_add(addend).to_le_bytes()[..size]);
+            }
+            match self.segments.last_mut().filter(|last| base - last.0 <= last.1.len() as u64 + MAX_GAP) {
+                Some((first, contents)) => {
+                    contents.resize((base - *first) as usize, 0);
+                    contents.extend(bytes);
+                }
+                None => self.segments.push((base, bytes)),
+            }
+        }
+        // The start function has no symbol of its own, so its type stands for it.
+        if let Some(ty) = signature::find(self.unit, b":").filter(|_| start.bytes.len() > 1) {
+            start.put(W::End, Ty::NONE, &[]);
+            self.types.add(ty);
+            self.start = Some(self.functions.add(ty));
+            let (section, (relocations, sites)) = (Section::new(".text", SectionKind::Text), Default::default());
+            self.program.functions.push(Function { symbol: ty, ty, body: start.bytes, relocations, section, sites });
+        }
+    }
+
+    /// A definition of the input keeps its name even if one of ours has it; ours then gains underscores.
+    fn export(&mut self, heap_base: u64) {
+        for (symbol, data) in self.unit.symbols.iter().filter(|entry| entry.1.is_defined) {
+            let own = matches!(data.binding, Binding::Global | Binding::Weak).then(|| data.display_name().into_owned());
+            let Some(name) = self.program.export_name(symbol).map(str::to_owned).or(own) else { continue };
+            let (definition, offset) = self.program.resolve(symbol);
+            if let Some(index) = self.functions.get(definition) {
+                self.exports.push((name, Extern::Function, index));
+            } else if let Some(&address) = self.addresses.get(&definition) {
+                let index = self.constant(address.wrapping_add_signed(offset));
+                self.exports.push((name, Extern::Global, index));
+            }
+        }
+        let mut taken = HashSet::default();
+        self.exports.retain(|export| taken.insert(export.0.clone()));
+        let ours = [
+            ("memory", Extern::Memory, 0),
+            (TABLE, Extern::Table, 0),
+            (STACK_POINTER, Extern::Global, self.stack_pointer()),
+            ("__heap_base", Extern::Global, self.constant(heap_base)),
+        ];
+        for (name, kind, index) in ours {
+            let mut name = name.to_owned();
+            while taken.contains(&name) {
+                name.insert(0, '_');
+            }
+            self.exports.push((name, kind, index));
+        }
+    }
+
+    fn constant(&mut self, value: u64) -> u32 {
+        self.globals.push(value);
+        self.stack_pointer() + self.globals.len() as u32 - 1
+    }
+
+    pub fn name(&self, function: Symbol) -> alloc::borrow::Cow<'_, str> {
+        let data = &self.unit.symbols[function];
+        if data.kind == SymbolKind::Function { data.display_name() } else { "__wasm_start".into() }
+    }
+
+    pub fn binary(&self) -> Vec<u8> {
+        let (Self { program, unit, functions, types, .. }, mut out) = (self, Bytes::module());
+        type_section(&mut out, unit, types);
+        out.section(section::IMPORT, |out| {
+            out.list(functions.order[..self.imported].iter().chain(&self.variables.order), |out, &import| {
+                let (module, name) = program.import_name(unit, import);
+                match (out.sized(module).sized(&*name), program.types.get(&import)) {
+                    (out, Some(&ty)) => out.raw(&[Extern::Function as u8]).number(types.of(ty)),
+                    (out, None) => out.raw(&[Extern::Global as u8, 0x7F, 0]),
+                };
+            })
+        });
+        out.section(section::FUNCTION, |out| out.list(&program.functions, |out, own| _ = out.number(types.of(own.ty))));
+        out.section(section::TABLE, |out| out.raw(&[1, FUNCREF, 0]).number(self.table.order.len() + 1));
+        out.section(section::MEMORY, |out| out.raw(&[1, 0]).number(self.pages));
+        out.section(section::GLOBAL, |out| {
+            out.list(self.globals.iter().enumerate(), |out, (index, &value)| {
+                _ = out.raw(&[0x7F, (index == 0).into()]).offset(value)
+            })
+        });
+        out.section(section::EXPORT, |out| {
+            out.list(&self.exports, |out, (name, kind, index)| _ = out.sized(name).raw(&[*kind as u8]).number(*index))
+        });
+        self.start.map(|start| out.section(section::START, |out| out.number(start)));
+        out.section(section::ELEMENT, |out| {
+            out.raw(&[1, 0]).offset(1).list(&self.table.order, |out, &function| _ = out.number(functions.of(function)))
+        });
+        let (code, bodies) = code_section(&mut out, &program.functions);
+        out.section(section::DATA, |out| {
+            out.list(&self.segments, |out, (address, bytes)| _ = out.number(0).offset(*address).sized(bytes))
+        });
+        out.section(section::CUSTOM, |out| {
+            let names = functions.order.iter().enumerate();
+            out.sized("name")
+                .section(1, |out| out.list(names, |out, (index, &own)| _ = out.number(index).sized(&*self.name(own))));
+            out
+        });
+        out.section(section::CUSTOM, |out| self.describe(out, bodies.iter().map(|body| code + body)));
+        out.0
+    }
+
+    /// The custom section that tells a host how to call the module, and which line each trap belongs to.
+    fn describe<'b>(&self, out: &'b mut Bytes, bodies: impl Iterator<Item = usize>) -> &'b mut Bytes {
+        let program = &self.program;
+        out.sized("lowerdeck").number(FORMAT_VERSION).number(program.dialect as u8);
+        out.list(&self.functions.order, |out, &function| {
+            let ty = program.types.get(&function).unwrap_or(&function);
+            out.sized(&*self.name(function)).sized(signature::spelling(self.unit, *ty));
+        });
+        let sites = program.functions.iter().zip(bodies);
+        let sites = sites.flat_map(|(own, body)| own.sites.iter().map(move |site| (body + site.0 as usize, site.1)));
+        let mut previous = 0;
+        out.list(sites, |out, (offset, line)| {
+            _ = out.number(offset - core::mem::replace(&mut previous, offset)).number(line)
+        })
+    }
+}

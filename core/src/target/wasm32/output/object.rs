@@ -1,0 +1,195 @@
+//! A relocatable object, by the WebAssembly tool conventions (Linking.md, version 2).
+
+use super::super::emit::STACK_POINTER;
+use super::binary::{Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, section, type_section};
+use super::*;
+use crate::ir::Visibility;
+
+const SEGMENT_INFO: u8 = 5;
+const INIT_FUNCTIONS: u8 = 6;
+const COMDATS: u8 = 7;
+const SYMBOL_TABLE: u8 = 8;
+
+// A symbol's flags.
+const WEAK: u32 = 1;
+const LOCAL: u32 = 2;
+const HIDDEN: u32 = 4;
+const UNDEFINED: u32 = 0x10;
+const EXPORTED: u32 = 0x20;
+const EXPLICIT_NAME: u32 = 0x40;
+const NO_STRIP: u32 = 0x80;
+
+/// The format stores even zeroes.
+const MAX_DATA_BYTES: u64 = 1 << 30;
+
+struct Object<'a> {
+    program: &'a Program,
+    unit: &'a Unit,
+    functions: Numbering,
+    segments: Numbering,
+    /// The stack pointer follows these in the symbol table.
+    symbols: Numbering,
+}
+
+pub fn write(program: &Program, unit: &Unit) -> Result<Vec<u8>> {
+    let imports: Vec<Symbol> =
+        program.externals.iter().copied().filter(|symbol| program.types.contains_key(symbol)).collect();
+    let (functions, types) = program.number(&imports);
+    let segments: Numbering = program.data.iter().filter_map(|data| data.symbol).collect();
+    let defined =
+        functions.order.iter().chain(&segments.order).copied().chain(unit.derived.iter().map(|entry| entry.0));
+    let symbols = defined.chain(program.externals.iter().copied()).collect();
+    let object = Object { program, unit, functions, segments, symbols };
+    let (mut addresses, mut end) = (Vec::new(), 0);
+    for data in &program.data {
+        addresses.push(data.placement.align.round_up(end));
+        end = data.placement.align.round_up(end) + data.size;
+        let at = data.symbol.map_or(0, |symbol| unit.symbols[symbol].position);
+        ensure!(end <= MAX_DATA_BYTES, Limit, at, "the data of a wasm object is limited to 1 GiB");
+    }
+
+    let mut out = Bytes::module();
+    type_section(&mut out, unit, &types);
+    out.section(section::IMPORT, |out| {
+        out.number(imports.len() + 3).sized("env").sized("__linear_memory").raw(&[Extern::Memory as u8, 0]);
+        out.number(end.div_ceil(PAGE_BYTES)).sized("env").sized(STACK_POINTER).raw(&[Extern::Global as u8, 0x7F, 1]);
+        for &import in &imports {
+            let (module, name) = program.import_name(unit, import);
+            out.sized(module).sized(&*name).raw(&[Extern::Function as u8]).number(types.of(program.types[&import]));
+        }
+        out.sized("env").sized(TABLE).raw(&[Extern::Table as u8, FUNCREF, 0, 0])
+    });
+    out.section(section::FUNCTION, |out| out.list(&program.functions, |out, own| _ = out.number(types.of(own.ty))));
+    out.section(section::EXPORT, |out| {
+        let named = program.functions.iter().filter_map(|own| Some((program.export_name(own.symbol)?, own.symbol)));
+        out.list(named, |out, (name, symbol)| {
+            out.sized(name).raw(&[Extern::Function as u8]).number(object.functions.of(symbol));
+        })
+    });
+    let (_, bodies) = code_section(&mut out, &program.functions);
+    let mut contents = Vec::new();
+    out.section(section::DATA, |out| {
+        out.list(program.data.iter().zip(addresses), |out, (data, address)| {
+            let start = out.number(0).offset(address).number(data.size).0.len();
+            out.raw(&data.bytes).0.resize(start + data.size as usize, 0);
+            contents.push(start);
+        })
+    });
+    out.section(section::CUSTOM, |out| object.linking(out));
+
+    let in_code = program.functions.iter().zip(bodies).flat_map(|(function, start)| {
+        function.relocations.iter().map(move |entry| Relocation { offset: entry.offset + start as u32, ..*entry })
+    });
+    let in_data = program.data.iter().zip(contents).flat_map(|(data, start)| {
+        data.fixups.iter().map(move |fixup| {
+            let kind = match unit.symbols[fixup.symbol].kind {
+                SymbolKind::Function => TABLE_INDEX_I32,
+                _ if fixup.is_relative => ADDRESS_RELATIVE_I32,
+                _ => ADDRESS_I32,
+            };
+            Relocation {
+                offset: (fixup.offset + start as u64) as u32,
+                kind,
+                symbol: fixup.symbol,
+                addend: fixup.addend,
+            }
+        })
+    });
+    // Each names its section by its place among those written above.
+    out.section(section::CUSTOM, |out| object.relocations(out.sized("reloc.CODE").number(4), &types, in_code));
+    out.section(section::CUSTOM, |out| object.relocations(out.sized("reloc.DATA").number(5), &types, in_data));
+    Ok(out.0)
+}
+
+impl Object<'_> {
+    fn relocations<'b>(
+        &self,
+        out: &'b mut Bytes,
+        types: &Numbering,
+        all: impl Iterator<Item = Relocation>,
+    ) -> &'b mut Bytes {
+        out.list(all, |out, Relocation { offset, kind, symbol, addend }| {
+            out.number(kind).number(offset).number(match kind {
+                TYPE_INDEX => types.of(symbol),
+                GLOBAL_INDEX => self.symbols.order.len() as u32,
+                _ => self.symbols.of(symbol),
+            });
+            if matches!(kind, ADDRESS | ADDRESS_OFFSET | ADDRESS_I32 | ADDRESS_RELATIVE_I32) {
+                out.signed((addend as i32).into());
+            }
+        })
+    }
+
+    fn linking<'b>(&self, out: &'b mut Bytes) -> &'b mut Bytes {
+        let (program, unit) = (self.program, self.unit);
+        out.sized("linking").number(2).section(SYMBOL_TABLE, |out| {
+            out.number(self.symbols.order.len() + 1);
+            self.symbols.order.iter().for_each(|&symbol| self.symbol(out, symbol));
+            out.raw(&[2]).number(UNDEFINED).number(0)
+        });
+        out.section(SEGMENT_INFO, |out| {
+            out.list(program.data.iter().zip(&self.segments.order), |out, (data, &symbol)| {
+                let (section, own) =
+                    (String::from_utf8_lossy(&data.placement.section.name), unit.symbols[symbol].display_name());
+                // The linker joins segments by these prefixes, and drops each by itself if nothing uses it.
+                let name = match section.split('.').nth(1) {
+                    Some(kind @ ("rodata" | "data" | "bss" | "tdata" | "tbss")) => {
+                        format!(".{}.{own}", kind.trim_start_matches('t'))
+                    }
+                    _ => section.into_owned(),
+                };
+                out.sized(name).number(data.placement.align.log2()).number(0);
+            })
+        });
+        out.section(INIT_FUNCTIONS, |out| {
+            out.list(&program.structors[0], |out, &(priority, symbol)| {
+                _ = out.number(priority).number(self.symbols.of(symbol))
+            })
+        });
+        let mut groups = alloc::collections::BTreeMap::<Symbol, Vec<(u8, u32)>>::new();
+        let segments = (0..).zip(&program.data).map(|(index, data)| (data.placement.section.group, (0, index)));
+        let functions = program.functions.iter().map(|own| (own.section.group, (1, self.functions.of(own.symbol))));
+        for (group, member) in segments.chain(functions) {
+            group.inspect(|&group| groups.entry(group).or_default().push(member));
+        }
+        out.section(COMDATS, |out| {
+            out.list(groups, |out, (group, members)| {
+                out.sized(&*unit.symbols[group].display_name()).number(0);
+                out.list(members, |out, (kind, index)| _ = out.raw(&[kind]).number(index));
+            })
+        });
+        out
+    }
+
+    fn symbol(&self, out: &mut Bytes, symbol: Symbol) {
+        let (program, data) = (self.program, &self.unit.symbols[symbol]);
+        let (definition, offset) = program.resolve(symbol);
+        let (function, segment) = (self.functions.get(definition), self.segments.get(definition));
+        let imports = self.functions.order.len() - program.functions.len();
+        let section = match (function, segment) {
+            (Some(index), _) => (index as usize).checked_sub(imports).map(|index| &program.functions[index].section),
+            (_, segment) => segment.map(|index| &program.data[index as usize].placement.section),
+        };
+        let flags = [
+            (data.binding == Binding::Weak, WEAK),
+            (matches!(data.binding, Binding::Local | Binding::Temporary), LOCAL),
+            (data.visibility == Visibility::Hidden, HIDDEN),
+            (!data.is_defined, UNDEFINED),
+            (data.is_defined && program.export_name(symbol).is_some(), EXPORTED | NO_STRIP),
+            (!data.is_defined && program.renamed.get(&symbol).is_some_and(|names| names[1].is_some()), EXPLICIT_NAME),
+            (section.is_some_and(|section| section.retained), NO_STRIP),
+        ];
+        let flags = flags.iter().filter(|row| row.0).fold(0, |flags, row| flags | row.1);
+        out.raw(&[function.is_none().into()]).number(flags);
+        function.inspect(|&index| _ = out.number(index));
+        if function.is_none() || flags & (UNDEFINED | EXPLICIT_NAME) != UNDEFINED {
+            out.sized(&*data.display_name());
+        }
+        if let Some(index) = segment {
+            let room = program.data[index as usize].size.saturating_sub(offset as u64);
+            out.number(index)
+                .number(offset)
+                .number(program.aliases.get(&symbol).map_or(room, |alias| alias.2.min(room)));
+        }
+    }
+}

@@ -9,8 +9,8 @@ impl Legalizer<'_> {
         let (from, to) = (self.ty(value), self.ty(result));
         if self.is_chunked(from) && self.is_chunked(to) && from.lane_bits().min(to.lane_bits()) > 1 {
             let parts: Parts =
-                self.parts(value).into_iter().map(|chunk| self.convert(G::Bitcast, chunk_of(to), chunk)).collect();
-            return self.set_parts(result, &parts);
+                self.split(value).into_iter().map(|chunk| self.convert(G::Bitcast, chunk_of(to), chunk)).collect();
+            return self.set_chunks(result, &parts);
         }
         let (fields, field) = (self.fields(value), self.field_type(to));
         let fields = self.regroup(&fields, field, to.bits().div_ceil(field.bits()));
@@ -46,7 +46,7 @@ impl Legalizer<'_> {
                 self.parts(value)
             };
         }
-        let parts = self.parts(value);
+        let parts = self.split(value);
         if !self.is_chunked(ty) {
             return parts.into_iter().map(|lane| self.convert(G::Bitcast, field, lane)).collect();
         }

@@ -13,6 +13,7 @@
 mod bitcast;
 mod division;
 mod expansions;
+mod halves;
 mod integers;
 mod lanes;
 mod memory;
@@ -148,8 +149,11 @@ impl Legalizer<'_> {
         // A shuffle's mask is a constant that never needs a register.
         let typed = &inst.operands[..inst.operands.len() - usize::from(inst.op == G::Shuffle)];
         let mut types = typed.iter().filter_map(|operand| operand.reg()).map(|reg| self.cx.func.ty(reg));
-        let done =
-            if types.all(|ty| self.is_legal(ty)) { self.keep_if_covered(inst) } else { self.legalize_types(inst) };
+        let done = if types.all(|ty| self.is_legal(ty)) {
+            self.keep_if_covered(inst) || self.on_halves(inst)
+        } else {
+            self.legalize_types(inst)
+        };
         done || self.try_rows(inst, true) || inst.ty.is_vector() && self.scalarize(inst)
     }
 
@@ -207,8 +211,10 @@ impl Legalizer<'_> {
     }
 
     fn unavailable(&self, inst: InstRef) -> Box<Diagnostic> {
-        let (name, missing) =
-            (self.patterns.intrinsic_name(inst.machine), self.patterns.missing_features(&inst, self.func.features));
+        let (name, missing) = (
+            self.patterns.intrinsic_name(inst.machine).replace('/', "` or `llvm."),
+            self.patterns.missing_features(&inst, self.func.features),
+        );
         match self.target.info().features.names(missing).next() {
             Some(feature) => {
                 Diagnostic::new(Code::Unsupported, format_args!("`llvm.{name}` needs the feature `{feature}`"))

@@ -115,7 +115,7 @@ impl Legalizer<'_> {
     /// A new value that is made of these parts.
     pub(super) fn whole(&mut self, ty: Ty, parts: &[Reg]) -> Reg {
         let value = self.func.fresh(ty);
-        self.set_parts(value, parts);
+        self.set_chunks(value, parts);
         self.func.resolve(value)
     }
 
@@ -124,7 +124,7 @@ impl Legalizer<'_> {
         let (wanted, found) = (self.ty(result), self.ty(value));
         let value = match found.scalar() {
             _ if wanted == found => value,
-            Ty::I1 if found.is_vector() => self.mask(value, wanted.lane_bits())[0],
+            Ty::I1 if found.is_vector() => self.mask_register(value, wanted),
             _ => self.part(value),
         };
         self.func.alias(result, value);

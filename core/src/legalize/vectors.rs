@@ -41,7 +41,7 @@ impl Legalizer<'_> {
             op if op.is_conversion() => self.convert_chunks(op, inst.arg(0), self.ty(result)),
             _ => self.each_chunk(inst),
         };
-        parts.map(|parts| self.set_parts(result, &parts)).is_some()
+        parts.map(|parts| self.set_chunks(result, &parts)).is_some()
     }
 
     /// The chunks of a mask, with lanes of this many bits.
@@ -50,13 +50,32 @@ impl Legalizer<'_> {
         if self.func.is_floating(mask) {
             return self.constant_chunks(mask, chunk);
         }
-        let (parts, lanes) = (self.parts(mask), self.ty(mask).lanes());
+        let (parts, lanes) = (self.split(mask), self.ty(mask).lanes());
         self.resize_chunks(G::SExt, parts, lanes, chunk)
+    }
+
+    /// A mask as one register of the integer vector type `ty`.
+    pub(super) fn mask_register(&mut self, mask: Reg, ty: Ty) -> Reg {
+        if !self.func.is_floating(mask)
+            && let own = self.part(mask)
+            && self.ty(own) == ty
+        {
+            return own;
+        }
+        let chunks = self.mask(mask, ty.lane_bits());
+        if self.is_double(ty) { self.concat(ty, &chunks) } else { chunks[0] }
     }
 
     /// The chunks of any vector; those of a mask are given the type `chunk`.
     fn chunks(&mut self, vector: Reg, chunk: Ty) -> Parts {
-        if self.ty(vector).scalar() == Ty::I1 { self.mask(vector, chunk.lane_bits()) } else { self.parts(vector) }
+        if self.ty(vector).scalar() == Ty::I1 {
+            return if self.is_double(chunk) {
+                smallvec![self.mask_register(vector, chunk.as_int())]
+            } else {
+                self.mask(vector, chunk.lane_bits())
+            };
+        }
+        if self.is_double(chunk) { smallvec![vector] } else { self.split(vector) }
     }
 
     /// The chunk type to work in. For masks it is that of the first input that has been computed.
@@ -64,9 +83,9 @@ impl Legalizer<'_> {
         match inst.args().find(|&arg| self.ty(arg) == inst.ty && !self.func.is_floating(arg)) {
             Some(computed) => {
                 let part = self.part(computed);
-                self.ty(part)
+                chunk_of(self.ty(part))
             }
-            None => register_parts(self, inst.ty).0,
+            None => chunk_of(register_parts(self, inst.ty).0),
         }
     }
 
@@ -99,24 +118,26 @@ impl Legalizer<'_> {
         let via = |this: &mut Self, first: G, middle: Ty, second: G| {
             let middle = this.convert(first, to.with_scalar(middle), value);
             let result = this.convert(second, to, middle);
-            Some(this.parts(result))
+            Some(this.split(result))
         };
         match (op, from.lane_bits().cmp(&to.lane_bits())) {
             (Trunc, _) if to.scalar() == Ty::I1 => {
                 Some(formula(self, "ne(and(a, 1), 0)", &[value])).map(|mask| self.parts(mask))
             }
-            (SExt | AnyExt, _) if from.scalar() == Ty::I1 => Some(self.mask(value, to.lane_bits())),
+            (SExt | AnyExt, _) if from.scalar() == Ty::I1 => {
+                Some(self.chunks(value, if self.is_double(to) { to } else { chunk_of(to) }))
+            }
             (ZExt, _) if from.scalar() == Ty::I1 => {
                 Some(self.mask(value, to.lane_bits()).into_iter().map(|part| self.binary(And, part, 1)).collect())
             }
             (Trunc | ZExt | SExt | AnyExt | FpExt | FpTrunc, _) => {
-                let parts = self.parts(value);
+                let parts = self.split(value);
                 Some(self.resize_chunks(if op == AnyExt { ZExt } else { op }, parts, to.lanes(), chunk_of(to)))
             }
             (_, core::cmp::Ordering::Equal)
                 if self.patterns.has_types(op, chunk_of(from), chunk_of(to)) || self.is_whole(to) =>
             {
-                Some(self.parts(value).into_iter().map(|part| self.convert(op, chunk_of(to), part)).collect())
+                Some(self.split(value).into_iter().map(|part| self.convert(op, chunk_of(to), part)).collect())
             }
             (SiToFp, core::cmp::Ordering::Less) => via(self, SExt, to.as_int(), SiToFp),
             (UiToFp, core::cmp::Ordering::Less) => via(self, ZExt, to.as_int(), SiToFp),
@@ -139,7 +160,10 @@ impl Legalizer<'_> {
         if !inst.op.is_lanewise() || !is_uniform || is_mask && !matches!(inst.op, G::And | G::Or | G::Xor | G::Select) {
             return None;
         }
-        let chunk = self.working_chunk(inst);
+        // While only a mask is illegal, the instruction is tried again at its full width.
+        let has_mask = inst.results().chain(inst.args()).any(|reg| !self.is_legal(self.ty(reg)));
+        let stays_whole = has_mask && self.is_double(inst.ty);
+        let chunk = if stays_whole { inst.ty } else { self.working_chunk(inst) };
         // Junk lanes must not reach a division, which could trap, or a routine, which would be called for nothing.
         let is_simple = is_comparison || inst.op == G::Select || self.patterns.has_types(inst.op, chunk, chunk);
         if !is_simple && !self.is_whole(inst.ty) {
@@ -235,7 +259,7 @@ impl Legalizer<'_> {
         if inst.op == G::Reduce {
             return lanes::reduce(self, inst).map(|results| results[0]);
         }
-        let (lane, parts, word) = (self.func.unsigned(inst.arg(1))? as u32, self.parts(inst.arg(0)), self.word);
+        let (lane, parts, word) = (self.func.unsigned(inst.arg(1))? as u32, self.split(inst.arg(0)), self.word);
         let chunk = self.ty(parts[0]);
         let (part, lane) = (parts[(lane / chunk.lanes()) as usize], lane % chunk.lanes());
         let (register, count) = register_parts(self, chunk.scalar());

@@ -432,12 +432,18 @@ pub fn tail_call(b: &mut dyn Builder, entry: &Entry, signature: &Signature, call
     let mut operands = smallvec![callee.into()];
     deliver(b, Slot::INCOMING, &plan.pieces, &plan.arguments, &parts, &mut operands);
     operands.extend({ b.target }.hidden_argument(b, signature, &plan.arguments));
-    b.emit(Inst::new(G::Call, Ty::NONE).with_flags(InstFlags::RETURN), &operands);
+    b.emit(Inst::new(G::Call, passed_width(&plan.pieces)).with_flags(InstFlags::RETURN), &operands);
     Ok(())
 }
 
 /// Makes a call whose operands are ready the terminator of its block.
-fn invoke(b: &mut dyn Builder, mut operands: SmallVec<[Operand; 12]>, caught: [(Reg, PReg); 2], tail: [Operand; 3]) {
+fn invoke(
+    b: &mut dyn Builder,
+    call: Inst,
+    mut operands: SmallVec<[Operand; 12]>,
+    caught: [(Reg, PReg); 2],
+    tail: [Operand; 3],
+) {
     let mut shared: SmallVec<[(Reg, Reg); 2]> = SmallVec::new();
     for (value, register) in caught {
         let own = Operand::Def(value, Constraint::Fixed(register));
@@ -451,7 +457,7 @@ fn invoke(b: &mut dyn Builder, mut operands: SmallVec<[Operand; 12]>, caught: [(
         }
     }
     operands.extend(tail);
-    b.emit(Inst::new(G::Call, Ty::NONE).with_flags(InstFlags::CALL | InstFlags::INVOKE), &operands);
+    b.emit(call.with_flags(InstFlags::INVOKE), &operands);
     tail[2].block().inspect(|&returned| b.start_block(returned));
     for (result, value) in shared {
         let ty = b.func.ty(result);
@@ -494,10 +500,10 @@ pub fn call(
     operands.push(callee.into());
     deliver(b, Slot::OUTGOING, &plan.pieces, &plan.arguments, &parts, &mut operands);
     operands.extend({ b.target }.hidden_argument(b, signature, &plan.arguments));
-    let call = Inst::new(G::Call, Ty::NONE).with_flags(InstFlags::CALL);
+    let call = Inst::new(G::Call, passed_width(&plan.pieces)).with_flags(InstFlags::CALL);
     match exit {
         Exit::Unwinds { returned, stub, pad, caught } => {
-            invoke(b, operands, caught, [Operand::Table(pad), Operand::Block(stub), Operand::Block(returned)])
+            invoke(b, call, operands, caught, [Operand::Table(pad), Operand::Block(stub), Operand::Block(returned)])
         }
         Exit::ReturnsTwice => b.emit(call.with_flags(InstFlags::RETURNS_TWICE), &operands),
         Exit::Returns => b.emit(call, &operands),
@@ -583,5 +589,10 @@ pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg]) {
     let returned = if result_address.is_some() { result_address.as_slice() } else { values };
     let (parts, mut operands) = (split(b, &plan.result_pieces, returned.iter().copied()), SmallVec::new());
     deliver(b, Slot::OUTGOING, &plan.result_pieces, &plan.results, &parts, &mut operands);
-    b.emit(Inst::new(G::Ret, Ty::NONE).with_flags(InstFlags::RETURN), &operands);
+    b.emit(Inst::new(G::Ret, passed_width(&plan.result_pieces)).with_flags(InstFlags::RETURN), &operands);
+}
+
+/// The type of a call or return: that of a double vector register if it passes one, whose upper half then matters.
+fn passed_width(pieces: &[Piece]) -> Ty {
+    pieces.iter().map(|piece| piece.ty).find(|ty| ty.bits() > 128).unwrap_or(Ty::NONE)
 }

@@ -71,6 +71,8 @@ pub struct Function {
     pub exceptions: Exceptions,
     pub features: Features,
     pub optimize_for_size: bool,
+    /// The widest type in each register class, once registers are allocated.
+    pub widest: [Ty; 3],
     pub needs_unwind_table: bool,
     pub code: Sequence,
     pub values: PrimaryMap<Reg, Value>,

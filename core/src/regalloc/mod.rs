@@ -48,8 +48,9 @@ impl Allocator {
             spill_bytes,
             if spill_bytes == 0 { Align::ONE } else { align.min(Align::of(problem.widest_bytes())) },
         );
+        cx.func.widest = problem.widest;
         let input = cx.func.take_code();
-        let mut rewriter = Rewriter { cx, machine, widest: problem.widest, spills, spill_bytes };
+        let mut rewriter = Rewriter { cx, machine, spills, spill_bytes };
         for (place, &node) in shape.loops.order.iter().enumerate() {
             rewriter.cx.func.code.start_block(Block::from_u32(node));
             for item in output.block_insts_and_edits(problem, regalloc2::Block::new(place)) {
@@ -91,7 +92,6 @@ fn split_critical_edges(cx: &mut Context, shape: &mut Shape) {
 struct Rewriter<'a> {
     cx: &'a mut Context,
     machine: &'static dyn Machine,
-    widest: [Ty; 3],
     spills: Slot,
     spill_bytes: u64,
 }
@@ -154,7 +154,7 @@ impl Rewriter<'_> {
             * cx.target.info().word.bytes() as i32;
         let address = Address::new(Base::Slot(self.spills), offset);
         let (from, to) = (from.as_reg().map(from_allocator), to.as_reg().map(from_allocator));
-        let Some(ty) = from.or(to).map(|register| self.widest[usize::from(register.class())]) else {
+        let Some(ty) = from.or(to).map(|register| cx.func.widest[usize::from(register.class())]) else {
             return cx.fail(Diagnostic::internal("the allocator asked for a move from memory to memory"));
         };
         cx.origin = cx.recorder.cause(

@@ -167,7 +167,7 @@ impl Problem {
                     Constraint::Fixed(register) => OperandConstraint::FixedReg(to_allocator(register)),
                     _ => OperandConstraint::Reg,
                 };
-                if constraint == Constraint::Tied {
+                if constraint == Constraint::Tied && !machine.has_own_field(cx.func.features, inst.machine) {
                     self.operands[start] =
                         Operand::reg_reuse_def(self.operands[start].vreg(), self.operands.len() - start);
                 }

@@ -94,8 +94,7 @@ fn eligible<'p>(
     result: Ty,
 ) -> impl DoubleEndedIterator<Item = &'p Pattern> + use<'p> {
     let features = cx.func.features;
-    let typed = candidates.iter().filter(move |entry| entry.1 == result || entry.1 == Ty::NONE);
-    typed.map(|entry| &patterns.all[usize::from(entry.0)]).filter(move |pattern| features.contains(pattern.features))
+    candidates.iter().filter(move |entry| entry.suits(features, result)).map(|entry| &patterns.all[entry.pattern])
 }
 
 impl<'a, 'p> Match<'a, 'p> {

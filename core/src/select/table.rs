@@ -5,16 +5,18 @@
 //! ```
 //!
 //! **Before the bar:** the types of the generic instruction (`T`, `T>R` to fix the result's as well, or `*`) and the
-//! features that it needs. A line `let name = types` names a group. The word `flags` makes it a pattern for a
+//! features that it needs. `T+feature` needs one for that type alone.
+//! A line `let name = types` names a group. The word `flags` makes it a pattern for a
 //! condition, which must end in `yield` of a condition code. `#` at the start of a line begins a comment.
 //!
-//! **The tree:** opcodes, `@name` for a target intrinsic, numbers, predicates, and variables. A nested instruction has
+//! **The tree:** opcodes, `@name/other` for target intrinsics, numbers, predicates, and variables. A nested instruction has
 //! the root's type, unless it is written `load.i8(a)` or `load.any(a)`. `a:f32` asks for a type, `a:name` runs a
 //! [`Matcher`], and `a:flags` finds a condition pattern. A repeated variable must match the same thing, and `...`
 //! takes the remaining operands. Commutative opcodes are tried both ways. `if name` runs a matcher as a guard.
 //!
 //! **After the arrow:** instructions, separated by `;`. Their type is the root's, unless they are written `mov.i32`,
-//! or `mov.R` for the result's. `d` and `e` are the root's results, and other names before `=` are temporaries, which
+//! `mov.lane` for its scalar, or `mov.R` for the result's.
+//! `d` and `e` are the root's results, and other names before `=` are temporaries, which
 //! may be given a type. `d = a` emits nothing. Operands are:
 //!
 //! | Operand | Meaning |
@@ -39,6 +41,7 @@ pub const SELF: usize = 0;
 pub enum TypeRule {
     Root,
     Result,
+    Lane,
     Any,
     Is(Ty),
 }
@@ -48,6 +51,7 @@ impl TypeRule {
         match self {
             TypeRule::Root | TypeRule::Any => root,
             TypeRule::Result => result,
+            TypeRule::Lane => root.scalar(),
             TypeRule::Is(ty) => ty,
         }
     }
@@ -89,7 +93,6 @@ pub enum Made {
 #[derive(Default)]
 pub struct Pattern {
     pub text: &'static str,
-    pub features: Features,
     /// The root's inputs. A condition pattern that tests any value has no opcode, and this one leaf.
     pub inputs: Vec<Node>,
     /// Where `...` starts among the root's inputs.
@@ -110,11 +113,27 @@ pub struct Pattern {
     pub is_total: bool,
 }
 
-/// The patterns for one opcode and type, each with the result type that it asks for, if any.
-pub type Candidates = [(u16, Ty)];
+/// A pattern, as one of those for some opcode and type.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub pattern: usize,
+    /// The result type that it asks for, if any.
+    result: Ty,
+    features: Features,
+}
+
+impl Candidate {
+    pub fn suits(&self, features: Features, result: Ty) -> bool {
+        (self.result == result || self.result == Ty::NONE) && features.contains(self.features)
+    }
+}
+
+pub type Candidates = [Candidate];
 
 /// For each opcode, then each target intrinsic: the candidates by type. `Ty::NONE` stands for any other.
-type Index = Vec<Vec<(Ty, Vec<(u16, Ty)>)>>;
+type Index = Vec<Vec<(Ty, Vec<Candidate>)>>;
+/// The types that `let` has named, each with the feature that it needs.
+type Groups = Vec<(&'static str, Vec<(Ty, Features)>)>;
 
 pub struct Patterns {
     pub(super) all: Vec<Pattern>,
@@ -146,15 +165,16 @@ impl Patterns {
         Ok(patterns)
     }
 
-    fn add_line(
-        &mut self,
-        target: &'static dyn Target,
-        groups: &mut Vec<(&'static str, Vec<Ty>)>,
-        line: &'static str,
-    ) -> Option<()> {
-        let types = |word: &str| -> Option<SmallVec<[Ty; 8]>> {
-            let group = groups.iter().find(|group| group.0 == word).map(|group| SmallVec::from_slice(&group.1));
-            group.or_else(|| if word == "*" { Some(Ty::NONE) } else { Ty::parse(word) }.map(|ty| smallvec![ty]))
+    fn add_line(&mut self, target: &'static dyn Target, groups: &mut Groups, line: &'static str) -> Option<()> {
+        let feature = |name: &str| target.info().features.find(name);
+        let types = |word: &str| -> Option<SmallVec<[(Ty, Features); 8]>> {
+            if let Some(group) = groups.iter().find(|group| group.0 == word) {
+                return Some(SmallVec::from_slice(&group.1));
+            }
+            let (name, needed) = word
+                .split_once('+')
+                .map_or(Some((word, Features::NONE)), |(name, needed)| Some((name, feature(needed)?)))?;
+            Some(smallvec![(if name == "*" { Ty::NONE } else { Ty::parse(name)? }, needed)])
         };
         if let Some((name, members)) = line.strip_prefix("let ").and_then(|rest| rest.split_once(" = ")) {
             let members = members.split_ascii_whitespace().map(types).collect::<Option<Vec<_>>>()?.concat();
@@ -165,19 +185,25 @@ impl Patterns {
         let mut parser = Parser { target, rest: text, names: smallvec!["self"], pattern: Pattern::default() };
         let slot = parser.pattern(text.trim_ascii(), &mut self.intrinsics)?;
         self.roots.resize(G::COUNT + self.intrinsics.len(), Vec::new());
-        let index = if header.starts_with("flags") { &mut self.conditions } else { &mut self.roots };
-        for word in header.trim_start_matches("flags").split_ascii_whitespace() {
-            if let Some(feature) = word.strip_prefix('+') {
-                parser.pattern.features.0 |= target.info().features.find(feature)?.0;
-                continue;
-            }
+        let by_type = &mut if header.starts_with("flags") { &mut self.conditions } else { &mut self.roots }[slot];
+        let words = header.trim_start_matches("flags").split_ascii_whitespace();
+        let common = words
+            .clone()
+            .filter_map(|word| word.strip_prefix('+'))
+            .try_fold(0, |all, name| Some(all | feature(name)?.0))?;
+        for word in words.filter(|word| !word.starts_with('+')) {
             let (inputs, results) = word.split_once('>').unwrap_or((word, "*"));
-            for ty in types(inputs)? {
-                let place = index[slot].iter().position(|entry| entry.0 == ty).unwrap_or_else(|| {
-                    index[slot].push((ty, Vec::new()));
-                    index[slot].len() - 1
+            for (ty, own) in types(inputs)? {
+                let place = by_type.iter().position(|entry| entry.0 == ty).unwrap_or_else(|| {
+                    by_type.push((ty, Vec::new()));
+                    by_type.len() - 1
                 });
-                index[slot][place].1.extend(types(results)?.into_iter().map(|result| (self.all.len() as u16, result)));
+                let candidate = |(result, other): (Ty, Features)| Candidate {
+                    pattern: self.all.len(),
+                    result,
+                    features: Features(common | own.0 | other.0),
+                };
+                by_type[place].1.extend(types(results)?.into_iter().map(candidate));
             }
         }
         self.all.push(parser.pattern);
@@ -207,23 +233,24 @@ impl Patterns {
 
     /// Whether some pattern, under some feature, does `op` between these types.
     pub fn has_types(&self, op: G, ty: Ty, result: Ty) -> bool {
-        candidates(&self.roots, op as usize, ty).iter().any(|entry| entry.1 == result || entry.1 == Ty::NONE)
+        candidates(&self.roots, op as usize, ty).iter().any(|entry| entry.suits(Features(u64::MAX), result))
     }
 
     /// Whether `op` on `ty` is legal whatever its operands.
     pub fn is_native(&self, features: Features, op: G, ty: Ty) -> bool {
-        let mut patterns = candidates(&self.roots, op as usize, ty).iter().map(|entry| &self.all[usize::from(entry.0)]);
-        patterns.any(|pattern| pattern.is_total && features.contains(pattern.features))
+        candidates(&self.roots, op as usize, ty)
+            .iter()
+            .any(|entry| self.all[entry.pattern].is_total && features.contains(entry.features))
     }
 
     /// The features that would make some pattern for this instruction apply.
     pub fn missing_features(&self, inst: &Inst, present: Features) -> Features {
-        let lacks = self.for_root(inst).iter().map(|entry| self.all[usize::from(entry.0)].features.0 & !present.0);
+        let lacks = self.for_root(inst).iter().map(|entry| entry.features.0 & !present.0);
         Features(lacks.min().unwrap_or(0))
     }
 
     pub fn intrinsic(&self, name: &str) -> Option<u16> {
-        self.intrinsics.iter().position(|&known| known == name).map(|index| index as u16)
+        self.intrinsics.iter().position(|names| names.split('/').any(|known| known == name)).map(|index| index as u16)
     }
 
     pub fn intrinsic_name(&self, number: u16) -> &'static str {
@@ -246,7 +273,7 @@ impl Parser {
 
     fn word(&mut self) -> &'static str {
         let text = self.rest.trim_ascii_start();
-        let length = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte)).count();
+        let length = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(byte)).count();
         self.rest = &text[length..];
         &text[..length]
     }
@@ -461,6 +488,7 @@ fn type_suffix(word: &'static str) -> Option<(&'static str, TypeRule)> {
     Some(match word.split_once('.') {
         None => (word, TypeRule::Root),
         Some((name, "R")) => (name, TypeRule::Result),
+        Some((name, "lane")) => (name, TypeRule::Lane),
         Some((name, "any")) => (name, TypeRule::Any),
         Some((name, ty)) => (name, TypeRule::Is(Ty::parse(ty)?)),
     })

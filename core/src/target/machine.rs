@@ -33,6 +33,11 @@ pub trait Machine: Sync {
         self.registers().allocatable.without(self.registers().callee_saved)
     }
 
+    /// Whether this instruction's tied input has a field of its own under these features, and so need not be tied.
+    fn has_own_field(&self, _features: super::Features, _opcode: u16) -> bool {
+        false
+    }
+
     // None of these three may change the flags.
     fn copy(&self, cx: &mut Context, ty: Ty, to: PReg, from: PReg);
     fn spill(&self, cx: &mut Context, ty: Ty, to: Address, from: PReg);

@@ -46,6 +46,7 @@ impl Listing {
         };
         let symbol = cx.unit.external("elsewhere", SymbolKind::Function);
         cx.func.symbol = symbol;
+        cx.func.features = target.info().features.apply(cx.settings.features, &options.features.join(","));
         Self { cx, hints: Vec::new(), symbol }
     }
 

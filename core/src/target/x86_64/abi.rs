@@ -20,14 +20,14 @@ pub fn assign_arguments(pieces: &[Piece]) -> Assignment {
         let is_pair = param.ty == Ty::I128;
         let register = match ty {
             _ if param.is_nest => Some(Location::Reg(r(10))),
-            _ if param.by_value.is_some() || ty == Ty::F80 => None,
+            _ if param.by_value.is_some() || ty == Ty::F80 || param.is_unnamed && ty.bits() > 128 => None,
             // An `i128` is never split between a register and the stack.
             _ if is_pair && usize::from(assigned.registers[0]) + 2 - index as usize > GENERAL.len() => None,
             _ if is_pair && index == 1 && matches!(assigned.locations.last(), Some(Location::Stack(_))) => None,
             _ if ty.is_int() => assigned.next_register(0, &GENERAL),
             _ => assigned.next_register(1, &VECTOR),
         };
-        let natural = if ty.bytes() > 8 { 16 } else { 8 };
+        let natural = u64::from(ty.bytes()).next_power_of_two().max(8);
         let (size, align) =
             param.by_value.unwrap_or((natural, Align::of(if is_pair && index == 0 { 16 } else { natural })));
         let location =

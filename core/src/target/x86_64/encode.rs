@@ -6,6 +6,7 @@ use super::registers::{RAX, name};
 use crate::emit::Encoder;
 use crate::mir::*;
 use crate::prelude::*;
+use crate::target::Features;
 use object::elf;
 
 // Values of `Address::mode`.
@@ -26,7 +27,9 @@ pub const SYMBOL_MODES: [(elf::RelocationType, &str); 4] = [
 /// An instruction with the form that fits it.
 pub struct Chosen {
     pub row: &'static Row,
-    pub form: &'static Form,
+    /// The form in the table, and that form as it is encoded, which may be its VEX twin.
+    pub listed: &'static Form,
+    pub form: Form,
     /// One for each of the form's operands; `cl` stands for itself.
     pub operands: SmallVec<[Operand; 4]>,
     pub ty: Ty,
@@ -36,20 +39,36 @@ fn register(operand: Operand) -> Option<PReg> {
     operand.reg()?.physical()
 }
 
-pub fn choose(inst: InstRef) -> Option<Chosen> {
+pub fn choose(features: Features, inst: InstRef) -> Option<Chosen> {
     let row = row(inst.machine);
     // After its target, a jump or a call only lists where it may lead.
     let shown = if matches!(row.opcode, X::Jmp | X::Call) { 1 } else { 4 };
     let mut operands: SmallVec<[Operand; 4]> = inst.explicit().take(shown).collect();
-    let form = row.forms.iter().find(|form| {
+    let listed = row.forms.iter().find(|form| {
         let kinds = form.operands();
         let count = kinds.len() - usize::from(matches!(kinds.last(), Some((Kind::Cl, _))));
         (form.lane_bits == 0 || u32::from(form.lane_bits) == inst.ty.lane_bits())
             && count == operands.len()
+            && (form.widths[usize::from(inst.ty.bits() == 256)] || !form.takes_vectors())
             && kinds.iter().zip(&operands).all(|(kind, &operand)| fits(kind.0, operand, inst))
     })?;
-    operands.resize(form.operands().len(), super::registers::RCX.used());
-    Some(Chosen { row, form, operands, ty: inst.ty })
+    operands.resize(listed.operands().len(), super::registers::RCX.used());
+    let (form, extra) = if features.contains(super::AVX) && listed.has_vex_twin() {
+        listed.with_vex(inst.ty.is_vector())
+    } else {
+        (*listed, None)
+    };
+    if extra.is_some() {
+        operands.insert(
+            1,
+            inst.operands
+                .iter()
+                .copied()
+                .find(|operand| matches!(operand, Operand::Use(_, Constraint::Tied)))
+                .unwrap_or(operands[0]),
+        );
+    }
+    Some(Chosen { row, listed, form, operands, ty: inst.ty })
 }
 
 fn fits(kind: Kind, operand: Operand, inst: InstRef) -> bool {
@@ -82,7 +101,9 @@ impl Chosen {
     pub fn size(&self, index: usize) -> u32 {
         match self.form.operands()[index] {
             (Kind::Cl, _) => 1,
-            (Kind::XmmMem, 0) if self.row.style != Style::Float => 16,
+            (Kind::XmmMem | Kind::Mem, 0) if self.row.style == Style::Float => self.ty.bytes(),
+            (Kind::Mem, 0) if self.row.style == Style::Sized => self.ty.bytes(),
+            (Kind::Xmm | Kind::VexXmm | Kind::XmmMem | Kind::Mem, 0) => self.ty.bytes().max(16),
             (_, 0) => self.ty.bytes(),
             (_, bytes) => bytes.into(),
         }
@@ -159,7 +180,8 @@ fn field(out: &mut Encoder, name: &'static str, value: i64, bytes: usize, meanin
 }
 
 pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
-    let chosen = choose(inst).filter(|chosen| !chosen.form.opcode().is_empty() || chosen.form.prefix != Prefix::None);
+    let chosen = choose(out.cx.func.features, inst)
+        .filter(|chosen| !chosen.form.opcode().is_empty() || chosen.form.prefix != Prefix::None);
     let chosen = chosen
         .ok_or_else(|| Diagnostic::internal(format_args!("`{}` has no encoding", out.cx.show_inst(inst, false))))?;
     let opcode = prefixes(&chosen, out);
@@ -206,7 +228,7 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
 }
 
 /// Writes everything before the opcode, and returns the opcode bytes that are left to write.
-fn prefixes(chosen: &Chosen, out: &mut Encoder) -> &'static [u8] {
+fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
     let (opcode, prefix, bits) = (chosen.form.opcode(), chosen.mandatory_prefix(), chosen.extension_bits());
     let extensions = || {
         format!(
@@ -225,7 +247,9 @@ fn prefixes(chosen: &Chosen, out: &mut Encoder) -> &'static [u8] {
         };
         let implied =
             [None, Some(0x66), Some(0xF3), Some(0xF2)].iter().position(|&byte| byte == prefix).unwrap_or(0) as u8;
-        let tail = (!chosen.number(&[Kind::Vex, Kind::VexXmm]).unwrap_or(0) & 15) << 3 | implied;
+        let tail = (!chosen.number(&[Kind::Vex, Kind::VexXmm]).unwrap_or(0) & 15) << 3
+            | u8::from(chosen.ty.bits() == 256 && chosen.form.widths[1]) << 2
+            | implied;
         let bytes = match (map, bits & !4) {
             (1, 0) => [0xC5, (!bits & 4) << 5 | tail, 0],
             _ => [0xC4, (!bits & 7) << 5 | map, (bits & 8) << 4 | tail],
@@ -245,6 +269,9 @@ fn prefixes(chosen: &Chosen, out: &mut Encoder) -> &'static [u8] {
     }
     if chosen.row.style == Style::Sized && chosen.ty == Ty::I16 {
         field(out, "prefix", 0x66, 1, || "The operands are 16 bits.".to_owned());
+    }
+    if chosen.row.opcode == X::Crc32w {
+        field(out, "prefix", 0x66, 1, || "The source is 16 bits.".to_owned());
     }
     if let Some(prefix) = prefix {
         let meaning = if prefix == 0xF0 {

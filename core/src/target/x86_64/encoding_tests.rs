@@ -7,31 +7,42 @@ use super::instructions::{ROWS, Row, Style, X};
 use super::registers::{RAX, RSP, r, xmm};
 use crate::mir::*;
 use crate::prelude::*;
+use crate::target::Features;
 use crate::target::reference::Listing;
 
 /// Both sides of each boundary between sizes.
 const IMMEDIATES: [i64; 16] =
     [0, 1, 2, -1, 127, 128, -128, -129, 255, 256, 0x7FFF, -0x8000, 0xFFFF, 0x7FFF_FFFF, -0x8000_0000, 0xFFFF_FFFF];
 
-fn types(row: &Row, form: &Form) -> Vec<Ty> {
+fn types(row: &Row, form: &Form, has_avx: bool) -> Vec<Ty> {
     use X::*;
     let names = match (row.style, row.opcode) {
         (_, Imul | Shld | Shrd | Bt | Bsf | Bsr | Tzcnt | Lzcnt | Popcnt | Cmov) => "i16 i32 i64",
         (Style::Sized, _) => "i8 i16 i32 i64",
         (_, Ucomi | RoundScalar | FmaScalar) => "f32 f64",
-        (_, RoundPacked | FmaPacked) => "v4f32 v2f64",
+        (_, RoundPacked | FmaPacked | Hadd | Hsub | Addsub | Dp | Vtest | Vpermil | Vmaskmov | Fmaddsub) => {
+            "v4f32 v2f64"
+        }
         (Style::Float, _) => "f32 f64 v4f32 v2f64",
         _ if form.lane_bits != 0 => "v16i8 v8i16 v4i32 v2i64",
         _ if form.wide == Wide::ByType => "i32 i64",
         _ => "i64",
     };
-    names.split(' ').map(|name| Ty::parse(name).unwrap()).collect()
+    let narrow = names.split(' ').map(|name| Ty::parse(name).unwrap());
+    let is_scalar = |ty: Ty| row.style == Style::Float && !ty.is_vector();
+    let wide = narrow
+        .clone()
+        .filter(|&ty| has_avx && form.widths[1] && !is_scalar(ty))
+        .map(|ty| ty.vector(256 / ty.lane_bits()));
+    narrow.chain(wide).collect()
 }
 
 /// Whether the form is written with `rm` or `xm` only because its register goes in ModRM.rm.
 fn takes_no_memory(row: &Row, form: &Form) -> bool {
     match row.opcode {
-        X::Pmovmskb | X::Movmskps | X::Movmskpd => true,
+        X::Pmovmskb | X::Movmskps | X::Movmskpd | X::Maskmovdqu | X::Extrq | X::Insertq => true,
+        // With memory, their AVX names would need a suffix for its size.
+        X::Cvtpd2ps | X::Cvtpd2dq | X::Cvttpd2dq => true,
         X::Psll | X::Psrl | X::Psra | X::Psrldq | X::Pslldq => form.extension.is_some(),
         X::Pextr | X::Pinsr => form.lane_bits < 32,
         _ => false,
@@ -94,7 +105,7 @@ fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty) -> usize {
         };
         let operands: Vec<Operand> = lists.iter().enumerate().map(pick).collect();
         let inst = InstRef::new(inst, &operands);
-        if choose(inst).is_some_and(|chosen| core::ptr::eq(chosen.form, form)) {
+        if choose(Features::NONE, inst).is_some_and(|chosen| core::ptr::eq(chosen.listed, form)) {
             listing.push(inst, if is_far && row.opcode != X::Call { "{disp32} " } else { "" });
             added += 1;
         }
@@ -102,11 +113,15 @@ fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty) -> usize {
     added
 }
 
-fn check(syntax: &str) {
-    let mut listing = Listing::new(&X86_64, &["-x86-asm-syntax", syntax]);
+fn check(syntax: &str, has_avx: bool) {
+    let mut listing =
+        Listing::new(&X86_64, &["-x86-asm-syntax", syntax, if has_avx { "-mattr=+avx" } else { "-mattr=+sse2" }]);
     for row in ROWS {
-        for form in row.forms.iter().filter(|form| !form.opcode().is_empty()) {
-            let added: usize = types(row, form).into_iter().map(|ty| add_form(&mut listing, row, form, ty)).sum();
+        for form in row.forms.iter().filter(|form| {
+            !form.opcode().is_empty() && if has_avx { form.is_vex || form.has_vex_twin() } else { !form.is_vex }
+        }) {
+            let added: usize =
+                types(row, form, has_avx).into_iter().map(|ty| add_form(&mut listing, row, form, ty)).sum();
             assert!(added > 0, "nothing takes this form of {:?}: {form:?}", row.opcode);
         }
     }
@@ -115,10 +130,12 @@ fn check(syntax: &str) {
 
 #[test]
 fn att_syntax_assembles_to_our_bytes() {
-    check("att");
+    check("att", false);
+    check("att", true);
 }
 
 #[test]
 fn intel_syntax_assembles_to_our_bytes() {
-    check("intel");
+    check("intel", false);
+    check("intel", true);
 }

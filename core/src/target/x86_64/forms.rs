@@ -12,7 +12,8 @@
 //!
 //! The encoding is bytes in hexadecimal, with: `/n` for an opcode extension; `P` for the prefix that selects ss, sd,
 //! ps or pd; `D` for 66 on doubles only; `W` for REX.W on 64-bit types; `W1` for it always; `V` for a VEX prefix; and
-//! `.8` to `.64` to limit the form to one scalar or lane width.
+//! `.8` to `.64` to limit the form to one scalar or lane width. With AVX, an SSE form gets a VEX prefix and a separate
+//! first source, unless it is marked `U` for unary (`UP`: on vectors). `Y` allows 256 bits, and `Y1` demands them.
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Kind {
@@ -84,6 +85,10 @@ pub struct Form {
     pub prefix: Prefix,
     pub wide: Wide,
     pub is_vex: bool,
+    /// Whether it ignores the old value of its destination: on scalars, and on vectors.
+    is_unary: [bool; 2],
+    /// Whether it takes 128-bit registers, and whether 256-bit ones.
+    pub widths: [bool; 2],
     /// The lane width that it is limited to, or 0.
     pub lane_bits: u8,
     opcode: [u8; 3],
@@ -100,12 +105,37 @@ impl Form {
         &self.opcode[..usize::from(self.opcode_length)]
     }
 
+    /// Whether AVX encodes it anew, with a VEX prefix. AMD's SSE4a instructions, at 0F 79, were left as they are.
+    pub fn has_vex_twin(&self) -> bool {
+        !self.is_vex && self.opcode() != [0x0F, 0x79] && self.takes_vectors()
+    }
+
+    pub fn takes_vectors(&self) -> bool {
+        self.operands().iter().any(|operand| matches!(operand.0, Kind::Xmm | Kind::XmmMem))
+    }
+
+    /// The VEX twin, and where it has an operand more, for the old value of the destination.
+    pub fn with_vex(mut self, is_vector: bool) -> (Form, Option<usize>) {
+        self.is_vex = true;
+        let extra = match self.operands[0].0 {
+            // A shift by a constant has its source in ModRM.rm, so the new operand is the destination.
+            Kind::XmmMem if self.extension.is_some() => 0,
+            Kind::Xmm if !self.is_unary[usize::from(is_vector)] => 1,
+            _ => return (self, None),
+        };
+        self.operands.copy_within(extra..3, extra + 1);
+        (self.operands[extra], self.operand_count) = ((Kind::VexXmm, 0), self.operand_count + 1);
+        (self, Some(extra))
+    }
+
     const EMPTY: Form = Form {
         operands: [(Kind::Reg, 0); 4],
         operand_count: 0,
         prefix: Prefix::None,
         wide: Wide::Never,
         is_vex: false,
+        is_unary: [false; 2],
+        widths: [true, false],
         lane_bits: 0,
         opcode: [0; 3],
         opcode_length: 0,
@@ -120,7 +150,7 @@ impl Form {
             index += 1;
         }
         self.operands[self.operand_count as usize] =
-            (KINDS[index].1, number(word.split_at(KINDS[index].0.len()).1, 10) / 8);
+            (KINDS[index].1, (number(word.split_at(KINDS[index].0.len()).1, 10) / 8) as u8);
         self.operand_count += 1;
     }
 
@@ -130,24 +160,28 @@ impl Form {
             b"D" => self.prefix = Prefix::IfDouble,
             b"W" => self.wide = Wide::ByType,
             b"W1" => self.wide = Wide::Always,
+            b"U" => self.is_unary = [true; 2],
+            b"UP" => self.is_unary = [false, true],
+            b"Y" => self.widths = [true, true],
+            b"Y1" => self.widths = [false, true],
             b"V" => self.is_vex = true,
             [b'/', digit] => self.extension = Some(*digit - b'0'),
-            [b'.', bits @ ..] => self.lane_bits = number(bits, 10),
-            b"66" | b"F0" | b"F2" | b"F3" if self.opcode_length == 0 => self.prefix = Prefix::Byte(number(word, 16)),
+            [b'.', bits @ ..] => self.lane_bits = number(bits, 10) as u8,
+            b"66" | b"F0" | b"F2" | b"F3" if self.opcode_length == 0 => {
+                self.prefix = Prefix::Byte(number(word, 16) as u8)
+            }
             _ => {
-                self.opcode[self.opcode_length as usize] = number(word, 16);
+                self.opcode[self.opcode_length as usize] = number(word, 16) as u8;
                 self.opcode_length += 1;
             }
         }
     }
 }
 
-const fn number(digits: &[u8], radix: u32) -> u8 {
+const fn number(digits: &[u8], radix: u32) -> u32 {
     match digits {
         [] => 0,
-        [rest @ .., last] => {
-            number(rest, radix) * radix as u8 + (*last as char).to_digit(radix).expect("a digit") as u8
-        }
+        [rest @ .., last] => number(rest, radix) * radix + (*last as char).to_digit(radix).expect("a digit"),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::frame::Layout;
 use crate::mir::*;
 use crate::object::ElfInfo;
 use crate::prelude::*;
-use crate::target::{Machine, Registers};
+use crate::target::{Features, Machine, Registers};
 use core::ops::RangeInclusive;
 use object::elf;
 
@@ -52,6 +52,10 @@ impl Machine for X86_64 {
 
     fn class(&self, ty: Ty) -> u8 {
         u8::from(!ty.is_int())
+    }
+
+    fn has_own_field(&self, features: Features, opcode: u16) -> bool {
+        features.contains(super::AVX) && super::instructions::row(opcode).forms[0].has_vex_twin()
     }
 
     fn copy(&self, cx: &mut Context, ty: Ty, to: PReg, from: PReg) {

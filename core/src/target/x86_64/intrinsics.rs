@@ -1,9 +1,9 @@
 //! Intrinsics that take more than one pattern, and what lives behind the `fs` segment.
 
 use super::encode::{FS, GENERAL_DYNAMIC, THREAD_OFFSET};
-use crate::ir::TlsModel;
-use crate::lower::Leaves;
+use crate::ir::{Intrinsic, TlsModel};
 use crate::lower::Lowering::{self, Custom};
+use crate::lower::{Leaves, masked};
 use crate::mir::*;
 use crate::prelude::*;
 
@@ -15,7 +15,160 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("set.rounding", Custom(set_rounding)),
     ("eh.return", Custom(return_to_handler)),
     ("eh.sjlj.setjmp", Custom(set_jump)),
+    ("x86.rdtsc", Custom(|b, _, _| Some(smallvec![own(b, "readcyclecounter", Ty::I64, &[])]))),
+    (
+        "x86.sse41.pblendvb x86.avx2.pblendvb x86.sse41.blendvps x86.sse41.blendvpd x86.avx.blendv.ps.256 x86.avx.blendv.pd.256",
+        Custom(blend),
+    ),
+    (
+        "x86.addcarry.32 x86.addcarry.64",
+        Custom(|b, args, _| {
+            with_carry(b, args, "x = add(b, c); y = add(x, zext.R(ne(a, 0))); zext.T(or(ult(x, b), ult(y, x))), y")
+        }),
+    ),
+    (
+        "x86.subborrow.32 x86.subborrow.64",
+        Custom(|b, args, _| {
+            with_carry(b, args, "x = sub(b, c); y = sub(x, zext.R(ne(a, 0))); zext.T(or(ult(b, c), ugt(y, x))), y")
+        }),
+    ),
+    (
+        "x86.sse.comieq.ss x86.sse.ucomieq.ss x86.sse2.comieq.sd x86.sse2.ucomieq.sd",
+        Custom(|b, args, _| compare_first(b, args, FloatPredicate::Oeq)),
+    ),
+    (
+        "x86.sse.comineq.ss x86.sse.ucomineq.ss x86.sse2.comineq.sd x86.sse2.ucomineq.sd",
+        Custom(|b, args, _| compare_first(b, args, FloatPredicate::Une)),
+    ),
+    (
+        "x86.sse.comilt.ss x86.sse.ucomilt.ss x86.sse2.comilt.sd x86.sse2.ucomilt.sd",
+        Custom(|b, args, _| compare_first(b, args, FloatPredicate::Olt)),
+    ),
+    (
+        "x86.sse.comile.ss x86.sse.ucomile.ss x86.sse2.comile.sd x86.sse2.ucomile.sd",
+        Custom(|b, args, _| compare_first(b, args, FloatPredicate::Ole)),
+    ),
+    (
+        "x86.sse.comigt.ss x86.sse.ucomigt.ss x86.sse2.comigt.sd x86.sse2.ucomigt.sd",
+        Custom(|b, args, _| compare_first(b, args, FloatPredicate::Ogt)),
+    ),
+    (
+        "x86.sse.comige.ss x86.sse.ucomige.ss x86.sse2.comige.sd x86.sse2.ucomige.sd",
+        Custom(|b, args, _| compare_first(b, args, FloatPredicate::Oge)),
+    ),
+    ("x86.sse4a.extrqi", Custom(|b, args, _| bit_field(b, args, "and(lshr(a, d), c)"))),
+    ("x86.sse4a.insertqi", Custom(|b, args, _| bit_field(b, args, "or(and(a, not(shl(c, d))), shl(and(b, c), d))"))),
+    (GATHERS, Custom(gather)),
+    ("x86.mmx.pslli.w", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.w", Ty::I16))),
+    ("x86.mmx.pslli.d", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.d", Ty::I32))),
+    ("x86.mmx.pslli.q", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.q", Ty::I64))),
+    ("x86.mmx.psrli.w", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.psrli.w", Ty::I16))),
+    ("x86.mmx.psrli.d", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.psrli.d", Ty::I32))),
+    ("x86.mmx.psrli.q", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.psrli.q", Ty::I64))),
+    ("x86.mmx.psrai.w", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.psrai.w", Ty::I16))),
+    ("x86.mmx.psrai.d", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.psrai.d", Ty::I32))),
+    (
+        "x86.avx.vextractf128.ps.256 x86.avx.vextractf128.pd.256 x86.avx.vextractf128.si.256 x86.avx2.vextracti128",
+        Custom(move_half),
+    ),
+    (
+        "x86.avx.vinsertf128.ps.256 x86.avx.vinsertf128.pd.256 x86.avx.vinsertf128.si.256 x86.avx2.vinserti128",
+        Custom(move_half),
+    ),
 ];
+
+const GATHERS: &str = "x86.avx2.gather.d.d x86.avx2.gather.d.d.256 x86.avx2.gather.d.q x86.avx2.gather.d.q.256 \
+    x86.avx2.gather.d.ps x86.avx2.gather.d.ps.256 x86.avx2.gather.d.pd x86.avx2.gather.d.pd.256 \
+    x86.avx2.gather.q.d x86.avx2.gather.q.d.256 x86.avx2.gather.q.q x86.avx2.gather.q.q.256 \
+    x86.avx2.gather.q.ps x86.avx2.gather.q.ps.256 x86.avx2.gather.q.pd x86.avx2.gather.q.pd.256";
+
+/// An intrinsic that is a pattern, with one result.
+fn own(b: &mut dyn Builder, name: &str, ty: Ty, args: &[Reg]) -> Reg {
+    let result = b.func.fresh(ty);
+    b.intrinsic(
+        name,
+        &[Operand::def(result)].into_iter().chain(args.iter().map(|&arg| arg.into())).collect::<Vec<_>>(),
+    );
+    result
+}
+
+/// The type that `count` arguments all have.
+fn common_type(b: &dyn Builder, args: &[Reg], count: usize) -> Option<Ty> {
+    Some(b.func.ty(*args.first()?)).filter(|&ty| args.len() == count && args.iter().all(|&arg| b.func.ty(arg) == ty))
+}
+
+fn blend(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    common_type(b, args, 3).map(|ty| evaluate(b, "select(slt(bitcast.int(c), 0), b, a)", args, ty))
+}
+
+fn with_carry(b: &mut dyn Builder, args: &[Reg], text: &'static str) -> Option<Leaves> {
+    common_type(b, args.get(1..)?, 2)
+        .filter(|ty| ty.is_int() && b.func.ty(args[0]) == Ty::I8)
+        .map(|ty| evaluate(b, text, args, ty))
+}
+
+fn compare_first(b: &mut dyn Builder, args: &[Reg], predicate: FloatPredicate) -> Option<Leaves> {
+    common_type(b, args, 2).filter(|ty| ty.is_vector() && ty.is_float())?;
+    let [x, y] = [0, 1].map(|index| b.extract_lane(args[index], 0));
+    let holds = b.fcmp(predicate, x, y);
+    Some(smallvec![b.convert(G::ZExt, Ty::I32, holds)])
+}
+
+/// `text` gets the low lanes, then a mask as long as the field, and the field's place.
+fn bit_field(b: &mut dyn Builder, args: &[Reg], text: &'static str) -> Option<Leaves> {
+    let [ref vectors @ .., length, place] = *args else { return None };
+    common_type(b, vectors, vectors.len()).filter(|&ty| ty == Ty::I64.vector(2))?;
+    let (length, place) = (b.func.constant(length)? as u32 & 63, b.func.constant(place)? & 63);
+    let [mask, place] =
+        [low_mask(if length == 0 { 64 } else { length }) as i64, place].map(|number| b.func.int(Ty::I64, number));
+    let [x, y] = [vectors[0], vectors[vectors.len() - 1]].map(|vector| b.extract_lane(vector, 0));
+    let field = formula(b, text, &[x, y, mask, place]);
+    Some(smallvec![b.insert_lane(vectors[0], field, 0)])
+}
+
+/// Loads the lanes that have both an index and a place in the result, and clears any others.
+fn gather(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    let [old, base, indices, mask, scale] = *args else { return None };
+    let (ty, index_type, scale) = (common_type(b, &[old, mask], 2)?, b.func.ty(indices), b.func.constant(scale)?);
+    (ty.is_vector() && index_type.is_vector() && !index_type.is_float() && b.func.ty(base) == Ty::I64).then_some(())?;
+    let lanes = ty.lanes().min(index_type.lanes());
+    let [old, indices, mask] = [old, indices, mask].map(|vector| masked::extract_part(b, vector, ty.vector(lanes), 0));
+    let (bases, scale) = (b.splat(Ty::I64.vector(lanes), base), b.func.int(Ty::I64.vector(lanes), scale));
+    let (addresses, mask) = (
+        formula(b, "add(a, mul(sext.T(b), c))", &[bases, indices, scale]),
+        formula(b, "slt(bitcast.int(a), 0)", &[mask]),
+    );
+    let (loaded, zero) = (
+        masked::masked_access(b, Intrinsic::MaskedGather, &[addresses, mask, old], Align::ONE).ok()??,
+        b.func.int(ty, 0),
+    );
+    Some(smallvec![masked::insert_part(b, zero, loaded, 0)])
+}
+
+/// Runs in the low half of an SSE register.
+fn mmx_shift(b: &mut dyn Builder, args: &[Reg], name: &str, lane: Ty) -> Option<Leaves> {
+    let [value, count] = *args else { return None };
+    let ty = Some(b.func.ty(value)).filter(|&ty| ty == Ty::I64.vector(1) && b.func.ty(count) == Ty::I32)?;
+    let (doubled, lanes) = (b.shuffle(value, value, &[0, -1]), lane.vector(128 / lane.bits()));
+    let doubled = b.convert(G::Bitcast, lanes, doubled);
+    let shifted = own(b, name, lanes, &[doubled, count]);
+    let shifted = b.convert(G::Bitcast, ty.vector(2), shifted);
+    Some(smallvec![b.shuffle(shifted, shifted, &[0])])
+}
+
+/// The retired intrinsics that take or replace the half that bit 0 of their last operand picks.
+fn move_half(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
+    let [whole, ref part @ .., selector] = *args else { return None };
+    let half = Some(b.func.ty(whole))
+        .filter(|ty| ty.is_vector() && ty.bits() == 256 && ty.lanes() > 1)
+        .map(|ty| ty.vector(ty.lanes() / 2))?;
+    let start = (b.func.constant(selector)? & 1) as i32 * half.lanes() as i32;
+    Some(smallvec![match *part {
+        [] => masked::extract_part(b, whole, half, start),
+        [part] if b.func.ty(part) == half => masked::insert_part(b, whole, part, start),
+        _ => return None,
+    }])
+}
 
 fn load_special(b: &mut dyn Builder, address: Address) -> Reg {
     let value = b.func.fresh(Ty::I64);
@@ -56,16 +209,14 @@ fn trampoline(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 
 /// The processor numbers the modes nearest, down, up, zero; LLVM numbers them zero, nearest, up, down.
 fn get_rounding(b: &mut dyn Builder, _: &[Reg], _: &[Ty]) -> Option<Leaves> {
-    let control = b.func.fresh(Ty::I32);
-    b.intrinsic("x87.control", &[Operand::def(control)]);
+    let control = own(b, "x87.control", Ty::I32, &[]);
     Some(smallvec![formula(b, "and(lshr(0x2D, and(lshr(a, 9), 6)), 3)", &[control])])
 }
 
 fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
     let mode = formula(b, "and(lshr(0x63, shl(and(a, 3), 1)), 3)", args);
     for (read, write, position) in [("x87.control", "x87.set_control", 10), ("sse.control", "sse.set_control", 13)] {
-        let (control, position) = (b.func.fresh(Ty::I32), b.func.int(Ty::I32, position));
-        b.intrinsic(read, &[Operand::def(control)]);
+        let (control, position) = (own(b, read, Ty::I32, &[]), b.func.int(Ty::I32, position));
         let control = formula(b, "or(and(a, not(shl(3, c))), shl(b, c))", &[control, mode, position]);
         b.intrinsic(write, &[control.into()]);
     }

@@ -12,6 +12,11 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("uimm32", Partial(|m, operand| ranged(m, operand, 0..=u32::MAX.into()))),
     ("uimm7", Partial(|m, operand| ranged(m, operand, 0..=0x7F))),
     ("uimm8", Partial(|m, operand| ranged(m, operand, 0..=0xFF))),
+    ("byte", Partial(|m, operand| m.constant(operand).map(|value| Operand::Imm(value & 0xFF)))),
+    (
+        "compare_code",
+        Partial(|m, operand| ranged(m, operand, 0..=if m.cx.func.features.contains(super::AVX) { 31 } else { 7 })),
+    ),
     ("simm8", Partial(|m, operand| ranged(m, operand, -128..=127))),
     ("stored", Total(stored)),
     (
@@ -90,9 +95,9 @@ fn stored(m: &mut Match, operand: Operand) -> Option<Operand> {
 
 /// The address of a load that the instruction can do itself. SSE demands that a whole vector is aligned.
 fn loaded(m: &mut Match, operand: Operand) -> Option<Operand> {
-    let load = m
-        .absorbable(operand, G::Load)
-        .filter(|load| load.ty == m.ty && (m.ty.bytes() <= 8 || load.align.bytes() >= 16))?;
+    let load = m.absorbable(operand, G::Load).filter(|load| {
+        load.ty == m.ty && (m.ty.bytes() <= 8 || load.align.bytes() >= 16 || m.cx.func.features.contains(super::AVX))
+    })?;
     m.cover(load);
     m.address(load.inputs()[0], |address| address.shift <= 3)
 }
@@ -153,7 +158,7 @@ fn pooled(constant: Reg) -> Operand {
 /// A whole vector with each lane's sign bit set, or all its other bits.
 fn lane_mask(cx: &mut Context, ty: Ty, is_inverted: bool) -> Operand {
     let sign = 1 << (ty.lane_bits() - 1);
-    pooled(cx.func.int(ty.as_int().vector(128 / ty.lane_bits()), if is_inverted { !sign } else { sign }))
+    pooled(cx.func.int(ty.as_int().vector(ty.bits().max(128) / ty.lane_bits()), if is_inverted { !sign } else { sign }))
 }
 
 /// Accepts a shuffle mask that agrees with `expected`, which gets a lane and the number of lanes.

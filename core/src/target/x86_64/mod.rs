@@ -61,6 +61,8 @@ const FEATURES: FeatureTable = FeatureTable {
     ],
 };
 
+const AVX: Features = FEATURES.named("avx");
+
 static INFO: Info = Info {
     names: &["x86_64", "x86-64", "amd64"],
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
@@ -84,7 +86,12 @@ static INFO: Info = Info {
         general_by_default: &[],
         copy_cost: 3,
     }),
-    patterns: &[include_str!("integer.patterns"), include_str!("float.patterns"), include_str!("vector.patterns")],
+    patterns: &[
+        include_str!("integer.patterns"),
+        include_str!("float.patterns"),
+        include_str!("vector.patterns"),
+        include_str!("intrinsics.patterns"),
+    ],
     matchers: matchers::MATCHERS,
     conditions: &instructions::CONDITIONS,
     late_passes: crate::pipeline::REGISTER_PASSES,
@@ -104,10 +111,12 @@ impl Target for X86_64 {
         crate::object::native_writer(cx, &X86_64, file_type)
     }
 
-    fn is_register_type(&self, _: Features, ty: Ty) -> bool {
+    fn is_register_type(&self, features: Features, ty: Ty) -> bool {
         match ty.scalar() {
             Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 | Ty::F80 | Ty::F128 if !ty.is_vector() => true,
-            Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 => ty.bits() == 128,
+            Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 => {
+                ty.bits() == 128 || ty.bits() == 256 && features.contains(AVX)
+            }
             _ => false,
         }
     }

@@ -9,7 +9,7 @@ use crate::object::Label;
 use crate::prelude::*;
 
 pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
-    let Some(chosen) = choose(inst) else { return out.push_str(&cx.show_inst(inst, false)) };
+    let Some(chosen) = choose(cx.func.features, inst) else { return out.push_str(&cx.show_inst(inst, false)) };
     let is_intel = cx.settings.is_intel_syntax;
     mnemonic(&chosen, is_intel, out);
     let shown = (0..chosen.operands.len()).filter(|&index| chosen.form.operands()[index].0 != Kind::Condition);
@@ -23,6 +23,7 @@ pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
 }
 
 fn mnemonic(chosen: &Chosen, is_intel: bool, out: &mut String) {
+    out.push_str(if chosen.form.is_vex && !chosen.listed.is_vex { "v" } else { "" });
     out.push_str(chosen.row.name(is_intel));
     for operand in &chosen.operands {
         if let Operand::Condition(code) = *operand {
@@ -54,8 +55,8 @@ fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> Strin
             )
         }
         Operand::Memory(address) if is_intel => {
-            const SIZES: [(u32, &str); 6] =
-                [(1, "byte"), (2, "word"), (4, "dword"), (8, "qword"), (10, "tbyte"), (16, "xmmword")];
+            const SIZES: [(u32, &str); 7] =
+                [(1, "byte"), (2, "word"), (4, "dword"), (8, "qword"), (10, "tbyte"), (16, "xmmword"), (32, "ymmword")];
             let width = SIZES.iter().find(|row| row.0 == size && chosen.row.opcode != X::Lea);
             format!("{}{}", width.map_or(String::new(), |row| format!("{} ptr ", row.1)), intel_address(cx, address))
         }

@@ -15,13 +15,22 @@ fn memory(base: PReg, offset: i32) -> Operand {
 }
 
 pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
+    // Code that is not AVX runs slowly while any upper half is in use.
+    if inst.flags.intersects(InstFlags::CALL | InstFlags::RETURN)
+        && cx.func.widest[1].bits() == 256
+        && inst.ty.bits() < 256
+    {
+        plain(cx, X::Vzeroupper, &[]);
+    }
     let result = operands.first().and_then(|operand| operand.reg()?.physical());
     match (row(inst.machine).opcode, operands, result) {
         (X::Zero, _, Some(register)) => {
             let clear = if register.class() == 0 { X::Xor } else { X::Xorps };
             cx.push(clear.sized(Ty::I32), &[register.defined(), register.used()]);
         }
-        (X::Ones, _, Some(register)) => cx.push(X::Pcmpeq.sized(Ty::I32), &[register.defined(), register.used()]),
+        (X::Ones, _, Some(register)) => {
+            cx.push(X::Pcmpeq.sized(Ty::I32.vector(inst.ty.bits() / 32)), &[register.defined(), register.used()])
+        }
         (X::PushX87, &[value, scratch], _) => {
             plain(cx, X::Movups, &[scratch, value]);
             plain(cx, X::Fldt, &[scratch]);

@@ -89,7 +89,7 @@ fn candidates(kind: Kind, memory: &[Operand], symbol: Symbol) -> Vec<Operand> {
 }
 
 /// Adds instructions that take this form, and returns how many.
-fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty) -> usize {
+fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty, has_avx: bool) -> usize {
     let memory = if takes_no_memory(row, form) { Vec::new() } else { addresses(listing.symbol) };
     let lists = form.operands().iter().map(|&(kind, _)| candidates(kind, &memory, listing.symbol));
     let lists: Vec<_> = lists.filter(|list| !list.is_empty()).collect();
@@ -106,7 +106,12 @@ fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty) -> usize {
         let operands: Vec<Operand> = lists.iter().enumerate().map(pick).collect();
         let inst = InstRef::new(inst, &operands);
         if choose(Features::NONE, inst).is_some_and(|chosen| core::ptr::eq(chosen.listed, form)) {
-            listing.push(inst, if is_far && row.opcode != X::Call { "{disp32} " } else { "" });
+            // Left to itself, the assembler exchanges operands to shorten a VEX prefix.
+            let is_rm = |kind: &(Kind, u8)| matches!(kind.0, Kind::XmmMem);
+            let rm = form.operands().iter().position(is_rm).and_then(|place| operands[place].reg()?.physical());
+            let is_long_vex = has_avx && rm.is_some_and(|register| register.number() >= 8);
+            let distance = if is_far && row.opcode != X::Call { "{disp32} " } else { "" };
+            listing.push(inst, if is_long_vex { "{vex3} " } else { distance });
             added += 1;
         }
     }
@@ -121,7 +126,7 @@ fn check(syntax: &str, has_avx: bool) {
             !form.opcode().is_empty() && if has_avx { form.is_vex || form.has_vex_twin() } else { !form.is_vex }
         }) {
             let added: usize =
-                types(row, form, has_avx).into_iter().map(|ty| add_form(&mut listing, row, form, ty)).sum();
+                types(row, form, has_avx).into_iter().map(|ty| add_form(&mut listing, row, form, ty, has_avx)).sum();
             assert!(added > 0, "nothing takes this form of {:?}: {form:?}", row.opcode);
         }
     }

@@ -51,7 +51,7 @@ formats! { KINDS;
     // Moves.
     MOVE_WIDE = "{op} {Rd}, {imm}", "sf:sf Rd:gpr imm:wide", "sf:1 opc=10 class=100101 hw=imm[17:16] imm16=imm[15:0] Rd:5";
     MOVE_NOT = "{op} {Rd}, {imm}", "sf:sf Rd:gpr imm:wide_not", "sf:1 opc=00 class=100101 hw=imm[17:16] imm16=imm[15:0] Rd:5";
-    MOVE_LOGICAL = "{op} {Rd}, {imm}", "sf:sf Rd:gpr imm:logical", "sf:1 opc=01 class=100100 N=imm[12] immr=imm[11:6] imms=imm[5:0] Rn=11111 Rd:5";
+    MOVE_LOGICAL = "{op} {Rd}, {imm}", "sf:sf Rd:sp imm:logical", "sf:1 opc=01 class=100100 N=imm[12] immr=imm[11:6] imms=imm[5:0] Rn=11111 Rd:5";
     MOVE_KEEP = "{op} {Rd}, {imm16}, lsl {hw}", "sf:sf Rd:gpr imm16:u hw:halfword", "sf:1 opc=11 class=100101 hw:2 imm16:16 Rd:5";
     MOVE_SP = "{op} {Rd}, {Rn}", "sf:sf Rd:sp Rn:sp", "sf:1 op=0 S=0 class=100010 sh=0 imm12=000000000000 Rn:5 Rd:5";
     PAGE = "{op} {Rd}, {page}", "Rd:x page:page", "op=1 immlo=page[1:0] class=10000 immhi=page[20:2] Rd:5";
@@ -69,7 +69,7 @@ formats! { KINDS;
     HINT = "{op} {imm}", "imm:u", "class=11010101000000110010 CRm=imm[6:3] op2=imm[2:0] Rt=11111";
     BARRIER = "{op} {CRm}", "CRm:u", "class=11010101000000110011 CRm:4 op2:3 Rt=11111";
     READ_SYSTEM = "{op} {Rt}, {sysreg}", "Rt:x sysreg:system", "class=1101010100 L=1 op0=1 sysreg:15 Rt:5";
-    WRITE_SYSTEM = "{op} {sysreg}, {Rt}", "sysreg:system Rt:x", "class=1101010100 L=0 op0=1 sysreg:15 Rt:5";
+    WRITE_SYSTEM = "{op} {sysreg}, {Rt}", "sysreg:fpcr Rt:x", "class=1101010100 L=0 op0=1 sysreg:15 Rt:5";
 
     // Memory.
     SCALED = "{op}{ty} {Rt}, {at}", "ty:access Rt:data at:at_scaled", "size=ty[3:2] class=111 V=ty[1] form=01 opc=ty[0] L:1 imm12=at[16:5] Rn=at[4:0] Rt:5";
@@ -111,6 +111,7 @@ formats! { KINDS;
     V_IMM = "{op} {Rd}, {imm}", "Q:q Rd:v imm:v_byte", "class=0 Q:1 op=0 class=0111100000 abc=imm[7:5] cmode=imm[11:8] class=01 defgh=imm[4:0] Rd:5";
     V_FLOAT_2 = "{op} {Rd}, {Rn}, {Rm}", "ty:sd Rd:v Rn:v Rm:v", "class=0 Q=ty[2] U:1 class=01110 a:1 sz=ty[0] class=1 Rm:5 opcode:5 class=1 Rn:5 Rd:5";
     V_FLOAT_1 = "{op} {Rd}, {Rn}", "ty:sd Rd:v Rn:v", "class=0 Q=ty[2] U:1 class=01110 a:1 sz=ty[0] class=10000 opcode:5 class=10 Rn:5 Rd:5";
+    V_WORDS = "{op} {Rd}, {Rn}", "ty:is_s Q:q Rd:v Rn:v", "class=0 Q:1 U:1 class=01110 size=10 class=10000 opcode=11100 class=10 Rn:5 Rd:5";
     V_LEFT = "{op} {Rd}, {Rn}, {imm}", "Q:q Rd:v Rn:v imm:v_left", "class=0 Q:1 U:1 class=011110 immh=imm[6:3] immb=imm[2:0] opcode:5 class=1 Rn:5 Rd:5";
     V_RIGHT = "{op} {Rd}, {Rn}, {imm}", "Q:q Rd:v Rn:v imm:v_right", "class=0 Q:1 U:1 class=011110 immh=imm[6:3] immb=imm[2:0] opcode:5 class=1 Rn:5 Rd:5";
 
@@ -119,6 +120,7 @@ formats! { KINDS;
     V_EXTEND_HIGH = "{op} {Rd}, {Rn}", "immh:lane_bit ty:is_bhs Rd:v_wide Rn:v_full", "class=0 Q=1 U:1 class=011110 immh:4 immb=000 opcode=101001 Rn:5 Rd:5";
     V_LONG = "{op} {Rd}, {Rn}, {Rm}", "size:widens Rd:v_wide Rn:v_low Rm:v_low", "class=0 Q=0 U:1 class=01110 size:2 class=1 Rm:5 opcode:4 class=00 Rn:5 Rd:5";
     V_LONG_HIGH = "{op} {Rd}, {Rn}, {Rm}", "size:widens Rd:v_wide Rn:v_full Rm:v_full", "class=0 Q=1 U:1 class=01110 size:2 class=1 Rm:5 opcode:4 class=00 Rn:5 Rd:5";
+    V_LONG_BYTES = "{op} {Rd}, {Rn}, {Rm}", "ty:is_b Rd:v_wide Rn:v_low Rm:v_low", "class=0 Q=0 U=0 class=01110 size=00 class=1 Rm:5 opcode=1110 class=00 Rn:5 Rd:5";
     V_NARROW = "{op} {Rd}, {Rn}", "size:narrows Rd:v_narrow Rn:v_full", "class=0 Q=0 U:1 class=01110 size:2 class=10000 opcode:5 class=10 Rn:5 Rd:5";
     V_NARROW_2 = "{op} {Rd}, {Rn}, {Rm}", "size:narrows Rd:v_narrow Rn:v_full Rm:v_full", "class=0 Q=0 U:1 class=01110 size:2 class=1 Rm:5 opcode:4 class=00 Rn:5 Rd:5";
     V_NARROW_SHIFT = "{op} {Rd}, {Rn}, {imm}", "ty:is_hsd Rd:v_narrow Rn:v_full imm:v_right_narrow", "class=0 Q=0 U:1 class=011110 immh=imm[6:3] immb=imm[2:0] opcode:5 class=1 Rn:5 Rd:5";

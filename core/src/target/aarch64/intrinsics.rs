@@ -34,7 +34,28 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
 pub static EXPANSIONS: &[Expansion] = &[
     expand(&[G::FpExt], Action::Custom(from_half)).on(|ty, to| ty == Ty::F16 && matches!(to, Ty::F32 | Ty::F64)),
     expand(&[G::FpTrunc], Action::Custom(to_half)).on(|ty, to| to == Ty::F16 && matches!(ty, Ty::F32 | Ty::F64)),
+    expand(&[G::Intrinsic], Action::Custom(in_first_lane)).on(|ty, to| ty.lanes() == 1 || to == to.vector(1)),
 ];
+
+/// Runs a NEON intrinsic on scalars, or on vectors of one lane, as the one on whole vectors.
+fn in_first_lane(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let name = b.patterns.intrinsic_name(inst.machine);
+    let has_scalar_form = name.contains("neon.fcvt") && !inst.ty.is_vector();
+    let is_neon = name.starts_with("aarch64.neon.") || name.starts_with("aarch64.sisd.");
+    let to = b.func.ty(inst.results().next().filter(|_| is_neon && !has_scalar_form && inst.defs == 1)?);
+    let is_lane = |ty: Ty| matches!(ty.scalar(), Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64);
+    (is_lane(inst.ty) && is_lane(to) && to.lanes() == 1).then_some(())?;
+    let whole = |ty: Ty| if ty.lanes() == 1 { ty.vector(128 / ty.bits()) } else { ty };
+    let mut inputs = Vec::new();
+    for arg in inst.args() {
+        let is_widened = b.func.ty(arg) == inst.ty && inst.ty.lanes() == 1;
+        let lane = is_widened.then(|| b.convert(G::Bitcast, inst.ty.scalar(), arg));
+        inputs.push(lane.map_or(arg, |lane| b.splat(whole(inst.ty), lane)).into());
+    }
+    let result = b.define(inst.with_ty(whole(inst.ty)), whole(to), &inputs);
+    let lane = b.extract_lane(result, 0);
+    Some(smallvec![b.convert(G::Bitcast, to, lane)])
+}
 
 fn compute(b: &mut dyn Builder, flags: InstFlags, name: &str, ty: Ty, inputs: &[Operand]) -> Reg {
     let result = b.func.fresh(ty);

@@ -82,6 +82,8 @@ pub const KINDS: &[Kind] = &[
     // These only restrict the type.
     Kind::new("is_word", |a| matches!(a.ty, Ty::I32 | Ty::I64).then_some(0), type_name).of_type(),
     Kind::new("is_vector", |a| arrangement(a, 0..4).map(|_| 0), type_name).of_type(),
+    Kind::new("is_b", |a| arrangement(a, 0..1).map(|_| 0), type_name).of_type(),
+    Kind::new("is_s", |a| arrangement(a, 2..3).map(|_| 0), type_name).of_type(),
     Kind::new("is_bh", |a| arrangement(a, 0..2).map(|_| 0), type_name).of_type(),
     Kind::new("is_bhs", |a| arrangement(a, 0..3).map(|_| 0), type_name).of_type(),
     Kind::new("is_hsd", |a| arrangement(a, 1..4).map(|_| 0), type_name).of_type(),
@@ -108,6 +110,7 @@ pub const KINDS: &[Kind] = &[
     Kind::new("v_narrow_full", float, |_, a| vector_name(a, 128, a.ty.lane_bits() / 2)),
     Kind::new("v_lane", float, |_, a| format!("v{}.{}", float(a).unwrap_or(0), letter(a.ty.lane_bits()))),
     Kind::new("system", |a| system_register(a).map(|row| row.0 as u32), |_, a| system_register(a).map_or("", |row| row.1).into()),
+    Kind::new("fpcr", |a| system_register(a).filter(|row| row.1 == "fpcr").map(|row| row.0 as u32), |_, _| "fpcr".into()),
 
     // Immediates.
     Kind::new("u", |a| unsigned(a.immediate()?, 1), number),

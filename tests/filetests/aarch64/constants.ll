@@ -15,4 +15,39 @@ define i32 @masked(i32 %x) {
   %r = and i32 %x, u0x00FF00FF
   ret i32 %r
 }
-; expect:
+; expect:  .arch_extension crc
+; expect:  .section .text,"ax",%progbits
+; expect:  .p2align 2
+; expect:  .globl scramble
+; expect:  .type scramble,%function
+; expect: scramble:
+; expect:  .cfi_startproc
+; expect:  mov x2, #57072
+; expect:  movk x2, #39612, lsl #16
+; expect:  movk x2, #22136, lsl #32
+; expect:  movk x2, #4660, lsl #48
+; expect:  eor x0, x0, x2
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size scramble, .-scramble
+; expect:  .p2align 2
+; expect:  .globl mostly_ones
+; expect:  .type mostly_ones,%function
+; expect: mostly_ones:
+; expect:  .cfi_startproc
+; expect:  mov x2, #-43400
+; expect:  movk x2, #4660, lsl #32
+; expect:  add x0, x0, x2
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size mostly_ones, .-mostly_ones
+; expect:  .p2align 2
+; expect:  .globl masked
+; expect:  .type masked,%function
+; expect: masked:
+; expect:  .cfi_startproc
+; expect:  and w0, w0, #0xff00ff
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size masked, .-masked
+; expect:  .section ".note.GNU-stack","",%progbits

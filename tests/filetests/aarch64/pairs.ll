@@ -8,4 +8,16 @@ define void @swap(ptr %p) {
   store i64 %a, ptr %q
   ret void
 }
-; expect:
+; expect:  .arch_extension crc
+; expect:  .section .text,"ax",%progbits
+; expect:  .p2align 2
+; expect:  .globl swap
+; expect:  .type swap,%function
+; expect: swap:
+; expect:  .cfi_startproc
+; expect:  ldp x2, x4, [x0]
+; expect:  stp x4, x2, [x0]
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size swap, .-swap
+; expect:  .section ".note.GNU-stack","",%progbits

@@ -40,4 +40,61 @@ squared:
 plain:
   ret i32 %x
 }
-; expect:
+; expect:  .arch_extension crc
+; expect:  .section .text,"ax",%progbits
+; expect:  .p2align 2
+; expect:  .globl scaled
+; expect:  .type scaled,%function
+; expect: scaled:
+; expect:  .cfi_startproc
+; expect:  add x0, x0, w1, sxtw #3
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size scaled, .-scaled
+; expect:  .p2align 2
+; expect:  .globl multiply_add
+; expect:  .type multiply_add,%function
+; expect: multiply_add:
+; expect:  .cfi_startproc
+; expect:  madd w0, w0, w1, w2
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size multiply_add, .-multiply_add
+; expect:  .p2align 2
+; expect:  .globl field
+; expect:  .type field,%function
+; expect: field:
+; expect:  .cfi_startproc
+; expect:  ubfx w0, w0, #4, #9
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size field, .-field
+; expect:  .p2align 2
+; expect:  .globl between
+; expect:  .type between,%function
+; expect: between:
+; expect:  .cfi_startproc
+; expect:  cmp w0, w1
+; expect:  ccmp w0, w2, #0, ge
+; expect:  csel w0, w1, w2, lt
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size between, .-between
+; expect:  .p2align 2
+; expect:  .globl bit_five
+; expect:  .type bit_five,%function
+; expect: bit_five:
+; expect:  .cfi_startproc
+; expect:  mov x4, x1
+; expect:  tbnz w0, #5, .LBB4_2
+; expect:  mov x0, x4
+; expect:  .cfi_remember_state
+; expect:  ret
+; expect:  .cfi_restore_state
+; expect: .LBB4_2:
+; expect:  mov x0, x4
+; expect:  mul w0, w0, w0
+; expect:  ret
+; expect:  .cfi_endproc
+; expect:  .size bit_five, .-bit_five
+; expect:  .section ".note.GNU-stack","",%progbits

@@ -6,12 +6,16 @@
 
 use crate::mir::*;
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{Rule, explain, rules};
 
 rules! {
     required MAP = "bank.map", "The instruction has one mapping, so its values go in the banks of their types.";
     required DEFAULT = "bank.default", "Fast mode takes the target's default mapping, whatever the neighbours need.";
-    required GREEDY = "bank.greedy", "Connected loads, phis and selects go in the bank that needs the fewest copies.";
+    required GREEDY = "bank.greedy", "Both sides of a bitcast go in the one bank that needs the fewest copies.";
+    required LOAD = "bank.load", "A load goes in the bank that its users need, through any phis and selects.";
+    required STORE = "bank.store", "A store takes its value from the bank that the value is in.";
+    required PHI = "bank.phi", "A phi goes in the bank in which its inputs and users need the fewest copies.";
+    required SELECT = "bank.select", "A select goes in the bank in which its inputs and users need the fewest copies.";
     required REPAIR = "bank.copy", "A value that is not in the bank that an instruction needs is copied across.";
 }
 
@@ -23,11 +27,18 @@ pub struct Banks {
     /// The opcodes that fast mode puts in the general bank even when they move a float.
     pub general_by_default: &'static [G],
     pub copy_cost: u64,
+    /// The target's own rules, and the opcodes whose fixed or default mapping each reports.
+    pub rules: &'static [&'static Rule],
+    pub mappings: &'static [(&'static Rule, &'static [G])],
 }
 
 impl Banks {
     fn counterpart(&self, ty: Ty) -> Option<Ty> {
         self.pairs.iter().find_map(|&(int, float)| if ty == int { Some(float) } else { (ty == float).then_some(int) })
+    }
+
+    fn rule(&self, op: G) -> Option<&'static Rule> {
+        self.mappings.iter().find(|row| row.1.contains(&op)).map(|row| row.0)
     }
 
     /// Whether the instruction works equally in both banks.
@@ -113,10 +124,18 @@ fn find_webs(cx: &Context, banks: &Banks, shape: &Shape) -> Webs {
 pub fn run(cx: &mut Context, shape: &mut Shape) -> Result {
     let Some(banks) = &cx.target.info().banks else { return Ok(()) };
     let is_greedy = cx.settings.is_greedy;
-    // Without a bitcast or an unusual default, every value is in the bank of its type and nothing needs a copy.
+    if cx.recorder.is_on() {
+        explain_fixed(cx, banks);
+    }
+    // Without a bitcast, a stored constant or an unusual default, every value is in the bank of its type and nothing
+    // needs a copy. Only a trace needs to hear that.
+    let leaves_its_bank = |inst: InstRef| match is_greedy {
+        true => inst.op == G::Store && cx.func.is_floating(inst.arg(0)),
+        false => banks.general_by_default.contains(&inst.op),
+    };
     let offers_choice = |inst: InstRef| {
-        let is_candidate = inst.op == G::Bitcast
-            || inst.ty.is_float() && (cx.recorder.is_on() || !is_greedy && banks.general_by_default.contains(&inst.op));
+        let is_candidate =
+            inst.op == G::Bitcast || inst.ty.is_float() && (cx.recorder.is_on() || leaves_its_bank(inst));
         is_candidate && banks.is_flexible(cx, inst)
     };
     if !cx.func.code.all().any(offers_choice) {
@@ -152,6 +171,21 @@ pub fn run(cx: &mut Context, shape: &mut Shape) -> Result {
     Ok(())
 }
 
+/// Reports the scalar instructions that have only one mapping.
+fn explain_fixed(cx: &mut Context, banks: &Banks) {
+    for index in 0..cx.func.code.insts.len() {
+        let inst = cx.func.code.get(index);
+        let Some(rule) = banks.rule(inst.op).filter(|_| !inst.ty.is_vector() && !banks.is_flexible(cx, inst)) else {
+            continue;
+        };
+        let mapping = list(inst.results().chain(inst.args()).map(|value| (banks.name)(cx.func.ty(value))));
+        let name = print::name(inst.op).to_string();
+        cx.origin = inst.origin;
+        explain!(cx, *rule, "The only mapping of {name} is {mapping}, results first, so nothing is weighed.");
+        cx.func.code.insts[index].origin = cx.origin;
+    }
+}
+
 /// The type, and so the bank, for a flexible instruction's value.
 fn choose(cx: &mut Context, banks: &Banks, webs: Option<&mut Webs>, inst: InstRef) -> Ty {
     let value = inst.def(0);
@@ -162,16 +196,23 @@ fn choose(cx: &mut Context, banks: &Banks, webs: Option<&mut Webs>, inst: InstRe
         if own.is_float() {
             explain!(
                 cx,
-                DEFAULT,
-                "The default mapping of {} on {own} is the {} bank.",
+                *banks.rule(inst.op).unwrap_or(&DEFAULT),
+                "The default mapping of {} on {own} is the {} bank; fast mode does not weigh the copies, at {} each.",
                 print::name(inst.op),
-                (banks.name)(chosen)
+                (banks.name)(chosen),
+                banks.copy_cost
             );
         }
         return chosen;
     };
     if inst.op == G::Store {
-        return if cx.func.is_floating(value) { int } else { cx.func.ty(value) };
+        // A constant is cheapest to make in a general register.
+        let chosen = if cx.func.is_floating(value) { int } else { cx.func.ty(value) };
+        if own.is_float() || chosen.is_float() {
+            let (name, cost) = ((banks.name)(chosen), banks.copy_cost);
+            explain!(cx, STORE, "{} is stored from {name}; the other bank would cost {cost}.", cx.show(value));
+        }
+        return chosen;
     }
     let root = webs.root(value);
     let [cost_in_float, cost_in_general] = webs.pulls[root];
@@ -182,9 +223,15 @@ fn choose(cx: &mut Context, banks: &Banks, webs: Option<&mut Webs>, inst: InstRe
     };
     if own.is_float() || cost_in_general > 0 {
         let (general, floating, name) = ((banks.name)(int), (banks.name)(float), (banks.name)(chosen));
+        let rule = match inst.op {
+            G::Load => &LOAD,
+            G::Phi => &PHI,
+            G::Select => &SELECT,
+            _ => &GREEDY,
+        };
         explain!(
             cx,
-            GREEDY,
+            *rule,
             "Copies around {value} would cost {cost_in_general} with it in {general} and {cost_in_float} in {floating}, so it goes in {name}."
         );
     }

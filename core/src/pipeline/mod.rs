@@ -87,8 +87,10 @@ pub fn all_rules() -> Vec<(&'static str, &'static Rule)> {
         .flat_map(|&target| passes(target))
         .flat_map(|pass| pass.rules.iter().copied().flatten().map(|&rule| (pass.id, rule)));
     let of_targets = TARGETS.iter().flat_map(|target| target.info().rules).map(|&rule| ("legalizer", rule));
+    let banks = TARGETS.iter().filter_map(|target| target.info().banks.as_ref());
+    let of_banks = banks.flat_map(|banks| banks.rules).map(|&rule| ("regbankselect", rule));
     let mut seen = HashSet::default();
-    of_passes.chain(of_targets).filter(|entry| seen.insert(entry.1.id)).collect()
+    of_passes.chain(of_targets).chain(of_banks).filter(|entry| seen.insert(entry.1.id)).collect()
 }
 
 #[cfg(test)]

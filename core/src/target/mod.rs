@@ -9,6 +9,7 @@ mod fields;
 mod machine;
 #[cfg(test)]
 mod reference;
+mod structured;
 mod triple;
 mod wasm32;
 mod x86_64;

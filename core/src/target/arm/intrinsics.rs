@@ -1,12 +1,15 @@
 //! Intrinsics that take more than one pattern, and thread-local addresses.
 
+use super::legality::resized;
 use crate::ir::TlsModel;
 use crate::lower::Leaves;
-use crate::lower::Lowering::{self, Custom};
+use crate::lower::Lowering::{self, Custom, Formula};
 use crate::lower::abi::call_library;
 use crate::mir::*;
 use crate::prelude::*;
+use crate::target::structured::{load, load_and_splat, load_lane, store, store_lane};
 
+#[rustfmt::skip]
 pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("clear_cache", Custom(clear_cache)),
     // The cycle counter is closed to user code.
@@ -14,7 +17,40 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("get.rounding", Custom(get_rounding)),
     ("set.rounding", Custom(set_rounding)),
     ("eh.sjlj.setjmp", Custom(set_jump)),
+    ("arm.neon.vld1 arm.neon.vld2 arm.neon.vld3 arm.neon.vld4", Custom(|b, args, results| load(b, args.get(..1)?, results, true))),
+    ("arm.neon.vld1x2 arm.neon.vld1x3 arm.neon.vld1x4", Custom(|b, args, results| load(b, args, results, false))),
+    ("arm.neon.vld2dup arm.neon.vld3dup arm.neon.vld4dup", Custom(|b, args, results| load_and_splat(b, args.get(..1)?, results))),
+    ("arm.neon.vld2lane arm.neon.vld3lane arm.neon.vld4lane", Custom(|b, args, results| load_lane(b, &address_last(args, 1)?, results))),
+    ("arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4", Custom(|b, args, _| store(b, &address_last(args, 1)?, true))),
+    ("arm.neon.vst1x2 arm.neon.vst1x3 arm.neon.vst1x4", Custom(|b, args, _| store(b, &address_last(args, 0)?, false))),
+    ("arm.neon.vst2lane arm.neon.vst3lane arm.neon.vst4lane", Custom(|b, args, results| store_lane(b, &address_last(args, 1)?, results))),
+    ("arm.neon.vtbl1 arm.neon.vtbl2 arm.neon.vtbl3 arm.neon.vtbl4", Custom(|b, args, _| look_up(b, None, args))),
+    ("arm.neon.vtbx1 arm.neon.vtbx2 arm.neon.vtbx3 arm.neon.vtbx4", Custom(|b, args, _| look_up(b, args.first().copied(), args.get(1..)?))),
+    ("arm.neon.vraddhn", Formula("half = lshr(W, 1); trunc.R(lshr(add(add(a, b), lshr(SIGN, half)), half))")),
+    ("arm.neon.vrsubhn", Formula("half = lshr(W, 1); trunc.R(lshr(add(sub(a, b), lshr(SIGN, half)), half))")),
 ];
+
+/// The arguments of a structured access, which here start with the address and may end in so many alignments.
+fn address_last(args: &[Reg], alignments: usize) -> Option<Vec<Reg>> {
+    Some([args.get(1..args.len().checked_sub(alignments)?)?, &args[..1]].concat())
+}
+
+/// Each Q register's worth of the table replaces the bytes whose indices, less its start, fall within it.
+fn look_up(b: &mut dyn Builder, start: Option<Reg>, args: &[Reg]) -> Option<Leaves> {
+    let ty = Ty::I8.vector(8);
+    let (&indices, tables) =
+        args.split_last().filter(|_| args.iter().chain(&start).all(|&arg| b.func.ty(arg) == ty))?;
+    let mut found = start.unwrap_or_else(|| b.func.int(ty, 0));
+    for (first, halves) in (0..).step_by(16).zip(tables.chunks(2)) {
+        let within = b.binary(G::Sub, indices, first);
+        let (table, within) = match *halves {
+            [low, high] => (b.shuffle(low, high, &(0..16).collect::<Vec<_>>()), within),
+            _ => (resized(b, halves[0], 16), formula(b, "select(ult(a, 8), a, -1)", &[within])),
+        };
+        found = pure(b, "arm.look_up", ty, &[found.into(), table.into(), within.into()]);
+    }
+    Some(smallvec![found])
+}
 
 /// One of the operations in the pattern table, with one result and no effects.
 pub fn pure(b: &mut dyn Builder, name: &str, ty: Ty, inputs: &[Operand]) -> Reg {

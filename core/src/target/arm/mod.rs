@@ -1,6 +1,7 @@
 //! ARMv7-A: the A32 instructions, VFPv3-D32 and NEON, with the hard-float procedure call standard.
 
 mod abi;
+mod banks;
 #[cfg(test)]
 mod encoding_tests;
 mod formats;
@@ -18,7 +19,6 @@ use crate::lower::abi::{Assignment, Piece, Signature};
 use crate::mir::*;
 use crate::object::{FileType, Writer};
 use crate::prelude::*;
-use crate::regbank::Banks;
 use instructions::{A, ROWS};
 
 pub struct Arm;
@@ -48,13 +48,13 @@ static INFO: Info = Info {
     exception_registers: Some([registers::r(0), registers::r(1)]),
     intrinsics: intrinsics::INTRINSICS,
     expansions: legality::EXPANSIONS,
-    banks: Some(Banks {
-        name: |ty| if ty.is_int() { "gpr" } else { "fpr" },
-        pairs: &[(Ty::I32, Ty::F32)],
-        general_by_default: &[G::Load, G::Store, G::Select, G::Phi],
-        copy_cost: 5,
-    }),
-    patterns: &[include_str!("integer.patterns"), include_str!("float.patterns"), include_str!("vector.patterns")],
+    banks: Some(banks::BANKS),
+    patterns: &[
+        include_str!("integer.patterns"),
+        include_str!("float.patterns"),
+        include_str!("vector.patterns"),
+        include_str!("neon.patterns"),
+    ],
     matchers: matchers::MATCHERS,
     conditions: &operands::KEYWORDS,
     late_passes: crate::pipeline::REGISTER_PASSES,

@@ -85,6 +85,8 @@ static INFO: Info = Info {
         pairs: &[(Ty::I32, Ty::F32), (Ty::I64, Ty::F64)],
         general_by_default: &[],
         copy_cost: 3,
+        rules: &[],
+        mappings: &[],
     }),
     patterns: &[
         include_str!("integer.patterns"),

@@ -24,4 +24,31 @@ loop:
 done:
   ret float %chosen
 }
-; expect: x
+; expect: ; @largest after regbankselect
+; expect: bb.0:
+; expect:   %0:fpr(f32) in $d0, %1:gpr(i32) in $r0 = G_ARGUMENTS
+; expect:   %24:gpr(i32) = COPY %0
+; expect:   G_BR bb.1(i32 0, %24)
+; expect: bb.1:
+; expect:   %3:gpr(i32) = G_PHI
+; expect:   %4:gpr(i32) = G_PHI
+; expect:   %20:gpr(i32) = G_SHL %3, i32 2
+; expect:   %8:gpr(i32) = G_ADD %20, @values
+; expect:   %10:gpr(i32) = G_LOAD.i32 %8
+; expect:   %25:fpr(f32) = COPY %10
+; expect:   %26:fpr(f32) = COPY %10
+; expect:   %11:fpr(f32) = G_FADD %25, %26
+; expect:   %27:gpr(i32) = COPY %11
+; expect:   G_STORE.i32 %27, @last
+; expect:   %28:fpr(f32) = COPY %4
+; expect:   %21:gpr(i32) = G_FCMP %11, %28, ogt
+; expect:   %29:gpr(i32) = COPY %11
+; expect:   %22:gpr(i32) = G_SELECT %21, %29, %4
+; expect:   %17:gpr(i32) = G_ADD %3, i32 1
+; expect:   %23:gpr(i32) = G_ICMP %17, %1, ult
+; expect:   G_BRCOND %23, bb.3, bb.2
+; expect: bb.3:
+; expect:   G_BR bb.1(%17, %22)
+; expect: bb.2:
+; expect:   %30:fpr(f32) = COPY %22
+; expect:   G_RET %30 in $d0

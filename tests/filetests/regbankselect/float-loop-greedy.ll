@@ -25,4 +25,24 @@ loop:
 done:
   ret float %chosen
 }
-; expect: x
+; expect: ; @largest after regbankselect
+; expect: bb.0:
+; expect:   %0:fpr(f32) in $d0, %1:gpr(i32) in $r0 = G_ARGUMENTS
+; expect:   G_BR bb.1(i32 0, %0)
+; expect: bb.1:
+; expect:   %3:gpr(i32) = G_PHI
+; expect:   %4:fpr(f32) = G_PHI
+; expect:   %20:gpr(i32) = G_SHL %3, i32 2
+; expect:   %8:gpr(i32) = G_ADD %20, @values
+; expect:   %10:fpr(f32) = G_LOAD.f32 %8
+; expect:   %11:fpr(f32) = G_FADD %10, %10
+; expect:   G_STORE.f32 %11, @last
+; expect:   %21:gpr(i32) = G_FCMP %11, %4, ogt
+; expect:   %22:fpr(f32) = G_SELECT %21, %11, %4
+; expect:   %17:gpr(i32) = G_ADD %3, i32 1
+; expect:   %23:gpr(i32) = G_ICMP %17, %1, ult
+; expect:   G_BRCOND %23, bb.3, bb.2
+; expect: bb.3:
+; expect:   G_BR bb.1(%17, %22)
+; expect: bb.2:
+; expect:   G_RET %22 in $d0

@@ -6,6 +6,14 @@ use super::*;
 impl Legalizer<'_> {
     /// Returns false if the instruction is left to the expansions.
     pub(super) fn vector_operation(&mut self, inst: InstRef) -> bool {
+        let index = inst.args().last().filter(|_| matches!(inst.op, G::ExtractLane | G::InsertLane));
+        if index.and_then(|index| self.func.unsigned(index)).is_some_and(|lane| lane >= inst.ty.lanes().into()) {
+            // A lane past the end gives poison.
+            let ty = self.ty(inst.def(0));
+            let poison = self.func.int(ty, 0);
+            self.bind(inst.def(0), poison);
+            return true;
+        }
         let types = || {
             inst.results()
                 .chain(inst.args())

@@ -59,6 +59,10 @@ impl Translator<'_, '_> {
             abi::call_library(self.b, &handler, &args, None);
             return Ok(Leaves::new());
         }
+        // These have a plain meaning to fall back on, but some targets have a fuller one.
+        if matches!(intrinsic, Prefetch | UbsanTrap) && self.b.patterns.intrinsic(&intrinsic.to_string()).is_some() {
+            return self.target_intrinsic(intrinsic, inst);
+        }
         if let Some((op, count)) = counterpart(intrinsic) {
             return self.direct_intrinsic(op, inst, count);
         }

@@ -81,6 +81,7 @@ formats! { KINDS;
     SCALED_TO_W = "{op}{size} {Rt}, {at}", "size:below32 Rt:w at:at_scaled", "size:2 class=111 V=0 form=01 opc=11 imm12=at[16:5] Rn=at[4:0] Rt:5";
     UNSCALED_TO_W = "{op}{size} {Rt}, {at}", "size:below32 Rt:w at:at_unscaled", "size:2 class=111 V=0 form=00 opc=11 form=0 imm9=at[13:5] mode=at[15:14] Rn=at[4:0] Rt:5";
     INDEXED_TO_W = "{op}{size} {Rt}, {at}", "size:below32 Rt:w at:at_indexed", "size:2 class=111 V=0 form=00 opc=11 form=1 Rm=at[13:9] option=at[8:6] S=at[5] form=10 Rn=at[4:0] Rt:5";
+    PREFETCH = "{op} {Rt}, {Rn}", "Rt:u Rn:at", "size=11 class=111 V=0 form=01 opc=10 imm12=000000000000 Rn:5 Rt:5";
     PAIR = "{op} {Rt}, {Rt2}, {at}", "ty:pair Rt:data Rt2:data at:at_pair", "opc=ty[2:1] class=101 V=ty[0] class=0 mode=at[13:12] L:1 imm7=at[11:5] Rt2:5 Rn=at[4:0] Rt:5";
     ORDERED = "{op}{size} {Rt}, {Rn}", "size:integer Rt:gpr Rn:at", "size:2 class=001000 o2:1 L:1 o1=0 Rs=11111 o0=1 Rt2=11111 Rn:5 Rt:5";
     STORE_EXCLUSIVE = "{op}{size} {Rs}, {Rt}, {Rn}", "size:integer Rs:w Rt:gpr Rn:at", "size:2 class=001000 o2=0 L=0 o1=0 Rs:5 o0=1 Rt2=11111 Rn:5 Rt:5";

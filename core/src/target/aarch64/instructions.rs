@@ -95,6 +95,7 @@ rows! { A;
     LdrsW "ldrs_w" [SCALED_TO_W "", UNSCALED_TO_W "", INDEXED_TO_W ""] "Loads, and extends the sign to 32 bits.";
     Ldp "ldp" [PAIR "1"] "Loads two registers.";
     Stp "stp" [PAIR "0"] "Stores two registers.";
+    Prfm "prfm" [PREFETCH ""] "Asks for an address to be brought into a cache.";
     Ldar "ldar" [ORDERED "1 1"] "Loads before any later access.";
     Stlr "stlr" [ORDERED "1 0"] "Stores after all earlier accesses.";
     Ldaxr "ldaxr" [ORDERED "0 1"] "Loads, and starts to watch the address.";

@@ -45,6 +45,8 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("symbol", Partial(|m, operand| Some(Operand::Symbol(symbol(m, operand)?, 0, 0)))),
     ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
     ("ordered", Partial(|m, operand| m.root.flags.intersects(InstFlags::ACQUIRE | InstFlags::RELEASE | InstFlags::SEQ_CST).then_some(operand))),
+    ("prefetch_kind", Total(prefetch_kind)),
+    ("sanitizer_code", Partial(|m, operand| number(m, operand, |code| Some(0x5500 | code & 0xFF)))),
     ("simple_update", Partial(|_, operand| super::pseudo::update_opcode(operand).map(|_| operand))),
 
     ("cond", Total(|_, operand| integer_condition(operand, Some))),
@@ -167,6 +169,13 @@ fn address(m: &mut Match, operand: Operand) -> Option<Operand> {
         Some(address.with_index(extension.arg(0), address.shift).with_mode(mode))
     });
     Some(Operand::Memory(extended.unwrap_or(address)))
+}
+
+/// `type:level:streaming`, from the root's operands. Locality 3 is the nearest cache, and 0 means a single use.
+fn prefetch_kind(m: &mut Match, _: Operand) -> Option<Operand> {
+    let [writes, locality, is_data] = [1, 2, 3].map(|place| m.cx.func.constant(m.root.arg(place)).unwrap_or(0) & 3);
+    let purpose = if is_data == 0 { 1 } else { 2 * (writes & 1) };
+    Some(Operand::Imm(purpose << 3 | if locality == 0 { 1 } else { (3 - locality) << 1 }))
 }
 
 fn integer_condition(operand: Operand, adjust: fn(IntPredicate) -> Option<IntPredicate>) -> Option<Operand> {

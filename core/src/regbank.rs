@@ -241,7 +241,7 @@ fn choose(cx: &mut Context, banks: &Banks, webs: Option<&mut Webs>, inst: InstRe
 /// Appends `inst`, with each input first brought to its `wanted` type.
 fn rebuild(cx: &mut Context, banks: &Banks, inst: InstRef, wanted: &[Ty], is_flexible: bool) {
     let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
-    let mut wanted = wanted.iter().copied();
+    let (mut wanted, mut copies) = (wanted.iter().copied(), SmallVec::<[(Reg, Reg); 2]>::new());
     for operand in &mut operands {
         operand.map_uses(|value| {
             let value = cx.func.resolve(value);
@@ -251,6 +251,9 @@ fn rebuild(cx: &mut Context, banks: &Banks, inst: InstRef, wanted: &[Ty], is_fle
             }
             if let def @ (Def::Const(_) | Def::Undef) = cx.func.def(value) {
                 return cx.func.value(to, def);
+            }
+            if let Some(made) = copies.iter().find(|made| made.0 == value) {
+                return made.1;
             }
             cx.origin = inst.origin;
             explain!(
@@ -262,7 +265,9 @@ fn rebuild(cx: &mut Context, banks: &Banks, inst: InstRef, wanted: &[Ty], is_fle
                 (banks.name)(to),
                 banks.copy_cost
             );
-            Appender(cx).define(Inst::new(G::Copy, from), to, &[value.into()])
+            let copy = Appender(cx).define(Inst::new(G::Copy, from), to, &[value.into()]);
+            copies.push((value, copy));
+            copy
         });
     }
     cx.origin = inst.origin;

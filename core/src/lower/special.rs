@@ -18,6 +18,18 @@ pub enum Lowering {
     Custom(fn(&mut dyn Builder, &[Reg], &[Ty]) -> Option<Leaves>),
 }
 
+/// Intrinsics that every target does alike, and that the reader need not know.
+static PORTABLE: &[(&str, Lowering)] = &[("experimental.cttz.elts", Lowering::Custom(leading_zero_lanes))];
+
+fn leading_zero_lanes(b: &mut dyn Builder, args: &[Reg], results: &[Ty]) -> Option<Leaves> {
+    let (&vector, &result) = (args.first()?, results.first().filter(|result| result.is_int())?);
+    let ty = Some(b.func.ty(vector)).filter(|ty| ty.is_vector() && !ty.is_float())?;
+    let set = if ty.scalar() == Ty::I1 { vector } else { b.icmp(IntPredicate::Ne, vector, 0) };
+    let bits = b.convert(G::Bitcast, Ty::int(ty.lanes()), set);
+    let count = b.apply(G::Cttz, &[bits]);
+    Some(smallvec![b.resize(G::ZExt, result, count)])
+}
+
 /// A name without `llvm.`, and then each shorter one that is left as type suffixes come off.
 fn stems(name: &str) -> impl Iterator<Item = &str> {
     let is_type = |part: &str| {
@@ -37,7 +49,7 @@ impl Translator<'_, '_> {
             .map(|global| self.module.global_name(global).into_owned())
             .unwrap_or_default();
         let row = stems(&name)
-            .find_map(|stem| table.iter().find(|row| row.0.split(' ').any(|known| known == stem)))
+            .find_map(|stem| table.iter().chain(PORTABLE).find(|row| row.0.split(' ').any(|known| known == stem)))
             .map(|row| row.1);
         let pattern = stems(&name).find_map(|stem| self.b.patterns.intrinsic(stem));
         if row.is_none() && pattern.is_none() {

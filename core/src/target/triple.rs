@@ -19,6 +19,11 @@ impl Triple<'_> {
         TARGETS.iter().copied().find(|target| target.info().names.contains(&self.architecture()))
     }
 
+    /// Whether its environment passes floats in core registers, as `gnueabi` does and `gnueabihf` does not.
+    pub fn is_soft_float(&self) -> bool {
+        self.0.split('-').skip(1).any(|part| part.ends_with("eabi"))
+    }
+
     /// The system's name, if its objects and calling conventions are not those of Linux.
     pub fn foreign_system(&self) -> Option<&'static str> {
         let mentions =

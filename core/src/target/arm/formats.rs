@@ -97,8 +97,8 @@ formats! {
         "cond=1110 class=00010010 ones=111111111111 op2:4 Rm:4";
     EXCEPTION = "{op} {imm}", "imm:number",
         "cond=1110 opcode:8 imm12=imm[15:4] op2:4 imm4=imm[3:0]";
-    HINT = "{op} {imm8}", "imm8:number",
-        "cond=1110 class=00110010000011110000 imm8:8";
+    HINT = "{op} {imm}", "imm:number",
+        "cond=1110 class=00110010000011110000 high=000 imm:5";
     BARRIER = "{op} {option}", "option:number",
         "class=111101010111111111110000 opcode:4 option:4";
     CLEAR_EXCLUSIVE = "{op}", "",

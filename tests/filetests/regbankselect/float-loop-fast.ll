@@ -36,19 +36,18 @@ done:
 ; expect:   %8:gpr(i32) = G_ADD %20, @values
 ; expect:   %10:gpr(i32) = G_LOAD.i32 %8
 ; expect:   %25:fpr(f32) = COPY %10
-; expect:   %26:fpr(f32) = COPY %10
-; expect:   %11:fpr(f32) = G_FADD %25, %26
-; expect:   %27:gpr(i32) = COPY %11
-; expect:   G_STORE.i32 %27, @last
-; expect:   %28:fpr(f32) = COPY %4
-; expect:   %21:gpr(i32) = G_FCMP %11, %28, ogt
-; expect:   %29:gpr(i32) = COPY %11
-; expect:   %22:gpr(i32) = G_SELECT %21, %29, %4
+; expect:   %11:fpr(f32) = G_FADD %25, %25
+; expect:   %26:gpr(i32) = COPY %11
+; expect:   G_STORE.i32 %26, @last
+; expect:   %27:fpr(f32) = COPY %4
+; expect:   %21:gpr(i32) = G_FCMP %11, %27, ogt
+; expect:   %28:gpr(i32) = COPY %11
+; expect:   %22:gpr(i32) = G_SELECT %21, %28, %4
 ; expect:   %17:gpr(i32) = G_ADD %3, i32 1
 ; expect:   %23:gpr(i32) = G_ICMP %17, %1, ult
 ; expect:   G_BRCOND %23, bb.3, bb.2
 ; expect: bb.3:
 ; expect:   G_BR bb.1(%17, %22)
 ; expect: bb.2:
-; expect:   %30:fpr(f32) = COPY %22
-; expect:   G_RET %30 in $d0
+; expect:   %29:fpr(f32) = COPY %22
+; expect:   G_RET %29 in $d0

@@ -60,4 +60,22 @@ describe("the playground", { skip }, () => {
     const { page } = await site.visit({ viewport: { width: 360, height: 740 } });
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   });
+
+  test("runs a program, reports its trap, and stops one that never ends", async () => {
+    const { page, problems } = await site.visit();
+    const [button, output] = [page.getByRole("button", { name: "Run" }), page.getByRole("log")];
+    await button.click();
+    await page.getByText("Exited with code 0.").waitFor();
+    assert.equal(await output.textContent(), "sum 42\n");
+
+    await type(page, "define i32 @main() {\n  unreachable\n}\n");
+    await button.click();
+    await output.getByText("Error on line 2").waitFor();
+
+    await type(page, "define i32 @main() {\n  br label %again\nagain:\n  br label %again\n}\n");
+    await button.click();
+    await page.getByRole("button", { name: "Stop" }).click();
+    await page.getByText("Stopped.").waitFor();
+    assert.deepEqual(problems, []);
+  });
 });

@@ -2,6 +2,7 @@
 
 import { download } from "./download.js";
 import { setLoader } from "./instance.js";
+import { setSpawn } from "./running.js";
 
 setLoader({
   // Bundlers recognise this very expression, and copy the file.
@@ -9,6 +10,14 @@ setLoader({
   loadNow() {
     throw new Error("lowerdeck is not loaded yet: call `await initialize()` first");
   },
+});
+
+setSpawn((job, onReport, onError) => {
+  const worker = new Worker(new URL("./runtime/browser-worker.js", import.meta.url), { type: "module" });
+  worker.onmessage = ({ data }) => onReport(data);
+  worker.onerror = ({ message }) => onError(message || "it could not be loaded");
+  worker.postMessage(job);
+  return () => worker.terminate();
 });
 
 export * from "./api.js";

@@ -12,7 +12,7 @@ export interface InitializeOptions {
 
 export interface Options {
   /** An architecture or a triple. By default the module's own, or else x86-64. */
-  target?: "x86_64" | (string & {});
+  target?: "x86_64" | "wasm32" | (string & {});
   /** Features to add or remove, such as `+avx2`. */
   features?: readonly string[];
   /** 2 by default. */
@@ -26,8 +26,37 @@ export interface Options {
 }
 
 export interface CompileOptions extends Options {
-  /** `"assembly"` by default. */
-  emit?: "assembly" | "object";
+  /** `"assembly"` by default. `"wasm"` is a module that runs as it is, for wasm32. */
+  emit?: "assembly" | "object" | "wasm";
+}
+
+export interface RunOptions extends Options {
+  /** The function to call; `"main"` by default. */
+  entry?: string;
+  /** For `main`, the command line after the program's name. For another entry, its arguments; a string is a `char *`. */
+  args?: readonly (string | number | bigint)[];
+  /** All of standard input; empty by default. */
+  stdin?: string | Uint8Array;
+  /** Called with output as it is written, a line at a time. */
+  onStdout?: (text: string) => void;
+  onStderr?: (text: string) => void;
+  /** Counted from the program's start. No limit by default. */
+  timeoutMs?: number;
+  /** For variables and the heap; 1 GiB by default. */
+  maxMemoryBytes?: number;
+  /** For both output streams together; 16 MiB by default. */
+  maxOutputBytes?: number;
+  /** Stops the program, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface RunResult {
+  stdout: string;
+  stderr: string;
+  /** From 0 to 255: what `main` returned or `exit` was given, or 134 after `abort`. */
+  exitCode: number;
+  /** What the entry returned, if anything. An `i64` is a `bigint`. */
+  result?: number | bigint;
 }
 
 export interface TraceOptions extends Options {

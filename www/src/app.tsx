@@ -5,6 +5,7 @@ import { useTrace } from "./compiler/use-trace";
 import { Editor } from "./editor/editor";
 import example from "./example.ll?raw";
 import { Messages } from "./messages";
+import { Runner } from "./runner";
 import { StagePane } from "./stages/stage-pane";
 import { TopBar, type Settings } from "./top-bar";
 
@@ -21,6 +22,7 @@ export function App() {
           <h2 class="pane-title">LLVM IR</h2>
           <Editor initialText={example} verdict={latest} lit={selected} onEdit={setSource} onSelect={setSelected} />
           <Messages verdict={latest} />
+          <Runner source={source} optLevel={settings.optLevel} />
         </section>
         <StagePane trace={shown} isStale={shown !== latest} selected={selected} onSelect={setSelected} />
       </main>

@@ -26,3 +26,14 @@ define i128 @wide_add(i128 %a, i128 %b) {
   %sum = add i128 %a, %b
   ret i128 %sum
 }
+
+; Press Run to call this as WebAssembly.
+@items = constant [3 x i32] [i32 20, i32 21, i32 1]
+@format = constant [8 x i8] c"sum %d\0A\00"
+declare i32 @printf(ptr, ...)
+
+define i32 @main() {
+  %sum = call i32 @sum(ptr @items, i64 3)
+  call i32 (ptr, ...) @printf(ptr @format, i32 %sum)
+  ret i32 0
+}

@@ -4,7 +4,7 @@ import { Prose } from "./code";
 /** Errors that are not the input's fault. */
 const KINDS: Record<string, string> = { unsupported: "Unsupported", limit: "Too large", internal: "Compiler bug" };
 
-function Entry({ kind, message: { id, text, location, notes } }: { kind: string; message: Message }) {
+export function Entry({ kind, message: { id, text, location, notes } }: { kind: string; message: Message }) {
   return (
     <div class="message" data-kind={kind === "Warning" ? "warning" : id}>
       <p>

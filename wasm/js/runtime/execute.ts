@@ -1,0 +1,81 @@
+// Runs one program to its end, on the thread that calls it.
+
+import { Library } from "./libc/library.js";
+import { Exit, Process, Stop } from "./libc/process.js";
+import { coerce, describe, locate, type Program } from "./program.js";
+import { missingExternals, type Failure, type Job, type Report } from "./protocol.js";
+
+/** With less stack than this left, a bad address is taken for an overflow. */
+const LOW_STACK_BYTES = 1 << 16;
+
+export function execute(job: Job, report: (report: Report) => void): void {
+  // The frames of the C library must not crowd out the program's.
+  Object.assign(Error, { stackTraceLimit: 64 });
+  const program = describe(job.module);
+  const process = new Process(job, program.dialect, report);
+  let outcome: Report;
+  try {
+    outcome = { kind: "exit", ...start(job, program, process, report) };
+  } catch (error) {
+    outcome =
+      error instanceof Exit
+        ? { kind: "exit", exitCode: error.code }
+        : { kind: "failure", failure: explain(error, program, process) };
+  }
+  process.streams.close();
+  report(outcome);
+}
+
+function start(job: Job, program: Program, process: Process, report: (report: Report) => void) {
+  const library = new Library(process);
+  const imports: Record<string, Record<string, WebAssembly.ImportValue>> = Object.create(null);
+  const missing: string[] = [];
+  for (const [index, { module, name, kind }] of WebAssembly.Module.imports(job.module).entries()) {
+    const signature = kind === "function" ? program.functions[index] : undefined;
+    const value = module !== "env" ? undefined : signature ? library.function(name, signature) : library.variable(name);
+    if (value === undefined) missing.push(module === "env" ? name : `${module}.${name}`);
+    else (imports[module] ??= Object.create(null) as WebAssembly.ModuleImports)[name] = value;
+  }
+  if (missing.length > 0) {
+    throw new Stop(missingExternals(missing, "define them, or use `instantiate` and pass them as imports"));
+  }
+  const { exports } = new WebAssembly.Instance(job.module, imports);
+  // clang gives `main` another name on wasm if it takes arguments.
+  const names = job.entry === "main" ? ["main", "__main_argc_argv"] : [job.entry];
+  const entry = names.map((name) => exports[name]).find((value) => typeof value === "function");
+  // An exported function's name is its index.
+  const signature = entry && program.functions[Number(entry.name)];
+  if (!entry || !signature) {
+    const own = Object.keys(exports).filter((name) => typeof exports[name] === "function");
+    const notes = own.length > 0 ? [`\`entry\` may be: ${own.slice(0, 20).join(", ")}`] : [];
+    throw new Stop({ id: "usage", text: `the module exports no function \`@${job.entry}\``, notes });
+  }
+  process.attach(exports);
+  library.initialize();
+  const isMain = job.entry === "main";
+  if (!isMain && job.args.length !== signature.params.length) {
+    const text = `\`@${job.entry}\` takes ${signature.params.length} arguments, but \`args\` has ${job.args.length}`;
+    throw new Stop({ id: "usage", text });
+  }
+  const args = isMain
+    ? [job.args.length + 1, process.newStrings(["main", ...job.args.map(String)]), process.newStrings([])]
+    : job.args.map((arg) => (typeof arg === "string" ? process.newString(arg) : arg));
+  report({ kind: "started" });
+  (exports["__wasm_call_ctors"] as (() => void) | undefined)?.();
+  const values = Array.from(signature.params, (letter, index) => coerce(args[index], letter));
+  const result = entry(...values) as number | bigint | undefined;
+  process.runExitHandlers();
+  return { exitCode: isMain ? Number(coerce(result, "i")) & 0xff : 0, ...(result !== undefined && { result }) };
+}
+
+function explain(error: unknown, program: Program, process: Process): Failure {
+  const { message = String(error), stack = "" } = error instanceof Error ? error : {};
+  const isOverflow =
+    /call stack|recursion/i.test(message) || (/bounds/.test(message) && process.stackLeft() < LOW_STACK_BYTES);
+  const failure: Failure =
+    error instanceof Stop ? error.failure : { id: "trap", text: `trap: ${isOverflow ? "stack overflow" : message}` };
+  const place = locate(program, stack);
+  return place
+    ? { ...failure, text: `${failure.text}, in \`@${place.name}\` on line ${place.line}`, line: place.line }
+    : failure;
+}

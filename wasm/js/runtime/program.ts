@@ -1,0 +1,93 @@
+// What a stand-alone module says about itself, in its custom section `lowerdeck`. docs/running.md has the format.
+
+const FORMAT_VERSION = 1;
+const MEMORY_SECTION = 5;
+export const PAGE_BYTES = 1 << 16;
+export const STACK_BYTES = 8 << 20;
+
+/** Whose pointers and `va_list` the input was written for, in the order of their numbers. */
+const DIALECTS = ["wasm", "plain64", "systemv", "aapcs64"] as const;
+export type Dialect = (typeof DIALECTS)[number];
+
+/** Each letter is a value: `i` and `I` for integers of 32 and 64 bits, `f` and `F` for floats, `.` for varargs. */
+export interface Signature {
+  name: string;
+  params: string;
+  result: string;
+}
+
+export interface Program {
+  dialect: Dialect;
+  /** By index, so imports come first. */
+  functions: Signature[];
+  /** The offset in the module of each instruction that can trap or call, in order, with its line in the input. */
+  sites: [offset: number, line: number][];
+}
+
+class Reader {
+  constructor(
+    readonly bytes: Uint8Array,
+    public place = 0,
+  ) {}
+
+  number(): number {
+    let number = 0;
+    for (let scale = 1, byte = 0x80; byte >= 0x80; scale *= 0x80) {
+      byte = this.bytes[this.place++] ?? 0;
+      number += (byte & 0x7f) * scale;
+    }
+    return number;
+  }
+
+  text(): string {
+    const length = this.number();
+    return new TextDecoder().decode(this.bytes.subarray(this.place, (this.place += length)));
+  }
+
+  list<T>(read: () => T): T[] {
+    return Array.from({ length: this.number() }, read);
+  }
+}
+
+export function describe(module: WebAssembly.Module): Program {
+  const [section = new ArrayBuffer(0)] = WebAssembly.Module.customSections(module, "lowerdeck");
+  const reader = new Reader(new Uint8Array(section));
+  if (reader.number() !== FORMAT_VERSION) throw new TypeError("this module is not from this version of lowerdeck");
+  const dialect = DIALECTS[reader.number()] ?? "wasm";
+  const functions = reader.list(() => {
+    const name = reader.text();
+    const [params = "", result = ""] = reader.text().split(":");
+    return { name, params, result };
+  });
+  let offset = 0;
+  const sites = reader.list((): [number, number] => [(offset += reader.number()), reader.number()]);
+  return { dialect, functions, sites };
+}
+
+/** The function and line of the innermost frame of the input's own code. Engines agree on how they write wasm frames. */
+export function locate({ functions, sites }: Program, stack: string): { name: string; line: number } | undefined {
+  for (const [, index, offset] of stack.matchAll(/wasm-function\[(\d+)\]:(0x[0-9a-f]+)/g)) {
+    const name = functions[Number(index)]?.name;
+    const site = sites.findLast(([start]) => start <= Number(offset));
+    if (name !== undefined && site && !/\.adapter(\.\d+)*$/.test(name)) return { name, line: site[1] };
+  }
+  return undefined;
+}
+
+/** How many pages of memory the module starts with. */
+export function initialPages(bytes: Uint8Array): number {
+  const reader = new Reader(bytes, 8);
+  while (reader.place < bytes.length) {
+    const [id, size] = [reader.number(), reader.number()];
+    // The count of memories and their flags come first.
+    if (id === MEMORY_SECTION) return new Reader(bytes, reader.place + 2).number();
+    reader.place += size;
+  }
+  return 0;
+}
+
+/** A value as a wasm function takes or returns it for this letter. */
+export function coerce(value: number | bigint | boolean | void, letter: string | undefined): number | bigint {
+  if (letter === "I") return typeof value === "bigint" ? value : BigInt(Math.trunc(Number(value)) || 0);
+  return typeof value === "bigint" && letter === "i" ? Number(BigInt.asIntN(32, value)) : Number(value ?? 0);
+}

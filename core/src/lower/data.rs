@@ -260,7 +260,8 @@ impl Definer<'_, '_> {
             (op, _) if op.is_cast() && is_number => {
                 Sum { addend: (first.addend as u64 & low_mask(from_bits)) as i64, ..first }
             }
-            (op, _) if op.is_cast() && from_bits >= to_bits => first,
+            // A whole address may be widened, as no field that holds one is wider than a pointer.
+            (op, _) if op.is_cast() && from_bits >= to_bits.min(8 * u32::from(self.pointer_bytes)) => first,
             _ => return Err(too_complex()),
         };
         Ok(Sum { addend: sign_extend(sum.addend, to_bits), ..sum })

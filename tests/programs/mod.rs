@@ -27,7 +27,9 @@ fn failures(path: &Path, toolchain: &Toolchain) -> Vec<String> {
     for level in LEVELS {
         let is_ir = path.extension().is_some_and(|extension| extension == "ll");
         let module = if is_ir { text.clone() } else { clang(&[level, "-S", "-emit-llvm"], Path::new("-")) };
-        for (file_type, file) in [("-filetype=obj", "main.o"), ("-filetype=asm", "main.s")] {
+        // The text for wasm32 is a whole module, which the package's tests assemble and run.
+        let outputs = [("-filetype=obj", "main.o"), ("-filetype=asm", "main.s")];
+        for (file_type, file) in outputs.into_iter().take(if target.name == "wasm32" { 1 } else { 2 }) {
             let run = target.compile(&module, &[level, file_type]).map(|code| {
                 toolchain.link_and_run(&[scratch.write(file, code)].into_iter().chain(peer.clone()).collect::<Vec<_>>())
             });

@@ -40,6 +40,13 @@ pub static TARGETS: &[Target] = &[
         link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
         runner: &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
     },
+    Target {
+        name: "wasm32",
+        triple: "wasm32-wasi",
+        clang_flags: &["-Wno-deprecated"],
+        link_flags: &["-lm", "-Wl,-z,stack-size=8388608", concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stack-guard.c")],
+        runner: &["node", "--no-warnings", "support/run-wasi.js"],
+    },
 ];
 
 pub const LEVELS: [&str; 2] = ["-O0", "-O2"];

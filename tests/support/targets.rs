@@ -44,7 +44,11 @@ pub static TARGETS: &[Target] = &[
         name: "wasm32",
         triple: "wasm32-wasi",
         clang_flags: &["-Wno-deprecated"],
-        link_flags: &["-lm", "-Wl,-z,stack-size=8388608", concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stack-guard.c")],
+        link_flags: &[
+            "-lm",
+            "-Wl,-z,stack-size=8388608",
+            concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stack-guard.c"),
+        ],
         runner: &["node", "--no-warnings", "support/run-wasi.js"],
     },
 ];

@@ -180,9 +180,12 @@ impl Writer for Program {
         }
         self.follow_aliases(&cx.unit)?;
         self.structors.iter_mut().for_each(|list| list.sort_by_key(|entry| entry.0));
-        let declaration =
-            |symbol: Symbol| Some(GlobalId::new(symbol.index())).filter(|&id| module.globals.is_valid(id));
-        self.adapt(cx, |cx, symbol| super::signature::declared(module, cx, declaration(symbol)?));
+        self.adapt(cx, |cx, symbol| {
+            // Reading a body can declare an intrinsic, whose number may be that of a run-time routine's symbol.
+            let (id, position) = (GlobalId::new(symbol.index()), cx.unit.symbols[symbol].position);
+            module.globals.get(id).filter(|global| global.position == position)?;
+            super::signature::declared(module, cx, id)
+        });
         self.list_externals(&cx.unit);
         if !self.is_object() {
             self.count_lines(module.text);

@@ -5,4 +5,5 @@ mod command;
 mod filetests;
 mod programs;
 mod properties;
+mod reference;
 mod support;

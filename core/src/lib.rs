@@ -17,6 +17,7 @@ extern crate alloc;
 
 mod analysis;
 mod cli;
+mod combine;
 mod diagnostic;
 mod emit;
 mod frame;
@@ -78,6 +79,18 @@ impl Output {
     }
 }
 
+/// What [`optimize`] made.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Optimized {
+    /// The module in LLVM 22's syntax.
+    pub text: alloc::string::String,
+    /// The rewrites, function by function.
+    pub steps: Vec<Step>,
+    /// The warnings raised on the way.
+    pub warnings: Vec<Message>,
+}
+
 /// A rewrite or decision that a [`Step`] can name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -90,15 +103,33 @@ pub struct RuleInfo {
     pub summary: &'static str,
     /// Whether [`Options::disabled_rules`] may name it.
     pub optional: bool,
+    /// For a fold of the combiner, a sketch of the rewrite.
+    pub shape: Option<&'static str>,
+    /// For a fold of the combiner, what must hold, as a clause.
+    pub when: Option<&'static str>,
 }
 
 /// Checks that the input is valid IR, for any target.
 pub fn verify(source: impl AsRef<[u8]>, options: &Options) -> Verdict {
     let source = Source::decode(source.as_ref(), &options.filename);
     let mut session = Session::new(&source, options);
-    session.check(false);
+    session.check();
     let Error { errors, warnings } = session.messages();
     Verdict { errors, warnings }
+}
+
+/// Runs IR passes on a module of any triple: [`Options::passes`], or by default `mem2reg` and `instcombine`.
+///
+/// # Errors
+/// If the input is not valid IR, or the options make no sense.
+pub fn optimize(source: impl AsRef<[u8]>, options: &Options) -> Result<Optimized, Error> {
+    let source = Source::decode(source.as_ref(), &options.filename);
+    let mut session = Session::new(&source, options);
+    let text = session.optimize(&Request { traces: Some(&|_| true), ..Request::default() });
+    let (Some(text), Error { warnings, .. }) = (text, session.messages()) else { return Err(session.messages()) };
+    let steps =
+        session.traced.into_iter().flat_map(|traced| traced.1.into_iter().skip(1)).flat_map(|stage| stage.steps);
+    Ok(Optimized { text, steps: steps.collect(), warnings })
 }
 
 /// Compiles a module to assembly or an object file.
@@ -123,11 +154,10 @@ pub fn trace(source: impl AsRef<[u8]>, options: &Options) -> Trace {
 
 /// Every rule, in the order of the stages.
 pub fn rules() -> Vec<RuleInfo> {
-    let describe = |(stage, rule): (_, &trace::Rule)| RuleInfo {
-        id: rule.id,
-        stage,
-        summary: rule.summary,
-        optional: rule.optional,
+    let describe = |(stage, rule): (_, &trace::Rule)| {
+        let (shape, when) =
+            combine::folds().find(|fold| fold.rule.id == rule.id).map(|fold| (fold.shape, fold.when)).unzip();
+        RuleInfo { id: rule.id, stage, summary: rule.summary, optional: rule.optional, shape, when }
     };
     pipeline::all_rules().into_iter().map(describe).collect()
 }

@@ -24,6 +24,8 @@ pub struct Options {
     pub function: Option<String>,
     /// The ids of optional rules to switch off.
     pub disabled_rules: Vec<String>,
+    /// The passes that [`crate::optimize`] runs, in order, of `verify`, `mem2reg` and `instcombine`.
+    pub passes: Option<Vec<String>>,
     pub(crate) flags: Flags,
 }
 
@@ -31,6 +33,7 @@ pub struct Options {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
     pub is_static: bool,
+    pub explains_declined: bool,
     pub is_greedy: Option<bool>,
     pub verifies: bool,
     pub is_intel_syntax: bool,
@@ -41,7 +44,7 @@ pub struct Flags {
 
 impl Default for Options {
     fn default() -> Self {
-        let (target, cpu, features, emit, function, disabled_rules, flags) = Default::default();
+        let (target, cpu, features, emit, function, disabled_rules, passes, flags) = Default::default();
         Self {
             target,
             cpu,
@@ -51,6 +54,7 @@ impl Default for Options {
             filename: "<input>".to_owned(),
             function,
             disabled_rules,
+            passes,
             flags,
         }
     }
@@ -72,8 +76,16 @@ pub struct Settings {
 
 impl Settings {
     pub fn new(options: &Options, features: Features) -> Self {
-        let Flags { is_static, is_greedy, verifies, is_intel_syntax, shows_encoding, min_jump_table, float_precision } =
-            options.flags;
+        let Flags {
+            is_static,
+            is_greedy,
+            verifies,
+            is_intel_syntax,
+            shows_encoding,
+            min_jump_table,
+            float_precision,
+            ..
+        } = options.flags;
         let (opt_level, is_greedy) = (options.opt_level, is_greedy.unwrap_or(options.opt_level > 0));
         Self {
             opt_level,

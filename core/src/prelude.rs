@@ -48,7 +48,7 @@ macro_rules! keywords {
         pub enum $name { $($(#[$note])* $variant),* }
 
         impl $name {
-            #[allow(non_upper_case_globals)]
+            #[allow(non_upper_case_globals, dead_code, reason = "some keywords are only ever printed")]
             pub fn from_word(word: &[u8]) -> Option<Self> {
                 $(const $variant: &[u8] = $text.as_bytes();)*
                 match word { $($variant => Some(Self::$variant),)* _ => None }

@@ -42,6 +42,13 @@ test("the types are complete without Node's", () => {
   );
 });
 
+test("optimize gives the new text and the steps that made it", () => {
+  const { text, steps } = api.optimize(ADD.replace("%a, %b", "%a, 0"));
+  assert.match(text, /ret i32 %a/);
+  assert.equal(steps[0].rule, "support.algebra");
+  assert.throws(() => api.optimize(BROKEN), api.LowerdeckError);
+});
+
 test("compile gives the command's bytes, from text or bytes", () => {
   const { bytes, text } = api.compile(Buffer.from(ADD), { emit: "object" });
   assert.equal(text, undefined);

@@ -1,9 +1,9 @@
 // The compiler's operations, with types.
 
 import { call, unwrap } from "./instance.js";
-import type { CompileOptions, Options, Output, Rule, Source, Trace, TraceOptions, Verdict } from "./types.js";
+import type { CompileOptions, Optimized, Options, Output, Rule, Source, Trace, TraceOptions, Verdict } from "./types.js";
 
-function callOn<T>(name: "verify" | "compile" | "trace", source: Source, options: Options) {
+function callOn<T>(name: "verify" | "optimize" | "compile" | "trace", source: Source, options: Options) {
   // Not `instanceof`, which fails for an array from another realm.
   if (typeof source !== "string" && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
     throw new TypeError("the source must be a string or a Uint8Array");
@@ -16,6 +16,14 @@ function callOn<T>(name: "verify" | "compile" | "trace", source: Source, options
 export function verify(source: Source, options: Options = {}): Verdict {
   const reply = callOn<Verdict>("verify", source, options);
   return "Ok" in reply ? reply.Ok : reply.Err;
+}
+
+/**
+ * Runs `mem2reg` and `instcombine`, or the passes that a `-passes=` flag names, on a module of any triple.
+ * @throws {LowerdeckError} If the input is invalid, or the options make no sense.
+ */
+export function optimize(source: Source, options: Options = {}): Optimized {
+  return unwrap(callOn<Optimized>("optimize", source, options));
 }
 
 /**

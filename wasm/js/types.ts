@@ -12,7 +12,7 @@ export interface InitializeOptions {
 
 export interface Options {
   /** An architecture or a triple. By default the module's own, or else x86-64. */
-  target?: "x86_64" | "wasm32" | (string & {});
+  target?: "x86_64" | "aarch64" | "armv7" | "wasm32" | (string & {});
   /** Features to add or remove, such as `+avx2`. */
   features?: readonly string[];
   /** 2 by default. */
@@ -158,6 +158,14 @@ export interface Step {
   added: Line[];
 }
 
+export interface Optimized {
+  /** The module in LLVM 22's syntax. */
+  text: string;
+  /** The rewrites, function by function. */
+  steps: Step[];
+  warnings: Message[];
+}
+
 export interface Rule {
   /** Stable across releases. */
   id: string;
@@ -165,4 +173,8 @@ export interface Rule {
   summary: string;
   /** Whether `-disable-rule` may name it. */
   optional: boolean;
+  /** For a fold of the combiner, a sketch of the rewrite. */
+  shape: string | null;
+  /** For a fold of the combiner, what must hold, as a clause. */
+  when: string | null;
 }

@@ -42,6 +42,11 @@ pub fn verify(source: &[u8], options: JsValue) -> JsValue {
 }
 
 #[wasm_bindgen]
+pub fn optimize(source: &[u8], options: JsValue) -> JsValue {
+    reply(options::read(options).and_then(|options| lowerdeck::optimize(source, &options).map_err(Failure::Compiler)))
+}
+
+#[wasm_bindgen]
 pub fn compile(source: &[u8], options: JsValue) -> JsValue {
     reply(options::read(options).and_then(|options| {
         let output = lowerdeck::compile(source, &options).map_err(Failure::Compiler)?;

@@ -118,6 +118,13 @@ impl ControlFlow {
         }
     }
 
+    /// The reachable nodes in a preorder of the dominator tree.
+    pub fn tree_order(&self) -> Vec<u32> {
+        let mut order = vec![0; self.visited.len()];
+        self.visited.iter().for_each(|entry| order[entry.rank as usize] = entry.node);
+        order
+    }
+
     pub fn is_reachable(&self, node: u32) -> bool {
         self.preorder[node as usize] != NO_NODE
     }

@@ -55,12 +55,13 @@ static FLAGS: &[Flag] = flags! {
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
     "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)", |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);
     "show-encoding" "", "Show each instruction's bytes in assembly", |c, v| set(&mut c.options.flags.shows_encoding, switch(v)?);
-    "passes" "verify", "Run IR passes and print IR, for any triple", |c, v| set(&mut c.prints_ir, one_of(v, &[("verify", true)])?);
+    "passes" "PASS,...", "Run verify, mem2reg or instcombine, and print IR, for any triple", |c, v| add(c.options.passes.get_or_insert_default(), v);
     "S" "", "Print IR as text, which -passes always does", |_, v| switch(v).map(drop);
     "stop-after" "STAGE", "Write the functions as that stage leaves them", |c, v| set(&mut c.stop_after, Some(v.to_owned()));
     "print-after" "STAGE,...", "Print functions after these stages", |c, v| add(&mut c.print_after, v);
     "print-after-all" "", "Print functions after every stage", |c, v| set(&mut c.prints_all, switch(v)?);
     "explain" "", "Print each rule and decision in words", |c, v| set(&mut c.explains, switch(v)?);
+    "explain-declined" "", "Also say why each intrinsic was left alone", |c, v| set(&mut c.options.flags.explains_declined, switch(v)?);
     "trace" "FILE", "Write the first function's trace as JSON", |c, v| set(&mut c.trace_file, Some(v.to_owned()));
     "filter-print-funcs" "NAME,...", "Limit printing and tracing to these functions", |c, v| add(&mut c.functions, v);
     "verify-machineinstrs" "", "Check the machine IR after every stage", |c, v| set(&mut c.options.flags.verifies, switch(v)?);

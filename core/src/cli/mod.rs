@@ -22,7 +22,6 @@ pub struct Command {
     stop_after: Option<String>,
     print_after: Vec<String>,
     functions: Vec<String>,
-    prints_ir: bool,
     prints_all: bool,
     explains: bool,
     times_passes: bool,
@@ -102,11 +101,7 @@ impl Command {
         }
         let source = Source::decode(input, &self.options.filename);
         let mut session = Session::new(&source, &self.options);
-        let output = if self.prints_ir {
-            session.check(true).map(String::into_bytes)
-        } else {
-            self.compile(&mut session, clock)
-        };
+        let output = self.produce(&mut session, clock);
         let mut report = String::new();
         for (function, stages) in &session.traced {
             for stage in stages {
@@ -127,11 +122,15 @@ impl Command {
             .trace_file
             .iter()
             .map(|path| (path.clone(), serde_json::to_vec(&session.first_trace()).unwrap_or_default()));
-        let is_dropped = self.options.emit == FileType::Null && !self.prints_ir && self.stop_after.is_none();
+        let is_dropped = self.options.emit == FileType::Null && !self.prints_ir() && self.stop_after.is_none();
         Outcome { files: trace.chain((!is_dropped).then(|| (self.output_path(), output))).collect(), report, status: 0 }
     }
 
-    fn compile(&self, session: &mut Session, clock: &dyn Fn() -> u64) -> Option<Vec<u8>> {
+    fn prints_ir(&self) -> bool {
+        self.options.passes.is_some()
+    }
+
+    fn produce(&self, session: &mut Session, clock: &dyn Fn() -> u64) -> Option<Vec<u8>> {
         let shows_each = self.explains || self.prints_all || self.stop_after.is_some() || !self.print_after.is_empty();
         let wants_first = core::cell::Cell::new(self.trace_file.is_some());
         let traces = |name: &str| {
@@ -143,6 +142,9 @@ impl Command {
             traces: Some(&traces),
             clock: self.times_passes.then_some(clock),
         };
+        if self.prints_ir() {
+            return session.optimize(&request).map(String::into_bytes);
+        }
         let output = session.compile(&request)?;
         if self.stop_after.is_none() {
             return Some(output);
@@ -156,7 +158,8 @@ impl Command {
 
     /// As in `llc`, code goes beside a named input. IR and dumps go to standard output.
     fn output_path(&self) -> String {
-        let input = self.input.as_deref().filter(|&input| input != "-" && !self.prints_ir && self.stop_after.is_none());
+        let input =
+            self.input.as_deref().filter(|&input| input != "-" && !self.prints_ir() && self.stop_after.is_none());
         let extension = match self.options.emit {
             FileType::Object => "o",
             FileType::Wasm => "wasm",

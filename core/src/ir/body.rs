@@ -246,6 +246,36 @@ impl Body {
         self.link(inst, block, self[anchor].previous.expand(), Some(anchor));
     }
 
+    /// Takes an instruction out of its block. It remembers what came next, for [`Self::next_in_place`].
+    pub fn remove(&mut self, inst: Inst) {
+        let InstData { previous, next, .. } = self[inst];
+        let Some(block) = self.insts[inst].block.take() else { return };
+        match previous.expand() {
+            Some(previous) => self.insts[previous].next = next,
+            None => self.blocks[block].first = next,
+        }
+        match next.expand() {
+            Some(next) => self.insts[next].previous = previous,
+            None => self.blocks[block].last = previous,
+        }
+    }
+
+    /// The next instruction that is still in the block, even if this one is not.
+    pub fn next_in_place(&self, inst: Inst) -> Option<Inst> {
+        self.following(inst).find(|&next| self[next].block.is_some())
+    }
+
+    pub fn attach(&mut self, inst: Inst, attachment: Attachment) {
+        let (old, start) = (self[inst].attachments.clone(), self.attachment_pool.len() as u32);
+        self.attachment_pool.extend_from_within(old.start as usize..old.end as usize);
+        self.attachment_pool.push(attachment);
+        self.insts[inst].attachments = start..self.attachment_pool.len() as u32;
+    }
+
+    pub fn detach_all(&mut self, inst: Inst) {
+        self.insts[inst].attachments = 0..0;
+    }
+
     fn link(&mut self, inst: Inst, block: Block, previous: Option<Inst>, next: Option<Inst>) {
         let data = &mut self.insts[inst];
         (data.block, data.previous, data.next) = (block.into(), previous.into(), next.into());

@@ -156,7 +156,7 @@ impl Legalizer<'_> {
 
     /// Whether the vector has no junk lanes.
     fn is_whole(&self, ty: Ty) -> bool {
-        ty.lanes() % chunk_of(ty).lanes() == 0
+        ty.lanes().is_multiple_of(chunk_of(ty).lanes())
     }
 
     fn each_chunk(&mut self, inst: InstRef) -> Option<Parts> {

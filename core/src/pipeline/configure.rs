@@ -1,5 +1,6 @@
 //! Settles the target, its features and the data layout, from the options and the module's header.
 
+use super::IrPass;
 use crate::ir::{DataLayout, Module};
 use crate::mir::{Context, Ty};
 use crate::object::FileType;
@@ -45,6 +46,22 @@ pub fn recorder(options: &Options) -> Result<Recorder> {
         }
     }
     Ok(Recorder::new(&options.disabled_rules))
+}
+
+pub fn ir_passes(options: &Options) -> Result<Vec<IrPass>> {
+    let Some(names) = &options.passes else { return Ok(IrPass::ALL.to_vec()) };
+    let unknown = |name| {
+        Diagnostic::new(Code::Usage, format_args!("there is no pass `{name}`"))
+            .help("the passes are: verify, mem2reg, instcombine")
+    };
+    names.iter().filter_map(|name| IrPass::named(name).ok_or_else(|| unknown(name)).transpose()).collect()
+}
+
+/// Gives the module the triple that the options name, which is all that IR passes know of a target.
+pub fn adopt_triple(module: &mut Module, options: &Options) {
+    if let Some(triple) = &options.target {
+        module.triple = Some((module.names.intern_slice(triple.as_bytes()), 0));
+    }
 }
 
 fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<&'static dyn Target> {

@@ -1,13 +1,11 @@
 //! Takes one function through the stages.
 
-use super::{Pass, listing};
+use super::{Front, IrPass, Pass, listing};
 use crate::emit::Encoded;
-use crate::ir::read::BodyReader;
-use crate::ir::verify::BodyVerifier;
-use crate::ir::{Body, GlobalId, Module};
+use crate::ir::{GlobalId, Module};
 use crate::lower::{self, Symbols, Translator};
 use crate::mir::verify::Form;
-use crate::mir::{self, Appender, Context, Origin, Shape};
+use crate::mir::{self, Appender, Context, Shape};
 use crate::prelude::*;
 use crate::{legalize, regalloc, select};
 
@@ -18,9 +16,7 @@ pub type Clock<'c> = &'c dyn Fn() -> u64;
 pub struct Work<'a> {
     pub module: Module<'a>,
     pub function: GlobalId,
-    pub body: Body,
-    /// The origin of the function's first line.
-    pub header: Origin,
+    pub front: Front,
     pub cx: Context,
     pub symbols: Symbols,
     pub shape: Shape,
@@ -30,22 +26,19 @@ pub struct Work<'a> {
     pub allocator: regalloc::Allocator,
     /// The nanoseconds spent in each stage.
     pub times: Vec<(&'static str, u64)>,
-    reader: BodyReader,
-    verifier: BodyVerifier,
     translator: lower::Buffers,
 }
 
 impl<'a> Work<'a> {
-    pub fn new(module: Module<'a>, mut cx: Context) -> Result<Self> {
+    pub fn new(module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
         let (symbols, legalizer) = (Symbols::declare(&module, &mut cx)?, legalize::Tables::new(&cx));
-        let (body, header, shape, encoded, selector, allocator, times, reader, verifier, translator) =
-            Default::default();
+        let (shape, encoded, selector, allocator, times, translator) = Default::default();
         let function = GlobalId::new(0);
+        front.combiner.is_compiling = true;
         Ok(Self {
             module,
             function,
-            body,
-            header,
+            front,
             cx,
             symbols,
             shape,
@@ -54,16 +47,16 @@ impl<'a> Work<'a> {
             selector,
             allocator,
             times,
-            reader,
-            verifier,
             translator,
         })
     }
 
     pub fn read(&mut self) -> Result {
-        self.header = Origin::at(self.module.globals[self.function].position);
-        self.reader.read(&mut self.module, self.function, &mut self.body)?;
-        self.verifier.check(&self.module, self.function, &self.body)
+        self.front.read(&mut self.module, self.function)
+    }
+
+    pub fn edit(&mut self, pass: IrPass) -> Result {
+        self.front.edit(pass, &mut self.module, self.function, &mut self.cx.recorder)
     }
 
     pub fn translate(&mut self) -> Result {
@@ -73,18 +66,19 @@ impl<'a> Work<'a> {
             &mut self.module,
             &mut self.symbols,
             self.function,
-            &self.body,
+            &self.front.body,
             &mut self.translator,
         )
-        .run(&self.verifier.flow, self.header)
+        .run(self.front.flow(), self.front.header)
     }
 
     /// Runs `passes` on a function. While tracing, the recorder holds the stages that were reached.
     pub fn run(&mut self, function: GlobalId, passes: &[&'static Pass], traces: bool, clock: Option<Clock>) -> Result {
         self.function = function;
         self.cx.recorder.start(traces, self.module.text);
+        debug_assert!(passes.is_sorted_by(|a, b| a.gives == b.needs));
         passes.iter().try_for_each(|pass| self.run_pass(pass, clock)).map_err(|mut error| {
-            let origin = error.position.unwrap_or(self.header.into());
+            let origin = error.position.unwrap_or(self.front.header.into());
             error.position = Some(self.cx.recorder.position(origin));
             error
         })
@@ -92,7 +86,7 @@ impl<'a> Work<'a> {
 
     fn run_pass(&mut self, pass: &'static Pass, clock: Option<Clock>) -> Result {
         let start = clock.map(|now| now());
-        self.cx.origin = self.header;
+        self.cx.origin = self.front.header;
         let outcome = (pass.run)(self);
         self.cx.error.take().map_or(outcome, Err)?;
         if let Some((now, start)) = clock.zip(start) {

@@ -1,7 +1,6 @@
 //! The lines of a function after a stage, for the trace.
 
 use super::{Pass, Work};
-use crate::ir::print::{BodyPrinter, function_header};
 use crate::mir::verify::Form;
 use crate::mir::{G, Origin};
 use crate::object::AssemblyWriter;
@@ -9,34 +8,13 @@ use crate::prelude::*;
 use crate::trace::Draft;
 
 pub fn snapshot(work: &mut Work, pass: &'static Pass) {
-    let drafts = if pass.gives == Form::Ir { ir_lines(work) } else { machine_lines(work, pass.gives) };
-    let header = work.cx.recorder.position(work.header.into());
-    let mut origins = work.cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts).into_iter();
-    if pass.gives != Form::Ir {
-        work.header = Origin::at(header);
-        return work.cx.func.code.insts.iter_mut().zip(origins).for_each(|(inst, origin)| inst.origin = origin);
+    if pass.gives == Form::Ir {
+        return work.front.snapshot(pass, &work.module, work.function, &mut work.cx.recorder);
     }
-    work.header = origins.next().unwrap_or_default();
-    let insts: Vec<_> = work.body.order.iter().flat_map(|&block| work.body.insts_of(block)).collect();
-    insts.into_iter().zip(origins).for_each(|(inst, origin)| work.body.insts[inst].origin = origin);
-}
-
-fn ir_lines(work: &Work) -> Vec<Draft> {
-    let (body, printer) = (&work.body, BodyPrinter::new(&work.module, work.function, &work.body));
-    let header = function_header(&work.module, work.function, Some(&printer)).to_string();
-    let mut drafts =
-        vec![Draft { origin: work.header, text: header.trim_end_matches(" {").to_owned(), ..Draft::default() }];
-    for &block in &body.order {
-        let label = printer.label(block);
-        let line = |inst| Draft {
-            origin: body[inst].origin,
-            block: label.clone(),
-            text: printer.instruction(inst).to_string(),
-            encoding: None,
-        };
-        drafts.extend(body.insts_of(block).map(line));
-    }
-    drafts
+    let drafts = machine_lines(work, pass.gives);
+    work.front.header = Origin::at(work.cx.recorder.position(work.front.header.into()));
+    let origins = work.cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts);
+    work.cx.func.code.insts.iter_mut().zip(origins).for_each(|(inst, origin)| inst.origin = origin);
 }
 
 fn machine_lines(work: &Work, form: Form) -> Vec<Draft> {

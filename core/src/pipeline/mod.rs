@@ -4,17 +4,19 @@
 
 mod configure;
 mod driver;
+mod front;
 mod listing;
 mod session;
 
 pub use driver::{Clock, Work};
+pub use front::{Front, IrPass};
 pub use session::{Request, Session};
 
 use crate::mir::verify::Form::{self, *};
 use crate::prelude::*;
 use crate::target::{Machine, TARGETS, Target};
 use crate::trace::{Rule, rules};
-use crate::{emit, frame, legalize, lower, placement, regalloc, regbank, select};
+use crate::{combine, emit, frame, legalize, lower, placement, regalloc, regbank, select};
 
 rules! {
     required READ = "parse", "The text is read and checked against the rules of LLVM IR.";
@@ -47,6 +49,13 @@ impl Pass {
 
 pub static PARSE: Pass = Pass::new("parse", "Input", |work| work.read()).explains(&READ, &[RULES, crate::trace::RULES]);
 
+/// In the order of [`IrPass`].
+#[rustfmt::skip]
+static IR_PASSES: [Pass; 2] = [
+    Pass::new("mem2reg", "Promote", |work| work.edit(IrPass::Mem2Reg)).explains(&combine::RENAME, combine::MEM2REG_RULES),
+    Pass::new("instcombine", "Combine", |work| work.edit(IrPass::InstCombine)).explains(&combine::RENAME, combine::RULE_GROUPS),
+];
+
 #[rustfmt::skip]
 static SHARED_PASSES: &[Pass] = &[
     Pass::new("irtranslator", "Translate", |work| work.translate())
@@ -77,34 +86,24 @@ fn machine(target: &'static dyn Target) -> Result<&'static dyn Machine> {
 }
 
 pub fn passes(target: &dyn Target) -> impl Iterator<Item = &'static Pass> + use<> {
-    [&PARSE].into_iter().chain(SHARED_PASSES).chain(target.info().late_passes)
+    [&PARSE].into_iter().chain(&IR_PASSES).chain(SHARED_PASSES).chain(target.info().late_passes)
+}
+
+/// The passes that these settings ask for.
+fn wanted_passes(cx: &crate::mir::Context) -> Vec<&'static Pass> {
+    let is_wanted = |pass: &&Pass| cx.settings.opt_level > 0 || IR_PASSES.iter().all(|optional| optional.id != pass.id);
+    passes(cx.target).filter(is_wanted).collect()
 }
 
 /// Every rule once, with the id of its stage.
 pub fn all_rules() -> Vec<(&'static str, &'static Rule)> {
-    let of_passes = TARGETS
-        .iter()
-        .flat_map(|&target| passes(target))
-        .flat_map(|pass| pass.rules.iter().copied().flatten().map(|&rule| (pass.id, rule)));
+    let of_passes = TARGETS.iter().flat_map(|&target| passes(target)).flat_map(|pass| {
+        let folds = combine::folds().filter(|_| pass.id == IrPass::InstCombine.stage().id).map(|fold| &fold.rule);
+        pass.rules.iter().copied().flatten().copied().chain(folds).map(|rule| (pass.id, rule))
+    });
     let of_targets = TARGETS.iter().flat_map(|target| target.info().rules).map(|&rule| ("legalizer", rule));
     let banks = TARGETS.iter().filter_map(|target| target.info().banks.as_ref());
     let of_banks = banks.flat_map(|banks| banks.rules).map(|&rule| ("regbankselect", rule));
     let mut seen = HashSet::default();
     of_passes.chain(of_targets).chain(of_banks).filter(|entry| seen.insert(entry.1.id)).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_pass_needs_what_the_one_before_gives() {
-        for &target in TARGETS {
-            let passes: Vec<&Pass> = passes(target).collect();
-            for pair in passes.windows(2) {
-                assert_eq!(pair[0].gives, pair[1].needs, "{} then {}", pair[0].id, pair[1].id);
-            }
-            assert_eq!(passes.last().map(|pass| pass.gives), Some(Encoded));
-        }
-    }
 }

@@ -1,10 +1,8 @@
 //! One run over one input: checking it, printing it, or compiling it, with the messages that arise.
 
-use super::{Clock, Work, configure, passes};
+use super::{Clock, Front, IrPass, PARSE, Work, configure, wanted_passes};
 use crate::diagnostic::{Error, Message};
-use crate::ir::read::BodyReader;
-use crate::ir::verify::BodyVerifier;
-use crate::ir::{self, Align, Body, GlobalId, Module, print};
+use crate::ir::{self, Align, GlobalId, Module, print};
 use crate::mir::Context;
 use crate::object::{FileType, Section, SectionKind};
 use crate::options::Options;
@@ -80,47 +78,54 @@ impl<'s> Session<'s> {
         Some((module, defined))
     }
 
-    /// Checks the whole module, for any target, and gives it back in LLVM 22's syntax if `prints`.
-    pub fn check(&mut self, prints: bool) -> Option<String> {
-        let (mut module, defined) = self.read()?;
-        let (mut reader, mut verifier, mut body) = (BodyReader::default(), BodyVerifier::default(), Body::default());
-        reader.keep_debug_info = true;
+    fn front(&self) -> Front {
+        let mut front = Front::default();
+        (front.verifies, front.combiner.explains_declined) =
+            (self.options.flags.verifies, self.options.flags.explains_declined);
+        front
+    }
+
+    /// Checks the whole module, for any target.
+    pub fn check(&mut self) -> Option<()> {
+        let ((mut module, defined), mut front) = (self.read()?, self.front());
+        front.reader.keep_debug_info = true;
+        self.each_function(defined, |_, function| front.read(&mut module, function))?;
+        self.attempt(print::module_epilogue(&mut module, &mut String::new()))
+    }
+
+    /// Runs the IR passes that the options name, for any target, and prints the module.
+    pub fn optimize(&mut self, request: &Request) -> Option<String> {
+        let (passes, mut recorder) =
+            (self.attempt(configure::ir_passes(self.options))?, self.attempt(configure::recorder(self.options))?);
+        let ((mut module, defined), mut front) = (self.read()?, self.front());
+        configure::adopt_triple(&mut module, self.options);
+        front.reader.keep_debug_info = true;
         let mut definitions = HashMap::default();
-        self.each_function(defined, |_, function| {
-            reader.read(&mut module, function, &mut body)?;
-            verifier.check(&module, function, &body)?;
-            if prints {
-                let printer = print::BodyPrinter::new(&module, function, &body);
-                let mut text = format!("{}\n", print::function_header(&module, function, Some(&printer)));
-                printer.blocks(&mut text);
-                definitions.insert(function, text);
+        self.each_function(defined, |session, function| {
+            let is_traced = request.traces.is_some_and(|traces| traces(&module.global_name(function)));
+            recorder.start(is_traced, module.text);
+            for pass in [None].into_iter().chain(passes.iter().copied().map(Some)) {
+                match pass {
+                    None => front.read(&mut module, function)?,
+                    Some(pass) => front.edit(pass, &mut module, function, &mut recorder)?,
+                }
+                if is_traced {
+                    front.snapshot(pass.map_or(&PARSE, IrPass::stage), &module, function, &mut recorder);
+                }
             }
+            if is_traced {
+                session.traced.push((module.global_name(function).into_owned(), recorder.take_stages()));
+            }
+            definitions.insert(function, print::definition(&module, function, &front.body));
             Ok(())
         })?;
-        let mut text = String::new();
-        if prints {
-            print::module_prologue(&module, &mut text);
-            for &id in module
-                .order
-                .iter()
-                .filter(|&&id| module.globals[id].function().is_some_and(|function| !function.outdated))
-            {
-                text.push_str(if text.is_empty() { "" } else { "\n" });
-                text.push_str(
-                    &definitions
-                        .remove(&id)
-                        .unwrap_or_else(|| format!("{}\n", print::function_header(&module, id, None))),
-                );
-            }
-        }
-        self.attempt(print::module_epilogue(&mut module, &mut text))?;
-        Some(text)
+        self.attempt(print::whole_module(&mut module, definitions))
     }
 
     fn prepare(&mut self) -> Option<(Work<'s>, Vec<GlobalId>)> {
         let (mut module, defined) = self.read()?;
-        let work =
-            configure::context(&mut module, self.options, &mut self.warnings).and_then(|cx| Work::new(module, cx));
+        let work = configure::context(&mut module, self.options, &mut self.warnings)
+            .and_then(|cx| Work::new(module, self.front(), cx));
         Some((self.attempt(work)?, defined))
     }
 
@@ -129,7 +134,7 @@ impl<'s> Session<'s> {
         let start = now();
         let (mut work, defined) = self.prepare()?;
         work.add_time("parse", now() - start);
-        let mut passes: Vec<_> = passes(work.cx.target).collect();
+        let mut passes = wanted_passes(&work.cx);
         if let Some(last) = request.stop_after {
             passes.truncate(self.attempt(stage_index(&work.cx, last))? + 1);
         }
@@ -178,7 +183,7 @@ impl<'s> Session<'s> {
             let wanted = self.options.function.as_ref();
             let place = self.functions.iter().position(|name| wanted.is_none_or(|wanted| wanted == name));
             if let Some(place) = place {
-                let outcome = work.run(defined[place], &passes(work.cx.target).collect::<Vec<_>>(), true, None);
+                let outcome = work.run(defined[place], &wanted_passes(&work.cx), true, None);
                 self.attempt(outcome);
                 self.traced.push((self.functions[place].clone(), work.cx.recorder.take_stages()));
             } else if let Some(wanted) = wanted {
@@ -197,8 +202,9 @@ impl<'s> Session<'s> {
 }
 
 fn stage_index(cx: &Context, id: &str) -> Result<usize> {
-    passes(cx.target).position(|pass| pass.id == id).ok_or_else(|| {
+    let passes = wanted_passes(cx);
+    passes.iter().position(|pass| pass.id == id).ok_or_else(|| {
         let error = Diagnostic::new(Code::Usage, format_args!("{} has no stage `{id}`", cx.target.name()));
-        error.help(format_args!("its stages are: {}", list(passes(cx.target).map(|pass| pass.id))))
+        error.help(format_args!("its stages are: {}", list(passes.iter().map(|pass| pass.id))))
     })
 }

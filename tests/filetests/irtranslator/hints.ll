@@ -1,4 +1,5 @@
 ; stop-after: irtranslator
+; flags: -O0
 ; fires: hint.drop hint.expect hint.isconstant
 ; run: @hints(5) == 5
 define i32 @hints(i32 %x) {

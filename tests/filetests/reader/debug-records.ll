@@ -14,6 +14,7 @@ define i32 @next(i32 %x) !dbg !3 {
 !4 = !DISubroutineType(types: !{})
 !5 = !DILocalVariable(name: "x", arg: 1, scope: !3)
 !6 = !DILocation(line: 2, column: 3, scope: !3)
+; expect: target triple = "x86_64-linux-gnu"
 ; expect: define i32 @next(i32 %x) !dbg !3 {
 ; expect:     #dbg_value(i32 %x, !5, !DIExpression(), !6)
 ; expect:   %r = add nsw i32 %x, 1, !dbg !6

@@ -11,6 +11,7 @@ define internal fastcc noundef i64 @f(i32 signext %0, float %1, ptr nonnull %2) 
   ret i64 %9
 }
 attributes #0 = { nounwind "key"="value" }
+; expect: target triple = "x86_64-linux-gnu"
 ; expect: define internal fastcc noundef i64 @f(i32 signext %0, float %1, ptr nonnull %2) #0 {
 ; expect:   %4 = add nuw nsw i32 %0, 1
 ; expect:   %5 = or disjoint i32 %4, 8

@@ -11,6 +11,7 @@ define i32 @old(i8* %from, <4 x i32> %v) {
   %sum = call i32 @llvm.experimental.vector.reduce.add.v4i32(<4 x i32> %v)
   ret i32 %sum
 }
+; expect: target triple = "x86_64-linux-gnu"
 ; expect: define i32 @old(ptr %from, <4 x i32> %v) {
 ; expect:   %to = alloca i8, i32 8, align 1
 ; expect:   call void @llvm.lifetime.start.p0(ptr %to)

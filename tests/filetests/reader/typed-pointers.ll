@@ -10,6 +10,7 @@ define i32 @second(%node* %n, i32 (i32)* %f) {
   %r = tail call i32 %f(i32 %v)
   ret i32 %r
 }
+; expect: target triple = "x86_64-linux-gnu"
 ; expect: %node = type { i32, ptr }
 ; expect: @head = global %node { i32 1, ptr null }
 ; expect: @bytes = global ptr @head

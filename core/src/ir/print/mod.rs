@@ -5,11 +5,15 @@ mod module;
 mod values;
 
 pub use instructions::BodyPrinter;
-pub use module::{function_header, module_epilogue, module_prologue};
+pub use module::{definition, function_header, module_epilogue, whole_module};
 
 use super::*;
 use crate::prelude::*;
 use core::fmt::{self, Display, Formatter, from_fn};
+
+pub fn constant(module: &Module, value: Value) -> String {
+    values::Values { module, locals: None }.plain(value).to_string()
+}
 
 /// Items separated by commas.
 fn commas<I: IntoIterator<Item: Display> + Clone>(items: I) -> impl Display {

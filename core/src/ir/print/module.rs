@@ -4,7 +4,7 @@ use super::values::{Values, metadata_name};
 use super::*;
 
 /// Headers, types, comdats, variables and aliases.
-pub fn module_prologue(module: &Module, mut out: &mut String) {
+fn module_prologue(module: &Module, mut out: &mut String) {
     let headers = [
         ("source_filename", module.source_filename),
         ("target datalayout", module.data_layout),
@@ -195,4 +195,25 @@ pub fn function_header<'p>(
         write_trailing_properties(f, module, global, " ")?;
         if body.is_some() { write!(f, "{attachments} {{") } else { Ok(()) }
     })
+}
+
+pub fn definition(module: &Module, function: GlobalId, body: &Body) -> String {
+    let printer = BodyPrinter::new(module, function, body);
+    let mut text = format!("{}\n", function_header(module, function, Some(&printer)));
+    printer.blocks(&mut text);
+    text
+}
+
+/// Bodies are read one at a time, so they come here as text.
+pub fn whole_module(module: &mut Module, mut definitions: HashMap<GlobalId, String>) -> Result<String> {
+    let mut text = String::new();
+    module_prologue(module, &mut text);
+    for &id in
+        module.order.iter().filter(|&&id| module.globals[id].function().is_some_and(|function| !function.outdated))
+    {
+        text.push_str(if text.is_empty() { "" } else { "\n" });
+        text.push_str(&definitions.remove(&id).unwrap_or_else(|| format!("{}\n", function_header(module, id, None))));
+    }
+    module_epilogue(module, &mut text)?;
+    Ok(text)
 }

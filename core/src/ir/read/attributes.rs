@@ -102,7 +102,7 @@ impl Reader<'_, '_> {
             return Ok((number != 0).then(|| self.module.names.intern_slice(format!("cc{number}").as_bytes())));
         }
         let has_prefix = || CONVENTION_PREFIXES.iter().any(|prefix| word.starts_with(prefix.as_bytes()));
-        if !word.ends_with(b"cc") && !(word.len() > 5 && has_prefix()) {
+        if !(word.ends_with(b"cc") || word.len() > 5 && has_prefix()) {
             return Ok(None);
         }
         self.advance(word.len());

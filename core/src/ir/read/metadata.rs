@@ -2,7 +2,8 @@
 
 use super::*;
 
-type Members = Vec<(Option<Name>, Metadata)>;
+type Member = (Option<Name>, Metadata);
+type Members = Vec<Member>;
 
 impl Reader<'_, '_> {
     /// `!0 = ...` or `!name = ...`
@@ -64,14 +65,14 @@ impl Reader<'_, '_> {
         })
     }
 
-    fn members(&mut self, close: u8, member: fn(&mut Self) -> Result<(Option<Name>, Metadata)>) -> Result<Members> {
+    fn members(&mut self, close: u8, member: fn(&mut Self) -> Result<Member>) -> Result<Members> {
         let mut members = Vec::new();
         self.separated(close, |reader| member(reader).map(|found| members.push(found)))?;
         Ok(members)
     }
 
     /// One member of a specialised node such as `!DILocation(...)`.
-    fn field(&mut self) -> Result<(Option<Name>, Metadata)> {
+    fn field(&mut self) -> Result<Member> {
         let mut name = None;
         if self.at_label() && self.peek() != b'"' {
             let word = self.word();

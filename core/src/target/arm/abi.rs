@@ -15,7 +15,7 @@ fn uses_vfp(signature: &Signature) -> bool {
 }
 
 pub fn passed_as(signature: &Signature, ty: Ty) -> Ty {
-    let is_container = ty.is_vector() && matches!(ty.lane_bits(), 8 | 16 | 32 | 64) && ty.bits() % 64 == 0;
+    let is_container = ty.is_vector() && matches!(ty.lane_bits(), 8 | 16 | 32 | 64) && ty.bits().is_multiple_of(64);
     match ty {
         _ if uses_vfp(signature) && is_container && ty.bits() == 64 => Ty::F64,
         // Q0 to Q3 are not in the vector class, so a vector travels as the doubles that overlap them.

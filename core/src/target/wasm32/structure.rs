@@ -32,7 +32,7 @@ struct Scope {
 }
 
 pub fn run(work: &mut Work) -> Result {
-    let (cx, shape, header) = (&mut work.cx, &mut work.shape, work.header);
+    let (cx, shape, header) = (&mut work.cx, &mut work.shape, work.front.header);
     let result = signature::result_of(&work.module, cx, work.function);
     let phis = leave_ssa(cx, shape, result)?;
     cx.origin = header;

@@ -1,0 +1,168 @@
+//! The IR passes: `mem2reg`, and `instcombine`, which rewrites calls and intrinsics until no rule applies.
+//!
+//! Both take a verified body and leave one. Every rewrite refines its input under LLVM 22's semantics. The engine
+//! sweeps the reachable blocks with definitions first, looking at what a rewrite builds at once, so one sweep does
+//! nearly everything; it sweeps again while anything changes. Fuel in proportion to the body bounds the whole.
+
+mod branches;
+mod build;
+mod constants;
+mod demand;
+mod editor;
+mod floats;
+mod known;
+mod mem2reg;
+mod pointers;
+mod rules;
+mod site;
+
+pub use editor::Editor;
+pub use mem2reg::mem2reg;
+
+use crate::analysis::ControlFlow;
+use crate::ir::*;
+use crate::prelude::*;
+use crate::trace::{Rule, rules};
+use alloc::rc::Rc;
+use site::{Change, Site};
+
+rules! {
+    required RENAME = "combine.operands", "The instruction now names the values that replaced its operands.";
+    required DECLINED = "combine.declined", "On request, a call that was left alone says which condition failed.";
+}
+
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, branches::RULES];
+pub static MEM2REG_RULES: &[&[&Rule]] = &[mem2reg::RULES];
+
+const MAX_SWEEPS: usize = 12;
+/// How many rewrites each instruction of the input pays for.
+const FUEL: usize = 64;
+
+/// A rule of the combiner. It matches first and builds second; whatever it built is dropped if it gives `None`.
+pub struct Fold {
+    pub rule: Rule,
+    /// What it looks at, separated by spaces: opcodes, and intrinsics as `@name` without `llvm.`, where `*` is any text.
+    pub roots: &'static str,
+    pub shape: &'static str,
+    /// What must hold, as a clause.
+    pub when: &'static str,
+    /// False for one that only helps a later optimiser, and so is skipped on the way to machine code.
+    pub helps_code: bool,
+    apply: fn(&mut Site) -> Option<Change>,
+}
+
+pub fn folds() -> impl Iterator<Item = &'static Fold> {
+    rules::FAMILIES.iter().copied().flatten()
+}
+
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
+    name.strip_prefix(head)
+        .is_some_and(|rest| (0..=rest.len()).filter_map(|skipped| rest.get(skipped..)).any(|rest| matches(tail, rest)))
+}
+
+/// The rules that one kind of instruction meets, and the name that they know it by.
+struct Candidates {
+    name: String,
+    folds: Vec<&'static Fold>,
+}
+
+#[derive(Default)]
+pub struct Combiner {
+    /// Whether machine code comes next. Then control flow is simplified too.
+    pub is_compiling: bool,
+    pub explains_declined: bool,
+    by_opcode: Vec<Option<Rc<Candidates>>>,
+    by_callee: HashMap<GlobalId, Rc<Candidates>>,
+    pending: Vec<Inst>,
+}
+
+impl Combiner {
+    pub fn run(&mut self, editor: &mut Editor, flow: &mut ControlFlow) {
+        let mut fuel = FUEL * editor.body.insts.len();
+        for _ in 0..MAX_SWEEPS {
+            editor.begin();
+            for &node in &flow.order {
+                let mut next = editor.body.insts_of(Block::from_u32(node)).next();
+                while let Some(inst) = next {
+                    self.pending.push(inst);
+                    while let Some(inst) = self.pending.pop() {
+                        fuel -= usize::from(fuel > 0 && self.visit(editor, flow, inst));
+                    }
+                    next = editor.body.next_in_place(inst);
+                }
+            }
+            let has_changed = editor.finish();
+            if !(self.is_compiling && branches::simplify(editor, flow) || has_changed) {
+                break;
+            }
+        }
+        if self.explains_declined {
+            self.explain_declined(editor);
+        }
+    }
+
+    fn candidates(&mut self, editor: &Editor, inst: Inst) -> Rc<Candidates> {
+        let (op, is_compiling) = (editor.body[inst].op, self.is_compiling);
+        let gather = |name: String, roots: &[&str]| {
+            let is_root =
+                |fold: &&Fold| fold.roots.split(' ').any(|pattern| roots.iter().any(|root| matches(pattern, root)));
+            let folds = folds()
+                .filter(is_root)
+                .filter(|fold| editor.recorder.allows(&fold.rule) && (fold.helps_code || !is_compiling));
+            Rc::new(Candidates { name, folds: folds.collect() })
+        };
+        if let Some((callee, intrinsic)) = editor.callee(inst).zip(editor.intrinsic(inst)).filter(|_| op == Op::Call) {
+            let found = self.by_callee.entry(callee).or_insert_with(|| {
+                let name = if intrinsic.is_checked() {
+                    intrinsic.word().to_owned()
+                } else {
+                    editor.module.global_name(callee)["llvm.".len()..].to_owned()
+                };
+                gather(name.clone(), &[&format!("@{name}"), "intrinsic"])
+            });
+            return found.clone();
+        }
+        self.by_opcode.resize(Op::Pending as usize + 1, None);
+        self.by_opcode[op as usize].get_or_insert_with(|| gather(op.word().to_owned(), &[op.word()])).clone()
+    }
+
+    /// Applies the first rule that fits, and says whether there was one.
+    fn visit(&mut self, editor: &mut Editor, flow: &ControlFlow, inst: Inst) -> bool {
+        if editor.body[inst].block.is_none() {
+            return false;
+        }
+        editor.refresh(inst);
+        if editor.is_dead(inst) {
+            editor.erase(inst);
+            return false;
+        }
+        let candidates = self.candidates(editor, inst);
+        for &fold in &candidates.folds {
+            let mut site = Site::new(editor, flow, inst, &candidates.name);
+            let change = (fold.apply)(&mut site);
+            if let Some(revisit) = site.conclude(fold, change) {
+                self.pending.extend(revisit.into_iter().rev());
+                return true;
+            }
+        }
+        false
+    }
+
+    fn explain_declined(&mut self, editor: &mut Editor) {
+        let calls: Vec<Inst> = editor
+            .body
+            .order
+            .iter()
+            .flat_map(|&block| editor.body.insts_of(block))
+            .filter(|&inst| editor.intrinsic(inst).is_some())
+            .collect();
+        for inst in calls {
+            for fold in self.candidates(editor, inst).folds.iter().filter(|fold| fold.roots != "intrinsic") {
+                editor.explain(&DECLINED, inst, |_| {
+                    format!("`{}` does not apply: it needs that {}.", fold.rule.id, fold.when)
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! Call sites, whatever they call.
+
+use super::*;
+
+const CALLS: &str = "call invoke";
+
+folds! {
+    "call.undefined-callee": CALLS, "call null() => undefined", "the callee is undef, or null where null is not valid", "Calling nothing is undefined behaviour." => |s| {
+        let callee = callee(s);
+        need(s.is_undef(callee) || s.is_zero(callee) && !s.is_null_valid(callee)).and_then(|()| undefined(s))
+    };
+    "call.convention-mismatch": CALLS, "call fastcc @c_function() => undefined", "the callee has a body and another convention", "Calling by the wrong convention is undefined behaviour." => |s| {
+        let function = s.module.as_function(callee(s)).filter(|function| function.body.is_some())?;
+        let conventions = [function.attrs.convention, s.call()?.attrs.convention];
+        let is_like_c = |convention: &Option<Name>| convention.is_none_or(|name| is_any("arm_* x86_64_sysvcc cc*", &s.module.names.text(name)));
+        need(conventions[0] != conventions[1] && !conventions.iter().all(is_like_c)).and_then(|()| undefined(s))
+    };
+    "call.free": CALLS, "free(null) => nothing", "the argument is null or undef", "Freeing null does nothing, and freeing undef is undefined." => |s| {
+        let [pointer] = s.args().filter(|&[pointer]| pointer.constant().is_some() && s.op() == Op::Call && is_free(s, s.root))?;
+        if s.is_undef(pointer) { undefined(s) } else { need(s.is_zero(pointer)).and_then(|()| s.deleted()) }
+    };
+    "call.dead-allocation" for_optimisers: CALLS, "p = malloc(n); free(p) => nothing", "the memory is only freed, stored to, or compared with null", "Nothing can tell whether the allocation happened." => remove_allocation;
+    "call.cast.direct": CALLS, "call as another type @f => call @f with casts", "the callee is defined here and its arguments convert without loss", "The call is given the callee's own type." => retype;
+    "call.trampoline": CALLS, "call adjust.trampoline(t)(a) => call @f(nest chain, a)", "the trampoline's one initialisation is known", "The trampoline only passes its chain to a known function." => bypass_trampoline;
+    "call.varargs-cast": CALLS, "f(..., bitcast p) => f(..., p)", "a variadic argument is a pointer cast", "The cast changes nothing that the callee could see." => |s| {
+        let (_, named, true) = s.module.types.signature(s.call()?.function_type) else { return None };
+        let uncast = |index| Some((index, s.defined_by::<1>(s.input(s.root, index)?, Op::BitCast)?[0])).filter(|found| s.module.types.is_pointer(s.type_of(found.1)));
+        s.with_inputs(&(named.len()..s.call()?.argument_count as usize).filter_map(uncast).collect::<Vec<_>>())
+    };
+    "call.nounwind" for_optimisers: "call", "call => call nounwind", "the caller is nounwind, or the callee is assembly that does not unwind", "An exception could not leave this call." => |s| {
+        let is_quiet = match s.module.as_constant(callee(s)) {
+            Some(Constant::InlineAsm(asm)) => !asm.options.contains(&AsmOption::Unwind),
+            _ => s.module.has_attr(s.own_attributes(), Attr::NoUnwind),
+        };
+        let old = s.call().filter(|_| is_quiet && !s.has_attr(s.root, Attr::NoUnwind))?.attrs.function;
+        s.call_mut()?.attrs.function = s.module.with_attr(old, Attribute::Bare(Attr::NoUnwind));
+        Some(Change::InPlace)
+    };
+    "call.convergent" for_optimisers: CALLS, "call convergent @f => call @f", "the callee is known and is not convergent", "The callee has no convergent operation to protect." => |s| {
+        let (old, function) = (s.call()?.attrs.function, s.module.as_function(callee(s))?);
+        need(s.module.has_attr(old, Attr::Convergent) && !s.module.has_attr(function.attrs.function, Attr::Convergent) && function.intrinsic.is_none())?;
+        let kept: Vec<Attribute> = s.module.attributes(old).filter(|attribute| attribute.kind() != Some(Attr::Convergent)).collect();
+        s.call_mut()?.attrs.function = s.module.attr_sets.intern_slice(&kept);
+        Some(Change::InPlace)
+    };
+    "call.nonnull" for_optimisers: "call invoke @mem* @lifetime.* @objectsize", "f(p) => f(nonnull p)", "a pointer argument is known not to be null", "The callee can rely on the pointer not being null." => |s| {
+        let is_open = |&(index, argument): &(usize, Value)| s.module.types.is_pointer(s.type_of(argument)) && s.call().is_some_and(|call| !s.module.has_attr(call.attrs.param(index), Attr::NonNull));
+        let mut open: Vec<(usize, Value)> = s.inputs(s.root).into_iter().enumerate().filter(is_open).collect();
+        open.retain(|entry| s.is_nonnull(entry.1));
+        because!(s, "Null is ruled out for {}.", list(open.iter().map(|entry| s.show(entry.1))));
+        open.into_iter().filter_map(|(index, _)| s.annotate(Some(index), Attribute::Bare(Attr::NonNull))).reduce(|first, _| first)
+    };
+}
+
+fn callee(s: &Site) -> Value {
+    s.stripped(s.resolve(s.body.operands(s.root)[0]))
+}
+
+fn is_free(s: &Site, inst: Inst) -> bool {
+    s.callee_name(inst).is_some_and(|name| name == "free" || name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv"))
+        && s.is_builtin(inst)
+}
+
+fn set_callee(s: &mut Site, callee: Value) {
+    let (root, mut operands) = (s.root, s.body.operands(s.root).to_vec());
+    operands[0] = callee;
+    s.set_operands(root, &operands);
+}
+
+/// Marks the place as unreachable, without changing the control flow.
+fn undefined(s: &mut Site) -> Option<Change> {
+    need(s.call()?.tail != Some(TailKind::MustTail) && s.ty != Type::TOKEN)?;
+    let (root, has_users, result) = (s.root, s.use_count(s.root.into()) > 0, s.poison(s.ty));
+    if s.op() == Op::Invoke {
+        need(has_users || s.module.as_global(callee(s)).is_some())?;
+        // The result may be forwarded only once nothing else will ask for it, so its users are changed instead.
+        for user in s.users(root)? {
+            let operands: Vec<Value> = s
+                .body
+                .operands(user)
+                .iter()
+                .map(|&operand| if s.resolve(operand) == root.into() { result } else { operand })
+                .collect();
+            s.set_operands(user, &operands);
+        }
+        let nothing = s.poison(s.type_of(callee(s)));
+        set_callee(s, nothing);
+        return Some(Change::InPlace);
+    }
+    let (yes, nowhere) = (s.module.int(Type::I1, 1), s.poison(Type::PTR));
+    s.store(yes, nowhere, Align::ONE)?;
+    if has_users { to(result) } else { s.deleted() }
+}
+
+fn remove_allocation(s: &mut Site) -> Option<Change> {
+    need(s.allocator(s.root).is_some_and(|row| !row.0.starts_with("realloc")) && s.op() == Op::Call)?;
+    let (mut pointers, mut removed, mut answers) = (vec![s.root], Vec::new(), Vec::new());
+    while let Some(pointer) = pointers.pop() {
+        for user in s.users(pointer).filter(|_| removed.len() < 64)? {
+            let (inputs, data) = (s.inputs(user), &s.body[user]);
+            let is_only = |index: usize| {
+                inputs.iter().enumerate().all(|(place, &input)| (input == pointer.into()) == (place == index))
+            };
+            match (data.op, s.intrinsic(user), data.detail) {
+                (Op::BitCast | Op::GetElementPtr, ..) => pointers.push(user),
+                (Op::Store, ..) if is_only(1) && !data.flags.contains(Flags::VOLATILE) => {}
+                (Op::ICmp, _, Detail::IntPredicate(test))
+                    if test.is_equality() && s.is_zero(inputs[1]) && s.stripped(inputs[0]) == s.root.into() =>
+                {
+                    answers.push((user, (test == IntPredicate::Ne).into()))
+                }
+                (Op::Call, Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd), _) => {}
+                (Op::Call, Some(Intrinsic::ObjectSize), _) => {
+                    let wants_least = !s.is_zero(inputs[1]);
+                    answers.push((
+                        user,
+                        memory::bytes_left(s, inputs[0], 0, [wants_least, true], 8)
+                            .map_or(if wants_least { 0 } else { u128::MAX }, u128::from),
+                    ));
+                }
+                (Op::Call, None, _) if is_only(0) && is_free(s, user) && s.use_count(user.into()) == 0 => {}
+                _ => return None,
+            }
+            removed.push(user);
+        }
+    }
+    for (user, answer) in answers {
+        let answer = s.number(s.body[user].ty, answer)?;
+        s.forward(user, answer);
+    }
+    removed.into_iter().rev().for_each(|user| s.erase(user));
+    Some(Change::Deleted)
+}
+
+/// The cast that turns one type into another without changing any bit.
+fn lossless(types: &Types, from: Type, to: Type) -> Option<Op> {
+    let is_number = |ty| types.int_bits(ty).is_some() || types.float_kind(ty).is_some();
+    need(
+        from == to
+            || types.layout(from).bits == types.layout(to).bits
+                && !types.layout(from).scalable
+                && !types.layout(to).scalable,
+    )?;
+    match (&types[from], &types[to]) {
+        (TypeKind::Pointer(0), TypeKind::Int(_)) => Some(Op::PtrToInt),
+        (TypeKind::Int(_), TypeKind::Pointer(0)) => Some(Op::IntToPtr),
+        _ => need(from == to || is_number(from) && is_number(to)).map(|()| Op::BitCast),
+    }
+}
+
+/// A value's attributes once it has another type: hints go, and `None` if one that affects the ABI would have to.
+fn refitted(s: &mut Site, set: AttrSet, from: Type, to: Type) -> Option<AttrSet> {
+    let is_binding = |attribute: Attribute| {
+        matches!(
+            attribute,
+            Attribute::Type(..) | Attribute::Bare(Attr::ZeroExt | Attr::SignExt | Attr::Nest | Attr::SwiftError)
+        )
+    };
+    if from == to { Some(set) } else { need(!s.module.attributes(set).any(is_binding)).map(|()| AttrSet::default()) }
+}
+
+fn retype(s: &mut Site) -> Option<Change> {
+    let target = callee(s);
+    let global = s
+        .module
+        .as_global(target)
+        .map(|global| &s.module.globals[global])
+        .filter(|global| s.call().is_some_and(|call| call.function_type != global.value_type))?;
+    let (function, function_type, mut call) =
+        (global.function().filter(|_| global.has_body())?, global.value_type, s.call()?.clone());
+    let in_memory = |set: &AttrSet| {
+        [Attr::InAlloca, Attr::Preallocated, Attr::ByVal].into_iter().any(|attr| s.module.has_attr(*set, attr))
+    };
+    let is_special = s.module.attr_string(function.attrs.function, "thunk").is_some()
+        || s.module.has_attr(function.attrs.function, Attr::Naked);
+    need(
+        call.tail != Some(TailKind::MustTail)
+            && !is_special
+            && !function.attrs.params.iter().chain(&call.attrs.params).any(in_memory),
+    )?;
+    let (result, params, variadic) = s.module.types.signature(function_type);
+    let (params, has_users, old) = (params.to_vec(), s.use_count(s.root.into()) > 0, s.inputs(s.root));
+    let conversion = if has_users {
+        Some(lossless(&s.module.types, result, s.ty).filter(|_| result == s.ty || s.op() == Op::Call)?)
+    } else {
+        None
+    };
+    because!(s, "The callee's type is {}, and the arguments convert to it without loss.", s.module.show(function_type));
+
+    let (mut operands, mut attrs) = (vec![target], SmallVec::new());
+    for index in 0..if variadic { params.len().max(old.len()) } else { params.len() } {
+        let Some(&argument) = old.get(index) else {
+            operands.push(s.zero(params[index])?);
+            attrs.push(AttrSet::default());
+            continue;
+        };
+        let (from, set) = (s.type_of(argument), call.attrs.param(index));
+        let (op, ty) = match params.get(index) {
+            Some(&param) => (lossless(&s.module.types, from, param)?, param),
+            None => need(!s.module.has_attr(set, Attr::SRet)).map(|()| {
+                (Op::ZExt, if s.module.types.is_int(from) && s.bits(from) < 32 { Type::I32 } else { from })
+            })?,
+        };
+        attrs.push(if op == Op::ZExt { set } else { refitted(s, set, from, ty)? });
+        operands.push(s.cast(op, argument, ty)?);
+    }
+    call.attrs.result = refitted(s, call.attrs.result, s.ty, result).or((!has_users).then(AttrSet::default))?;
+    (call.function_type, call.argument_count, call.attrs.params) = (function_type, operands.len() as u32 - 1, attrs);
+    operands.extend(&s.body.operands(s.root)[1 + old.len()..]);
+    if let Some(op) = conversion.filter(|_| result != s.ty) {
+        let called = s.place_call(Op::Call, call, &operands);
+        s.keep_metadata(called, &["prof", "dbg"]);
+        return to(s.cast(op, called, s.ty)?);
+    }
+    recall(s, call, &operands)
+}
+
+/// Makes the root another call, where it stands.
+fn recall(s: &mut Site, call: Call, operands: &[Value]) -> Option<Change> {
+    let (root, result) = (s.root, s.module.types.signature(call.function_type).0);
+    *s.call_mut()? = call;
+    s.body.insts[root].ty = result;
+    if s.module.types.float_kind(result).is_none() {
+        s.body.insts[root].flags.remove(Flags::FAST);
+    }
+    s.set_operands(root, operands);
+    Some(Change::InPlace)
+}
+
+/// The `init.trampoline` that last wrote this memory.
+fn initialisation(s: &mut Site, adjust: Inst, memory: Value) -> Option<Inst> {
+    let is_init = |s: &Site, inst: Inst| {
+        s.intrinsic(inst) == Some(Intrinsic::InitTrampoline)
+            && s.input(inst, 0).is_some_and(|own| s.stripped(own) == memory)
+    };
+    let is_write = |&inst: &Inst| s.effect(inst) == Effect::Acts;
+    let nearby = core::iter::successors(s.body.previous(adjust), |&inst| s.body.previous(inst))
+        .take(32)
+        .find(is_write)
+        .filter(|&inst| is_init(s, inst));
+    nearby.or_else(|| {
+        let (mut pointers, mut found) = (vec![memory.inst().filter(|&inst| s.body[inst].op == Op::Alloca)?], None);
+        while let Some(pointer) = pointers.pop() {
+            for user in s.users(pointer)? {
+                match s.intrinsic(user) {
+                    Some(Intrinsic::AdjustTrampoline) => {}
+                    _ if s.stripped(user.into()) == memory => pointers.push(user),
+                    _ => need(is_init(s, user) && found.replace(user).is_none())?,
+                }
+            }
+        }
+        // The chain must be available at the call.
+        let [init, here] = [found?, s.root].map(|inst| s.body[inst].block.map(Block::as_u32));
+        found.filter(|&found| {
+            if init == here {
+                s.preceding().any(|inst| inst == found)
+            } else {
+                init.zip(here).is_some_and(|(init, here)| s.flow.dominates(init, here))
+            }
+        })
+    })
+}
+
+fn bypass_trampoline(s: &mut Site) -> Option<Change> {
+    let [memory] = s.called(callee(s), Intrinsic::AdjustTrampoline)?;
+    let mut call =
+        s.call().filter(|call| !call.attrs.params.iter().any(|&set| s.module.has_attr(set, Attr::Nest)))?.clone();
+    let init = initialisation(s, callee(s).inst()?, s.stripped(memory))?;
+    let [_, target, chain] = s.inputs_of(init)?;
+    let (target, mut operands) = (s.stripped(target), s.body.operands(s.root).to_vec());
+    let declared = &s.module.as_function(target)?.attrs.params;
+    operands[0] = target;
+    if let Some((place, &set)) = declared.iter().enumerate().find(|entry| s.module.has_attr(*entry.1, Attr::Nest)) {
+        let (result, params, variadic) = s.module.types.signature(call.function_type);
+        let mut params = Some(params.to_vec()).filter(|params| place <= params.len())?;
+        params.insert(place, s.type_of(chain));
+        operands.insert(place + 1, chain);
+        call.attrs.params.insert(place, set);
+        (call.function_type, call.argument_count) =
+            (s.module.types.function(result, &params, variadic), call.argument_count + 1);
+    }
+    call.attrs.convention = s.module.as_function(target)?.attrs.convention;
+    recall(s, call, &operands)
+}

@@ -1,0 +1,278 @@
+//! Simplifications of plain instructions, which the other rules need before them and after them.
+
+use super::*;
+
+folds! {
+    "support.cleanup": "trunc zext sext bitcast fptrunc inttoptr select phi freeze extractelement insertelement shufflevector extractvalue load getelementptr",
+        "trunc(zext a) => a; select true, a, b => a; ...", "it undoes or repeats what its operand did", "The instruction only gives back a value that is at hand." => clean_up;
+    "support.demanded": "extractelement insertelement shufflevector and lshr trunc", "extractelement(a, K) reads a[K]", "a lane or a bit that is not read can be simplified",
+        "Lanes or bits that nothing reads need not be computed." => demand;
+    "support.known": "icmp and", "icmp(a, K) => true | false", "what is known of the operands decides the result", "What is known of the operands decides the result." => decide;
+    "support.algebra": "add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp", "a + 0 => a; a ^ a => 0; ...", "an everyday integer identity applies", "An integer identity makes the operation simpler or needless." => algebra;
+}
+
+fn clean_up(s: &mut Site) -> Option<Change> {
+    let [first] = s.args()?;
+    match s.op() {
+        Op::Select => select(s),
+        Op::Phi => {
+            let mut values =
+                s.body.incoming(s.root).map(|(value, _)| s.resolve(value)).filter(|&value| value != s.root.into());
+            let only = values.next().filter(|&only| values.all(|other| other == only))?;
+            // In a block that only its own loop enters, or after an invoke, the value may not be available.
+            let home = only.inst().and_then(|inst| s.body[inst].block.expand().map(|block| (inst, block)));
+            let here = s.body[s.root].block.expand()?;
+            need(home.is_none_or(|(inst, home)| {
+                home != here && !s.body[inst].op.is_terminator() && s.flow.dominates(home.as_u32(), here.as_u32())
+            }))
+            .and(to(only))
+        }
+        Op::Freeze => need(s.lanes(first)?.iter().all(Option::is_some)).and(to(first)),
+        Op::GetElementPtr => {
+            need((1..).map_while(|index| s.input(s.root, index)).all(|index| s.is_zero(index))).and(to(first))
+        }
+        Op::ExtractElement => extract_lane(s),
+        Op::InsertElement => insert_lane(s),
+        Op::ShuffleVector => shuffle(s),
+        Op::ExtractValue => extract_member(s),
+        Op::Load => load_constant(s, first),
+        _ => merge_casts(s, first),
+    }
+}
+
+fn merge_casts(s: &mut Site, value: Value) -> Option<Change> {
+    if s.type_of(value) == s.ty {
+        return to(value);
+    }
+    let (inner, [source]) = (s.body[value.inst()?].op, s.inputs_of(value.inst()?)?);
+    to(match (inner, s.op()) {
+        (Op::ZExt | Op::SExt, Op::Trunc)
+        | (Op::ZExt, Op::ZExt | Op::SExt)
+        | (Op::SExt, Op::SExt)
+        | (Op::Trunc, Op::Trunc) => s.resize(inner, source, s.ty)?,
+        (Op::BitCast, Op::BitCast) => s.cast(Op::BitCast, source, s.ty)?,
+        (Op::FpExt, Op::FpTrunc) => source,
+        _ => return None,
+    })
+}
+
+fn select(s: &mut Site) -> Option<Change> {
+    let [condition, a, b] = s.args()?;
+    if a == b || s.is_poison(b) || s.is_all_ones(condition) {
+        return to(a);
+    } else if s.is_poison(a) || s.is_zero(condition) {
+        return to(b);
+    } else if s.is_all_ones(a) && s.is_zero(b) && s.type_of(condition) == s.ty {
+        return to(condition);
+    }
+    let (lanes, count) = (s.lanes(condition)?, s.count_of(condition)?);
+    to(s.shuffle(a, b, (0..).zip(lanes).map(|(lane, is_set)| if is_set == Some(0) { count + lane } else { lane }))?)
+}
+
+/// A constant index that is within a vector.
+fn lane_index(s: &Site, vector: Value, index: Value) -> Option<u32> {
+    s.splat(index)
+        .and_then(|index| u32::try_from(index).ok())
+        .filter(|&index| s.count_of(vector).is_some_and(|count| index < count))
+}
+
+/// The scalar in a lane, if it is at hand; or else the earliest vector and lane that have it.
+fn find_lane(s: &mut Site, mut vector: Value, mut lane: u32) -> core::result::Result<Value, (Value, u32)> {
+    for _ in 0..32 {
+        if let Some(member) = s.module.constant_member(vector, lane.into()) {
+            return Ok(member);
+        }
+        let inserted = s
+            .defined_by(vector, Op::InsertElement)
+            .and_then(|[into, value, index]| Some((into, value, lane_index(s, into, index)?)));
+        let shuffled = s
+            .defined_by(vector, Op::ShuffleVector)
+            .and_then(|[a, b, mask]| Some((a, b, s.count_of(a)?, s.mask(mask)?[lane as usize]?)));
+        (vector, lane) = match (inserted, shuffled) {
+            (Some((_, value, at)), _) if at == lane => return Ok(value),
+            (Some((into, ..)), _) => (into, lane),
+            (_, Some((a, b, count, entry))) => (if entry < count { a } else { b }, entry % count),
+            _ => break,
+        };
+    }
+    Err((vector, lane))
+}
+
+fn extract_lane(s: &mut Site) -> Option<Change> {
+    let [vector, index] = s.args()?;
+    match find_lane(s, vector, lane_index(s, vector, index)?) {
+        Ok(value) => to(value),
+        Err((source, lane)) => need(source != vector).and_then(|()| to(s.extract(source, lane)?)),
+    }
+}
+
+fn insert_lane(s: &mut Site) -> Option<Change> {
+    let [vector, value, index] = s.args()?;
+    let lane = lane_index(s, vector, index)?;
+    let is_same = s
+        .defined_by(value, Op::ExtractElement)
+        .is_some_and(|[source, from]| source == vector && lane_index(s, source, from) == Some(lane));
+    if is_same || s.is_poison(value) {
+        return to(vector);
+    }
+    let mut members = s.members(vector).filter(|_| value.constant().is_some())?;
+    members[lane as usize] = value;
+    to(s.aggregate(s.ty, members)?)
+}
+
+fn shuffle(s: &mut Site) -> Option<Change> {
+    let [a, b, mask] = s.args()?;
+    let (mask, count) = (s.mask(mask)?, s.count_of(a)?);
+    if let Some(source) = s.unshuffled(s.root, u128::MAX) {
+        return to(source);
+    }
+    let (sources, poison) = ([a, b].map(|side| s.members(side)), s.poison(s.module.types.scalar(s.ty)));
+    let member = |entry: &Option<u32>| {
+        entry.map_or(Some(poison), |entry| Some(sources[(entry / count) as usize].as_ref()?[(entry % count) as usize]))
+    };
+    if let Some(members) = mask.iter().map(member).collect() {
+        return to(s.aggregate(s.ty, members)?);
+    }
+    // Merged only if nothing else needs the inner one, as one general shuffle can cost more than two simple ones.
+    let [x, y, inner] = s
+        .defined_by(a, Op::ShuffleVector)
+        .filter(|_| s.is_single_use(a) && mask.iter().flatten().all(|&entry| entry < count))?;
+    let inner = s.mask(inner)?;
+    to(s.shuffle_some(x, y, &mask.iter().map(|entry| inner[(*entry)? as usize]).collect::<Vec<_>>())?)
+}
+
+fn extract_member(s: &mut Site) -> Option<Change> {
+    let mut inputs = s.inputs(s.root);
+    if inputs[0].constant().is_some() {
+        return to(inputs[1..].iter().try_fold(inputs[0], |whole, &index| {
+            s.module.as_unsigned(index).and_then(|index| s.module.constant_member(whole, index))
+        })?);
+    }
+    let inserted = s.inputs(inputs[0].inst().filter(|&inst| s.body[inst].op == Op::InsertValue)?);
+    if inserted[2..] == inputs[1..] {
+        return to(inserted[1]);
+    }
+    need(inserted[2..].iter().zip(&inputs[1..]).any(|(a, b)| a != b))?;
+    inputs[0] = inserted[0];
+    s.with_inputs(&[(0, inputs[0])])
+}
+
+fn load_constant(s: &mut Site, pointer: Value) -> Option<Change> {
+    let (object, offset) = s.base_and_offset(
+        Some(pointer).filter(|pointer| pointer.constant().is_some() && s.effect(s.root) != Effect::Acts)?,
+    );
+    let (mut value, mut offset) = (s.constant_contents(object)?, u64::try_from(offset).ok()?);
+    while s.type_of(value) != s.ty || offset > 0 {
+        let (types, ty) = (&s.module.types, s.type_of(value));
+        let offsets = &types.layout(ty).offsets;
+        let index = if offsets.is_empty() {
+            offset.checked_div(types.size(types.member(ty, 0)?))?
+        } else {
+            offsets.partition_point(|&start| start <= offset) as u64 - 1
+        };
+        offset -= types.member_at(ty, index).filter(|_| index < types.member_count(ty) && types.is_aggregate(ty))?.1;
+        value = s.module.constant_member(value, index)?;
+    }
+    to(value)
+}
+
+fn demand(s: &mut Site) -> Option<Change> {
+    let (root, [first]) = (s.root, s.args()?);
+    let bits = match s.op() {
+        Op::ShuffleVector => return s.demand_shuffle(root, u128::MAX, u32::MAX).then_some(Change::InPlace),
+        Op::ExtractElement => return s.demand_inputs(root, &[(0, 1 << lane_index(s, first, s.args::<2>()?[1])?)]),
+        Op::InsertElement => return s.demand_inputs(root, &[(0, !(1 << lane_index(s, first, s.args::<3>()?[2])?))]),
+        // Only the intrinsics that move bits are worth looking through.
+        _ if !matches!(s.intrinsic(first.inst()?)?, Intrinsic::Bswap | Intrinsic::Fshl | Intrinsic::Fshr) => {
+            return None;
+        }
+        Op::And => s.literal(1)?,
+        Op::LShr => ones(s.bits(s.ty)).checked_shl(s.literal(1)?.try_into().ok()?)? & ones(s.bits(s.ty)),
+        _ => ones(s.bits(s.ty)),
+    };
+    let simpler = s.demand_bits(first, bits)?;
+    s.with_inputs(&[(0, simpler)])
+}
+
+fn decide(s: &mut Site) -> Option<Change> {
+    let [a, b] = s.args()?;
+    if let Detail::IntPredicate(predicate) = s.body[s.root].detail
+        && s.module.types.is_pointer(s.type_of(a))
+    {
+        need(predicate.is_equality() && s.is_zero(b) && s.is_nonnull(a))?;
+        because!(s, "{} is known not to be null.", s.show(a));
+        return s.becomes_number((predicate == IntPredicate::Ne).into());
+    }
+    let constant = s.splat(b)?;
+    let Detail::IntPredicate(predicate) = s.body[s.root].detail else {
+        let possible = !s.known(a).zeros & ones(s.bits(s.ty));
+        return if possible & !constant == 0 {
+            to(a)
+        } else {
+            need(possible & constant == 0).and_then(|()| s.becomes_zero())
+        };
+    };
+    let (known, bits) = (s.known(a), s.bits_of(a));
+    need(known.zeros | known.ones != 0 || constant == 0 && !predicate.is_equality() || constant == ones(bits))?;
+    let (least, most) = s.range(a, predicate.is_signed())?;
+    let [low, high] = [least, most]
+        .map(|end| crate::combine::constants::compare(predicate, end as u128 & ones(bits), constant, bits));
+    let holds = match predicate.is_equality() {
+        true => {
+            need(constant & known.zeros != 0 || !constant & known.ones != 0).map(|()| predicate == IntPredicate::Ne)?
+        }
+        false => need(low == high).map(|()| low)?,
+    };
+    because!(
+        s,
+        "{} is within {least}..={most}, with the bits {:#x} set and {:#x} clear.",
+        s.show(a),
+        known.ones,
+        known.zeros
+    );
+    s.becomes_number(holds.into())
+}
+
+fn algebra(s: &mut Site) -> Option<Change> {
+    use Op::*;
+    let ([a, b], op) = (s.args()?, s.op());
+    if let Detail::IntPredicate(predicate) = s.body[s.root].detail {
+        return comparison(s, predicate, a, b);
+    }
+    match (op, s.splat(b)) {
+        (Sub | Xor, _) if a == b => s.becomes_zero(),
+        (And | Or, _) if a == b => to(a),
+        (Add | Mul | And | Or | Xor, None) => s.constant_last(),
+        (Shl | LShr | AShr, _) if s.is_zero(a) => s.becomes_zero(),
+        (Add | Sub | Or | Xor | Shl | LShr | AShr, Some(0)) | (Mul | UDiv, Some(1)) => to(a),
+        (SDiv, Some(1)) if s.bits(s.ty) > 1 => to(a),
+        (Mul, Some(0)) | (URem | SRem, Some(1)) => s.becomes_zero(),
+        (Or, Some(_)) if s.is_all_ones(b) => s.becomes_number(u128::MAX),
+        (Xor, Some(1))
+            if s.is_single_use(a)
+                && let Detail::IntPredicate(predicate) = s.body[a.inst()?].detail =>
+        {
+            let [x, y] = s.inputs_of(a.inst()?)?;
+            to(s.icmp(predicate.inverse(), x, y)?)
+        }
+        (Add | And | Or | Xor, Some(outer)) if s.is_single_use(a) => {
+            let [source, inner] = s.defined_by(a, op)?;
+            let both = crate::combine::constants::integer_operation(op, s.splat(inner)?, outer, s.bits(s.ty))?;
+            to(s.make_with(op, source, both)?)
+        }
+        _ => None,
+    }
+}
+
+fn comparison(s: &mut Site, predicate: IntPredicate, a: Value, b: Value) -> Option<Change> {
+    if a == b && a.constant().is_none() {
+        return s.becomes_number(predicate.holds(0, 0).into());
+    }
+    if a.constant().is_some() && b.constant().is_none() {
+        return to(s.icmp(predicate.swapped(), b, a)?);
+    }
+    let [boolean] = s
+        .defined_by(a, Op::ZExt)
+        .filter(|&[source]| s.bits_of(source) == 1 && predicate.is_equality() && s.is_zero(b))?;
+    to(if predicate == IntPredicate::Ne { boolean } else { s.make_with(Op::Xor, boolean, 1)? })
+}

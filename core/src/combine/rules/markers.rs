@@ -1,0 +1,153 @@
+//! Calls that mark a place or state a fact.
+
+use super::*;
+
+const RELOCATE: &str = "@experimental.gc.relocate.*";
+
+folds! {
+    "marker.stackrestore.unchanged": "@stackrestore", "s = stacksave; stackrestore s => s = stacksave", "its own stacksave comes right before it", "The stack pointer has not moved." => |s| {
+        let save = s.preceding().next().filter(|&save| s.intrinsic(save) == Some(Intrinsic::StackSave))?;
+        need(s.args()? == [save.into()]).and_then(|()| s.deleted())
+    };
+    "marker.stackrestore.overridden": "@stackrestore", "stackrestore a; ...; ret => ...; ret", "another restore or an exit follows before the stack is used", "Nothing can see the stack pointer before it is set again." => |s| {
+        let is_barrier = |&inst: &Inst| s.body[inst].op == Op::Alloca || s.body[inst].op.is_terminator() || s.body[inst].op == Op::Call && (s.effect(inst) == Effect::Acts || s.intrinsic(inst) == Some(Intrinsic::StackSave));
+        let next = s.following().find(is_barrier)?;
+        need(matches!(s.body[next].op, Op::Ret | Op::Resume) || s.intrinsic(next) == Some(Intrinsic::StackRestore)).and_then(|()| s.deleted())
+    };
+    "marker.lifetime.empty": "@lifetime.start", "lifetime.start p; lifetime.end p => nothing", "its end follows with only other markers between, and no sanitizer is on", "Nothing happens while the object is live." => |s| {
+        let is_checked = [Attr::SanitizeAddress, Attr::SanitizeHwAddress, Attr::SanitizeMemory].into_iter().any(|attr| s.module.has_attr(s.own_attributes(), attr));
+        need(!is_checked).and_then(|()| empty_range(s, &[Intrinsic::LifetimeStart], Intrinsic::LifetimeEnd))
+    };
+    "marker.va.empty": "@va_start @va_copy", "va_start p; va_end p => nothing", "its end follows with only other markers between", "The list is never read." => |s| empty_range(s, &[Intrinsic::VaStart, Intrinsic::VaCopy], Intrinsic::VaEnd);
+    "marker.assume.redundant": "@assume", "assume(true) => nothing", "its condition is known without it, and it has no bundles", "It says nothing new." => |s| {
+        let [condition] = s.args().filter(|_| s.call().is_some_and(|call| call.bundles.is_empty()))?;
+        need(s.is_known_true(condition)).and_then(|()| s.deleted())
+    };
+    "marker.assume.split" for_optimisers: "@assume", "assume(x & y) => assume(x); assume(y)", "its condition is an and, or a negated or", "Separate facts are easier to use." => split_assumption;
+    "marker.assume.nonnull" for_optimisers: "@assume", "assume(load p != null) => load p, !nonnull", "it tests a pointer whose load always reaches it", "The load can carry the fact itself." => mark_load;
+    "marker.relocate.unused": RELOCATE, "gc.relocate, unused => nothing", "its result is unused", "Nothing needs the relocated pointer." => |s| s.deleted();
+    "marker.relocate.const": RELOCATE, "gc.relocate(null) => null", "the derived pointer is undef or null", "The collector does not move what points at nothing." => |s| {
+        let pointer = derived_pointer(s)?;
+        if s.is_undef(pointer) { s.becomes_undef() } else { need(s.is_zero(pointer)).and_then(|()| s.becomes_zero()) }
+    };
+    "marker.relocate.nonnull" for_optimisers: RELOCATE, "gc.relocate(p) => nonnull gc.relocate(p)", "the derived pointer is known not to be null", "Moving an object leaves its pointers non-null." => |s| {
+        let pointer = derived_pointer(s).filter(|_| s.module.types.is_pointer(s.ty) && !s.module.has_attr(s.attributes_of(s.root.into())[0], Attr::NonNull))?;
+        need(s.is_nonnull(pointer)).and_then(|()| s.annotate(None, Attribute::Bare(Attr::NonNull)))
+    };
+    "marker.guard.merge": "@experimental.guard", "guard(x); guard(y) => guard(x && y)", "another guard follows within three harmless instructions", "One guard can check both conditions." => merge_guards;
+    "marker.invariant-group.nested": "@launder.invariant.group @strip.invariant.group", "launder(strip p) => launder(p)", "the operand is another of these, through any casts", "The outer call makes the inner one needless." => |s| {
+        let ([outer], intrinsic) = (s.args()?, s.intrinsic(s.root)?);
+        let uncast = |s: &Site, pointer| core::iter::successors(Some(s.stripped(pointer)), |&pointer| s.defined_by(pointer, Op::AddrSpaceCast).map(|[source]| s.stripped(source))).take(8).last();
+        let inner = uncast(s, outer)?;
+        let [inner] = s.called(inner, Intrinsic::LaunderInvariantGroup).or(s.called(inner, Intrinsic::StripInvariantGroup))?;
+        let marked = s.apply(intrinsic, &[uncast(s, inner)?])?;
+        to(s.cast(Op::AddrSpaceCast, marked, s.ty)?)
+    };
+    "marker.fence.repeat": "fence", "fence; fence => fence", "a fence that is at least as strong, in the same scope, is next to it", "The other fence already orders everything that this one does." => |s| {
+        let own = s.body[s.root].access();
+        let covers = |other: Inst| {
+            let access = s.body[other].access();
+            s.body[other].op == Op::Fence && access.scope == own.scope && (access.ordering == own.ordering || access.ordering >= own.ordering.max(Some(Ordering::AcqRel)))
+        };
+        need(s.following().take(1).chain(s.preceding().take(1)).any(covers)).and_then(|()| s.deleted())
+    };
+}
+
+fn empty_range(s: &mut Site, starts: &[Intrinsic], end: Intrinsic) -> Option<Change> {
+    let object = s.stripped(s.args::<1>()?[0]);
+    let is_about = |inst: Inst, index| s.input(inst, index).is_some_and(|other| s.stripped(other) == object);
+    let is_unrelated = |inst: Inst| {
+        s.intrinsic(inst).is_some_and(|marker| marker == end || starts.contains(&marker))
+            && !is_about(inst, 0)
+            && !is_about(inst, 1)
+    };
+    let last = s
+        .following()
+        .find(|&inst| !is_unrelated(inst) && s.effect(inst) != Effect::Pure)
+        .filter(|&last| s.intrinsic(last) == Some(end) && is_about(last, 0))?;
+    s.erase(last);
+    s.deleted()
+}
+
+fn split_assumption(s: &mut Site) -> Option<Change> {
+    let [condition] = s.args().filter(|_| s.call().is_some_and(|call| call.bundles.is_empty()))?;
+    let parts = |s: &Site, value: Value, op: Op| {
+        let short_circuit = s.defined_by(value, Op::Select).and_then(|[x, a, b]| {
+            if op == Op::And { s.is_zero(b).then_some([x, a]) } else { s.is_all_ones(a).then_some([x, b]) }
+        });
+        s.defined_by(value, op).or(short_circuit)
+    };
+    let negated = s
+        .defined_by(condition, Op::Xor)
+        .filter(|&[_, ones]| s.is_all_ones(ones))
+        .and_then(|[inner, _]| parts(s, inner, Op::Or));
+    for part in negated.or_else(|| parts(s, condition, Op::And))? {
+        let part = if negated.is_some() { s.make_with(Op::Xor, part, 1)? } else { part };
+        s.call_to(Intrinsic::Assume, Type::VOID, &[part])?;
+    }
+    s.facts = None;
+    s.deleted()
+}
+
+fn mark_load(s: &mut Site) -> Option<Change> {
+    let test = s.args::<1>()?[0].inst().filter(|&test| {
+        s.body[test].detail == Detail::IntPredicate(IntPredicate::Ne)
+            && s.call().is_some_and(|call| call.bundles.is_empty())
+    })?;
+    let [pointer, _] = s
+        .inputs_of(test)
+        .filter(|&[pointer, null]| s.is_zero(null) && s.module.types.is_pointer(s.type_of(pointer)))?;
+    let load = pointer.inst().filter(|&load| s.body[load].op == Op::Load)?;
+    // Any call between the two might not return.
+    need(
+        s.preceding()
+            .find(|&inst| inst == load || s.body[inst].op == Op::Call || s.body[inst].flags.contains(Flags::VOLATILE))
+            == Some(load),
+    )?;
+    for kind in ["nonnull", "noundef"] {
+        let node = NodeRef::Inline(s.module.metadata.push(Metadata::Node {
+            distinct: false,
+            kind: None,
+            members: Vec::new(),
+        }));
+        let kind = s.module.names.intern_slice(kind.as_bytes());
+        s.body.attach(load, Attachment { kind, node });
+    }
+    s.deleted()
+}
+
+/// The third argument indexes the statepoint's `gc-live` bundle or, in old IR, its arguments.
+fn derived_pointer(s: &Site) -> Option<Value> {
+    let (statepoint, index) = (s.args::<1>()?[0].inst()?, usize::try_from(s.literal(2)?).ok()?);
+    let (call, operands) = (s.body.call(statepoint)?, s.body.operands(statepoint));
+    let (mut start, mut live) = (1 + call.argument_count as usize, s.body.arguments(statepoint));
+    for &(tag, count) in &call.bundles {
+        if *s.module.names[tag] == *b"gc-live" {
+            live = &operands[start..start + count as usize];
+        }
+        start += count as usize;
+    }
+    live.get(index).map(|&pointer| s.resolve(pointer))
+}
+
+fn merge_guards(s: &mut Site) -> Option<Change> {
+    let is_harmless = |inst: Inst| s.effect(inst) == Effect::Pure && !(Op::UDiv..=Op::SRem).contains(&s.body[inst].op);
+    let between: Vec<Inst> = s.following().take(3).take_while(|&inst| is_harmless(inst)).collect();
+    let second = s
+        .following()
+        .nth(between.len())
+        .filter(|&next| s.intrinsic(next) == Some(Intrinsic::Guard) && s.body[next].op == Op::Call)?;
+    let ([x], [y], root) = (s.args()?, s.inputs_of(second)?, s.root);
+    if x != y {
+        for inst in between {
+            s.body.remove(inst);
+            s.body.insert_before(root, inst);
+        }
+        // Unlike `and`, a select does not let a poison `y` through when `x` is false.
+        let no = s.zero(Type::I1)?;
+        let both = s.make(Op::Select, &[x, y, no])?;
+        s.set_input(root, 0, both);
+    }
+    s.erase(second);
+    Some(Change::InPlace)
+}

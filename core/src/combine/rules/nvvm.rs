@@ -1,0 +1,53 @@
+//! NVVM. A `float` form is the generic operation only if it treats subnormals as the function does.
+
+use super::*;
+
+folds! {
+    "nvvm.rounding": "@nvvm.ceil.* @nvvm.floor.* @nvvm.trunc.*", "nvvm.ceil(a) => ceil(a)", "its flushing of subnormals is the function's",
+        "It rounds as the generic intrinsic does." => |s| generic(s, Intrinsic::from_word(s.name.split('.').nth(1)?.as_bytes())?);
+    "nvvm.round": "@nvvm.round.*", "nvvm.round(a) => roundeven(a)", "its flushing of subnormals is the function's", "It rounds ties to even." => |s| generic(s, Intrinsic::RoundEven);
+    "nvvm.fabs": "@nvvm.fabs.*", "nvvm.fabs(a) => fabs(a)", "its flushing of subnormals is the function's", "It clears the sign." => |s| generic(s, Intrinsic::Fabs);
+    "nvvm.fma": "@nvvm.fma.rn.*", "nvvm.fma.rn(a, b, c) => fma(a, b, c)", "its flushing of subnormals is the function's", "It rounds once, to nearest." => |s| generic(s, Intrinsic::Fma);
+    "nvvm.minmax": "@nvvm.fmin.* @nvvm.fmax.*", "nvvm.fmin(a, b) => minnum(a, b)", "its flushing of subnormals is the function's",
+        "It ignores a NaN, as the generic intrinsic does." => |s| generic(s, if s.name.contains("fmin") { Intrinsic::MinNum } else { Intrinsic::MaxNum });
+    "nvvm.sqrt": "@nvvm.sqrt.rn.* @nvvm.sqrt.f", "nvvm.sqrt.rn(a) => sqrt(a)", "its flushing of subnormals is the function's",
+        "It is the correctly rounded square root." => |s| if s.name == "nvvm.sqrt.f" { to(s.apply(Intrinsic::Sqrt, &s.inputs(s.root))?) } else { generic(s, Intrinsic::Sqrt) };
+    "nvvm.arith": "@nvvm.add.rn.* @nvvm.mul.rn.* @nvvm.div.rn.*", "nvvm.add.rn(a, b) => fadd a, b", "its flushing of subnormals is the function's",
+        "It rounds to nearest; without flags, the operator is never fused." => |s| {
+            let op = Op::from_word(format!("f{}", s.name.split('.').nth(1)?).as_bytes())?;
+            mode_matches(s).and_then(|()| to(s.make(op, &s.inputs(s.root))?))
+        };
+    "nvvm.rcp": "@nvvm.rcp.rn.*", "nvvm.rcp.rn(a) => fdiv 1.0, a", "its flushing of subnormals is the function's", "It is the correctly rounded reciprocal." => |s| {
+        let ([value], one) = (s.args()?, s.float(s.ty, 1.0)?);
+        mode_matches(s).and_then(|()| to(s.make(Op::FDiv, &[one, value])?))
+    };
+    "nvvm.to-int": "@nvvm.f2i.rz @nvvm.f2ui.rz @nvvm.f2ll.rz @nvvm.f2ull.rz @nvvm.d2i.rz @nvvm.d2ui.rz @nvvm.d2ll.rz @nvvm.d2ull.rz",
+        "nvvm.f2i.rz(a) => fptosi.sat(a)", "it turns NaN into 0, or the operand is never NaN", "It rounds towards zero and saturates." => |s| {
+            let [value] = s.args().filter(|&[value]| is_any("nvvm.f2i.* nvvm.f2ui.*", s.name) || s.is_never_nan(value))?;
+            to(s.call_to(if s.name.contains("2u") { Intrinsic::FpToUiSat } else { Intrinsic::FpToSiSat }, s.ty, &[value])?)
+        };
+    "nvvm.from-int": "@nvvm.*i2f.rn @nvvm.*i2d.rn @nvvm.*ll2f.rn @nvvm.*ll2d.rn @nvvm.i2d.rz @nvvm.ui2d.rz", "nvvm.i2f.rn(a) => sitofp a", "it rounds to nearest, or is exact",
+        "It rounds as the cast does." => |s| to(s.cast(if s.name.starts_with("nvvm.u") { Op::UiToFp } else { Op::SiToFp }, s.args::<1>()?[0], s.ty)?);
+}
+
+fn mode_matches(s: &mut Site) -> Option<()> {
+    // What is left must be the operation and its rounding alone: other words, such as `nan`, change the meaning.
+    let words = s.name.split('.').skip(2).filter(|&word| word != "rn").collect::<Vec<_>>();
+    let (kind, flushes) = (s.format_of(s.root.into())?, s.flushes(FloatKind::Single));
+    because!(
+        s,
+        "The function {} float subnormals, and this form agrees or is for doubles.",
+        if flushes { "flushes" } else { "keeps" }
+    );
+    need(match words[..] {
+        ["d" | "f64"] => kind == FloatKind::Double,
+        ["f" | "f32"] => !flushes,
+        ["ftz", "f" | "f32"] => flushes,
+        _ => false,
+    })
+}
+
+fn generic(s: &mut Site, intrinsic: Intrinsic) -> Option<Change> {
+    mode_matches(s)?;
+    to(s.apply(intrinsic, &s.inputs(s.root))?)
+}

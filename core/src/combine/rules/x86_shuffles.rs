@@ -1,0 +1,161 @@
+//! x86: the intrinsics that move lanes or bit fields about.
+
+use super::x86::{booleans, extended_booleans};
+use super::*;
+
+const FIELDS: &str = "@x86.sse4a.extrq* @x86.sse4a.insertq*";
+const BLENDS: &str = "@x86.*.pblendvb @x86.sse41.blendvp* @x86.avx.blendv.p*";
+
+folds! {
+    "x86.insertps.zero": "@x86.sse41.insertps", "insertps(a, b, 0x?F) => 0", "all four lanes are zeroed",
+        "The low four bits of the control clear every lane." => |s| need(s.literal(2)? & 15 == 15).and_then(|()| s.becomes_zero());
+    "x86.insertps.shuffle": "@x86.sse41.insertps", "insertps(a, b, K) => shufflevector", "the lanes come from at most two of `a`, `b` and zero",
+        "The control names where each lane comes from." => insert_float;
+    "x86.sse4a.out-of-range": FIELDS, "extrq(a, field past bit 64) => undef", "the field is known, and ends past bit 64",
+        "The result of a field that does not fit is undefined." => |s| field(s).filter(|(length, index)| length + index > 64).and_then(|_| s.becomes_undef());
+    "x86.sse4a.bytes": FIELDS, "extrq(a, whole bytes) => shufflevector", "the field is known, and is whole bytes", "A field of whole bytes is a shuffle of bytes." => move_bytes;
+    "x86.sse4a.const": FIELDS, "extrq(K, K) => K", "the field and the low lanes are constant", "The low lane is known, and the other is undefined." => fold_field;
+    "x86.sse4a.immediate": "@x86.sse4a.extrq @x86.sse4a.insertq", "extrq(a, K) => extrqi(a, length, index)", "the field is known",
+        "The form with immediates needs no register for the field." => |s| {
+            let ((length, index), mut args) = (field(s)?, s.inputs(s.root));
+            args.truncate(if is_insert(s) { 2 } else { 1 });
+            args.extend([length & 63, index].map(|number| s.module.int(Type::I8, number.into())));
+            to(s.call_named(&format!("llvm.{}i", s.name), s.ty, &args)?)
+        };
+    "x86.sse4a.zero": "@x86.sse4a.extrq*", "extrq(0, b) => <0, undef>", "the source's low lane is 0",
+        "Every field of zero is zero." => |s| need(*s.lanes(s.args::<1>()?[0])?.first()? == Some(0)).and_then(|()| to(s.with_lanes(s.ty, &[Some(0), None])?));
+    "x86.pshufb.const-mask": "@x86.ssse3.pshuf.b.128 @x86.avx*.pshuf.b*", "pshufb(a, K) => shufflevector a, 0", "the mask is constant",
+        "A mask byte picks zero if its top bit is set, and else a byte of its own 128-bit block." => shuffle_bytes;
+    "x86.vpermil.const-mask": "@x86.avx*.vpermilvar.*", "vpermilvar(a, K) => shufflevector", "the mask is constant", "Each index picks a lane of its own 128-bit block." => |s| {
+        let each = Some(128 / s.bits(s.ty).max(1)).filter(|&each| each == 2 || each == 4)?;
+        permute(s, |lane, index| lane / each * each + if each == 2 { index >> 1 & 1 } else { index & 3 })
+    };
+    "x86.vperm.const-mask": "@x86.avx2.permd @x86.avx2.permps @x86.avx512.permvar.*", "permd(a, K) => shufflevector", "the mask is constant",
+        "Each index, modulo the lane count, picks a lane." => |s| s.count(s.ty).and_then(|count| permute(s, |_, index| index % count));
+    "x86.blendv.same": BLENDS, "blendv(a, a, m) | blendv(a, b, 0) => a", "both sources are the same, or the mask is zero",
+        "Every lane comes out as the first source's." => |s| s.args().filter(|&[a, b, mask]| a == b || s.is_zero(mask)).and_then(|[a, ..]| to(a));
+    "x86.blendv.const-mask": BLENDS, "blendv(a, b, K) => shufflevector", "the mask is constant", "The mask's sign bits say which source each lane comes from." => |s| {
+        let ([a, b, mask], count) = (s.args()?, s.count(s.ty)?);
+        let picks = (0..).zip(x86::sign_bits(s, mask)?).map(|(lane, sign)| lane + u32::from(sign) * count);
+        to(s.shuffle(a, b, picks)?)
+    };
+    "x86.blendv.bool": BLENDS, "blendv(a, b, sext c) => select c, b, a", "the mask extends booleans", "The mask's sign bits are the booleans themselves." => blend_by_booleans;
+}
+
+fn insert_float(s: &mut Site) -> Option<Change> {
+    let ([a, b], control) = (s.args()?, s.literal(2)? as u32);
+    let (source, destination, zeroed) = (control >> 6 & 3, control >> 4 & 3, control & 15);
+    need(zeroed == 0 || a == b || zeroed >> destination & 1 != 0)?;
+    because!(s, "Lane {source} of the source goes to lane {destination}, and the lanes {zeroed:#06b} are zeroed.");
+    let (second, moved) = if zeroed == 0 { (b, 4 + source) } else { (s.zero(s.ty)?, source) };
+    to(s.shuffle(
+        a,
+        second,
+        (0..4).map(|lane| {
+            if zeroed >> lane & 1 != 0 {
+                4 + lane
+            } else if lane == destination {
+                moved
+            } else {
+                lane
+            }
+        }),
+    )?)
+}
+
+fn is_insert(s: &Site) -> bool {
+    s.name.contains("insert")
+}
+
+/// The length and the index of an SSE4a bit field.
+fn field(s: &Site) -> Option<(u32, u32)> {
+    let control = || s.lanes(s.args::<2>()?[1]);
+    let (length, index) = match (s.name.ends_with('i'), is_insert(s)) {
+        (true, is_insert) => (s.literal(1 + usize::from(is_insert))?, s.literal(2 + usize::from(is_insert))?),
+        (false, true) => (*control()?.get(1)?).map(|lane| (lane, lane >> 8))?,
+        (false, false) => (*control()?.first()?).zip(*control()?.get(1)?)?,
+    };
+    Some(((length as u32).wrapping_sub(1) % 64 + 1, index as u32 & 63))
+}
+
+fn move_bytes(s: &mut Site) -> Option<Change> {
+    let (length, index) = field(s)
+        .filter(|(length, index)| (length | index) % 8 == 0 && length + index <= 64)
+        .map(|(length, index)| (length / 8, index / 8))?;
+    because!(s, "The field is {length} whole bytes, from byte {index}.");
+    let ([a, b], bytes, inserts) = (s.args()?, s.module.types.vector(Type::I8, 16), is_insert(s));
+    let (first, second) =
+        (s.cast(Op::BitCast, a, bytes)?, if inserts { s.cast(Op::BitCast, b, bytes)? } else { s.zero(bytes)? });
+    // The undefined upper half repeats the lower: a poison lane would be too strong.
+    let pick = |byte: u32| match inserts {
+        true if (index..index + length).contains(&byte) => 16 + byte - index,
+        true => byte,
+        false => {
+            if byte < length {
+                byte + index
+            } else {
+                16
+            }
+        }
+    };
+    let shuffled = s.shuffle(first, second, (0..16).map(|byte| pick(byte % 8)))?;
+    to(s.cast(Op::BitCast, shuffled, s.ty)?)
+}
+
+fn fold_field(s: &mut Site) -> Option<Change> {
+    let ((length, index), low) = (field(s)?, |index: usize| *s.lanes(s.input(s.root, index)?)?.first()?);
+    let value = if is_insert(s) {
+        low(0)? & !(ones(length) << index) | (low(1)? & ones(length)) << index
+    } else {
+        low(0)? >> index & ones(length)
+    };
+    to(s.with_lanes(s.ty, &[Some(value), None])?)
+}
+
+fn shuffle_bytes(s: &mut Site) -> Option<Change> {
+    let ([source, mask], count, zero) = (s.args()?, s.count(s.ty)?, s.zero(s.ty)?);
+    let picks: Vec<u32> = (0..)
+        .zip(s.lanes(mask)?)
+        .map(|(lane, byte)| {
+            byte.map_or(lane, |byte| if byte & 0x80 != 0 { count + lane } else { lane / 16 * 16 + (byte as u32 & 15) })
+        })
+        .collect();
+    match picks.iter().position(|&pick| pick >= count) {
+        Some(lane) => because!(
+            s,
+            "Mask byte {lane} has its top bit set, so lane {lane} is zero; the others pick bytes by their low four bits."
+        ),
+        None => because!(s, "No mask byte has its top bit set, so the lanes are bytes {} of the source.", list(&picks)),
+    }
+    to(s.shuffle(source, zero, picks)?)
+}
+
+/// `pick` gets a lane and its index. An undefined index leaves the lane where it is.
+fn permute(s: &mut Site, pick: impl Fn(u32, u32) -> u32) -> Option<Change> {
+    let ([source, mask], unused) = (s.args()?, s.poison(s.ty));
+    let picks: Vec<u32> =
+        (0..).zip(s.lanes(mask)?).map(|(lane, index)| index.map_or(lane, |index| pick(lane, index as u32))).collect();
+    because!(s, "The indices pick lanes {}.", list(&picks));
+    to(s.shuffle(source, unused, picks)?)
+}
+
+fn blend_by_booleans(s: &mut Site) -> Option<Change> {
+    let [a, b, mask] = s.args()?;
+    if let Some(condition) = booleans(s, mask) {
+        return to(s.make(Op::Select, &[condition, b, a])?);
+    }
+    let (condition, lanes) = (extended_booleans(s, mask)?, s.count(s.ty)?);
+    let count = s.count_of(condition).filter(|&count| lanes.is_multiple_of(count))?;
+    // Casting narrow lanes to wide ones would spread poison, unless they were wide to begin with.
+    let wide = [a, b].map(|side| {
+        s.defined_by(side, Op::BitCast).map(|[source]| source).filter(|&source| s.count_of(source) == Some(count))
+    });
+    if let [Some(a), Some(b)] = wide
+        && s.type_of(a) == s.type_of(b)
+    {
+        let chosen = s.make(Op::Select, &[condition, b, a])?;
+        return to(s.cast(Op::BitCast, chosen, s.ty)?);
+    }
+    let repeated = s.shuffle(condition, condition, (0..lanes).map(|lane| lane * count / lanes))?;
+    to(s.make(Op::Select, &[repeated, b, a])?)
+}

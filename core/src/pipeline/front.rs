@@ -1,0 +1,90 @@
+//! One function while it is IR. Nothing here needs a target, so it serves modules of any triple.
+
+use super::Pass;
+use crate::analysis::ControlFlow;
+use crate::combine::{self, Combiner, Editor};
+use crate::ir::print::{BodyPrinter, function_header};
+use crate::ir::read::BodyReader;
+use crate::ir::verify::BodyVerifier;
+use crate::ir::{Body, GlobalId, Module};
+use crate::prelude::*;
+use crate::trace::{Draft, Origin, Recorder};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum IrPass {
+    Mem2Reg,
+    InstCombine,
+}
+
+impl IrPass {
+    pub const ALL: [Self; 2] = [Self::Mem2Reg, Self::InstCombine];
+
+    pub fn stage(self) -> &'static Pass {
+        &super::IR_PASSES[self as usize]
+    }
+
+    /// The passes that a name stands for. `verify` needs none, as reading verifies.
+    pub fn named(name: &str) -> Option<Option<Self>> {
+        Self::ALL.into_iter().find(|pass| pass.stage().id == name).map(Some).or((name == "verify").then_some(None))
+    }
+}
+
+#[derive(Default)]
+pub struct Front {
+    pub body: Body,
+    /// The origin of the function's first line.
+    pub header: Origin,
+    pub reader: BodyReader,
+    pub combiner: Combiner,
+    /// Whether to verify again after each pass.
+    pub verifies: bool,
+    verifier: BodyVerifier,
+}
+
+impl Front {
+    pub fn flow(&self) -> &ControlFlow {
+        &self.verifier.flow
+    }
+
+    pub fn read(&mut self, module: &mut Module, function: GlobalId) -> Result {
+        self.header = Origin::at(module.globals[function].position);
+        self.reader.read(module, function, &mut self.body)?;
+        self.verifier.check(module, function, &self.body)
+    }
+
+    pub fn edit(&mut self, pass: IrPass, module: &mut Module, function: GlobalId, recorder: &mut Recorder) -> Result {
+        let mut editor = Editor::new(module, function, &mut self.body, recorder);
+        match pass {
+            IrPass::Mem2Reg => combine::mem2reg(&mut editor, &self.verifier.flow),
+            IrPass::InstCombine => self.combiner.run(&mut editor, &mut self.verifier.flow),
+        }
+        if self.verifies { self.verifier.check(module, function, &self.body) } else { Ok(()) }
+    }
+
+    /// Ends a stage of the trace.
+    pub fn snapshot(&mut self, pass: &'static Pass, module: &Module, function: GlobalId, recorder: &mut Recorder) {
+        let mut origins =
+            recorder.snapshot(pass.id, pass.title, pass.routine, self.lines(module, function)).into_iter();
+        self.header = origins.next().unwrap_or_default();
+        let insts: Vec<_> = self.body.order.iter().flat_map(|&block| self.body.insts_of(block)).collect();
+        insts.into_iter().zip(origins).for_each(|(inst, origin)| self.body.insts[inst].origin = origin);
+    }
+
+    fn lines(&self, module: &Module, function: GlobalId) -> Vec<Draft> {
+        let (body, printer) = (&self.body, BodyPrinter::new(module, function, &self.body));
+        let header = function_header(module, function, Some(&printer)).to_string();
+        let mut drafts =
+            vec![Draft { origin: self.header, text: header.trim_end_matches(" {").to_owned(), ..Draft::default() }];
+        for &block in &body.order {
+            let label = printer.label(block);
+            let line = |inst| Draft {
+                origin: body[inst].origin,
+                block: label.clone(),
+                text: printer.instruction(inst).to_string(),
+                encoding: None,
+            };
+            drafts.extend(body.insts_of(block).map(line));
+        }
+        drafts
+    }
+}

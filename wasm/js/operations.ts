@@ -1,7 +1,17 @@
 // The compiler's operations, with types.
 
 import { call, unwrap } from "./instance.js";
-import type { CompileOptions, Optimized, Options, Output, Rule, Source, Trace, TraceOptions, Verdict } from "./types.js";
+import type {
+  CompileOptions,
+  Optimized,
+  Options,
+  Output,
+  Rule,
+  Source,
+  Trace,
+  TraceOptions,
+  Verdict,
+} from "./types.js";
 
 function callOn<T>(name: "verify" | "optimize" | "compile" | "trace", source: Source, options: Options) {
   // Not `instanceof`, which fails for an array from another realm.

@@ -29,6 +29,8 @@ pub static SHARED_MATCHERS: &[NamedMatcher] = &[
     ("atomic", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::ATOMIC).then_some(operand))),
     ("unused", Matcher::Partial(|m, operand| m.is_unused(operand).then_some(operand))),
     ("clean32", Matcher::Partial(|m, operand| m.is_clean_32(operand).then_some(operand))),
+    ("symbol", Matcher::Partial(|m, operand| m.symbol(operand).map(|symbol| Operand::Symbol(symbol, 0, 0)))),
+    ("dynamic", Matcher::Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
     ("table", Matcher::Make(table_address)),
 ];
 
@@ -241,6 +243,11 @@ impl<'a, 'p> Match<'a, 'p> {
 
     pub fn def(&self, operand: Operand) -> Option<Def> {
         operand.reg().map(|reg| self.cx.func.def(reg))
+    }
+
+    /// The symbol whose own address an operand is.
+    pub fn symbol(&self, operand: Operand) -> Option<Symbol> {
+        if let Def::Symbol(symbol, 0) = self.def(operand)? { Some(symbol) } else { None }
     }
 
     /// A constant, as the address of its bytes.

@@ -5,9 +5,11 @@
 
 mod addresses;
 mod matching;
+mod shuffles;
 mod table;
 
 pub use matching::{Match, Matcher, NamedMatcher, covers};
+pub use shuffles::{byte_indices, byte_mask};
 pub use table::Patterns;
 
 use crate::mir::*;

@@ -361,6 +361,7 @@ impl Parser {
             .matchers
             .iter()
             .chain(SHARED_MATCHERS)
+            .chain(super::shuffles::MATCHERS)
             .find(|matcher| matcher.0 == name)
             .map(|matcher| matcher.1)
     }

@@ -79,7 +79,11 @@ pub trait Target: Sync {
     /// The hooks for register allocation, frames and encoding, if the target has registers.
     fn machine(&self) -> Option<&'static dyn Machine>;
 
-    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>>;
+    /// By default, ELF or GNU assembly.
+    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
+        let machine = self.machine().ok_or_else(|| Diagnostic::internal("a target without registers has no writer"))?;
+        crate::object::native_writer(cx, machine, file_type)
+    }
 
     /// Whether one register holds a value of this type.
     fn is_register_type(&self, features: Features, ty: Ty) -> bool;

@@ -18,7 +18,6 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("negated", Partial(|m, operand| number(m, operand, |k| k.checked_neg().filter(|&k| k > 0 && immediates::arithmetic(k).is_some())))),
     ("logical", Partial(|m, operand| number(m, operand, |k| immediates::logical(k, m.ty.bits()).map(|_| k)))),
     ("small_float", Partial(|m, operand| number(m, operand, |k| immediates::small_float(k, m.ty.bits()).map(|_| k)))),
-    ("repeated_byte", Partial(repeated_byte)),
     ("imm32", Partial(|m, operand| ranged(m, operand, 0..1 << 31).map(|_| operand))),
     ("below16", Partial(|m, operand| ranged(m, operand, 0..16))),
     ("below128", Partial(|m, operand| ranged(m, operand, 0..128))),
@@ -26,7 +25,6 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("bit", Partial(|m, operand| exponent(m.cx.func.unsigned(operand.reg()?)?))),
     ("one_past_power", Partial(|m, operand| exponent(m.cx.func.unsigned(operand.reg()?)?.checked_sub(1)?))),
     ("field_width", Partial(field_width)),
-    ("lane", Partial(|m, operand| ranged(m, operand, 0..m.ty.lanes().into()))),
 
     ("count", Partial(count)),
     ("count4", Partial(|m, operand| ranged(m, operand, 0..5))),
@@ -41,9 +39,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("global", Partial(global)),
     ("slot", Partial(|m, operand| if let Def::Slot(slot, offset) = m.def(operand)? { memory(Base::Slot(slot), offset, 0) } else { None })),
     ("near", Partial(|m, operand| direct(m, operand).and_then(|(symbol, offset)| memory(Base::Symbol(symbol), offset, 0)))),
-    ("got", Partial(|m, operand| memory(Base::Symbol(symbol(m, operand)?), 0, VIA_GOT))),
-    ("symbol", Partial(|m, operand| Some(Operand::Symbol(symbol(m, operand)?, 0, 0)))),
-    ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
+    ("got", Partial(|m, operand| memory(Base::Symbol(m.symbol(operand)?), 0, VIA_GOT))),
     ("ordered", Partial(|m, operand| m.root.flags.intersects(InstFlags::ACQUIRE | InstFlags::RELEASE | InstFlags::SEQ_CST).then_some(operand))),
     ("prefetch_kind", Total(prefetch_kind)),
     ("sanitizer_code", Partial(|m, operand| number(m, operand, |code| Some(0x5500 | code & 0xFF)))),
@@ -57,23 +53,13 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("failing", Make(|_, _, operand| flags_for(operand, 1))),
     ("held", Partial(held)),
 
-    ("is_mask", Partial(|m, operand| m.cx.func.ty(operand.reg()?).is_vector().then_some(operand))),
     ("lane_weights", Make(|cx, ty, _| constant_vector(cx, ty, |lane| 1 << (lane % 8)))),
-    ("zip1", Partial(|m, operand| picks(m, operand, |lane, count| lane / 2 + lane % 2 * count))),
-    ("zip2", Partial(|m, operand| picks(m, operand, |lane, count| (count + lane) / 2 + lane % 2 * count))),
-    ("uzp1", Partial(|m, operand| picks(m, operand, |lane, _| 2 * lane))),
-    ("uzp2", Partial(|m, operand| picks(m, operand, |lane, _| 2 * lane + 1))),
-    ("trn1", Partial(|m, operand| picks(m, operand, |lane, count| (lane & !1) + lane % 2 * count))),
-    ("trn2", Partial(|m, operand| picks(m, operand, |lane, count| (lane | 1) + lane % 2 * count))),
-    ("rev64", Partial(|m, operand| picks(m, operand, |lane, count| lane ^ (count / 2 - 1)))),
-    ("rev32", Partial(|m, operand| picks(m, operand, |lane, count| lane ^ (count / 4 - 1)))),
-    ("low_halves", Partial(|m, operand| picks(m, operand, |lane, count| if lane < count / 2 { lane } else { lane + count / 2 }))),
-    ("first_lane", Partial(|m, operand| picks(m, operand, |_, _| 0))),
-    ("one_lane", Partial(|m, operand| slides(m, operand, 0).map(Operand::Imm))),
-    ("window", Partial(|m, operand| slides(m, operand, 1).map(|start| Operand::Imm(start * width(m) / 8)))),
-    ("first_only", Partial(|m, operand| m.cx.func.mask(operand.reg()?).iter().all(|&entry| entry < m.ty.lanes() as i32).then_some(operand))),
-    ("bytes_of_first", Make(|cx, ty, operand| table_indices(cx, ty, operand, 0))),
-    ("bytes_of_second", Make(|cx, ty, operand| table_indices(cx, ty, operand, 16))),
+    ("uzp1", Partial(|m, operand| m.picks(operand, |lane, _| 2 * lane))),
+    ("uzp2", Partial(|m, operand| m.picks(operand, |lane, _| 2 * lane + 1))),
+    ("trn1", Partial(|m, operand| m.picks(operand, |lane, count| (lane & !1) + lane % 2 * count))),
+    ("trn2", Partial(|m, operand| m.picks(operand, |lane, count| (lane | 1) + lane % 2 * count))),
+    ("rev32", Partial(|m, operand| m.picks(operand, |lane, count| lane ^ (count / 4 - 1)))),
+    ("low_halves", Partial(|m, operand| m.picks(operand, |lane, count| if lane < count / 2 { lane } else { lane + count / 2 }))),
 ];
 
 fn number(m: &Match, operand: Operand, convert: impl Fn(i64) -> Option<i64>) -> Option<Operand> {
@@ -98,11 +84,6 @@ fn count(m: &mut Match, operand: Operand) -> Option<Operand> {
 
 fn exponent(power: u64) -> Option<Operand> {
     power.is_power_of_two().then(|| Operand::Imm(power.ilog2().into()))
-}
-
-fn repeated_byte(m: &mut Match, operand: Operand) -> Option<Operand> {
-    let bytes = m.cx.func.constant_bytes(operand.reg()?)?;
-    bytes.iter().all(|&byte| byte == bytes[0]).then(|| Operand::Imm(bytes[0].into()))
 }
 
 /// How many bits a mask keeps of the right shift that the root applies it to.
@@ -131,10 +112,6 @@ fn amount(m: &mut Match, mut operand: Operand) -> Option<Operand> {
 
 fn memory(base: Base, offset: i32, mode: u8) -> Option<Operand> {
     Some(Operand::Memory(Address::new(base, offset).with_mode(mode)))
-}
-
-fn symbol(m: &Match, operand: Operand) -> Option<Symbol> {
-    if let Def::Symbol(symbol, 0) = m.def(operand)? { Some(symbol) } else { None }
 }
 
 fn direct(m: &Match, operand: Operand) -> Option<(Symbol, i32)> {
@@ -206,26 +183,7 @@ fn held(m: &mut Match, operand: Operand) -> Option<Operand> {
     (!sets_flags).then_some(operand)
 }
 
-/// Accepts a shuffle mask in which each lane is any value or `source(lane, count)`.
-fn picks(m: &Match, operand: Operand, source: impl Fn(i32, i32) -> i32) -> Option<Operand> {
-    let (mask, count) = (m.cx.func.mask(operand.reg()?), m.ty.lanes() as i32);
-    mask.into_iter().zip(0..).all(|(entry, lane)| entry < 0 || entry == source(lane, count)).then_some(operand)
-}
-
-/// The lane of the first vector that a mask starts from, if it goes on from there in steps of `step`.
-fn slides(m: &Match, operand: Operand, step: i32) -> Option<i64> {
-    let (entry, lane) = m.cx.func.mask(operand.reg()?).into_iter().zip(0..).find(|(entry, _)| *entry >= 0)?;
-    let start = Some(entry - lane * step).filter(|start| (0..m.ty.lanes() as i32).contains(start))?;
-    picks(m, operand, |lane, _| start + lane * step).map(|_| start.into())
-}
-
 fn constant_vector(cx: &mut Context, ty: Ty, value: impl Fn(i32) -> i32) -> Operand {
     let lanes: Vec<Reg> = (0..ty.lanes() as i32).map(|lane| cx.func.int(ty.scalar(), value(lane).into())).collect();
     cx.func.composite(ty, &lanes).into()
-}
-
-/// A shuffle mask as indices into the vector whose bytes start at `first`. The other's come out of range.
-fn table_indices(cx: &mut Context, ty: Ty, mask: Operand, first: i32) -> Operand {
-    let (mask, size) = (mask.reg().map(|mask| cx.func.mask(mask)).unwrap_or_default(), ty.scalar().bytes() as i32);
-    constant_vector(cx, Ty::I8.vector(16), |byte| mask[(byte / size) as usize] * size + byte % size - first)
 }

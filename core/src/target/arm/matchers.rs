@@ -17,7 +17,6 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("operand", Total(|m, operand| m.constant(operand).and_then(modified).or(Some(operand)))),
     ("count", Partial(count)),
     ("distance", Total(|m, operand| count(m, operand).or(Some(operand)))),
-    ("lane", Partial(|m, operand| within(m, operand, 0..m.ty.lanes().into()))),
     ("below_16", Partial(|m, operand| within(m, operand, 0..16))),
     ("below_32", Partial(|m, operand| within(m, operand, 0..32))),
     ("one_to_32", Partial(|m, operand| within(m, operand, 1..33))),
@@ -38,9 +37,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("base", Total(|m, operand| address(m, operand, A::Vld1, PReg::new(1, 0)))),
     ("aligned", Partial(|m, operand| (m.root.align.bytes() >= 4).then_some(operand))),
     ("near", Partial(near)),
-    ("symbol", Partial(|m, operand| if let Def::Symbol(symbol, 0) = m.def(operand)? { Some(Operand::Symbol(symbol, 0, 0)) } else { None })),
     ("pointer", Make(pointer)),
-    ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
 
     ("condition", Total(|_, operand| integer_condition(operand, |_| true))),
     ("equality", Partial(|_, operand| integer_condition(operand, IntPredicate::is_equality))),
@@ -48,16 +45,6 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("float8", Partial(|m, operand| m.constant(operand).filter(|&bits| float_immediate(m.ty, bits).is_some()).map(Imm))),
     ("low_word", Total(|m, operand| Some(Imm(m.cx.func.constant_part(operand.reg()?, 0)? & 0xFFFF_FFFF)))),
     ("high_word", Total(|m, operand| Some(Imm(m.cx.func.constant_part(operand.reg()?, 0)? >> 32)))),
-
-    ("repeated_byte", Partial(repeated_byte)),
-    ("mask", Partial(|m, operand| m.cx.func.ty(operand.reg()?).is_vector().then_some(operand))),
-    ("one_lane", Partial(|m, operand| shuffle_from(m, operand, |first, _, _| first).map(Imm))),
-    ("reversed_halves", Partial(|m, operand| shuffle_from(m, operand, |_, lane, count| lane ^ (count / 2 - 1)).map(Imm))),
-    ("rotation", Partial(|m, operand| shuffle_from(m, operand, |first, lane, count| (first + lane) % count).map(|first| lane_byte(m, first)))),
-    ("window", Partial(|m, operand| shuffle_from(m, operand, |first, lane, _| first + lane).map(|first| lane_byte(m, first)))),
-    ("first_only", Partial(|m, operand| m.cx.func.mask(operand.reg()?).iter().all(|&entry| entry < m.ty.lanes() as i32).then_some(operand))),
-    ("bytes_of_first", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 0))),
-    ("bytes_of_second", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 16))),
 ];
 
 fn modified(value: i64) -> Option<Operand> {
@@ -140,30 +127,4 @@ fn float_condition(operand: Operand) -> Option<Operand> {
         ["", "eq", "gt", "ge", "mi", "ls", "", "vc", "vs", "", "hi", "pl", "lt", "le", "ne", ""];
     let Operand::FloatPredicate(predicate) = operand else { return None };
     Some(BY_PREDICATE[predicate as usize]).filter(|name| !name.is_empty()).map(keyword)
-}
-
-fn repeated_byte(m: &mut Match, operand: Operand) -> Option<Operand> {
-    let bytes = m.cx.func.constant_bytes(operand.reg()?)?;
-    bytes.iter().all(|&byte| byte == bytes[0]).then(|| Imm(bytes[0].into()))
-}
-
-/// The lane of the first vector from which `expected` gives the mask. It gets that lane, a lane of the result, and
-/// the number of lanes.
-fn shuffle_from(m: &Match, operand: Operand, expected: fn(i32, i32, i32) -> i32) -> Option<i64> {
-    let (mask, count) = (m.cx.func.mask(operand.reg()?), m.ty.lanes() as i32);
-    let agrees =
-        |&first: &i32| (0..).zip(&mask).all(|(lane, &entry)| entry < 0 || entry == expected(first, lane, count));
-    (0..count).find(agrees).map(i64::from)
-}
-
-fn lane_byte(m: &Match, lane: i64) -> Operand {
-    Imm(lane * i64::from(m.ty.scalar().bytes()))
-}
-
-/// The indices for `vtbl` into the vector whose bytes start at `first`. Those of the other are out of its range.
-fn byte_picks(cx: &mut Context, ty: Ty, operand: Operand, first: i32) -> Operand {
-    let (size, mask) = (ty.scalar().bytes() as i32, operand.reg().map(|mask| cx.func.mask(mask)).unwrap_or_default());
-    let bytes = mask.into_iter().flat_map(|entry| (0..size).map(move |byte| entry * size + byte - first));
-    let picks: Vec<Reg> = bytes.map(|byte| cx.func.int(Ty::I8, byte.into())).collect();
-    cx.func.composite(Ty::I8.vector(16), &picks).into()
 }

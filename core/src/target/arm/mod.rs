@@ -17,7 +17,6 @@ mod registers;
 use super::{FeatureTable, Features, Info, Machine, Target};
 use crate::lower::abi::{Assignment, Piece, Signature};
 use crate::mir::*;
-use crate::object::{FileType, Writer};
 use crate::prelude::*;
 use instructions::{A, ROWS};
 
@@ -68,10 +67,6 @@ impl Target for Arm {
 
     fn machine(&self) -> Option<&'static dyn Machine> {
         Some(&Arm)
-    }
-
-    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
-        crate::object::native_writer(cx, &Arm, file_type)
     }
 
     /// NEON has no arithmetic on doubles, so a vector of them is just so many D registers.

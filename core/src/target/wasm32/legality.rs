@@ -124,6 +124,6 @@ fn address(m: &mut Match, operand: Operand) -> Option<Operand> {
 }
 
 fn function(m: &mut Match, operand: Operand) -> Option<Operand> {
-    let Def::Symbol(symbol, 0) = m.def(operand)? else { return None };
+    let symbol = m.symbol(operand)?;
     (m.cx.unit.symbols[symbol].kind == SymbolKind::Function).then_some(Operand::Symbol(symbol, 0, 0))
 }

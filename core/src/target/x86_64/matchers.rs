@@ -5,7 +5,7 @@ use super::instructions::CONDITIONS;
 use crate::mir::*;
 use crate::prelude::*;
 use crate::select::Matcher::{Make, Partial, Total};
-use crate::select::{Match, NamedMatcher};
+use crate::select::{Match, NamedMatcher, byte_indices, byte_mask};
 
 pub static MATCHERS: &[NamedMatcher] = &[
     ("simm32", Partial(simm32)),
@@ -38,9 +38,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("addr", Total(|m, operand| m.address(operand, |address| address.shift <= 3))),
     ("near", Partial(near)),
     ("got", Partial(got)),
-    ("symbol", Partial(symbol)),
-    ("callee", Total(|m, operand| symbol(m, operand).or(Some(operand)))),
-    ("dynamic", Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
+    ("callee", Total(|m, operand| Some(m.symbol(operand).map_or(operand, |symbol| Operand::Symbol(symbol, 0, 0))))),
     ("cond", Total(|_, operand| integer_condition(operand, |_| true))),
     ("unsigned", Partial(|_, operand| integer_condition(operand, |predicate| !predicate.is_signed()))),
     ("equality", Partial(|_, operand| integer_condition(operand, IntPredicate::is_equality))),
@@ -60,23 +58,11 @@ pub static MATCHERS: &[NamedMatcher] = &[
         "swap_with_first",
         Partial(|m, operand| Some(Operand::Imm(*[0xE4, 0xE1, 0xC6, 0x27].get(m.constant(operand)? as usize)?))),
     ),
-    ("interleave_low", Partial(|m, operand| shuffle_is(m, operand, |lane, count| lane / 2 + lane % 2 * count))),
-    (
-        "interleave_high",
-        Partial(|m, operand| shuffle_is(m, operand, |lane, count| count / 2 + lane / 2 + lane % 2 * count)),
-    ),
     ("dwords", Partial(|m, operand| four_lanes(&regrouped(m, operand, 4)?, [0, 0]))),
     ("dwords_of_both", Partial(|m, operand| four_lanes(&regrouped(m, operand, 4)?, [0, 4]))),
     ("byte_shift", Partial(byte_shift)),
-    ("first_lane", Partial(|m, operand| shuffle_is(m, operand, |_, _| 0))),
-    ("bytes_of_first", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 0))),
-    ("bytes_of_second", Make(|cx, ty, operand| byte_picks(cx, ty, operand, 16))),
-    (
-        "first_only",
-        Partial(|m, operand| {
-            m.cx.func.mask(operand.reg()?).iter().all(|&entry| entry < m.ty.lanes() as i32).then_some(operand)
-        }),
-    ),
+    ("bytes_of_first", Make(|cx, ty, operand| pooled(byte_indices(&mut cx.func, ty, operand, 0)))),
+    ("bytes_of_second", Make(|cx, ty, operand| pooled(byte_indices(&mut cx.func, ty, operand, 16)))),
 ];
 
 fn ranged(m: &Match, operand: Operand, range: core::ops::RangeInclusive<i64>) -> Option<Operand> {
@@ -114,12 +100,7 @@ fn near(m: &mut Match, operand: Operand) -> Option<Operand> {
 }
 
 fn got(m: &mut Match, operand: Operand) -> Option<Operand> {
-    let Def::Symbol(symbol, 0) = m.def(operand)? else { return None };
-    Some(Operand::Memory(Address::new(Base::Symbol(symbol), 0).with_mode(VIA_GOT)))
-}
-
-fn symbol(m: &mut Match, operand: Operand) -> Option<Operand> {
-    if let Def::Symbol(symbol, 0) = m.def(operand)? { Some(Operand::Symbol(symbol, 0, 0)) } else { None }
+    Some(Operand::Memory(Address::new(Base::Symbol(m.symbol(operand)?), 0).with_mode(VIA_GOT)))
 }
 
 fn condition(name: &str) -> Option<Operand> {
@@ -161,26 +142,9 @@ fn lane_mask(cx: &mut Context, ty: Ty, is_inverted: bool) -> Operand {
     pooled(cx.func.int(ty.as_int().vector(ty.bits().max(128) / ty.lane_bits()), if is_inverted { !sign } else { sign }))
 }
 
-/// Accepts a shuffle mask that agrees with `expected`, which gets a lane and the number of lanes.
-fn shuffle_is(m: &Match, operand: Operand, expected: fn(i32, i32) -> i32) -> Option<Operand> {
-    let mask = m.cx.func.mask(operand.reg()?);
-    (0..).zip(&mask).all(|(lane, &entry)| entry < 0 || entry == expected(lane, mask.len() as i32)).then_some(operand)
-}
-
-/// A shuffle mask in terms of bytes.
-fn byte_mask(func: &Function, ty: Ty, operand: Operand) -> Option<SmallVec<[i32; 16]>> {
-    let size = ty.scalar().bytes() as i32;
-    Some(
-        func.mask(operand.reg()?)
-            .into_iter()
-            .flat_map(|entry| (0..size).map(move |byte| if entry < 0 { -1 } else { entry * size + byte }))
-            .collect(),
-    )
-}
-
 /// The same shuffle on lanes of `size` bytes, if it moves only whole ones.
 fn regrouped(m: &Match, operand: Operand, size: i32) -> Option<SmallVec<[i32; 8]>> {
-    let bytes = byte_mask(&m.cx.func, m.ty, operand)?;
+    let bytes = byte_mask(&m.cx.func, m.ty, operand);
     let lane_of = |group: &[i32]| {
         let lane = group.iter().find(|&&byte| byte >= 0).map_or(-1, |byte| byte / size);
         (0..).zip(group).all(|(place, &byte)| byte < 0 || byte == lane * size + place).then_some(lane)
@@ -200,7 +164,7 @@ fn four_lanes(mask: &[i32], firsts: [i32; 2]) -> Option<Operand> {
 
 /// A shuffle that moves the first vector down by some bytes.
 fn byte_shift(m: &mut Match, operand: Operand) -> Option<Operand> {
-    let bytes = byte_mask(&m.cx.func, m.ty, operand)?;
+    let bytes = byte_mask(&m.cx.func, m.ty, operand);
     let distance = (0..)
         .zip(&bytes)
         .find(|entry| *entry.1 >= 0)
@@ -210,14 +174,4 @@ fn byte_shift(m: &mut Match, operand: Operand) -> Option<Operand> {
         .zip(&bytes)
         .all(|(place, &byte)| byte < 0 || byte == place + distance && byte < 16)
         .then_some(Operand::Imm(distance.into()))
-}
-
-/// The control for `pshufb` on the vector whose bytes start at `first`. The other's bytes become zero.
-fn byte_picks(cx: &mut Context, ty: Ty, operand: Operand, first: i32) -> Operand {
-    let bytes = byte_mask(&cx.func, ty, operand).unwrap_or_default();
-    let picks: Vec<Reg> = bytes
-        .iter()
-        .map(|byte| cx.func.int(Ty::I8, if (0..16).contains(&(byte - first)) { (byte - first).into() } else { -128 }))
-        .collect();
-    pooled(cx.func.composite(Ty::I8.vector(16), &picks))
 }

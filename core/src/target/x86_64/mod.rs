@@ -17,7 +17,6 @@ mod registers;
 use super::{FeatureTable, Features, Info, Machine, Target};
 use crate::lower::abi::{Assignment, Piece, Signature};
 use crate::mir::*;
-use crate::object::{FileType, Writer};
 use crate::prelude::*;
 use crate::regbank::Banks;
 use instructions::X;
@@ -107,10 +106,6 @@ impl Target for X86_64 {
 
     fn machine(&self) -> Option<&'static dyn Machine> {
         Some(&X86_64)
-    }
-
-    fn writer(&self, cx: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
-        crate::object::native_writer(cx, &X86_64, file_type)
     }
 
     fn is_register_type(&self, features: Features, ty: Ty) -> bool {

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { TaskError, announce, attempt, outputOf, which } from "./system.js";
 
-const LLVM_BIN = process.env.LLVM_BIN ?? "/usr/lib/llvm-22/bin";
+export const LLVM_BIN = process.env.LLVM_BIN ?? "/usr/lib/llvm-22/bin";
 
 export const findChromium = () =>
   process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].map((name) => which(name)).find(Boolean);

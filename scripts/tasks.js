@@ -4,6 +4,7 @@ import { chmodSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildWasm } from "./build-wasm.js";
 import { installReferences } from "./references.js";
+import { stress } from "./stress.js";
 import { ROOT, TaskError, announce, run, unlessFresh } from "./system.js";
 
 const SITE = { root: join(ROOT, "www") };
@@ -60,7 +61,7 @@ function lint() {
 }
 
 /** @type {Record<string, () => unknown>} */
-const TASKS = { package: buildPackage, build, start, test, lint };
+const TASKS = { package: buildPackage, build, start, test, lint, stress: () => stress(process.argv.slice(3)) };
 
 try {
   const task = TASKS[process.argv[2] ?? ""];

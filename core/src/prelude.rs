@@ -48,6 +48,9 @@ macro_rules! keywords {
         pub enum $name { $($(#[$note])* $variant),* }
 
         impl $name {
+            #[allow(dead_code, reason = "few tables are listed")]
+            pub const ALL: &[Self] = &[$(Self::$variant),*];
+
             #[allow(non_upper_case_globals, dead_code, reason = "some keywords are only ever printed")]
             pub fn from_word(word: &[u8]) -> Option<Self> {
                 $(const $variant: &[u8] = $text.as_bytes();)*

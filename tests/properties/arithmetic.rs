@@ -8,18 +8,18 @@ use num_bigint::BigInt;
 const CALLS_PER_FUNCTION: usize = 8;
 
 #[derive(Clone, Copy)]
-struct Type {
-    bits: u32,
+pub struct Type {
+    pub bits: u32,
     /// `None` for a scalar.
-    lanes: Option<u32>,
+    pub lanes: Option<u32>,
 }
 
 impl Type {
-    fn text(self) -> String {
+    pub fn text(self) -> String {
         self.lanes.map_or(format!("i{}", self.bits), |lanes| format!("<{lanes} x i{}>", self.bits))
     }
 
-    fn constant<'a>(self, values: impl Iterator<Item = &'a BigInt>) -> String {
+    pub fn constant<'a>(self, values: impl Iterator<Item = &'a BigInt>) -> String {
         let lanes: Vec<_> = values.map(|value| value.to_string()).collect();
         let typed: Vec<_> = lanes.iter().map(|value| format!("i{} {value}", self.bits)).collect();
         if self.lanes.is_some() { format!("<{}>", typed.join(", ")) } else { lanes.concat() }
@@ -27,7 +27,7 @@ impl Type {
 }
 
 /// Instructions that leave the result in `%r`.
-fn body(&(name, shape, _): &Operation, ty: Type, b: &str) -> String {
+pub fn body(&(name, shape, _): &Operation, ty: Type, b: &str) -> String {
     let (t, flag) = (ty.text(), Type { bits: 1, ..ty }.text());
     let suffix = format!("{}i{}", ty.lanes.map_or(String::new(), |lanes| format!("v{lanes}")), ty.bits);
     let operands = ["%a", b, "%c"].map(|operand| format!("{t} {operand}"));
@@ -47,7 +47,7 @@ fn body(&(name, shape, _): &Operation, ty: Type, b: &str) -> String {
 }
 
 /// Operands for which the operation is defined, and its result.
-fn lane(random: &mut Random, operation: &Operation, bits: u32, fixed: Option<&BigInt>) -> Option<(Lane, BigInt)> {
+pub fn lane(random: &mut Random, operation: &Operation, bits: u32, fixed: Option<&BigInt>) -> Option<(Lane, BigInt)> {
     (0..100).find_map(|_| {
         let (a, c) = (random.integer(bits), random.integer(bits));
         let b = match fixed {

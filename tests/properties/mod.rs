@@ -3,6 +3,8 @@
 mod arithmetic;
 mod operations;
 mod switches;
+mod vector_cases;
+mod vectors;
 
 use crate::support::calls::{Call, Module, wrap};
 use crate::support::targets::TARGETS;

@@ -102,12 +102,16 @@ pub fn from_integer(kind: FloatKind, number: i128) -> Option<u128> {
 /// `None` if it is out of range, unless the conversion saturates.
 pub fn to_integer(kind: FloatKind, number: u128, bits: u32, is_signed: bool, saturates: bool) -> Option<u128> {
     let (number, round) = (widen(kind, number)?, Round::TowardZero);
-    let result = if is_signed {
-        number.to_i128_r(bits as usize, round, &mut false).map(|result| result as u128)
+    // The library cannot convert to a signed number of one bit, so the range is narrowed here.
+    let (result, clamped) = if is_signed {
+        let whole = number.to_i128_r(128, round, &mut false);
+        let clamped = whole.value.clamp(i128::MIN >> (128 - bits), i128::MAX >> (128 - bits));
+        (whole.map(|whole| whole as u128), clamped as u128)
     } else {
-        number.to_u128_r(bits as usize, round, &mut false)
+        let whole = number.to_u128_r(bits as usize, round, &mut false);
+        (whole, whole.value)
     };
-    (saturates || !result.status.contains(Status::INVALID_OP)).then_some(result.value)
+    (saturates || clamped == result.value && !result.status.contains(Status::INVALID_OP)).then_some(clamped)
 }
 
 pub fn intrinsic(intrinsic: Intrinsic, kind: FloatKind, args: &[u128]) -> Option<u128> {

@@ -19,7 +19,7 @@ macro_rules! intrinsics {
                 match self { $($(Self::$variant)|* => Effect::$effect,)* }
             }
 
-            pub(super) fn signature(self) -> &'static str {
+            pub fn signature(self) -> &'static str {
                 match self { $($(Self::$variant)|* => $signature,)* }
             }
         }

@@ -226,7 +226,13 @@ pub static SHARED: &[Expansion] = &[
     custom(&[Splat], lanes::splat_by_shuffle),
     custom(&[WidenLowS, WidenHighS, WidenLowU, WidenHighU], lanes::widen_by_shuffle),
     custom(&[Narrow], lanes::narrow_by_shuffle),
-    custom(&[SignBits], lanes::gather_signs),
+    custom(&[SignBits], detours::gather_signs),
+    custom(&[Shl, LShr, AShr], detours::shift_lanes),
+    custom(&[Shuffle], detours::shuffle_apart),
+    custom(&[ICmp, FCmp], detours::compare),
+    custom(&[Ctlz], detours::leading_zeroes),
+    rewrite(&[Mul], &EXPAND, "trunc.T(mul(anyext.wide(a), anyext.wide(b)))").on(|ty, _| ty == Ty::I8.vector(16)).given(Add),
+    rewrite(&[UiToFpLow], &FLOAT_CONVERT, "fadd(sitofp_low.R(xor(a, SIGN)), 2147483648.0)"),
 ];
 
 const MATHS: &[G] = &[

@@ -52,7 +52,8 @@ impl Legalizer<'_> {
 
     /// Does an instruction on double registers that no pattern covers. Returns false if it is left to the expansions.
     pub(super) fn on_halves(&mut self, inst: InstRef) -> bool {
-        if !self.is_double(inst.ty)
+        let widens = inst.op.is_conversion() && self.is_double(self.ty(inst.def(0)));
+        if !(widens || self.is_double(inst.ty))
             || matches!(inst.op, G::Select | G::Intrinsic | G::Concat | G::LowHalf | G::HighHalf)
         {
             return false;

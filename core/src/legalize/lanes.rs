@@ -10,6 +10,7 @@ impl Legalizer<'_> {
             G::ExtractLane | G::InsertLane => self.access_lane(inst),
             G::Reduce => {
                 let Operand::Opcode(op) = inst.inputs()[1] else { return false };
+                explain!(self, SCALARIZE, "A {} has no halves to fold, so its lanes are combined one by one.", inst.ty);
                 let lanes = self.lanes(inst.arg(0));
                 let total = lanes[1..].iter().fold(lanes[0], |total, &lane| self.apply(op, &[total, lane]));
                 self.bind(inst.def(0), total);
@@ -226,6 +227,7 @@ pub fn narrow_by_shuffle(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 }
 
 fn convert_lanes(b: &mut dyn Builder, op: G, to: Ty, vectors: &[Reg]) -> Reg {
+    explain!(b, SCALARIZE, "No instruction converts vectors to {to}, so the lanes go one by one.");
     let each = to.lanes() / vectors.len() as u32;
     let lanes = (0..to.lanes()).map(|lane| {
         let lane = b.extract_lane(vectors[(lane / each) as usize], lane % each);
@@ -233,12 +235,4 @@ fn convert_lanes(b: &mut dyn Builder, op: G, to: Ty, vectors: &[Reg]) -> Reg {
     });
     let lanes: Parts = lanes.collect();
     b.build_vector(to, &lanes)
-}
-
-pub fn gather_signs(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let none = b.func.int(Ty::I32, 0);
-    Some(smallvec![(0..inst.ty.lanes()).rev().fold(none, |bits, lane| {
-        let lane = b.extract_lane(inst.arg(0), lane);
-        formula(b, "or(shl(a, 1), zext.T(slt(b, 0)))", &[bits, lane])
-    })])
 }

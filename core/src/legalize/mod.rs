@@ -5,12 +5,13 @@
 //! and merging never appear in the code. Recursion follows the tables, not the input.
 //!
 //! For each instruction, the first of these that applies wins:
-//! 1. a row of the target's expansions, or of [`division::CHEAPER`];
+//! 1. a row of the target's expansions, of [`division::CHEAPER`] or of [`detours::UNIFORM`];
 //! 2. if its types are legal, a selection pattern; if not, the handler for its types;
 //! 3. a row of [`expansions::SHARED`];
 //! 4. for a vector, one lane at a time.
 
 mod bitcast;
+mod detours;
 mod division;
 mod expansions;
 mod halves;
@@ -22,6 +23,7 @@ mod routines;
 mod vectors;
 mod wide;
 
+pub use detours::constant_lanes;
 pub use division::by_loop as divide_by_loop;
 pub use expansions::{Action, Expansion, expand};
 pub use parts::register_parts;
@@ -80,7 +82,7 @@ impl Tables {
             }
             rows
         };
-        let early = by_opcode(&[division::CHEAPER, cx.target.info().expansions]);
+        let early = by_opcode(&[division::CHEAPER, detours::UNIFORM, cx.target.info().expansions]);
         Self { early, late: by_opcode(&[expansions::SHARED]), ranges: Vec::new(), pool: Vec::new() }
     }
 }
@@ -149,7 +151,9 @@ impl Legalizer<'_> {
         // A shuffle's mask is a constant that never needs a register.
         let typed = &inst.operands[..inst.operands.len() - usize::from(inst.op == G::Shuffle)];
         let mut types = typed.iter().filter_map(|operand| operand.reg()).map(|reg| self.cx.func.ty(reg));
-        let done = if types.all(|ty| self.is_legal(ty)) {
+        // Patterns take it to keep the number of lanes.
+        let resizes = inst.op == G::Shuffle && self.ty(inst.def(0)) != inst.ty;
+        let done = if !resizes && types.all(|ty| self.is_legal(ty)) {
             self.keep_if_covered(inst) || self.on_halves(inst)
         } else {
             self.legalize_types(inst)

@@ -128,6 +128,7 @@ impl Legalizer<'_> {
             let result = this.convert(second, to, middle);
             Some(this.split(result))
         };
+        let converts_halves = self.patterns.has_root(SiToFpLow);
         match (op, from.lane_bits().cmp(&to.lane_bits())) {
             (Trunc, _) if to.scalar() == Ty::I1 => {
                 Some(formula(self, "ne(and(a, 1), 0)", &[value])).map(|mask| self.parts(mask))
@@ -147,11 +148,42 @@ impl Legalizer<'_> {
             {
                 Some(self.split(value).into_iter().map(|part| self.convert(op, chunk_of(to), part)).collect())
             }
+            (SiToFp | UiToFp, core::cmp::Ordering::Less) if to.scalar() == Ty::F64 && converts_halves => {
+                Some(self.words_to_doubles(op, value))
+            }
+            (FpToSi | FpToUi, core::cmp::Ordering::Greater) if from.scalar() == Ty::F64 && converts_halves => {
+                match to.scalar() {
+                    Ty::I32 => Some(self.doubles_to_words(op, value)),
+                    _ => via(self, FpToSi, Ty::I32, Trunc),
+                }
+            }
             (SiToFp, core::cmp::Ordering::Less) => via(self, SExt, to.as_int(), SiToFp),
             (UiToFp, core::cmp::Ordering::Less) => via(self, ZExt, to.as_int(), SiToFp),
             (FpToSi | FpToUi, core::cmp::Ordering::Greater) => via(self, FpToSi, from.as_int(), Trunc),
             _ => None,
         }
+    }
+
+    fn words_to_doubles(&mut self, op: G, value: Reg) -> Parts {
+        let from = self.ty(value);
+        let words = self.convert(if op == G::SiToFp { G::SExt } else { G::ZExt }, from.with_scalar(Ty::I32), value);
+        let low = if op == G::UiToFp && from.scalar() == Ty::I32 { G::UiToFpLow } else { G::SiToFpLow };
+        let parts = self.split(words);
+        let doubles = (0..from.lanes().div_ceil(2) as usize).map(|index| {
+            let (part, first) = (parts[index / 2], 2 * (index as i32 % 2));
+            let half = self.shuffle(part, part, &[first, first + 1, -1, -1]);
+            self.convert(low, chunk_of(Ty::F64), half)
+        });
+        doubles.collect()
+    }
+
+    fn doubles_to_words(&mut self, op: G, value: Reg) -> Parts {
+        let low = if op == G::FpToSi { G::FpToSiLow } else { G::FpToUiLow };
+        let halves: Parts =
+            self.split(value).into_iter().map(|part| self.convert(low, chunk_of(Ty::I32), part)).collect();
+        let join =
+            |pair: &[Reg]| if let [low, high] = *pair { self.shuffle(low, high, &[0, 1, 4, 5]) } else { pair[0] };
+        halves.chunks(2).map(join).collect()
     }
 
     /// Whether the vector has no junk lanes.

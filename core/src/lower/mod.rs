@@ -178,10 +178,7 @@ impl<'t, 'm> Translator<'t, 'm> {
 
     fn start_function(&mut self) -> Result {
         let (module, attributes) = (&*self.module, self.attributes());
-        let table = &self.b.target.info().features;
-        let processor = module.attr_string(attributes, "target-cpu").and_then(|name| table.of_processor(name));
-        let own =
-            table.apply(processor.unwrap_or_default(), module.attr_string(attributes, "target-features").unwrap_or(""));
+        let own = self.b.target.info().features.of_function(module, attributes);
         let features = crate::target::Features(own.0 | self.b.settings.features.0);
         let func = &mut self.b.func;
         func.reset(self.symbols.of(self.function), features);

@@ -80,6 +80,10 @@ keywords! {
         WidenLowS = "widen_low_s", WidenHighS = "widen_high_s", WidenLowU = "widen_low_u", WidenHighU = "widen_high_u",
         /// The lanes of two vectors, truncated or rounded to half their width.
         Narrow = "narrow",
+        // Between the low half of a vector of `i32` and a vector of doubles.
+        SiToFpLow = "sitofp_low", UiToFpLow = "uitofp_low", FpToSiLow = "fptosi_low", FpToUiLow = "fptoui_low",
+        // Shifts of every lane by one `i32`.
+        ShlAll = "shl_all", LShrAll = "lshr_all", AShrAll = "ashr_all",
         // Between a register of two 128-bit chunks, whose type the instruction has, and those chunks.
         Concat = "concat_vectors", LowHalf = "low_half", HighHalf = "high_half",
         /// An `i32` with the top bit of each lane, lane 0 lowest.

@@ -25,7 +25,7 @@ pub fn context(module: &mut Module, options: &Options, warnings: &mut Vec<Diagno
         recorder: recorder(options)?,
         target,
         patterns: Rc::new(Patterns::new(target)?),
-        settings: Settings::new(options, features(target, options, warnings)?),
+        settings: Settings::new(options, features(target, module, options, warnings)?),
         pointer,
         origin: Default::default(),
         error: None,
@@ -113,7 +113,12 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
     Ok(variant)
 }
 
-fn features(target: &'static dyn Target, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Features> {
+fn features(
+    target: &'static dyn Target,
+    module: &Module,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Features> {
     let table = &target.info().features;
     let mut features = table.baseline();
     if let Some(cpu) = &options.cpu {
@@ -132,6 +137,12 @@ fn features(target: &'static dyn Target, options: &Options, warnings: &mut Vec<D
             ));
         }
         features = table.apply(features, change);
+    }
+    let shared = target.module_wide_features();
+    if !features.contains(shared) {
+        let sets: HashSet<_> =
+            module.globals.values().filter_map(|global| Some(global.function()?.attrs.function)).collect();
+        sets.into_iter().for_each(|attributes| features.0 |= table.of_function(module, attributes).0 & shared.0);
     }
     Ok(features)
 }

@@ -253,6 +253,14 @@ impl Patterns {
         self.intrinsics.iter().position(|names| names.split('/').any(|known| known == name)).map(|index| index as u16)
     }
 
+    /// Each intrinsic's names, with the features that each of its patterns needs.
+    #[cfg(test)]
+    pub fn intrinsic_needs(&self) -> impl Iterator<Item = (&'static str, Vec<Features>)> {
+        self.intrinsics.iter().zip(&self.roots[G::COUNT..]).map(|(&names, by_type)| {
+            (names, by_type.iter().flat_map(|entry| &entry.1).map(|entry| entry.features).collect())
+        })
+    }
+
     pub fn intrinsic_name(&self, number: u16) -> &'static str {
         self.intrinsics[usize::from(number)]
     }

@@ -1,5 +1,7 @@
 //! Processor features: `-mcpu`, `-mattr`, and the attributes that say the same for one function.
 
+use crate::ir::{AttrSet, Module};
+
 /// One bit for each row of a target's [`FeatureTable`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Features(pub u64);
@@ -46,6 +48,12 @@ impl FeatureTable {
     pub fn of_processor(&self, name: &str) -> Option<Features> {
         let row = self.processors.iter().find(|row| row.0.split(' ').any(|known| known == name))?;
         Some(self.apply(Features::NONE, row.1))
+    }
+
+    /// What a function's attributes ask for.
+    pub fn of_function(&self, module: &Module, attributes: AttrSet) -> Features {
+        let processor = module.attr_string(attributes, "target-cpu").and_then(|name| self.of_processor(name));
+        self.apply(processor.unwrap_or_default(), module.attr_string(attributes, "target-features").unwrap_or(""))
     }
 
     pub fn baseline(&self) -> Features {

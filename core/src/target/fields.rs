@@ -386,8 +386,6 @@ macro_rules! rows {
         },)*];
 
         impl $opcodes {
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
             pub fn of(inst: &$crate::mir::Inst) -> Self {
                 Self::ALL[usize::from(inst.machine)]
             }

@@ -6,10 +6,13 @@ mod aarch64;
 mod arm;
 mod features;
 mod fields;
+mod fixed_point;
 mod machine;
 #[cfg(test)]
 mod reference;
 mod structured;
+#[cfg(test)]
+mod support_page;
 mod triple;
 mod wasm32;
 mod x86_64;
@@ -87,6 +90,11 @@ pub trait Target: Sync {
 
     /// Whether one register holds a value of this type.
     fn is_register_type(&self, features: Features, ty: Ty) -> bool;
+
+    /// The features that all functions get if one of them asks.
+    fn module_wide_features(&self) -> Features {
+        Features::NONE
+    }
 
     /// Whether the target has this type at all, in registers or in software.
     fn has_type(&self, ty: Ty) -> bool {

@@ -1,7 +1,7 @@
 //! Checks a target's encoder against `llvm-mc`: what our printer writes must assemble to our bytes and relocations.
 
 #[path = "../../../tests/support/tools.rs"]
-mod tools;
+pub mod tools;
 
 use super::Target;
 use crate::emit::{self, Encoded};

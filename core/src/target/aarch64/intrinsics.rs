@@ -8,6 +8,7 @@ use crate::lower::Lowering::{self, Custom};
 use crate::lower::abi::call_library;
 use crate::mir::*;
 use crate::prelude::*;
+use crate::target::fixed_point;
 use crate::target::structured::{load, load_and_splat, load_lane, store, store_lane};
 
 pub static INTRINSICS: &[(&str, Lowering)] = &[
@@ -25,6 +26,10 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("aarch64.neon.st2 aarch64.neon.st3 aarch64.neon.st4", Custom(|b, args, _| store(b, args, true))),
     ("aarch64.neon.st1x2 aarch64.neon.st1x3 aarch64.neon.st1x4", Custom(|b, args, _| store(b, args, false))),
     ("aarch64.neon.st2lane aarch64.neon.st3lane aarch64.neon.st4lane", Custom(store_lane)),
+    ("aarch64.neon.vcvtfxs2fp", Custom(|b, args, results| fixed_point::convert(b, G::SiToFp, args, results))),
+    ("aarch64.neon.vcvtfxu2fp", Custom(|b, args, results| fixed_point::convert(b, G::UiToFp, args, results))),
+    ("aarch64.neon.vcvtfp2fxs", Custom(|b, args, results| fixed_point::convert(b, G::FpToSiSat, args, results))),
+    ("aarch64.neon.vcvtfp2fxu", Custom(|b, args, results| fixed_point::convert(b, G::FpToUiSat, args, results))),
     ("aarch64.neon.tbl2 aarch64.neon.tbl3 aarch64.neon.tbl4", Custom(|b, args, _| look_up(b, None, args))),
     (
         "aarch64.neon.tbx2 aarch64.neon.tbx3 aarch64.neon.tbx4",

@@ -167,6 +167,8 @@ formats! {
         "class=1111001 U:1 group=0 D=d[4] size:2 Vn=n[3:0] Vd=d[3:0] opc:4 N=n[4] Q=1 M=m[4] o:1 Vm=m[3:0]";
     SAME_BITS = "{op} {d}, {n}, {m}", "d:quad n:quad m:quad",
         "class=1111001 U:1 group=0 D=d[4] size:2 Vn=n[3:0] Vd=d[3:0] opc=0001 N=n[4] Q=1 M=m[4] o=1 Vm=m[3:0]";
+    POLYNOMIAL = "{op}.p8 {d}, {n}, {m}", "d:quad n:quad m:quad",
+        "class=1111001 U=1 group=0 D=d[4] size=00 Vn=n[3:0] Vd=d[3:0] opc=1001 N=n[4] Q=1 M=m[4] o=1 Vm=m[3:0]";
     SAME_FLOAT = "{op}.f32 {d}, {n}, {m}", "d:quad n:quad m:quad",
         "class=1111001 U:1 group=0 D=d[4] op:1 sz=0 Vn=n[3:0] Vd=d[3:0] opc:4 N=n[4] Q=1 M=m[4] o:1 Vm=m[3:0]";
     PAIRWISE = "{op}.i{size} {d}, {n}, {m}", "d:low n:low m:low size:size",
@@ -177,6 +179,8 @@ formats! {
         "class=1111001 U:1 group=0 D=d[4] op:1 sz=0 Vn=n[3:0] Vd=d[3:0] opc:4 N=n[4] Q=0 M=m[4] o:1 Vm=m[3:0]";
     LONG_LOW = "{op}.{U}{size} {d}, {n}, {m}", "d:quad n:low m:low U:sign size:size",
         "class=1111001 U:1 group=1 D=d[4] size:2 Vn=n[3:0] Vd=d[3:0] opc:4 N=n[4] Q=0 M=m[4] o=0 Vm=m[3:0]";
+    LONG_POLYNOMIAL = "{op}.p8 {d}, {n}, {m}", "d:quad n:low m:low",
+        "class=1111001 U=0 group=1 D=d[4] size=00 Vn=n[3:0] Vd=d[3:0] opc=1110 N=n[4] Q=0 M=m[4] o=0 Vm=m[3:0]";
     LONG_HIGH = "{op}.{U}{size} {d}, {n}, {m}", "d:quad n:high m:high U:sign size:size",
         "class=1111001 U:1 group=1 D=d[4] size:2 Vn=n[3:0] Vd=d[3:0] opc:4 N=n[4] Q=0 M=m[4] o=0 Vm=m[3:0]";
     LONG_DOUBLING = "{op}.s{size} {d}, {n}, {m}", "d:quad n:low m:low size:middle_size",

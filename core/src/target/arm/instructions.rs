@@ -139,6 +139,8 @@ rows! {
     Vqdmulh "vqdmulh" [SAME_DOUBLING "0 1011 0"] "Gives the upper half of each doubled product, clamped.";
     Vqrdmulh "vqrdmulh" [SAME_DOUBLING "1 1011 0"] "Gives the rounded upper half of each doubled product, clamped.";
     Vmull "vmull" [LONG_LOW "1100"] "Multiplies the lower lanes into lanes twice as wide.";
+    VmulP "vmul_p" [POLYNOMIAL ""] "Multiplies bytes without carries.";
+    VmullP "vmull_p" [LONG_POLYNOMIAL ""] "Multiplies the lower bytes into twice the width, without carries.";
     VmullHigh "vmull_high" [LONG_HIGH "1100"] "Multiplies the upper lanes into lanes twice as wide.";
     Vqdmull "vqdmull" [LONG_DOUBLING "1101"] "Doubles the wide products of the lower lanes, and clamps.";
     Vmax "vmax" [SAME_SIGNED "0110 0", SAME_FLOAT "0 0 1111 0"] "Takes the larger of each pair of lanes.";

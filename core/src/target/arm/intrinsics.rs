@@ -7,6 +7,7 @@ use crate::lower::Lowering::{self, Custom, Formula};
 use crate::lower::abi::call_library;
 use crate::mir::*;
 use crate::prelude::*;
+use crate::target::fixed_point;
 use crate::target::structured::{load, load_and_splat, load_lane, store, store_lane};
 
 #[rustfmt::skip]
@@ -26,6 +27,10 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("arm.neon.vst2lane arm.neon.vst3lane arm.neon.vst4lane", Custom(|b, args, results| store_lane(b, &address_last(args, 1)?, results))),
     ("arm.neon.vtbl1 arm.neon.vtbl2 arm.neon.vtbl3 arm.neon.vtbl4", Custom(|b, args, _| look_up(b, None, args))),
     ("arm.neon.vtbx1 arm.neon.vtbx2 arm.neon.vtbx3 arm.neon.vtbx4", Custom(|b, args, _| look_up(b, args.first().copied(), args.get(1..)?))),
+    ("arm.neon.vcvtfxs2fp", Custom(|b, args, results| fixed_point::convert(b, G::SiToFp, args, results))),
+    ("arm.neon.vcvtfxu2fp", Custom(|b, args, results| fixed_point::convert(b, G::UiToFp, args, results))),
+    ("arm.neon.vcvtfp2fxs", Custom(|b, args, results| fixed_point::convert(b, G::FpToSiSat, args, results))),
+    ("arm.neon.vcvtfp2fxu", Custom(|b, args, results| fixed_point::convert(b, G::FpToUiSat, args, results))),
     ("arm.neon.vraddhn", Formula("half = lshr(W, 1); trunc.R(lshr(add(add(a, b), lshr(SIGN, half)), half))")),
     ("arm.neon.vrsubhn", Formula("half = lshr(W, 1); trunc.R(lshr(add(sub(a, b), lshr(SIGN, half)), half))")),
 ];

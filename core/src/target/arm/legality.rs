@@ -18,7 +18,7 @@ rules! {
 }
 
 const DIVIDES: Features = FEATURES.named("hwdiv-arm");
-const WORDS: Ty = Ty::I32.vector(4);
+const ONE_LONG: Ty = Ty::I64.vector(1);
 
 /// The run-time ABI's routines ignore the hard-float convention (RTABI32, section 5.1.2).
 const fn helper(name: &'static str) -> Action {
@@ -57,7 +57,7 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[Bitcast], Custom(to_doubles)).on(|ty, to| is_neon(ty) && to.scalar() == Ty::F64),
     expand(&[Bitcast], Custom(from_doubles)).on(|ty, to| ty.scalar() == Ty::F64 && is_neon(to)),
     expand(&[ICmp], Custom(compare_long_lanes)).on(|ty, to| ty == Ty::I64.vector(2) && to == ty),
-    expand(&[FCmp], Custom(compare_float_vectors)).on(|ty, to| ty == Ty::F32.vector(4) && to == WORDS),
+    expand(&[Intrinsic], Custom(in_first_lane)).on(|ty, to| ty == ONE_LONG || to == ONE_LONG),
     expand(&[Cttz, CttzNonZero], Formula("ctpop(and(not(a), sub(a, 1)))")).on(|ty, _| is_neon(ty)),
 ];
 
@@ -175,21 +175,12 @@ fn compare_long_lanes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     }])
 }
 
-/// The instructions test equality and order, and all fail for a NaN.
-fn compare_float_vectors(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    use FloatPredicate::*;
-    let Operand::FloatPredicate(predicate) = inst.inputs()[2] else { return None };
-    let text = match predicate {
-        One => "or(fogt(a, b), folt(a, b))",
-        Ord => "or(foge(a, b), folt(a, b))",
-        Uno => "not(ford(a, b))",
-        Ueq => "not(fone(a, b))",
-        Ugt => "not(fole(a, b))",
-        Uge => "not(folt(a, b))",
-        Ult => "not(foge(a, b))",
-        Ule => "not(fogt(a, b))",
-        Une => "not(foeq(a, b))",
-        _ => return None,
-    };
-    Some(smallvec![formula(b, text, &[inst.arg(0), inst.arg(1)])])
+/// Runs an intrinsic on `<1 x i64>` as the one on a whole Q register.
+fn in_first_lane(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let whole = |ty: Ty| if ty == ONE_LONG { ty.vector(2) } else { ty };
+    let to = b.func.ty(inst.results().next().filter(|_| inst.defs == 1)?);
+    let widened = |arg| if b.func.ty(arg) == ONE_LONG { resized(b, arg, 2) } else { arg };
+    let inputs: Vec<Operand> = inst.args().map(widened).map(Operand::from).collect();
+    let result = b.define(inst.with_ty(whole(inst.ty)), whole(to), &inputs);
+    Some(smallvec![if to == ONE_LONG { resized(b, result, 1) } else { result }])
 }

@@ -5,7 +5,6 @@ use super::operands::{float_immediate, keyword, modified_immediate};
 use super::registers::r;
 use crate::mir::Operand::Imm;
 use crate::mir::*;
-use crate::prelude::*;
 use crate::select::Matcher::{Make, Partial, Total};
 use crate::select::{Match, NamedMatcher};
 

@@ -1,6 +1,6 @@
 //! The `emit` stage, and the text of final instructions. What a symbol decides is left as five bytes to patch.
 
-use super::instructions::{Kind, TYPES, W, row, type_code};
+use super::instructions::{Kind, TYPES, W, row, type_code, type_name};
 use super::signature;
 use crate::emit::{Encoded, Relocation};
 use crate::mir::*;
@@ -89,7 +89,7 @@ impl Encoder<'_> {
         self.number("groups", groups.clone().count() as u64);
         for (ty, count) in groups {
             self.number("count", count as u64);
-            self.field("type", |out| out.push(type_code(ty)), |_| ty.to_string());
+            self.field("type", |out| out.push(type_code(ty)), |_| type_name(ty).to_owned());
         }
     }
 
@@ -100,10 +100,15 @@ impl Encoder<'_> {
             self.header(inst.operands.get(1..)?);
             return Some(());
         }
-        let code = row.code(ty)?.to_be_bytes();
-        self.field("opcode", |out| out.extend_from_slice(&code[usize::from(code[0] == 0)..]), |_| row.help.to_owned());
+        row.code(ty)?;
+        self.field("opcode", |out| row.write_code(ty, out), |_| row.help.to_owned());
         match (row.kind, inst.operands) {
             (Kind::Pure | Kind::Effect, []) => self.depth = self.depth.saturating_sub(W::End.is(&inst).into()),
+            (Kind::Constant | Kind::Shuffle, words) if ty.is_vector() => {
+                let bytes = vector_bytes(words);
+                self.field("bytes", |out| out.extend(bytes), |_| vector_immediate(row.kind, bytes));
+            }
+            (Kind::Lane, &[Imm(lane)]) => self.number("lane", lane as u64),
             (Kind::Constant, &[Imm(bits)]) => {
                 let write = |out: &mut Vec<u8>| match ty.is_float() {
                     true => out.extend_from_slice(&bits.to_le_bytes()[..ty.bytes() as usize]),
@@ -192,6 +197,21 @@ pub fn constant(ty: Ty, bits: i64) -> String {
     }
 }
 
+/// Sixteen bytes from two words, low first. A missing word is zero.
+fn vector_bytes(words: &[Operand]) -> [u8; 16] {
+    let word = |index| if let Some(&Operand::Imm(word)) = words.get(index) { word as u64 } else { 0 };
+    (u128::from(word(1)) << 64 | u128::from(word(0))).to_le_bytes()
+}
+
+/// The bytes of a vector constant or a shuffle, as the text format writes them.
+pub fn vector_immediate(kind: Kind, bytes: [u8; 16]) -> String {
+    if kind == Kind::Shuffle {
+        return bytes.map(|byte| byte.to_string()).join(" ");
+    }
+    let words = [0, 32, 64, 96].map(|shift| format!("{:#010x}", (u128::from_le_bytes(bytes) >> shift) as u32));
+    format!("i32x4 {}", words.join(" "))
+}
+
 pub fn show(cx: &Context, inst: InstRef) -> String {
     let (row, mut text) = (row(&inst), String::new());
     put!(text, "{}", row.mnemonic(inst.ty));
@@ -199,7 +219,10 @@ pub fn show(cx: &Context, inst: InstRef) -> String {
         (Kind::Header, [Operand::Symbol(ty, ..), counts @ ..]) => {
             text.push_str(&signature::show(&cx.unit, *ty));
             local_groups(counts)
-                .for_each(|(ty, count)| put!(text, " (local{})", format!(" {ty}").repeat(count as usize)));
+                .for_each(|(ty, count)| put!(text, " (local{})", format!(" {}", type_name(ty)).repeat(count as usize)));
+        }
+        (Kind::Constant | Kind::Shuffle, words) if inst.ty.is_vector() => {
+            put!(text, " {}", vector_immediate(row.kind, vector_bytes(words)));
         }
         (Kind::Constant, &[Operand::Imm(bits)]) => put!(text, " {}", constant(inst.ty, bits)),
         (Kind::Load(_) | Kind::Store(_), [Operand::Imm(0)]) => {}

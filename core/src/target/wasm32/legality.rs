@@ -1,5 +1,6 @@
 //! Operations that wasm32 does by a detour of its own, its intrinsics, and the operand tests that its patterns name.
 
+use super::instructions::V128;
 use super::soft_float;
 use crate::legalize::Action::{Custom, Formula};
 use crate::legalize::{Expansion, Parts, divide_by_loop, expand};
@@ -9,7 +10,7 @@ use crate::mir::*;
 use crate::object::SymbolKind;
 use crate::prelude::*;
 use crate::select::Matcher::{Partial, Total};
-use crate::select::{Match, NamedMatcher};
+use crate::select::{Match, NamedMatcher, byte_mask};
 
 fn is_soft(ty: Ty) -> bool {
     ty == Ty::F128 || ty == Ty::F16
@@ -81,8 +82,18 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("get.rounding", Lowering::Custom(|b, _, results| Some(smallvec![b.func.int(*results.first()?, 1)]))),
     ("readcyclecounter", Lowering::Custom(|b, _, results| Some(smallvec![b.func.int(*results.first()?, 0)]))),
     ("clear_cache", Lowering::Custom(|_, _, _| Some(SmallVec::new()))),
+    ("wasm.shuffle", Lowering::Custom(shuffle_bytes)),
     ("frameaddress", Lowering::Custom(frame_address)),
 ];
+
+/// An index that is undefined or out of range picks any byte.
+fn shuffle_bytes(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<SmallVec<[Reg; 2]>> {
+    let (&[first, second], indices) = args.split_first_chunk()?;
+    ([first, second].map(|vector| b.func.ty(vector)) == [V128; 2] && indices.len() == 16).then_some(())?;
+    let entry = |&index| b.func.constant_part(index, 0).map(|byte| (byte & 31) as i32);
+    let mask: Vec<i32> = indices.iter().map(entry).collect::<Option<_>>()?;
+    Some(smallvec![b.shuffle(first, second, &mask)])
+}
 
 /// The shadow stack has no frame records to follow.
 fn frame_address(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<SmallVec<[Reg; 2]>> {
@@ -94,7 +105,22 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("place", Partial(|m, operand| place(m, operand.reg()?).map(Operand::Memory))),
     ("addr", Total(address)),
     ("function", Partial(function)),
+    ("low_word", Partial(|m, operand| word(&m.cx.func.constant_bytes(operand.reg()?)?, 0))),
+    ("high_word", Partial(|m, operand| word(&m.cx.func.constant_bytes(operand.reg()?)?, 1))),
+    ("low_picks", Total(|m, operand| word(&picks(m, operand), 0))),
+    ("high_picks", Total(|m, operand| word(&picks(m, operand), 1))),
 ];
+
+/// A vector immediate is two operands.
+fn word(bytes: &[u8], index: usize) -> Option<Operand> {
+    bytes.as_chunks().0.get(index).map(|&word| Operand::Imm(i64::from_le_bytes(word)))
+}
+
+/// A byte that may be anything keeps its place in its lane, so that engines still see a shuffle of whole lanes.
+fn picks(m: &Match, mask: Operand) -> SmallVec<[u8; 16]> {
+    let (bytes, size) = (byte_mask(&m.cx.func, m.ty, mask), m.ty.scalar().bytes() as u8);
+    (0..).zip(bytes).map(|(place, byte)| u8::try_from(byte).unwrap_or(place % size)).collect()
+}
 
 fn place(m: &Match, value: Reg) -> Option<Address> {
     match m.cx.func.def(value) {

@@ -18,11 +18,11 @@ const MAX_LOCALS: u32 = 50_000;
 pub struct Locals {
     /// For each value: the column of its type, or [`PARAMETER`]; and its number among those.
     colours: Vec<(u8, u32)>,
-    counts: [u32; 5],
+    counts: [u32; TYPES.len() + 1],
     values: usize,
 }
 
-const PARAMETER: u8 = 4;
+const PARAMETER: u8 = TYPES.len() as u8;
 const UNCOLOURED: (u8, u32) = (u8::MAX, 0);
 
 /// For each value, the last item at which it is alive. One that comes from before a loop lives to the loop's end.
@@ -57,8 +57,8 @@ fn ends(code: &Sequence, items: &[Item], values: usize) -> Vec<usize> {
 impl Locals {
     pub fn assign(func: &Function, code: &Sequence, items: &[Item]) -> Self {
         let ends = ends(code, items, func.values.len());
-        let mut locals = Self { colours: vec![UNCOLOURED; ends.len()], counts: [0; 5], values: 0 };
-        let (mut alive, mut free) = (BinaryHeap::new(), [const { Vec::new() }; 4]);
+        let mut locals = Self { colours: vec![UNCOLOURED; ends.len()], counts: Default::default(), values: 0 };
+        let (mut alive, mut free) = (BinaryHeap::new(), [const { Vec::new() }; TYPES.len()]);
         for parameter in code.get(0).results() {
             locals.colours[parameter.index()] = locals.fresh(PARAMETER);
             alive.push(Reverse((ends[parameter.index()], parameter)));
@@ -101,7 +101,7 @@ impl Locals {
         ensure!(total <= MAX_LOCALS, Limit, cx.origin, "a wasm function is limited to {MAX_LOCALS} locals");
         explain!(cx, COLOUR, "The parameters and {} other values share {total} locals.", self.values);
         let counts = self.counts[..TYPES.len()].iter().map(|&count| Operand::Imm(count.into()));
-        cx.push(header.inst, &header.inputs().iter().copied().chain(counts).collect::<SmallVec<[Operand; 5]>>());
+        cx.push(header.inst, &header.inputs().iter().copied().chain(counts).collect::<SmallVec<[Operand; 6]>>());
         Ok(())
     }
 }

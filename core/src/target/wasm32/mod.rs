@@ -5,6 +5,8 @@
 
 mod abi;
 mod emit;
+#[cfg(test)]
+mod encoding_tests;
 mod frame;
 mod instructions;
 mod irreducible;
@@ -27,6 +29,7 @@ use crate::options::Options;
 use crate::pipeline::Pass;
 use crate::prelude::*;
 use abi::Dialect;
+use instructions::{SHAPES, TYPES};
 
 pub struct Wasm32 {
     info: &'static Info,
@@ -47,9 +50,21 @@ static STAND_ALONE: [Wasm32; 4] =
     [form!(Wasm, STAND_ALONE), form!(Plain64, STAND_ALONE), form!(SystemV, STAND_ALONE), form!(Aapcs64, STAND_ALONE)];
 
 const FEATURES: FeatureTable = FeatureTable {
-    features: &[("bulk-memory", ""), ("sign-ext", ""), ("nontrapping-fptoint", ""), ("tail-call", "")],
-    processors: &[("generic lime1", "+bulk-memory,+sign-ext,+nontrapping-fptoint"), ("bleeding-edge", "+tail-call")],
+    features: &[
+        ("bulk-memory", ""),
+        ("sign-ext", ""),
+        ("nontrapping-fptoint", ""),
+        ("tail-call", ""),
+        ("simd128", ""),
+        ("relaxed-simd", "simd128"),
+    ],
+    processors: &[
+        ("generic lime1", "+bulk-memory,+sign-ext,+nontrapping-fptoint"),
+        ("bleeding-edge", "+tail-call,+relaxed-simd"),
+    ],
 };
+
+const SIMD: Features = FEATURES.named("simd128");
 
 #[rustfmt::skip]
 static PASSES: &[Pass] = &[
@@ -85,7 +100,7 @@ const fn info(dialect: Dialect, expansions: &'static [Expansion]) -> Info {
         intrinsics: legality::INTRINSICS,
         expansions,
         banks: None,
-        patterns: &[include_str!("scalar.patterns")],
+        patterns: &[include_str!("scalar.patterns"), include_str!("vector.patterns")],
         matchers: legality::MATCHERS,
         conditions: &[],
         late_passes: PASSES,
@@ -128,8 +143,13 @@ impl Target for Wasm32 {
         Ok(Box::new(output::Program::new(file_type, self.dialect)))
     }
 
-    fn is_register_type(&self, _: Features, ty: Ty) -> bool {
-        instructions::TYPES.contains(&ty)
+    fn is_register_type(&self, features: Features, ty: Ty) -> bool {
+        if ty.is_vector() { features.contains(SIMD) && SHAPES.contains(&ty) } else { TYPES.contains(&ty) }
+    }
+
+    /// Vectors are passed differently with SIMD, and an engine takes or refuses a whole module anyway.
+    fn module_wide_features(&self) -> Features {
+        SIMD
     }
 
     fn opcode(&self, name: &str) -> Option<u16> {

@@ -3,7 +3,7 @@
 //! A spelling is a letter for each parameter, a colon, and a letter for the result: `iI:F`. The letters are those
 //! of [`LETTERS`], and `.` for the address of a variadic function's buffer.
 
-use super::instructions::TYPES;
+use super::instructions::{TYPES, type_name};
 use crate::ir::{GlobalId, Module, Type};
 use crate::legalize::register_parts;
 use crate::mir::*;
@@ -11,7 +11,7 @@ use crate::object::{Binding, SymbolData, Unit};
 use crate::prelude::*;
 
 /// For each of [`TYPES`].
-const LETTERS: &[u8; 4] = b"iIfF";
+const LETTERS: &[u8; TYPES.len()] = b"iIfFv";
 pub const BUFFER: u8 = b'.';
 /// Starts the symbol's name. No name in the input can hold it.
 const MARK: u8 = 0;
@@ -63,7 +63,7 @@ pub fn show(unit: &Unit, ty: Symbol) -> String {
     let mut text = String::new();
     for (word, letters) in ["param", "result"].into_iter().zip(sides(unit, ty)).filter(|side| !side.1.is_empty()) {
         put!(text, " ({word}");
-        letters.iter().for_each(|&letter| put!(text, " {}", type_of(letter)));
+        letters.iter().for_each(|&letter| put!(text, " {}", type_name(type_of(letter))));
         text.push(')');
     }
     text

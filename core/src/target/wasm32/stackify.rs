@@ -33,7 +33,7 @@ enum Order {
 fn order(inst: &Inst) -> Order {
     match row(inst).kind {
         _ if inst.op == G::Copy || inst.has_effects() => Order::Writes,
-        Kind::Pure | Kind::Constant => Order::Free,
+        Kind::Pure | Kind::Constant | Kind::Lane | Kind::Shuffle => Order::Free,
         Kind::Load(_) => Order::Reads,
         _ => Order::Writes,
     }

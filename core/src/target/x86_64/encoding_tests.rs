@@ -123,7 +123,8 @@ fn check(syntax: &str, has_avx: bool) {
         Listing::new(&X86_64, &["-x86-asm-syntax", syntax, if has_avx { "-mattr=+avx" } else { "-mattr=+sse2" }]);
     for row in ROWS {
         for form in row.forms.iter().filter(|form| {
-            !form.opcode().is_empty() && if has_avx { form.is_vex || form.has_vex_twin() } else { !form.is_vex }
+            !form.opcode().is_empty()
+                && if has_avx { form.is_vex || form.has_vex_twin() } else { !form.is_vex && form.widths[0] }
         }) {
             let added: usize =
                 types(row, form, has_avx).into_iter().map(|ty| add_form(&mut listing, row, form, ty, has_avx)).sum();

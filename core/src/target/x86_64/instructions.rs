@@ -158,6 +158,13 @@ instructions! {
         Cvtsd2ss "cvtsd2ss", "x xm64: F2 0F 5A", "Rounds a double to a float.";
         Cvtps2pd "cvtps2pd", "x xm64: U 0F 5A", "Converts the low two floats to doubles.";
         Cvtpd2ps "cvtpd2ps", "x128 xm: U Y 66 0F 5A", "Rounds two doubles to floats.";
+        Cvtdq2pd "cvtdq2pd", "x xm64: U F3 0F E6", "Converts the low two integers to doubles.";
+        Pmovzxbw "pmovzxbw", "x xm64: U 66 0F 38 30 | x xm128: U Y1 66 0F 38 30", "Widens the lower lanes with zeroes.";
+        Pmovzxwd "pmovzxwd", "x xm64: U 66 0F 38 33 | x xm128: U Y1 66 0F 38 33", "Widens the lower lanes with zeroes.";
+        Pmovzxdq "pmovzxdq", "x xm64: U 66 0F 38 35 | x xm128: U Y1 66 0F 38 35", "Widens the lower lanes with zeroes.";
+        Pmovsxbw "pmovsxbw", "x xm64: U 66 0F 38 20 | x xm128: U Y1 66 0F 38 20", "Widens the lower lanes with their signs.";
+        Pmovsxwd "pmovsxwd", "x xm64: U 66 0F 38 23 | x xm128: U Y1 66 0F 38 23", "Widens the lower lanes with their signs.";
+        Pmovsxdq "pmovsxdq", "x xm64: U 66 0F 38 25 | x xm128: U Y1 66 0F 38 25", "Widens the lower lanes with their signs.";
         Cvtdq2ps "cvtdq2ps", "x xm: U Y 0F 5B", "Converts four integers to floats.";
         Cvttps2dq "cvttps2dq", "x xm: U Y F3 0F 5B", "Converts four floats to integers, towards zero.";
         Shufps "shufps", "x xm ib: Y 0F C6", "Picks two 32-bit lanes from each operand.";

@@ -1,16 +1,23 @@
 //! Operations that x86-64 does by a detour of its own.
 
+use super::FEATURES;
 use crate::legalize::Action::{Custom, Formula};
-use crate::legalize::{Expansion, Parts, expand};
+use crate::legalize::{Expansion, Parts, constant_lanes, expand};
 use crate::mir::G::*;
 use crate::mir::*;
 use crate::prelude::*;
+use crate::select::covers;
 
 const V4I32: Ty = Ty::I32.vector(4);
+const V8I16: Ty = Ty::I16.vector(8);
 const V16I8: Ty = Ty::I8.vector(16);
 
 fn is_sse_scalar(ty: Ty) -> bool {
     ty == Ty::F32 || ty == Ty::F64
+}
+
+fn is_vector_of(ty: Ty, lane: Ty) -> bool {
+    ty.scalar() == lane && matches!(ty.bits(), 128 | 256)
 }
 
 #[rustfmt::skip]
@@ -27,17 +34,18 @@ pub static EXPANSIONS: &[Expansion] = &[
         .on(|ty, to| to == Ty::I64 && (is_sse_scalar(ty) || ty == Ty::F80)),
     expand(&[UiToFp], Formula("fadd(fmul(sitofp.R(lshr(a, 16)), 65536), sitofp.R(and(a, 0xFFFF)))"))
         .on(|ty, to| ty == V4I32 && to == Ty::F32.vector(4)),
+    expand(&[FpToUi], Formula("low = fptosi.R(a); or(low, and(fptosi.R(fsub(a, 2147483648.0)), ashr(low, 31)))"))
+        .on(|ty, to| is_vector_of(ty, Ty::F32) && to == ty.as_int()),
+    expand(&[FpToUiLow], Formula("low = fptosi_low.R(a); or(low, and(fptosi_low.R(fsub(a, 2147483648.0)), ashr(low, 31)))")),
 
     expand(&[Select], Custom(select_float)).on(|ty, _| is_sse_scalar(ty)),
-    expand(&[ICmp], Custom(compare_vectors)).on(|ty, to| ty.is_vector() && ty == to),
-    expand(&[FCmp], Custom(compare_float_vectors)).on(|ty, to| ty.is_vector() && ty.as_int() == to),
 
-    // There are no shifts or multiplications of bytes, so these go through 16-bit lanes.
-    expand(&[Mul], Formula("trunc.T(mul(anyext.wide(a), anyext.wide(b)))")).on(|ty, _| ty == V16I8),
-    expand(&[Shl], Formula("trunc.T(shl(anyext.wide(a), zext.wide(b)))")).on(|ty, _| ty == V16I8),
-    expand(&[LShr], Formula("trunc.T(lshr(zext.wide(a), zext.wide(b)))")).on(|ty, _| ty == V16I8),
-    expand(&[AShr], Formula("trunc.T(ashr(sext.wide(a), zext.wide(b)))")).on(|ty, _| ty == V16I8),
-    expand(&[AShr], Formula("sign = lshr(SIGN, b); sub(xor(lshr(a, b), sign), sign)")).on(|ty, _| ty == Ty::I64.vector(2)),
+    expand(&[Shl, LShr], Custom(shift_bytes)).on(|ty, _| is_vector_of(ty, Ty::I8)),
+    expand(&[AShr], Formula("sign = lshr(SIGN, b); sub(xor(lshr(a, b), sign), sign)"))
+        .on(|ty, _| is_vector_of(ty, Ty::I8) || is_vector_of(ty, Ty::I64)),
+    expand(&[InsertLane], Custom(insert_byte)).on(|ty, _| ty == V16I8).lacking(FEATURES.named("sse4.1")),
+    expand(&[Shuffle], Custom(shuffle_words)).on(|ty, to| ty == V8I16 && to == ty).lacking(FEATURES.named("ssse3")),
+    expand(&[Shuffle], Custom(shuffle_bytes)).on(|ty, to| ty == V16I8 && to == ty).lacking(FEATURES.named("ssse3")),
 ];
 
 /// `cmov` works on general registers only. Bank selection keeps the copies to and from them few.
@@ -46,29 +54,52 @@ fn select_float(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     Some(Parts::from_slice(&evaluate(b, "bitcast.R(select(a, bitcast.int(b), bitcast.int(c)))", &inputs, inst.ty)))
 }
 
-/// Only `eq` and `sgt` exist. Flipping the sign bits turns an unsigned order into a signed one.
-fn compare_vectors(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    use IntPredicate::*;
-    let Operand::IntPredicate(predicate) = inst.inputs()[2] else { return None };
-    let text = match predicate {
-        Eq | Sgt => return None,
-        Slt => "sgt(b, a)",
-        Ne => "not(eq(a, b))",
-        Sge => "not(sgt(b, a))",
-        Sle => "not(sgt(a, b))",
-        Ugt => "sgt(xor(a, SIGN), xor(b, SIGN))",
-        Ult => "ugt(b, a)",
-        Uge => "not(ugt(b, a))",
-        Ule => "not(ugt(a, b))",
-    };
-    Some(smallvec![formula(b, text, &[inst.arg(0), inst.arg(1)])])
+/// Nothing shifts bytes, so pairs of them are shifted, and the bits that cross over are cleared.
+fn shift_bytes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let amount = b.func.constant(inst.arg(1))? & 7;
+    let pairs = b.convert(Bitcast, Ty::I16.vector(inst.ty.lanes() / 2), inst.arg(0));
+    let moved = b.binary(inst.op, pairs, amount);
+    let bytes = b.convert(Bitcast, inst.ty, moved);
+    Some(smallvec![b.binary(And, bytes, if inst.op == Shl { 0xFF << amount } else { 0xFF >> amount })])
 }
 
-fn compare_float_vectors(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let text = match inst.inputs()[2] {
-        Operand::FloatPredicate(FloatPredicate::One) => "and(ford(a, b), fune(a, b))",
-        Operand::FloatPredicate(FloatPredicate::Ueq) => "or(funo(a, b), foeq(a, b))",
-        _ => return None,
-    };
-    Some(smallvec![formula(b, text, &[inst.arg(0), inst.arg(1)])])
+/// SSE2 inserts only 16-bit lanes.
+fn insert_byte(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let lane = b.func.unsigned(inst.arg(2)).filter(|&lane| lane < 16)? as u32;
+    if lane == 0 && b.func.def(inst.arg(0)) == Def::Undef {
+        return None;
+    }
+    let (words, byte) = (b.convert(Bitcast, V8I16, inst.arg(0)), b.convert(Trunc, Ty::I8, inst.arg(1)));
+    let text = ["or(and(a, 0xFF00), zext.T(b))", "or(and(a, 0xFF), shl(anyext.T(b), 8))"][lane as usize % 2];
+    let old = b.extract_lane(words, lane / 2);
+    let new = formula(b, text, &[old, byte]);
+    let words = b.insert_lane(words, new, lane / 2);
+    Some(smallvec![b.convert(Bitcast, V16I8, words)])
+}
+
+/// The mask of a shuffle that no pattern covers, if it draws on the first vector alone.
+fn awkward_mask(b: &dyn Builder, inst: InstRef) -> Option<SmallVec<[i32; 32]>> {
+    let mask = b.func.mask(inst.arg(2));
+    (mask.iter().all(|&entry| entry < inst.ty.lanes() as i32) && !covers(b, inst)).then_some(mask)
+}
+
+/// SSE2 moves 16-bit lanes only within their half, so those that cross come from a copy with the halves swapped.
+fn shuffle_words(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let (mask, value) = (awkward_mask(b, inst)?, inst.arg(0));
+    let swapped = b.shuffle(value, value, &[4, 5, 6, 7, 0, 1, 2, 3]);
+    let pick = |(lane, entry): (i32, i32)| if entry < 0 || entry / 4 == lane / 4 { entry } else { 8 + (entry ^ 4) };
+    Some(smallvec![b.shuffle(value, swapped, &(0..).zip(mask).map(pick).collect::<Vec<_>>())])
+}
+
+/// One shuffle of 16-bit lanes fetches the even bytes of the result, and another the odd ones.
+fn shuffle_bytes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let (mask, words) = (awkward_mask(b, inst)?, b.convert(Bitcast, V8I16, inst.arg(0)));
+    let halves = [(0, "and(select(b, lshr(a, 8), a), 0xFF)"), (1, "and(select(b, a, shl(a, 8)), 0xFF00)")];
+    let halves = halves.map(|(parity, text)| {
+        let entry = |lane: usize| mask[2 * lane + parity];
+        let fetched = b.shuffle(words, words, &(0..8).map(|lane| entry(lane) >> 1).collect::<Vec<_>>());
+        let is_upper = constant_lanes(b, V8I16, |lane| -i64::from(entry(lane) & 1));
+        formula(b, text, &[fetched, is_upper])
+    });
+    Some(Parts::from_slice(&evaluate(b, "bitcast.R(or(a, b))", &halves, V16I8)))
 }

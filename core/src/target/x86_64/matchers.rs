@@ -60,6 +60,12 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ),
     ("dwords", Partial(|m, operand| four_lanes(&regrouped(m, operand, 4)?, [0, 0]))),
     ("dwords_of_both", Partial(|m, operand| four_lanes(&regrouped(m, operand, 4)?, [0, 4]))),
+    (
+        "words_in_halves",
+        Partial(|m, operand| half_words(m, operand, 0).and(half_words(m, operand, 4)).and(Some(operand))),
+    ),
+    ("low_words", Total(|m, operand| half_words(m, operand, 0))),
+    ("high_words", Total(|m, operand| half_words(m, operand, 4))),
     ("byte_shift", Partial(byte_shift)),
     ("bytes_of_first", Make(|cx, ty, operand| pooled(byte_indices(&mut cx.func, ty, operand, 0)))),
     ("bytes_of_second", Make(|cx, ty, operand| pooled(byte_indices(&mut cx.func, ty, operand, 16)))),
@@ -160,6 +166,11 @@ fn four_lanes(mask: &[i32], firsts: [i32; 2]) -> Option<Operand> {
             .map(|pick| pick << (2 * lane))
     });
     picks.sum::<Option<i32>>().map(|control| Operand::Imm(control.into()))
+}
+
+/// The control for the four 16-bit lanes from `first`, if they draw only on each other.
+fn half_words(m: &Match, operand: Operand, first: usize) -> Option<Operand> {
+    four_lanes(regrouped(m, operand, 2)?.get(first..first + 4)?, [first as i32; 2])
 }
 
 /// A shuffle that moves the first vector down by some bytes.

@@ -57,16 +57,16 @@ impl Body {
 
     /// `immediates` are unsigned numbers.
     pub fn put(&mut self, opcode: W, ty: Ty, immediates: &[u64]) -> &mut Self {
-        self.bytes.extend(ROWS[opcode as usize].code(ty).map(|code| code as u8));
+        ROWS[opcode as usize].write_code(ty, &mut self.bytes);
         immediates.iter().for_each(|&number| unsigned(&mut self.bytes, number));
         self
     }
 
     pub fn constant(&mut self, ty: Ty, number: i64) -> &mut Self {
         self.put(W::Const, ty, &[]);
-        match ty.is_float() {
-            true => self.bytes.extend_from_slice(&number.to_le_bytes()[..ty.bytes() as usize]),
-            false => signed(&mut self.bytes, number),
+        match ty.is_int() {
+            false => self.bytes.extend_from_slice(&i128::from(number).to_le_bytes()[..ty.bytes() as usize]),
+            true => signed(&mut self.bytes, number),
         }
         self
     }

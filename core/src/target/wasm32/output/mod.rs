@@ -131,6 +131,7 @@ impl Writer for Program {
             Kind::Pure | Kind::Constant | Kind::Local | Kind::Global | Kind::Scope | Kind::Branch | Kind::Table => {
                 false
             }
+            Kind::Lane | Kind::Shuffle => false,
             _ => !W::End.is(inst) && !W::Drop.is(inst),
         };
         let sites = cx.func.code.insts.iter().zip(&encoded.starts).take_while(|_| !self.is_object());

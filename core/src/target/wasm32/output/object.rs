@@ -1,7 +1,7 @@
 //! A relocatable object, by the WebAssembly tool conventions (Linking.md, version 2).
 
 use super::super::emit::STACK_POINTER;
-use super::binary::{Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, section, type_section};
+use super::binary::{Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, patch, section, type_section};
 use super::*;
 use crate::ir::Visibility;
 
@@ -66,7 +66,18 @@ pub fn write(program: &Program, unit: &Unit) -> Result<Vec<u8>> {
             out.sized(name).raw(&[Extern::Function as u8]).number(object.functions.of(symbol));
         })
     });
-    let (_, bodies) = code_section(&mut out, &program.functions);
+    let (code, bodies) = code_section(&mut out, &program.functions);
+    // The linker rewrites these numbers, but with them the object is a valid module by itself.
+    for (function, start) in program.functions.iter().zip(&bodies) {
+        for entry in &function.relocations {
+            let number = match entry.kind {
+                FUNCTION_INDEX => object.functions.of(program.resolve(entry.symbol).0),
+                TYPE_INDEX => types.of(entry.symbol),
+                _ => continue,
+            };
+            patch(&mut out.0[code + start..], entry, number.into());
+        }
+    }
     let mut contents = Vec::new();
     out.section(section::DATA, |out| {
         out.list(program.data.iter().zip(addresses), |out, (data, address)| {

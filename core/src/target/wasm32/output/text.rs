@@ -1,7 +1,7 @@
 //! A module in the text format. Its instructions are decoded from the final bytes, so the two cannot differ.
 
-use super::super::emit::{STACK_POINTER, constant};
-use super::super::instructions::{ROWS, Row, TYPES};
+use super::super::emit::{STACK_POINTER, constant, vector_immediate};
+use super::super::instructions::{ROWS, Row, SHAPES, TYPES, type_name};
 use super::super::signature;
 use super::binary::Extern;
 use super::module::Linked;
@@ -42,7 +42,9 @@ struct Printer {
 pub fn write(linked: &Linked) -> String {
     let Linked { program, unit, functions, types, variables, .. } = linked;
     let variable_names = variables.order.iter().map(|&variable| unit.symbols[variable].display_name().into_owned());
-    let coded = |row: &'static Row| TYPES.into_iter().rev().filter_map(move |ty| Some((row.code(ty)?, (row, ty))));
+    let coded = |row: &'static Row| {
+        TYPES.into_iter().chain(SHAPES).rev().filter_map(move |ty| Some((row.code(ty)?, (row, ty))))
+    };
     let mut p = Printer {
         text: "(module\n".to_owned(),
         functions: identifiers(functions.order.iter().map(|&function| linked.name(function).into_owned())),
@@ -117,13 +119,13 @@ impl Printer {
     fn body(&mut self, code: &mut Reader) {
         for _ in 0..code.number() {
             let (count, ty) = (code.number(), TYPES[usize::from(0x7F - code.byte())]);
-            put!(self.text, "\n    (local{})", format!(" {ty}").repeat(count));
+            put!(self.text, "\n    (local{})", format!(" {}", type_name(ty)).repeat(count));
         }
         let mut depth = 0;
         // The last byte is the `end` that the closing parenthesis stands for.
         while code.0.len() > 1 {
             let first = u16::from(code.byte());
-            let (row, ty) = self.rows[&if first == 0xFC { first << 8 | u16::from(code.byte()) } else { first }];
+            let (row, ty) = self.rows[&if first >= 0xFC { first << 8 | code.number() as u16 } else { first }];
             depth -= usize::from(row.opcode == W::End);
             put!(self.text, "\n{:1$}{2}", "", 4 + 2 * depth.min(MAX_INDENT), row.mnemonic(ty));
             depth += usize::from(row.kind == Kind::Scope);
@@ -135,13 +137,16 @@ impl Printer {
     fn immediates(&mut self, code: &mut Reader, row: &Row, ty: Ty) {
         match row.kind {
             Kind::Pure | Kind::Effect | Kind::Header => {}
-            Kind::Constant if ty.is_float() => {
+            Kind::Constant if !ty.is_vector() && ty.is_float() => {
                 let bits = (0..ty.bytes()).fold(0, |bits, place| bits | i64::from(code.byte()) << (8 * place));
                 put!(self.text, " {}", constant(ty, bits));
             }
-            Kind::Constant => {
+            Kind::Constant if !ty.is_vector() => {
                 let (number, bits) = code.leb128();
                 put!(self.text, " {}", constant(ty, sign_extend(number, bits)));
+            }
+            Kind::Constant | Kind::Shuffle => {
+                put!(self.text, " {}", vector_immediate(row.kind, [(); 16].map(|()| code.byte())));
             }
             Kind::Load(_) | Kind::Store(_) => {
                 let (align, offset) = (code.number() as u32, code.number());
@@ -150,7 +155,7 @@ impl Printer {
             }
             Kind::Memory(count) => (0..count).for_each(|_| _ = code.byte()),
             Kind::Scope => _ = code.byte(),
-            Kind::Local | Kind::Branch => put!(self.text, " {}", code.number()),
+            Kind::Local | Kind::Branch | Kind::Lane => put!(self.text, " {}", code.number()),
             Kind::Table => (0..=code.number()).for_each(|_| put!(self.text, " {}", code.number())),
             Kind::Global => put!(self.text, " {}", self.globals[code.number()]),
             Kind::Call => put!(self.text, " {}", self.functions[code.number()]),

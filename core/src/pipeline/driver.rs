@@ -51,12 +51,8 @@ impl<'a> Work<'a> {
         })
     }
 
-    pub fn read(&mut self) -> Result {
-        self.front.read(&mut self.module, self.function)
-    }
-
-    pub fn edit(&mut self, pass: IrPass) -> Result {
-        self.front.edit(pass, &mut self.module, self.function, &mut self.cx.recorder)
+    pub fn on_ir(&mut self, pass: Option<IrPass>) -> Result {
+        self.front.run(pass, &mut self.module, self.function, &mut self.cx.recorder)
     }
 
     pub fn translate(&mut self) -> Result {
@@ -92,7 +88,11 @@ impl<'a> Work<'a> {
         if let Some((now, start)) = clock.zip(start) {
             self.add_time(pass.id, now() - start);
         }
-        if self.cx.settings.verifies && pass.gives != Form::Ir {
+        // The stages on IR verify and record their own results.
+        if pass.gives == Form::Ir {
+            return Ok(());
+        }
+        if self.cx.settings.verifies {
             mir::verify::check(&self.cx, pass.gives)?;
         }
         if self.cx.recorder.is_on() {

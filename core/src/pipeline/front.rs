@@ -52,7 +52,25 @@ impl Front {
         self.verifier.check(module, function, &self.body)
     }
 
-    pub fn edit(&mut self, pass: IrPass, module: &mut Module, function: GlobalId, recorder: &mut Recorder) -> Result {
+    /// One stage, with its snapshot while tracing: a pass, or with `None` the reading of the function.
+    pub fn run(
+        &mut self,
+        pass: Option<IrPass>,
+        module: &mut Module,
+        function: GlobalId,
+        recorder: &mut Recorder,
+    ) -> Result {
+        match pass {
+            None => self.read(module, function)?,
+            Some(pass) => self.edit(pass, module, function, recorder)?,
+        }
+        if recorder.is_on() {
+            self.snapshot(pass.map_or(&super::PARSE, IrPass::stage), module, function, recorder);
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, pass: IrPass, module: &mut Module, function: GlobalId, recorder: &mut Recorder) -> Result {
         let mut editor = Editor::new(module, function, &mut self.body, recorder);
         match pass {
             IrPass::Mem2Reg => combine::mem2reg(&mut editor, &self.verifier.flow),
@@ -62,7 +80,7 @@ impl Front {
     }
 
     /// Ends a stage of the trace.
-    pub fn snapshot(&mut self, pass: &'static Pass, module: &Module, function: GlobalId, recorder: &mut Recorder) {
+    fn snapshot(&mut self, pass: &'static Pass, module: &Module, function: GlobalId, recorder: &mut Recorder) {
         let mut origins =
             recorder.snapshot(pass.id, pass.title, pass.routine, self.lines(module, function)).into_iter();
         self.header = origins.next().unwrap_or_default();

@@ -8,9 +8,6 @@ use crate::prelude::*;
 use crate::trace::Draft;
 
 pub fn snapshot(work: &mut Work, pass: &'static Pass) {
-    if pass.gives == Form::Ir {
-        return work.front.snapshot(pass, &work.module, work.function, &mut work.cx.recorder);
-    }
     let drafts = machine_lines(work, pass.gives);
     work.front.header = Origin::at(work.cx.recorder.position(work.front.header.into()));
     let origins = work.cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts);

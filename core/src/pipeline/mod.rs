@@ -47,13 +47,14 @@ impl Pass {
     }
 }
 
-pub static PARSE: Pass = Pass::new("parse", "Input", |work| work.read()).explains(&READ, &[RULES, crate::trace::RULES]);
+pub static PARSE: Pass =
+    Pass::new("parse", "Input", |work| work.on_ir(None)).explains(&READ, &[RULES, crate::trace::RULES]);
 
 /// In the order of [`IrPass`].
 #[rustfmt::skip]
 static IR_PASSES: [Pass; 2] = [
-    Pass::new("mem2reg", "Promote", |work| work.edit(IrPass::Mem2Reg)).explains(&combine::RENAME, combine::MEM2REG_RULES),
-    Pass::new("instcombine", "Combine", |work| work.edit(IrPass::InstCombine)).explains(&combine::RENAME, combine::RULE_GROUPS),
+    Pass::new("mem2reg", "Promote", |work| work.on_ir(Some(IrPass::Mem2Reg))).explains(&combine::RENAME, combine::MEM2REG_RULES),
+    Pass::new("instcombine", "Combine", |work| work.on_ir(Some(IrPass::InstCombine))).explains(&combine::RENAME, combine::RULE_GROUPS),
 ];
 
 #[rustfmt::skip]

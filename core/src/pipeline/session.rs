@@ -1,6 +1,6 @@
 //! One run over one input: checking it, printing it, or compiling it, with the messages that arise.
 
-use super::{Clock, Front, IrPass, PARSE, Work, configure, wanted_passes};
+use super::{Clock, Front, Work, configure, wanted_passes};
 use crate::diagnostic::{Error, Message};
 use crate::ir::{self, Align, GlobalId, Module, print};
 use crate::mir::Context;
@@ -104,15 +104,8 @@ impl<'s> Session<'s> {
         self.each_function(defined, |session, function| {
             let is_traced = request.traces.is_some_and(|traces| traces(&module.global_name(function)));
             recorder.start(is_traced, module.text);
-            for pass in [None].into_iter().chain(passes.iter().copied().map(Some)) {
-                match pass {
-                    None => front.read(&mut module, function)?,
-                    Some(pass) => front.edit(pass, &mut module, function, &mut recorder)?,
-                }
-                if is_traced {
-                    front.snapshot(pass.map_or(&PARSE, IrPass::stage), &module, function, &mut recorder);
-                }
-            }
+            let mut stages = [None].into_iter().chain(passes.iter().copied().map(Some));
+            stages.try_for_each(|pass| front.run(pass, &mut module, function, &mut recorder))?;
             if is_traced {
                 session.traced.push((module.global_name(function).into_owned(), recorder.take_stages()));
             }

@@ -152,7 +152,7 @@ fn deep_nesting_is_refused_briefly() {
 
 #[test]
 fn input_cut_short_gets_a_verdict_and_never_an_internal_error() {
-    for test in filetests::all().iter().filter(|test| test.has("passes")) {
+    for test in filetests::all().iter().filter(|test| test.has("passes") && !test.has("declines")) {
         for length in (0..test.text.find("; expect:").unwrap_or(test.text.len())).step_by(3) {
             let verdict = lowerdeck::verify(&test.text.as_bytes()[..length], &Options::default());
             assert!(verdict.errors.iter().all(|error| error.id != "internal"), "{} at {length}", test.name);

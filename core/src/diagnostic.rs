@@ -6,7 +6,7 @@ use serde::Serialize;
 
 pub type Result<T = ()> = core::result::Result<T, Box<Diagnostic>>;
 
-keywords! {
+spellings! {
     /// The kind of a message. The spellings are public, as [`Message::id`].
     Code {
         Usage = "usage",

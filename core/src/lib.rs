@@ -154,9 +154,9 @@ pub fn trace(source: impl AsRef<[u8]>, options: &Options) -> Trace {
 
 /// Every rule, in the order of the stages.
 pub fn rules() -> Vec<RuleInfo> {
+    let folds: prelude::HashMap<_, _> = combine::folds().map(|fold| (fold.rule.id, (fold.shape, fold.when))).collect();
     let describe = |(stage, rule): (_, &trace::Rule)| {
-        let (shape, when) =
-            combine::folds().find(|fold| fold.rule.id == rule.id).map(|fold| (fold.shape, fold.when)).unzip();
+        let (shape, when) = folds.get(rule.id).copied().unzip();
         RuleInfo { id: rule.id, stage, summary: rule.summary, optional: rule.optional, shape, when }
     };
     pipeline::all_rules().into_iter().map(describe).collect()

@@ -40,8 +40,8 @@ macro_rules! ensure {
 }
 pub(crate) use ensure;
 
-/// Declares an enum whose variants each have one spelling.
-macro_rules! keywords {
+/// Declares an enum whose variants each have one spelling, and are only ever printed.
+macro_rules! spellings {
     ($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $text:literal),* $(,)? }) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -51,12 +51,6 @@ macro_rules! keywords {
             #[allow(dead_code, reason = "few tables are listed")]
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            #[allow(non_upper_case_globals, dead_code, reason = "some keywords are only ever printed")]
-            pub fn from_word(word: &[u8]) -> Option<Self> {
-                $(const $variant: &[u8] = $text.as_bytes();)*
-                match word { $($variant => Some(Self::$variant),)* _ => None }
-            }
-
             pub fn word(self) -> &'static str {
                 [$($text),*][self as usize]
             }
@@ -65,6 +59,22 @@ macro_rules! keywords {
         impl core::fmt::Display for $name {
             fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
                 f.write_str(self.word())
+            }
+        }
+    };
+}
+pub(crate) use spellings;
+
+/// Like [`spellings`], for words that are read too.
+macro_rules! keywords {
+    ($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $text:literal),* $(,)? }) => {
+        crate::prelude::spellings! { $(#[$meta])* $name { $($(#[$note])* $variant = $text),* } }
+
+        impl $name {
+            #[allow(non_upper_case_globals, reason = "each spelling is named after its variant")]
+            pub fn from_word(word: &[u8]) -> Option<Self> {
+                $(const $variant: &[u8] = $text.as_bytes();)*
+                match word { $($variant => Some(Self::$variant),)* _ => None }
             }
         }
     };

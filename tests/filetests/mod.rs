@@ -6,12 +6,14 @@
 //! | `flags: FLAG...` | More flags for every compilation |
 //! | `passes: LIST`, `stop-after: STAGE` | What `expect` describes, if not the assembly |
 //! | `fires: RULE...`, `does-not-fire: RULE...` | Rules that `-explain` must, or must not, name |
+//! | `declines: RULE: CLAUSE` | With only that fold on, it leaves the next function alone, for want of this clause |
 //! | `error: LINE:COLUMN: TEXT` | Compilation fails there, with a message that holds the text |
 //! | `run: @f(1, 0xFF, 2.5) == 3` | A call on integers or floats, made at `-O0` and `-O2` |
 //! | `expect: LINE` | Together, the whole output but for blank lines |
 //!
 //! `UPDATE_EXPECT=1 cargo test filetests` rewrites the `expect` lines of the files that have any, and nothing else.
 
+mod near_misses;
 mod run_lines;
 
 use crate::support::calls::{self, Module};
@@ -22,7 +24,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs};
 
-const CHECKS: [&str; 5] = ["fires", "does-not-fire", "error", "run", "expect"];
+const CHECKS: [&str; 6] = ["fires", "does-not-fire", "declines", "error", "run", "expect"];
 const SETTINGS: [&str; 4] = ["targets", "flags", "passes", "stop-after"];
 
 pub struct FileTest {

@@ -42,6 +42,13 @@ impl Site<'_, '_, '_> {
             Constant::Aggregate(lanes) if self.count(ty).is_some() => {
                 lanes.iter().map(|&lane| self.lane(lane)).collect()
             }
+            Constant::Expression(cast) if matches!(cast.op, Op::BitCast | Op::Trunc) => {
+                let (lanes, bits) = (self.lanes(cast.operands[0])?, self.bits(ty));
+                match cast.op {
+                    Op::Trunc => Some(lanes.iter().map(|lane| lane.map(|lane| lane & ones(bits))).collect()),
+                    _ => self.regroup(&lanes, self.bits_of(cast.operands[0]), bits),
+                }
+            }
             _ if self.module.types.is_vector(ty) => Some(smallvec![self.lane(value)?; self.count(ty)? as usize]),
             _ => Some(smallvec![self.lane(value)?]),
         }
@@ -173,13 +180,20 @@ impl Site<'_, '_, '_> {
 
     /// The same bits as lanes of another width. A lane that is made only of undefined ones stays so.
     pub fn regroup(&self, lanes: &[Lane], from: u32, to: u32) -> Option<Lanes> {
-        let (from, to) = (from as usize, to as usize);
-        (to > 0 && to <= 128 && (from == to || !self.module.types.data_layout.big_endian)).then_some(())?;
+        let (from, to) = (from as usize, Some(to as usize).filter(|to| (1..=128).contains(to))?);
+        // On a big-endian target, lane 0 is the most significant.
+        let least_first = |mut lanes: Lanes| {
+            if self.module.types.data_layout.big_endian {
+                lanes.reverse();
+            }
+            lanes
+        };
+        let lanes = least_first(lanes.into());
         let lane = |index: usize| {
             let bits = (index * to..(index + 1) * to).map(|bit| lanes[bit / from].map(|lane| lane >> (bit % from) & 1));
             bits.clone().any(|bit| bit.is_some()).then(|| bits.rev().fold(0, |sum, bit| sum << 1 | bit.unwrap_or(0)))
         };
-        Some((0..lanes.len() * from / to).map(lane).collect())
+        Some(least_first((0..lanes.len() * from / to).map(lane).collect()))
     }
 }
 
@@ -225,13 +239,29 @@ pub fn checked_operator(intrinsic: Intrinsic) -> Option<(Op, bool)> {
     Some((op, intrinsic.word().starts_with('s')))
 }
 
-/// The result without wrapping, if `i128` holds it.
-pub fn exact(op: Op, a: i128, b: i128) -> Option<i128> {
+/// The result without wrapping, or the nearest that `i128` holds.
+pub fn exact(op: Op, a: i128, b: i128) -> i128 {
     match op {
-        Op::Add => a.checked_add(b),
-        Op::Sub => a.checked_sub(b),
-        _ => a.checked_mul(b),
+        Op::Add => a.saturating_add(b),
+        Op::Sub => a.saturating_sub(b),
+        _ => a.saturating_mul(b),
     }
+}
+
+/// The limit of the type that an operation passes, if it overflows.
+pub fn passed_limit((op, is_signed): (Op, bool), a: u128, b: u128, bits: u32) -> Option<u128> {
+    if !is_signed {
+        let result = match op {
+            Op::Add => a.checked_add(b),
+            Op::Sub => return (a < b).then_some(0),
+            _ => a.checked_mul(b),
+        };
+        return result.is_none_or(|result| result > ones(bits)).then(|| ones(bits));
+    }
+    let (x, y, (least, most)) = (signed(a, bits), signed(b, bits), limits(bits, true));
+    let (result, wrapped) = (exact(op, x, y), integer_operation(op, a, b, bits)?);
+    let is_beyond_i128 = op == Op::Mul && x.checked_mul(y).is_none();
+    (is_beyond_i128 || result != signed(wrapped, bits)).then(|| result.clamp(least, most) as u128 & ones(bits))
 }
 
 pub fn integer_intrinsic(intrinsic: Intrinsic, args: &[u128], bits: u32) -> Option<u128> {
@@ -257,10 +287,9 @@ pub fn integer_intrinsic(intrinsic: Intrinsic, args: &[u128], bits: u32) -> Opti
                     a << left | b >> (bits - left)
                 }
             },
-            SAddSat | SSubSat | UAddSat | USubSat if bits < 127 => {
-                let (op, is_signed) = checked_operator(intrinsic)?;
-                let (least, most) = limits(bits, is_signed);
-                if is_signed { exact(op, x, y) } else { exact(op, a as i128, b as i128) }?.clamp(least, most) as u128
+            SAddSat | SSubSat | UAddSat | USubSat => {
+                let operator = checked_operator(intrinsic)?;
+                passed_limit(operator, a, b, bits).or(integer_operation(operator.0, a, b, bits))?
             }
             _ => return None,
         } & ones(bits),

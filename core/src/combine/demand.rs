@@ -24,7 +24,11 @@ impl Site<'_, '_, '_> {
 
     fn demand_inputs_within(&mut self, inst: Inst, demands: &[(usize, LaneSet)], depth: u32) -> bool {
         demands.iter().fold(false, |has_changed, &(index, lanes)| {
-            let simpler = self.input(inst, index).and_then(|input| self.demand_lanes(input, lanes, depth));
+            // A shuffle with zeros throughout is easier to select than one with some.
+            let input = self
+                .input(inst, index)
+                .filter(|&input| lanes == 0 || self.body[inst].op.is_call() || !self.is_zero(input));
+            let simpler = input.and_then(|input| self.demand_lanes(input, lanes, depth));
             simpler.inspect(|&simpler| self.set_input(inst, index, simpler)).is_some() || has_changed
         })
     }
@@ -36,8 +40,7 @@ impl Site<'_, '_, '_> {
             return Some(self.poison(ty));
         }
         let Some(inst) = value.inst() else {
-            let (mut members, scalar) =
-                (self.members(value).filter(|_| !self.is_zero(value))?, self.module.types.scalar(ty));
+            let (mut members, scalar) = (self.members(value)?, self.module.types.scalar(ty));
             need((0..).zip(&members).any(|(lane, &member)| !has(lanes, lane) && !self.is_undef(member)))?;
             (0..)
                 .zip(&mut members)
@@ -53,7 +56,10 @@ impl Site<'_, '_, '_> {
         if inserted.is_some_and(|lane| !has(lanes, lane)) {
             return Some(inputs[0]);
         }
-        let transfer = self.callee(inst).and_then(|_| rules::x86_lanes::transfer(self, inst, lanes & all));
+        let transfer = self
+            .callee(inst)
+            .filter(|_| !self.is_strict(inst))
+            .and_then(|_| rules::x86_lanes::transfer(self, inst, lanes & all));
         if let Some(rules::x86_lanes::Transfer::Is(other)) = transfer {
             return Some(other).filter(|&other| self.type_of(other) == ty);
         }

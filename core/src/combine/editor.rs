@@ -151,7 +151,21 @@ impl<'e, 'm> Editor<'e, 'm> {
     pub fn set_input(&mut self, inst: Inst, index: usize, value: Value) {
         let mut operands: SmallVec<[Value; 8]> = self.body.operands(inst).into();
         operands[index + usize::from(self.body[inst].op.is_call())] = value;
+        self.forget_promises(inst, index);
         self.set_operands(inst, &operands);
+    }
+
+    /// Attributes such as `noundef` and `range` spoke of an intrinsic's old argument, and of the result that it gave.
+    pub(super) fn forget_promises(&mut self, inst: Inst, argument: usize) {
+        if let (Some(_), Detail::Call(index)) = (self.intrinsic(inst), self.body[inst].detail) {
+            let attrs = &mut self.body.calls[index as usize].attrs;
+            attrs
+                .params
+                .get_mut(argument)
+                .into_iter()
+                .chain([&mut attrs.result])
+                .for_each(|set| *set = AttrSet::default());
+        }
     }
 
     /// Notes a change that is not to any operand.
@@ -197,15 +211,38 @@ impl<'e, 'm> Editor<'e, 'm> {
 
     #[inline]
     pub fn is_dead(&self, inst: Inst) -> bool {
-        self.uses[inst.index()] == 0 && self.effect(inst) != Effect::Acts
+        self.uses[inst.index()] == 0 && (self.effect(inst) != Effect::Acts || self.only_gives_result(inst))
+    }
+
+    /// Whether this is a call that promises to return and to write nothing.
+    fn only_gives_result(&self, inst: Inst) -> bool {
+        let (data, has) = (&self.body[inst], |attr| self.has_attr(inst, attr));
+        let only_reads = |set| matches!(self.module.attr(set, Attr::Memory), Some(Attribute::Text(_, text)) if !self.module.names.text(text).contains("write"));
+        data.op == Op::Call
+            && data.ty != Type::VOID
+            && has(Attr::WillReturn)
+            && has(Attr::NoUnwind)
+            && self.callee(inst).is_some()
+            && self.body.call(inst).is_some_and(|call| call.bundles.is_empty())
+            && (has(Attr::ReadNone) || has(Attr::ReadOnly) || self.call_attributes(inst).into_iter().any(only_reads))
+    }
+
+    /// Whether a call works on floats in an environment other than the default one.
+    pub fn is_strict(&self, inst: Inst) -> bool {
+        let is_float = |&value: &Value| self.module.types.float_kind(self.type_of(value)).is_some();
+        self.body.arguments(inst).iter().chain([&inst.into()]).any(is_float)
+            && (self.has_attr(inst, Attr::StrictFp) || self.module.has_attr(self.own_attributes(), Attr::StrictFp))
+    }
+
+    /// The function attributes of a call, and of its callee.
+    pub fn call_attributes(&self, inst: Inst) -> [AttrSet; 2] {
+        let declared = self.callee(inst).and_then(|callee| self.module.globals[callee].function());
+        [self.body.call(inst).map(|call| call.attrs.function), declared.map(|callee| callee.attrs.function)]
+            .map(Option::unwrap_or_default)
     }
 
     pub fn has_attr(&self, inst: Inst, attr: Attr) -> bool {
-        self.body.call(inst).is_some_and(|call| {
-            let declared = self.callee(inst).and_then(|callee| self.module.globals[callee].function());
-            self.module.has_attr(call.attrs.function, attr)
-                || declared.is_some_and(|callee| self.module.has_attr(callee.attrs.function, attr))
-        })
+        self.call_attributes(inst).into_iter().any(|set| self.module.has_attr(set, attr))
     }
 
     /// The attributes of the function being edited.
@@ -221,6 +258,8 @@ impl<'e, 'm> Editor<'e, 'm> {
             op if (Op::Add..=Op::GetElementPtr).contains(&op) => Effect::Pure,
             Op::Call => match self.intrinsic(inst) {
                 Some(Intrinsic::StackSave) => Effect::Reads,
+                // Without a result, it can only be there for what it does.
+                Some(Intrinsic::Other) if data.ty == Type::VOID => Effect::Acts,
                 Some(Intrinsic::Other) => self.callee_name(inst).map_or(Effect::Acts, rules::effect_by_name),
                 intrinsic => intrinsic.map_or(Effect::Acts, Intrinsic::effect),
             },
@@ -236,6 +275,22 @@ impl<'e, 'm> Editor<'e, 'm> {
         }
         let sentence = sentence(self);
         self.recorder.step(rule, origin, sentence)
+    }
+
+    /// A clause about `inst`, with the values that its letters stand for.
+    pub(super) fn with_values(&self, clause: &str, inst: Inst, inputs: &[Value]) -> String {
+        let types = &self.module.types;
+        let width = |&value: &Value| types.int_bits(self.type_of(value));
+        let value = |quoted: &str| match *quoted.as_bytes() {
+            [letter @ b'a'..=b'f'] => inputs.get(usize::from(letter - b'a')).map(|&input| self.show(input)),
+            [b'W'] => [inst.into()].iter().chain(inputs).find_map(width).map(|bits| bits.to_string()),
+            _ => None,
+        };
+        let piece = |(index, piece): (usize, &str)| match index % 2 {
+            0 => piece.to_owned(),
+            _ => value(piece).unwrap_or_else(|| format!("`{piece}`")),
+        };
+        clause.split('`').enumerate().map(piece).collect()
     }
 
     /// A value as a sentence mentions it.

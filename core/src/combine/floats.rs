@@ -116,7 +116,11 @@ pub fn to_integer(kind: FloatKind, number: u128, bits: u32, is_signed: bool, sat
 
 pub fn intrinsic(intrinsic: Intrinsic, kind: FloatKind, args: &[u128]) -> Option<u128> {
     use Intrinsic::*;
-    let (sign, a, b) = (1 << (kind.bits() - 1), widen(kind, args[0])?, widen(kind, *args.get(1).unwrap_or(&0))?);
+    let (sign, second) = (1 << (kind.bits() - 1), *args.get(1).unwrap_or(&0));
+    if matches!(intrinsic, Fabs | CopySign) && kind != FloatKind::DoubleDouble {
+        return Some(args[0] & !sign | second & sign);
+    }
+    let (a, b) = (widen(kind, args[0])?, widen(kind, second)?);
     let rounded = |round| nearest(kind, a.round_to_integral(round).value);
     let by_libm = |function: fn(f64) -> f64| {
         Some(function(to_f64(kind, args[0])?))
@@ -124,8 +128,6 @@ pub fn intrinsic(intrinsic: Intrinsic, kind: FloatKind, args: &[u128]) -> Option
             .and_then(|result| from_f64(kind, result))
     };
     match intrinsic {
-        Fabs => Some(args[0] & !sign),
-        CopySign => Some(args[0] & !sign | args[1] & sign),
         Floor => rounded(rustc_apfloat::Round::TowardNegative),
         Ceil => rounded(rustc_apfloat::Round::TowardPositive),
         Trunc => rounded(rustc_apfloat::Round::TowardZero),
@@ -134,7 +136,7 @@ pub fn intrinsic(intrinsic: Intrinsic, kind: FloatKind, args: &[u128]) -> Option
         Sqrt => by_libm(libm::sqrt),
         Sin => by_libm(libm::sin),
         Cos => by_libm(libm::cos),
-        MinNum | MaxNum if args.iter().any(|&arg| class(kind, arg) == Some(SIGNALLING_NAN)) => None,
+        MinNum | MaxNum | Minimum | Maximum if args.iter().any(|&arg| class(kind, arg) == Some(SIGNALLING_NAN)) => None,
         MinNum | MaxNum if a.is_nan() || b.is_nan() => Some(args[usize::from(a.is_nan())]),
         MinNum | Minimum => nearest(kind, a.minimum(b)),
         MaxNum | Maximum => nearest(kind, a.maximum(b)),

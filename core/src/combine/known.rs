@@ -1,6 +1,7 @@
 //! What is known of a number: its bits, its range, and whether it can be zero or a NaN. Looks only a few steps back.
 
 use super::constants::{compare, limits, ones, signed};
+use super::site::need;
 use super::*;
 
 const MAX_DEPTH: u32 = 5;
@@ -44,7 +45,7 @@ impl Site<'_, '_, '_> {
             return Known::default();
         };
         let known = match value.inst() {
-            Some(inst) if depth > 0 => self.known_of(inst, bits, depth - 1),
+            Some(inst) if depth > 0 => self.known_of(inst, bits, depth - 1).or_else(|| self.stated_range(inst)),
             Some(_) => None,
             None => self.lanes(value).and_then(|lanes| {
                 lanes
@@ -105,6 +106,25 @@ impl Site<'_, '_, '_> {
         })
     }
 
+    /// What a `range` attribute on a parameter or a call says, if it stays among the numbers that are not negative.
+    fn stated_range(&self, inst: Inst) -> Option<Known> {
+        let text = self.attribute_text(inst, Attr::Range)?;
+        let (least, limit) = text.trim().split_once(' ')?.1.split_once(',')?;
+        let (least, limit): (u128, u128) = (least.trim().parse().ok()?, limit.trim().parse().ok()?);
+        (least < limit).then(|| {
+            let shared = Known::below(least ^ (limit - 1)).zeros;
+            Known { zeros: shared & !least, ones: shared & least }
+        })
+    }
+
+    /// What is in the parentheses of an attribute of a parameter, or of a call's result.
+    fn attribute_text(&self, inst: Inst, attr: Attr) -> Option<&str> {
+        need(matches!(self.body[inst].op, Op::Parameter | Op::Call | Op::Invoke))?;
+        let found = self.attributes_of(inst.into()).into_iter().find_map(|set| self.module.attr(set, attr));
+        let Some(Attribute::Text(_, text)) = found else { return None };
+        core::str::from_utf8(&self.module.names[text]).ok()
+    }
+
     /// How many of the top bits are copies of the sign, itself included.
     fn sign_bits(&self, value: Value) -> u32 {
         let bits = self.bits_of(value);
@@ -160,10 +180,12 @@ impl Site<'_, '_, '_> {
             for fact in found {
                 let compared = self.defined_by(fact.condition, Op::ICmp).map(|[subject]| subject);
                 let masked = compared.and_then(|subject| self.defined_by(subject, Op::And)).map(|[subject]| subject);
+                let address = masked.and_then(|masked| self.defined_by(masked, Op::PtrToInt)).map(|[pointer]| pointer);
+                let bundled = fact.from.inst().into_iter().flat_map(|assume| self.bundles(assume));
                 [fact.condition]
                     .into_iter()
-                    .chain(compared)
-                    .chain(masked)
+                    .chain([compared, masked, address].into_iter().flatten())
+                    .chain(bundled.filter_map(|(_, operands)| Some(self.resolve(*operands.first()?))))
                     .for_each(|subject| facts.entry(subject).or_default().push(fact));
             }
         }
@@ -225,6 +247,40 @@ impl Site<'_, '_, '_> {
         facts.iter().filter_map(comparison).collect()
     }
 
+    /// The operands, after the pointer, of each bundle with this tag that an `assume` before the root has about it.
+    fn assumed(&mut self, pointer: Value, tag: &[u8]) -> Vec<Vec<Value>> {
+        let facts = self.facts_about(pointer);
+        let bundles = facts.iter().filter_map(|fact| fact.from.inst()).flat_map(|assume| self.bundles(assume));
+        bundles
+            .filter(|bundle| bundle.0 == tag && bundle.1.first().is_some_and(|&own| self.resolve(own) == pointer))
+            .map(|bundle| bundle.1[1..].to_vec())
+            .collect()
+    }
+
+    pub fn is_assumed_nonnull(&mut self, pointer: Value) -> bool {
+        !self.assumed(pointer, b"nonnull").is_empty()
+    }
+
+    /// Like [`Editor::alignment`], with what assumptions and tests that hold at the root add.
+    pub fn alignment_here(&mut self, pointer: Value) -> Align {
+        let (object, offsets) = self.underlying(pointer);
+        let mut best = self.alignment(pointer);
+        for (subject, offsets) in [(pointer, 0), (object, offsets)].into_iter().filter(|entry| entry.0.inst().is_some())
+        {
+            let (bundles, comparisons) = (self.assumed(subject, b"align"), self.comparisons_about(subject));
+            let stated = bundles.iter().filter(|rest| rest.len() == 1).filter_map(|rest| self.splat(rest[0]));
+            let tested = comparisons.iter().filter_map(|&(masked, predicate, bound, truth)| {
+                let [address, mask] = self.defined_by(masked, Op::And)?;
+                need(self.defined_by(address, Op::PtrToInt) == Some([subject]) && bound == 0)?;
+                need(predicate == if truth { IntPredicate::Eq } else { IntPredicate::Ne })?;
+                Some(1 << self.splat(mask)?.trailing_ones().min(32))
+            });
+            let bytes = stated.chain(tested).filter(|&bytes: &u128| bytes.is_power_of_two() && bytes <= 1 << 32).max();
+            best = best.max(Align::of(bytes.unwrap_or(1) as u64).offset_by(offsets));
+        }
+        best
+    }
+
     pub fn is_known_true(&mut self, condition: Value) -> bool {
         self.is_all_ones(condition)
             || self.facts_about(condition).iter().any(|fact| fact.condition == condition && fact.truth)
@@ -255,16 +311,25 @@ impl Site<'_, '_, '_> {
                 .and_then(|(kind, bits)| floats::class(kind, bits))
                 .is_some_and(|class| class > floats::QUIET_NAN)
         };
-        let is_converted = value.inst().is_some_and(|inst| matches!(self.body[inst].op, Op::SiToFp | Op::UiToFp));
-        is_converted
-            || self.flags_of(value).contains(Flags::NNAN)
+        let classes = value.inst().and_then(|inst| self.attribute_text(inst, Attr::NoFpClass));
+        let inner = self.called(value, Intrinsic::Fabs).or(self.defined_by(value, Op::FNeg));
+        let inner = inner.or(self.defined_by(value, Op::FpExt)).map(|[inner]| inner);
+        let is_plain_number = |inner: Value| {
+            self.flags_of(inner).contains(Flags::NNAN)
+                || inner.inst().is_some_and(|inst| matches!(self.body[inst].op, Op::SiToFp | Op::UiToFp))
+        };
+        [Some(value), inner].into_iter().flatten().any(is_plain_number)
+            || classes.is_some_and(|classes| classes.split(' ').any(|class| class == "nan" || class == "all"))
             || self.lanes(value).is_some_and(|lanes| lanes.iter().all(is_number))
     }
 
     /// Whether a float's sign bit is clear, even if it is a NaN.
     pub fn has_clear_sign(&self, value: Value) -> bool {
-        let is_square =
-            self.defined_by(value, Op::FMul).is_some_and(|[a, b]| a == b && self.flags_of(value).contains(Flags::NNAN));
+        if self.flags_of(value).contains(Flags::NSZ) && self.called::<1>(value, Intrinsic::Fabs).is_none() {
+            return false;
+        }
+        let is_number = self.flags_of(value).contains(Flags::NNAN);
+        let is_square = self.defined_by(value, Op::FMul).is_some_and(|[a, b]| a == b && is_number);
         let is_positive = |value: Value| {
             self.lanes(value).is_some_and(|lanes| {
                 lanes.iter().all(|lane| lane.is_some_and(|lane| lane >> (self.bits_of(value) - 1) == 0))
@@ -272,9 +337,8 @@ impl Site<'_, '_, '_> {
         };
         let chooses_positive =
             self.defined_by(value, Op::Select).is_some_and(|[_, a, b]| is_positive(a) && is_positive(b));
-        let is_exact_about_signs = self.flags_of(value) & (Flags::NNAN | Flags::NSZ) == Flags::NNAN;
         let fused = self.called(value, Intrinsic::Fma).or(self.called(value, Intrinsic::FMulAdd));
-        let adds_to_square = fused.is_some_and(|[a, b, c]| a == b && is_exact_about_signs && is_positive(c));
+        let adds_to_square = fused.is_some_and(|[a, b, c]| a == b && is_number && is_positive(c));
         is_square
             || adds_to_square
             || chooses_positive

@@ -41,10 +41,12 @@ const FUEL: usize = 64;
 /// A rule of the combiner. It matches first and builds second; whatever it built is dropped if it gives `None`.
 pub struct Fold {
     pub rule: Rule,
-    /// What it looks at, separated by spaces: opcodes, and intrinsics as `@name` without `llvm.`, where `*` is any text.
+    /// What it looks at, separated by spaces: opcodes, and intrinsics as `@name` without `llvm.`, where `*` is any text
+    /// and `#` any digits.
     pub roots: &'static str,
     pub shape: &'static str,
-    /// What must hold, as a clause.
+    /// What must hold, as a clause. In it, `a`, `b`... are the operands in order and `W` is the width of a lane;
+    /// explanations put the actual values in their place.
     pub when: &'static str,
     /// False for one that only helps a later optimiser, and so is skipped on the way to machine code.
     pub helps_code: bool,
@@ -56,14 +58,18 @@ pub fn folds() -> impl Iterator<Item = &'static Fold> {
 }
 
 fn matches(pattern: &str, name: &str) -> bool {
-    let Some((head, tail)) = pattern.split_once('*') else { return pattern == name };
-    name.strip_prefix(head)
-        .is_some_and(|rest| (0..=rest.len()).filter_map(|skipped| rest.get(skipped..)).any(|rest| matches(tail, rest)))
+    let Some((head, tail)) = pattern.split_once(['*', '#']) else { return pattern == name };
+    let Some(rest) = name.strip_prefix(head) else { return false };
+    if pattern[head.len()..].starts_with('#') {
+        return matches(tail, rest.trim_start_matches(|next: char| next.is_ascii_digit()));
+    }
+    (0..=rest.len()).filter_map(|skipped| rest.get(skipped..)).any(|rest| matches(tail, rest))
 }
 
 /// The rules that one kind of instruction meets, and the name that they know it by.
 struct Candidates {
     name: String,
+    is_intrinsic: bool,
     folds: Vec<&'static Fold>,
 }
 
@@ -75,6 +81,8 @@ pub struct Combiner {
     by_opcode: Vec<Option<Rc<Candidates>>>,
     by_callee: HashMap<GlobalId, Rc<Candidates>>,
     pending: Vec<Inst>,
+    /// The folds that the latest sweep tried in vain, each with the clause that failed.
+    declined: Vec<(Inst, &'static Fold, &'static str)>,
 }
 
 impl Combiner {
@@ -82,6 +90,7 @@ impl Combiner {
         let mut fuel = FUEL * editor.body.insts.len();
         for _ in 0..MAX_SWEEPS {
             editor.begin();
+            self.declined.clear();
             for &node in &flow.order {
                 let mut next = editor.body.insts_of(Block::from_u32(node)).next();
                 while let Some(inst) = next {
@@ -97,9 +106,7 @@ impl Combiner {
                 break;
             }
         }
-        if self.explains_declined {
-            self.explain_declined(editor);
-        }
+        self.explain_declined(editor);
     }
 
     fn candidates(&mut self, editor: &Editor, inst: Inst) -> Rc<Candidates> {
@@ -110,7 +117,7 @@ impl Combiner {
             let folds = folds()
                 .filter(is_root)
                 .filter(|fold| editor.recorder.allows(&fold.rule) && (fold.helps_code || !is_compiling));
-            Rc::new(Candidates { name, folds: folds.collect() })
+            Rc::new(Candidates { name, is_intrinsic: roots.contains(&"intrinsic"), folds: folds.collect() })
         };
         if let Some((callee, intrinsic)) = editor.callee(inst).zip(editor.intrinsic(inst)).filter(|_| op == Op::Call) {
             let found = self.by_callee.entry(callee).or_insert_with(|| {
@@ -138,29 +145,32 @@ impl Combiner {
             return false;
         }
         let candidates = self.candidates(editor, inst);
+        // What a rewrite's sentence mentions, as it is before the rewrite.
+        let inputs = editor.recorder.is_on().then(|| editor.inputs(inst));
+        let is_strict = candidates.is_intrinsic && editor.is_strict(inst);
         for &fold in &candidates.folds {
             let mut site = Site::new(editor, flow, inst, &candidates.name);
-            let change = (fold.apply)(&mut site);
-            if let Some(revisit) = site.conclude(fold, change) {
+            let change = if is_strict { site.decline("it is not `strictfp`") } else { (fold.apply)(&mut site) };
+            let failed = site.failed.get();
+            if let Some(revisit) = site.conclude(fold, change, inputs.as_deref().unwrap_or_default()) {
                 self.pending.extend(revisit.into_iter().rev());
                 return true;
+            }
+            if self.explains_declined {
+                // A fold that meets every call or operator is mentioned only if it came close enough to name a clause.
+                let is_specific = candidates.is_intrinsic && !fold.roots.ends_with("intrinsic");
+                self.declined.extend(failed.or(is_specific.then_some(fold.when)).map(|clause| (inst, fold, clause)));
             }
         }
         false
     }
 
     fn explain_declined(&mut self, editor: &mut Editor) {
-        let calls: Vec<Inst> = editor
-            .body
-            .order
-            .iter()
-            .flat_map(|&block| editor.body.insts_of(block))
-            .filter(|&inst| editor.intrinsic(inst).is_some())
-            .collect();
-        for inst in calls {
-            for fold in self.candidates(editor, inst).folds.iter().filter(|fold| fold.roots != "intrinsic") {
-                editor.explain(&DECLINED, inst, |_| {
-                    format!("`{}` does not apply: it needs that {}.", fold.rule.id, fold.when)
+        for (inst, fold, clause) in self.declined.drain(..) {
+            if editor.body[inst].block.is_some() {
+                editor.explain(&DECLINED, inst, |editor| {
+                    let clause = editor.with_values(clause, inst, &editor.inputs(inst));
+                    format!("`{}` does not apply: it needs that {clause}.", fold.rule.id)
                 });
             }
         }

@@ -16,6 +16,14 @@ const ALLOCATORS: &[(&str, &[usize])] = &[
     ("_Znam", &[0]),
     ("_Znwj", &[0]),
     ("_Znaj", &[0]),
+    ("_ZnwmRKSt9nothrow_t", &[0]),
+    ("_ZnamRKSt9nothrow_t", &[0]),
+    ("_ZnwjRKSt9nothrow_t", &[0]),
+    ("_ZnajRKSt9nothrow_t", &[0]),
+    ("_ZnwmSt11align_val_t", &[0]),
+    ("_ZnamSt11align_val_t", &[0]),
+    ("_ZnwjSt11align_val_t", &[0]),
+    ("_ZnajSt11align_val_t", &[0]),
     ("strdup", &[]),
     ("strndup", &[]),
 ];
@@ -131,7 +139,14 @@ impl Editor<'_, '_> {
                 global.properties.align.or(Some(types.layout(global.value_type).align))
             }
             _ if self.module.as_constant(object) == Some(&Constant::Zero) => Some(Align::of(0)),
-            _ => self.attributes_of(object).into_iter().filter_map(|set| self.module.attr_align(set)).max(),
+            _ => self
+                .attributes_of(object)
+                .into_iter()
+                .filter_map(|set| {
+                    let result = || self.module.attr_type(set, Attr::SRet).map(|ty| types.layout(ty).align);
+                    self.module.attr_align(set).or_else(result)
+                })
+                .max(),
         };
         own.unwrap_or(Align::ONE).offset_by(offsets)
     }
@@ -204,15 +219,11 @@ impl Editor<'_, '_> {
         if let Detail::Alloca(ty, _) = self.body[inst].detail {
             return types.size(ty).checked_mul(argument(0).filter(|_| !types.layout(ty).scalable)?);
         }
-        let Some(call) = self.body.call(inst) else {
+        if self.body.call(inst).is_none() {
             return module.attr_type(self.attributes_of(object)[0], Attr::ByVal).map(|ty| types.size(ty));
-        };
-        let declared =
-            self.callee(inst).and_then(|callee| module.globals[callee].function()).map(|callee| callee.attrs.function);
-        if let Some(Attribute::Text(_, text)) = [Some(call.attrs.function), declared]
-            .into_iter()
-            .flatten()
-            .find_map(|set| module.attr(set, Attr::AllocSize))
+        }
+        if let Some(Attribute::Text(_, text)) =
+            self.call_attributes(inst).into_iter().find_map(|set| module.attr(set, Attr::AllocSize))
         {
             return product(
                 &module
@@ -232,6 +243,41 @@ impl Editor<'_, '_> {
 }
 
 impl Site<'_, '_, '_> {
+    /// Whether an earlier call in the block would have been undefined, had this pointer been null.
+    pub fn was_passed_as_nonnull(&self, pointer: Value) -> bool {
+        self.preceding().any(|inst| {
+            let (Some(call), Some(callee)) = (self.body.call(inst), self.callee(inst)) else { return false };
+            let declared = self.module.globals[callee]
+                .function()
+                .filter(|_| self.module.globals[callee].value_type == call.function_type);
+            let has = |index, attr| {
+                self.module.has_attr(call.attrs.param(index), attr)
+                    || declared.is_some_and(|callee| self.module.has_attr(callee.attrs.param(index), attr))
+            };
+            (0..call.argument_count as usize).any(|index| {
+                self.input(inst, index) == Some(pointer) && has(index, Attr::NonNull) && has(index, Attr::NoUndef)
+            })
+        })
+    }
+
+    /// Whether a load may run earlier in its block, even where it would not have been reached.
+    pub fn is_safe_load(&self, inst: Inst) -> bool {
+        let data = &self.body[inst];
+        if data.op != Op::Load || self.effect(inst) == Effect::Acts || !self.body.attachments(inst).is_empty() {
+            return false;
+        }
+        let (pointer, layout) = (self.resolve(self.body.operands(inst)[0]), self.module.types.layout(data.ty));
+        let is_never_freed =
+            [Attr::NoFree, Attr::NoSync].iter().all(|&attr| self.module.has_attr(self.own_attributes(), attr));
+        let room = match self.module.attr(self.attributes_of(pointer)[0], Attr::Dereferenceable) {
+            Some(Attribute::Number(_, bytes)) if is_never_freed => Some(bytes),
+            _ => pointer.constant().and_then(|_| self.object_size(pointer)),
+        };
+        !layout.scalable
+            && room >= Some(self.module.types.size(data.ty))
+            && self.alignment(pointer) >= data.access().align.unwrap_or(layout.align)
+    }
+
     pub fn is_nonnull(&mut self, mut pointer: Value) -> bool {
         let is_null_valid = self.is_null_valid(pointer);
         for _ in 0..MAX_STEPS {
@@ -249,6 +295,7 @@ impl Site<'_, '_, '_> {
                 || pointer.inst().is_some_and(is_marked)
                 || is_in_memory && !is_null_valid
                 || self.is_tested_nonzero(pointer)
+                || self.is_assumed_nonnull(pointer)
             {
                 return true;
             }

@@ -1,6 +1,7 @@
 //! What a rule sees: the instruction that it is asked about, and ways to take values apart.
 
 use super::*;
+use core::cell::Cell;
 
 pub enum Change {
     /// The root's result is this value.
@@ -22,6 +23,8 @@ pub struct Site<'s, 'e, 'm> {
     pub flags: Flags,
     pub(super) built: SmallVec<[Inst; 4]>,
     pub(super) sentence: Option<String>,
+    /// The clause of the rule's condition that does not hold.
+    pub(super) failed: Cell<Option<&'static str>>,
 }
 
 impl<'e, 'm> core::ops::Deref for Site<'_, 'e, 'm> {
@@ -48,7 +51,35 @@ macro_rules! because {
 }
 pub(super) use because;
 
-/// For `?`: a rule's condition.
+/// One clause of a rule's condition, as a `bool` or an `Option`. If it fails, the rule gives up and the clause, written
+/// like [`Fold::when`], is what `-explain-declined` reports.
+macro_rules! require {
+    ($site:expr, $test:expr, $clause:expr) => {
+        match crate::combine::site::Test::outcome($test) {
+            Some(found) => found,
+            None => return $site.decline($clause),
+        }
+    };
+}
+pub(super) use require;
+
+pub trait Test<T> {
+    fn outcome(self) -> Option<T>;
+}
+
+impl Test<()> for bool {
+    fn outcome(self) -> Option<()> {
+        need(self)
+    }
+}
+
+impl<T> Test<T> for Option<T> {
+    fn outcome(self) -> Self {
+        self
+    }
+}
+
+/// For `?`: a condition that needs no clause of its own.
 pub fn need(condition: bool) -> Option<()> {
     condition.then_some(())
 }
@@ -69,12 +100,23 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
             flags: Flags::empty(),
             built: SmallVec::new(),
             sentence: None,
+            failed: Cell::new(None),
         }
+    }
+
+    pub fn decline<T>(&self, clause: &'static str) -> Option<T> {
+        self.failed.set(Some(clause));
+        None
     }
 
     /// Carries out a rule's answer. If it did anything, returns the instructions to look at next.
     #[inline]
-    pub(super) fn conclude(mut self, fold: &'static Fold, change: Option<Change>) -> Option<SmallVec<[Inst; 4]>> {
+    pub(super) fn conclude(
+        mut self,
+        fold: &'static Fold,
+        change: Option<Change>,
+        inputs: &[Value],
+    ) -> Option<SmallVec<[Inst; 4]>> {
         // A target intrinsic may be declared with any type, so a rule's result can turn out not to fit.
         let fits = |change: &Change| !matches!(*change, Change::To(value) if self.type_of(value) != self.ty || self.resolve(value) == self.root.into());
         let Some(change) = change.filter(fits) else {
@@ -83,7 +125,9 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
         };
         let (root, reason) = (self.root, self.sentence.take());
         let origin = self.explain(&fold.rule, root, |editor| {
-            let reason = reason.unwrap_or_else(|| fold.rule.summary.to_owned());
+            let reason = reason.unwrap_or_else(|| {
+                format!("Here {}. {}", editor.with_values(fold.when, root, inputs), fold.rule.summary)
+            });
             if let Change::To(value) = change {
                 format!("{reason} So {} is {}.", editor.show(root.into()), editor.show(value))
             } else {
@@ -208,7 +252,10 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
             self.input(root, index).is_some_and(|old| self.type_of(old) == self.type_of(value))
         }))?;
         let mut operands: SmallVec<[Value; 8]> = self.body.operands(root).into();
-        inputs.iter().for_each(|&(index, value)| operands[index + skipped] = value);
+        for &(index, value) in inputs {
+            operands[index + skipped] = value;
+            self.forget_promises(root, index);
+        }
         self.set_operands(root, &operands);
         Some(Change::InPlace)
     }
@@ -218,14 +265,21 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
         let [a, b] = self.args()?;
         need(a.constant().is_some() && b.constant().is_none())?;
         because!(self, "The constant {} goes second, where the other rules look for it.", self.show(a));
-        if let Some(call) = self.call_mut() {
-            call.attrs.params.swap(0, 1);
-        }
         self.with_inputs(&[(0, b), (1, a)])
     }
 
     pub fn call(&self) -> Option<&Call> {
         self.body.call(self.root)
+    }
+
+    /// A call's operand bundles: the tag and the operands of each.
+    pub fn bundles(&self, inst: Inst) -> impl Iterator<Item = (&[u8], &[Value])> {
+        self.body.call(inst).into_iter().flat_map(move |call| {
+            call.bundles.iter().scan(1 + call.argument_count as usize, move |start, &(tag, count)| {
+                let first = core::mem::replace(start, *start + count as usize);
+                Some((&*self.module.names[tag], &self.body.operands(inst)[first..*start]))
+            })
+        })
     }
 
     pub fn call_mut(&mut self) -> Option<&mut Call> {

@@ -60,7 +60,6 @@ pub enum TypeKind {
 
 macro_rules! common_types {
     ($($index:literal $name:ident = $kind:expr),* $(,)?) => {
-        #[allow(dead_code, reason = "the table also fixes each type's number")]
         impl Type { $(pub const $name: Type = Type($index);)* }
         const COMMON: &[TypeKind] = { use TypeKind::*; &[$($kind),*] };
     };

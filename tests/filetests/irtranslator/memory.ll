@@ -1,3 +1,4 @@
+; flags: -disable-rule=mem2reg.copy
 ; fires: mem.set mem.copy mem.move mem.atomic
 ; run: @overlap(0xEE, 0x01020304) == 0xEEEEEE0102030404
 ; run: @nand(12, 10) == -9

@@ -3,12 +3,12 @@
 use super::*;
 
 folds! {
-    "support.cleanup": "trunc zext sext bitcast fptrunc inttoptr select phi freeze extractelement insertelement shufflevector extractvalue load getelementptr",
-        "trunc(zext a) => a; select true, a, b => a; ...", "it undoes or repeats what its operand did", "The instruction only gives back a value that is at hand." => clean_up;
-    "support.demanded": "extractelement insertelement shufflevector and lshr trunc", "extractelement(a, K) reads a[K]", "a lane or a bit that is not read can be simplified",
+    "support.cleanup": "trunc zext sext bitcast fptrunc fpext inttoptr select phi freeze extractelement insertelement shufflevector extractvalue load getelementptr",
+        "trunc(zext a) => a; select true, a, b => a; ...", "it only passes on or rearranges its operands, from `a` on", "The instruction only gives back a value that is at hand." => clean_up;
+    "support.demanded": "extractelement insertelement shufflevector and lshr trunc", "extractelement(a, K) reads a[K]", "a lane or a bit of `a` that is not read can be simplified",
         "Lanes or bits that nothing reads need not be computed." => demand;
-    "support.known": "icmp and", "icmp(a, K) => true | false", "what is known of the operands decides the result", "What is known of the operands decides the result." => decide;
-    "support.algebra": "add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp", "a + 0 => a; a ^ a => 0; ...", "an everyday integer identity applies", "An integer identity makes the operation simpler or needless." => algebra;
+    "support.known": "icmp and", "icmp(a, K) => true | false", "what is known of `a` and `b` decides the result", "What is known of the operands decides the result." => decide;
+    "support.algebra": "add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp", "a + 0 => a; a ^ a => 0; ...", "an everyday integer identity applies to `a` and `b`", "An integer identity makes the operation simpler or needless." => algebra;
 }
 
 fn clean_up(s: &mut Site) -> Option<Change> {
@@ -45,13 +45,18 @@ fn merge_casts(s: &mut Site, value: Value) -> Option<Change> {
         return to(value);
     }
     let (inner, [source]) = (s.body[value.inst()?].op, s.inputs_of(value.inst()?)?);
+    because!(s, "A `{}` of a `{inner}` of {} needs one cast at most.", s.name, s.show(source));
     to(match (inner, s.op()) {
         (Op::ZExt | Op::SExt, Op::Trunc)
         | (Op::ZExt, Op::ZExt | Op::SExt)
         | (Op::SExt, Op::SExt)
         | (Op::Trunc, Op::Trunc) => s.resize(inner, source, s.ty)?,
         (Op::BitCast, Op::BitCast) => s.cast(Op::BitCast, source, s.ty)?,
+        (Op::FpExt, Op::FpExt) => s.cast(Op::FpExt, source, s.ty)?,
         (Op::FpExt, Op::FpTrunc) => source,
+        (Op::Trunc, Op::ZExt | Op::SExt) | (Op::SExt, Op::ZExt) => {
+            return s.decline("the two casts together do what one can");
+        }
         _ => return None,
     })
 }
@@ -115,16 +120,51 @@ fn insert_lane(s: &mut Site) -> Option<Change> {
     if is_same || s.is_poison(value) {
         return to(vector);
     }
-    let mut members = s.members(vector).filter(|_| value.constant().is_some())?;
+    if value.constant().is_none() {
+        return merge_moves(s, vector);
+    }
+    let mut members = s.members(vector)?;
     members[lane as usize] = value;
     to(s.aggregate(s.ty, members)?)
+}
+
+/// If this inserts a lane of a vector like itself: what it inserts into, at which lane, and that vector and its lane.
+fn moved_lane(s: &Site, insert: Value) -> Option<(Value, u32, (Value, u32))> {
+    let [into, value, index] = s.defined_by(insert, Op::InsertElement)?;
+    let [source, from] = s.defined_by(value, Op::ExtractElement).filter(|&[source, _]| s.type_of(source) == s.ty)?;
+    Some((into, lane_index(s, into, index)?, (source, lane_index(s, source, from)?)))
+}
+
+/// A lane that is moved into the result of another move, or of a shuffle, makes one shuffle with it.
+fn merge_moves(s: &mut Site, inner: Value) -> Option<Change> {
+    let ((_, lane, moved), count) = (moved_lane(s, s.root.into()).filter(|_| s.is_single_use(inner))?, s.count(s.ty)?);
+    let mut picks: Vec<Option<(Value, u32)>> = match moved_lane(s, inner) {
+        Some((base, at, earlier)) => {
+            (0..count).map(|lane| Some(if lane == at { earlier } else { (base, lane) })).collect()
+        }
+        None => {
+            let [a, b, mask] = s.defined_by(inner, Op::ShuffleVector).filter(|&[a, ..]| s.type_of(a) == s.ty)?;
+            let pick = |entry: u32| (if entry < count { a } else { b }, entry % count);
+            s.mask(mask)?.into_iter().map(|entry| entry.map(pick)).collect()
+        }
+    };
+    picks[lane as usize] = Some(moved);
+    picks.iter_mut().for_each(|pick| *pick = pick.filter(|pick| !s.is_poison(pick.0)));
+    let mut sources = picks.iter().flatten().map(|pick| pick.0);
+    let first = sources.next()?;
+    let second = sources.find(|&source| source != first).unwrap_or_else(|| s.poison(s.ty));
+    require!(s, sources.all(|source| source == first || source == second), "the lanes come from at most two vectors");
+    let entry = |(source, lane): (Value, u32)| if source == first { lane } else { count + lane };
+    to(s.shuffle_some(first, second, &picks.iter().map(|pick| pick.map(entry)).collect::<Vec<_>>())?)
 }
 
 fn shuffle(s: &mut Site) -> Option<Change> {
     let [a, b, mask] = s.args()?;
     let (mask, count) = (s.mask(mask)?, s.count_of(a)?);
-    if let Some(source) = s.unshuffled(s.root, u128::MAX) {
-        return to(source);
+    if s.unshuffled(s.root, u128::MAX).is_some() {
+        // Once the shuffle is gone, nothing shows which lanes are unread.
+        (0..count).find(|_| !s.demand_shuffle(s.root, u128::MAX, u32::MAX));
+        return to(s.unshuffled(s.root, u128::MAX)?);
     }
     let (sources, poison) = ([a, b].map(|side| s.members(side)), s.poison(s.module.types.scalar(s.ty)));
     let member = |entry: &Option<u32>| {
@@ -158,11 +198,19 @@ fn extract_member(s: &mut Site) -> Option<Change> {
 }
 
 fn load_constant(s: &mut Site, pointer: Value) -> Option<Change> {
-    let (object, offset) = s.base_and_offset(
-        Some(pointer).filter(|pointer| pointer.constant().is_some() && s.effect(s.root) != Effect::Acts)?,
-    );
+    let base = s.defined_by(pointer, Op::GetElementPtr).map_or(pointer, |[base]| base);
+    need(base.constant().is_some() && s.effect(s.root) != Effect::Acts)?;
+    let (object, offset) = s.base_and_offset(pointer);
     let (mut value, mut offset) = (s.constant_contents(object)?, u64::try_from(offset).ok()?);
+    because!(s, "It reads from byte {offset} of {}, which never changes.", s.show(object));
     while s.type_of(value) != s.ty || offset > 0 {
+        if let Some(Constant::Bytes(bytes)) = s.module.as_constant(value) {
+            let (bits, size) = (s.bits(s.ty), s.module.types.size(s.ty));
+            need(bits.is_multiple_of(8) && u64::from(bits * s.count(s.ty).unwrap_or(1)) == size * 8)?;
+            let read = bytes.get(usize::try_from(offset).ok()?..)?.get(..size as usize)?;
+            let lanes = s.regroup(&read.iter().map(|&byte| Some(byte.into())).collect::<Lanes>(), 8, bits)?;
+            return to(s.with_lanes(s.ty, &lanes)?);
+        }
         let (types, ty) = (&s.module.types, s.type_of(value));
         let offsets = &types.layout(ty).offsets;
         let index = if offsets.is_empty() {
@@ -190,7 +238,9 @@ fn demand(s: &mut Site) -> Option<Change> {
         Op::LShr => ones(s.bits(s.ty)).checked_shl(s.literal(1)?.try_into().ok()?)? & ones(s.bits(s.ty)),
         _ => ones(s.bits(s.ty)),
     };
-    let simpler = s.demand_bits(first, bits)?;
+    let simpler = require!(s, s.demand_bits(first, bits), "the bits of `a` that are read have a simpler source");
+    // `exact`, `nuw` and `nsw` spoke of the bits that are not read.
+    s.body.insts[root].flags = Flags::empty();
     s.with_inputs(&[(0, simpler)])
 }
 
@@ -221,7 +271,7 @@ fn decide(s: &mut Site) -> Option<Change> {
         true => {
             need(constant & known.zeros != 0 || !constant & known.ones != 0).map(|()| predicate == IntPredicate::Ne)?
         }
-        false => need(low == high).map(|()| low)?,
+        false => require!(s, (low == high).then_some(low), "all that `a` can be is on one side of `b`"),
     };
     because!(
         s,
@@ -255,8 +305,9 @@ fn algebra(s: &mut Site) -> Option<Change> {
             let [x, y] = s.inputs_of(a.inst()?)?;
             to(s.icmp(predicate.inverse(), x, y)?)
         }
-        (Add | And | Or | Xor, Some(outer)) if s.is_single_use(a) => {
+        (Add | And | Or | Xor, Some(outer)) => {
             let [source, inner] = s.defined_by(a, op)?;
+            require!(s, s.is_single_use(a), "`a` is used only here");
             let both = crate::combine::constants::integer_operation(op, s.splat(inner)?, outer, s.bits(s.ty))?;
             to(s.make_with(op, source, both)?)
         }

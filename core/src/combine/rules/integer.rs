@@ -7,67 +7,94 @@ const COUNTS: &str = "@ctlz @cttz";
 const SATURATING: &str = "@uadd.sat @sadd.sat @usub.sat @ssub.sat";
 
 folds! {
-    "int.bswap.trunc": "@bswap", "bswap(trunc(bswap x)) => trunc(x >> K)", "the operand truncates another bswap", "The two reversals cancel, and leave the top bytes." => |s| {
-        let [source] = s.called_alike(s.defined_by::<1>(s.args::<1>()?[0], Op::Trunc)?[0])?;
-        let top = s.make_with(Op::LShr, source, (s.bits_of(source) - s.bits(s.ty)).into())?;
-        to(s.cast(Op::Trunc, top, s.ty)?)
-    };
-    "int.count.known": "@ctlz @cttz @ctpop", "ctlz(a) => K", "the known bits fix the count", "The known bits leave only one count." => |s| {
-        let (count, _) = count_range(s).filter(|(least, most)| least == most)?;
-        s.becomes_number(count.into())
-    };
-    "int.count.permuted": "@ctpop @ctlz @cttz", "ctpop(bswap x) => ctpop(x); ctlz(bitreverse x) => cttz(x)", "the operand only moves bits about",
+    "int.bswap.trunc": "@bswap", "bswap(trunc(bswap x)) => trunc(x >> K)",
+        "`a` truncates another bswap",
+        "The two reversals cancel, and leave the top bytes." => |s| {
+            let [source] = s.called_alike(s.defined_by::<1>(s.args::<1>()?[0], Op::Trunc)?[0])?;
+            let top = s.make_with(Op::LShr, source, (s.bits_of(source) - s.bits(s.ty)).into())?;
+            to(s.cast(Op::Trunc, top, s.ty)?)
+        };
+    "int.count.known": "@ctlz @cttz @ctpop", "ctlz(a) => K",
+        "the known bits of `a` fix the count",
+        "The known bits leave only one count." => |s| {
+            let (count, _) = count_range(s).filter(|(least, most)| least == most)?;
+            s.becomes_number(count.into())
+        };
+    "int.count.permuted": "@ctpop @ctlz @cttz", "ctpop(bswap x) => ctpop(x); ctlz(bitreverse x) => cttz(x)",
+        "`a` only moves the bits of another value about, in a way that the count can follow",
         "Moving bits does not change how many are set, and reversing them exchanges the ends." => count_permuted;
-    "int.count.nonzero": COUNTS, "ctlz(a, false) => ctlz(a, true)", "the operand is known not to be zero", "The operand is never zero, so that case needs no answer." => |s| {
-        let [value] = s.args().filter(|_| s.literal(1) == Some(0))?;
-        let yes = need(s.is_nonzero(value)).map(|()| s.module.int(Type::I1, 1))?;
-        s.with_inputs(&[(1, yes)])
-    };
+    "int.count.nonzero": COUNTS, "ctlz(a, false) => ctlz(a, true)",
+        "`a` is known not to be zero, and the call does not say so yet",
+        "The operand is never zero, so that case needs no answer." => |s| {
+            let [value] = s.args()?;
+            require!(s, s.literal(1) == Some(0), "the call does not yet say that `a` is never zero");
+            require!(s, s.is_nonzero(value), "`a` is known not to be zero");
+            let yes = s.module.int(Type::I1, 1);
+            s.with_inputs(&[(1, yes)])
+        };
     "int.count.range" for_optimisers: "@ctlz @cttz @ctpop", "ctlz(a) => range(K, K) ctlz(a)", "it is wider than i1 and has no range yet", "The known bits bound the count." => |s| {
         let has_metadata = s.body.attachments(s.root).iter().any(|attachment| *s.module.names[attachment.kind] == *b"range");
-        let bits = Some(s.bits(s.ty)).filter(|&bits| bits > 1 && !has_metadata && !s.module.has_attr(s.attributes_of(s.root.into())[0], Attr::Range))?;
+        require!(s, !has_metadata && !s.module.has_attr(s.attributes_of(s.root.into())[0], Attr::Range), "it has no range yet");
+        let bits = require!(s, Some(s.bits(s.ty)).filter(|&bits| bits > 1), "it is wider than i1");
         let (least, most) = count_range(s)?;
         because!(s, "The count is from {least} to {most}.");
         let text = s.module.names.intern_slice(format!("i{bits} {least}, {}", signed((most + 1).into(), bits)).as_bytes());
         s.annotate(None, Attribute::Text(Attr::Range, text))
     };
-    "int.funnel.shift": "@fshl @fshr", "fshl(a, 0, K) => shl a, K", "the amount is constant and one half is zero or undef", "Only zeroes come in from the other half." => |s| {
-        let ([high, low], bits) = (s.args()?, u128::from(s.bits(s.ty)));
-        let amount = Some(s.literal(2)? % bits).filter(|&amount| amount > 0)?;
-        let (left, is_empty) = (if s.name == "fshl" { amount } else { bits - amount }, [high, low].map(|half| s.is_zero(half) || s.is_undef(half)));
-        to(if is_empty[1] { s.make_with(Op::Shl, high, left)? } else { need(is_empty[0]).and_then(|()| s.make_with(Op::LShr, low, bits - left))? })
-    };
-    "int.funnel.amount": "@fshl @fshr", "fshl(a, b, c) reads c mod W", "the amount has bits that cannot matter", "The amount is taken modulo the width." => |s| {
-        let ([.., amount], bits) = (s.args::<3>()?, u128::from(s.bits(s.ty)));
-        let reduced = if bits.is_power_of_two() { s.demand_bits(amount, bits - 1) } else { s.fold_lanes(s.ty, &[amount], |amount| Some(amount[0] % bits)).filter(|&reduced| s.lanes(reduced) != s.lanes(amount)) }?;
-        s.with_inputs(&[(2, reduced)])
-    };
-    "int.commute": "@*add.with.overflow @*mul.with.overflow @uadd.sat @sadd.sat @smin @smax @umin @umax", "op(K, a) => op(a, K)", "only the first operand is constant",
+    "int.funnel.shift": "@fshl @fshr", "fshl(a, 0, K) => shl a, K",
+        "the amount `c` is constant and no multiple of `W`, and `a` or `b` is zero or undef",
+        "Only zeroes come in from the other half." => |s| {
+            let ([high, low], bits) = (s.args()?, u128::from(s.bits(s.ty)));
+            let amount = require!(s, s.literal(2), "the amount `c` is one constant") % bits;
+            require!(s, amount > 0, "the amount `c` is no multiple of `W`");
+            let (left, is_empty) = (if s.name == "fshl" { amount } else { bits - amount }, [high, low].map(|half| s.is_zero(half) || s.is_undef(half)));
+            require!(s, is_empty.contains(&true), "`a` or `b` is zero or undef");
+            because!(s, "It shifts left by {left} of {bits} bits, and the {} half brings only zeroes.", if is_empty[1] { "low" } else { "high" });
+            to(if is_empty[1] { s.make_with(Op::Shl, high, left) } else { s.make_with(Op::LShr, low, bits - left) }?)
+        };
+    "int.funnel.amount": "@fshl @fshr", "fshl(a, b, c) reads c mod W",
+        "the amount `c` has bits that cannot matter modulo `W`",
+        "The amount is taken modulo the width." => |s| {
+            let ([.., amount], bits) = (s.args::<3>()?, u128::from(s.bits(s.ty)));
+            let reduced = if bits.is_power_of_two() { s.demand_bits(amount, bits - 1) } else { s.fold_lanes(s.ty, &[amount], |amount| Some(amount[0] % bits)).filter(|&reduced| s.lanes(reduced) != s.lanes(amount)) }?;
+            s.with_inputs(&[(2, reduced)])
+        };
+    "int.commute": "@*add.with.overflow @*mul.with.overflow @uadd.sat @sadd.sat @smin @smax @umin @umax", "op(K, a) => op(a, K)",
+        "`a` is constant and `b` is not",
         "The constant goes second, where the other rules look for it." => |s| s.constant_last();
-    "int.overflow.identity": "@*.with.overflow", "add.with.overflow(a, 0) => {a, false}", "it adds or subtracts 0, or multiplies by 0 or 1", "The result is an operand, so nothing overflows." => |s| {
-        let ([a, b], (op, is_signed)) = (s.args()?, operator(s)?);
-        let is_one = s.splat(b) == Some(1) && !(is_signed && s.bits_of(b) == 1);
-        let result = if op != Op::Mul { need(s.is_zero(b)).map(|()| a)? } else if is_one { a } else { s.zero(s.type_of(b)).filter(|_| s.is_zero(b))? };
- to(s.pair(result, false)?)
-    };
-    "int.overflow.known": "@*.with.overflow", "add.with.overflow(a, b) => {a + b, K}", "the operands' ranges decide the overflow", "The operands' ranges decide whether it overflows." => |s| {
-        let overflows = verdict(s)? != core::cmp::Ordering::Equal;
-        let value = plain_operation(s, !overflows)?;
-        to(s.pair(value, overflows)?)
-    };
-    "int.sat.known": SATURATING, "add.sat(a, b) => a + b | limit", "the operands' ranges decide the saturation", "The operands' ranges decide whether it saturates." => |s| {
-        let (least, most) = limits(s.bits(s.ty), operator(s)?.1);
-        match verdict(s)? {
-            core::cmp::Ordering::Equal => to(plain_operation(s, true)?),
-            side => s.becomes_number(if side.is_lt() { least } else { most } as u128),
-        }
-    };
-    "int.sat.negate": "@ssub.sat", "ssub.sat(a, K) => sadd.sat(a, -K)", "the second operand is constant, with no lane minimal or undef", "Subtracting is adding the negation, which has more rules." => |s| {
-        let ([a, b], bits) = (s.args()?, s.bits(s.ty));
-        need(!s.lanes(b)?.contains(&None))?;
-        let negated = s.fold_lanes(s.ty, &[b], |b| Some(b[0].wrapping_neg()).filter(|_| b[0] != 1 << (bits - 1)))?;
-        to(s.apply(Intrinsic::SAddSat, &[a, negated])?)
-    };
+    "int.overflow.identity": "@*.with.overflow", "add.with.overflow(a, 0) => {a, false}",
+        "`b` is 0, or it multiplies by +1",
+        "The result is an operand, so nothing overflows." => |s| {
+            let ([a, b], (op, is_signed)) = (s.args()?, operator(s)?);
+            let is_one = s.splat(b) == Some(1) && !(is_signed && s.bits_of(b) == 1);
+            let result = if op != Op::Mul { need(s.is_zero(b)).map(|()| a)? } else if is_one { a } else { s.zero(s.type_of(b)).filter(|_| s.is_zero(b))? };
+            to(s.pair(result, false)?)
+        };
+    "int.overflow.known": "@*.with.overflow", "add.with.overflow(a, b) => {a + b, K}",
+        "the ranges of `a` and `b` decide the overflow",
+        "The operands' ranges decide whether it overflows." => |s| {
+            let overflows = verdict(s)? != core::cmp::Ordering::Equal;
+            let value = plain_operation(s, !overflows)?;
+            to(s.pair(value, overflows)?)
+        };
+    "int.sat.known": SATURATING, "add.sat(a, b) => a + b | limit",
+        "the ranges of `a` and `b` decide the saturation",
+        "The operands' ranges decide whether it saturates." => |s| {
+            let (least, most) = limits(s.bits(s.ty), operator(s)?.1);
+            match verdict(s)? {
+                core::cmp::Ordering::Equal => to(plain_operation(s, true)?),
+                side => s.becomes_number(if side.is_lt() { least } else { most } as u128),
+            }
+        };
+    "int.sat.negate": "@ssub.sat", "ssub.sat(a, K) => sadd.sat(a, -K)",
+        "`b` is constant, with no lane minimal or undef",
+        "Subtracting is adding the negation, which has more rules." => |s| {
+            let ([a, b], bits) = (s.args()?, s.bits(s.ty));
+            let lanes = require!(s, s.lanes(b), "`b` is constant");
+            require!(s, !lanes.contains(&None) && !lanes.contains(&Some(1 << (bits - 1))), "every lane of `b` has a negation");
+            let negated = s.fold_lanes(s.ty, &[b], |b| Some(b[0].wrapping_neg()))?;
+            to(s.apply(Intrinsic::SAddSat, &[a, negated])?)
+        };
     "int.sat.nested": SATURATING, "add.sat(add.sat(x, K1), K2) => add.sat(x, K1 + K2)", "both add constants, of one sign and with a sum that fits if signed", "Two steps in one direction saturate as their sum does." => merge_saturating;
 }
 
@@ -109,7 +136,7 @@ fn operator(s: &Site) -> Option<(Op, bool)> {
 fn verdict(s: &mut Site) -> Option<core::cmp::Ordering> {
     let ([a, b], (op, is_signed)) = (s.args()?, operator(s)?);
     let (x, y, (least, most)) = (s.range(a, is_signed)?, s.range(b, is_signed)?, limits(s.bits_of(a), is_signed));
-    let corners = [exact(op, x.0, y.0)?, exact(op, x.0, y.1)?, exact(op, x.1, y.0)?, exact(op, x.1, y.1)?];
+    let corners = [exact(op, x.0, y.0), exact(op, x.0, y.1), exact(op, x.1, y.0), exact(op, x.1, y.1)];
     let sides = corners.map(|corner| corner.cmp(&corner.clamp(least, most)));
     because!(
         s,
@@ -133,11 +160,13 @@ fn plain_operation(s: &mut Site, never_wraps: bool) -> Option<Value> {
 fn merge_saturating(s: &mut Site) -> Option<Change> {
     let ([inner, outer], (_, is_signed), bits) =
         (s.args()?, operator(s)?, Some(s.bits(s.ty)).filter(|&bits| bits < 127)?);
-    let [source, first] = s.called_alike(inner)?;
-    let [x, y] = [s.splat(first)?, s.splat(outer)?]
-        .map(|constant| if is_signed { signed(constant, bits) } else { constant as i128 });
+    let [source, first] = require!(s, s.called_alike(inner), "`a` is the same operation");
+    let [x, y] =
+        <[u128; 2]>::from(require!(s, s.splat(first).zip(s.splat(outer)), "`b` and the step in `a` are constant"))
+            .map(|constant| if is_signed { signed(constant, bits) } else { constant as i128 });
     let (least, most) = limits(bits, is_signed);
-    need(!is_signed || (x < 0) == (y < 0) && (least..=most).contains(&(x + y)))?;
+    require!(s, (x < 0) == (y < 0), "`b` has the sign of the step in `a`");
+    require!(s, !is_signed || (least..=most).contains(&(x + y)), "the sum of `b` and the step in `a` fits `W` bits");
     because!(s, "Steps of {x} and {y} make one of {}.", (x + y).min(most));
     let sum = s.number(s.ty, (x + y).min(most) as u128)?;
     s.with_inputs(&[(0, source), (1, sum)])

@@ -5,51 +5,79 @@ use super::*;
 const RELOCATE: &str = "@experimental.gc.relocate.*";
 
 folds! {
-    "marker.stackrestore.unchanged": "@stackrestore", "s = stacksave; stackrestore s => s = stacksave", "its own stacksave comes right before it", "The stack pointer has not moved." => |s| {
-        let save = s.preceding().next().filter(|&save| s.intrinsic(save) == Some(Intrinsic::StackSave))?;
-        need(s.args()? == [save.into()]).and_then(|()| s.deleted())
-    };
-    "marker.stackrestore.overridden": "@stackrestore", "stackrestore a; ...; ret => ...; ret", "another restore or an exit follows before the stack is used", "Nothing can see the stack pointer before it is set again." => |s| {
-        let is_barrier = |&inst: &Inst| s.body[inst].op == Op::Alloca || s.body[inst].op.is_terminator() || s.body[inst].op == Op::Call && (s.effect(inst) == Effect::Acts || s.intrinsic(inst) == Some(Intrinsic::StackSave));
-        let next = s.following().find(is_barrier)?;
-        need(matches!(s.body[next].op, Op::Ret | Op::Resume) || s.intrinsic(next) == Some(Intrinsic::StackRestore)).and_then(|()| s.deleted())
-    };
-    "marker.lifetime.empty": "@lifetime.start", "lifetime.start p; lifetime.end p => nothing", "its end follows with only other markers between, and no sanitizer is on", "Nothing happens while the object is live." => |s| {
-        let is_checked = [Attr::SanitizeAddress, Attr::SanitizeHwAddress, Attr::SanitizeMemory].into_iter().any(|attr| s.module.has_attr(s.own_attributes(), attr));
-        need(!is_checked).and_then(|()| empty_range(s, &[Intrinsic::LifetimeStart], Intrinsic::LifetimeEnd))
-    };
-    "marker.va.empty": "@va_start @va_copy", "va_start p; va_end p => nothing", "its end follows with only other markers between", "The list is never read." => |s| empty_range(s, &[Intrinsic::VaStart, Intrinsic::VaCopy], Intrinsic::VaEnd);
-    "marker.assume.redundant": "@assume", "assume(true) => nothing", "its condition is known without it, and it has no bundles", "It says nothing new." => |s| {
-        let [condition] = s.args().filter(|_| s.call().is_some_and(|call| call.bundles.is_empty()))?;
-        need(s.is_known_true(condition)).and_then(|()| s.deleted())
-    };
-    "marker.assume.split" for_optimisers: "@assume", "assume(x & y) => assume(x); assume(y)", "its condition is an and, or a negated or", "Separate facts are easier to use." => split_assumption;
-    "marker.assume.nonnull" for_optimisers: "@assume", "assume(load p != null) => load p, !nonnull", "it tests a pointer whose load always reaches it", "The load can carry the fact itself." => mark_load;
-    "marker.relocate.unused": RELOCATE, "gc.relocate, unused => nothing", "its result is unused", "Nothing needs the relocated pointer." => |s| s.deleted();
-    "marker.relocate.const": RELOCATE, "gc.relocate(null) => null", "the derived pointer is undef or null", "The collector does not move what points at nothing." => |s| {
-        let pointer = derived_pointer(s)?;
-        if s.is_undef(pointer) { s.becomes_undef() } else { need(s.is_zero(pointer)).and_then(|()| s.becomes_zero()) }
-    };
-    "marker.relocate.nonnull" for_optimisers: RELOCATE, "gc.relocate(p) => nonnull gc.relocate(p)", "the derived pointer is known not to be null", "Moving an object leaves its pointers non-null." => |s| {
-        let pointer = derived_pointer(s).filter(|_| s.module.types.is_pointer(s.ty) && !s.module.has_attr(s.attributes_of(s.root.into())[0], Attr::NonNull))?;
-        need(s.is_nonnull(pointer)).and_then(|()| s.annotate(None, Attribute::Bare(Attr::NonNull)))
-    };
-    "marker.guard.merge": "@experimental.guard", "guard(x); guard(y) => guard(x && y)", "another guard follows within three harmless instructions", "One guard can check both conditions." => merge_guards;
-    "marker.invariant-group.nested": "@launder.invariant.group @strip.invariant.group", "launder(strip p) => launder(p)", "the operand is another of these, through any casts", "The outer call makes the inner one needless." => |s| {
-        let ([outer], intrinsic) = (s.args()?, s.intrinsic(s.root)?);
-        let uncast = |s: &Site, pointer| core::iter::successors(Some(s.stripped(pointer)), |&pointer| s.defined_by(pointer, Op::AddrSpaceCast).map(|[source]| s.stripped(source))).take(8).last();
-        let inner = uncast(s, outer)?;
-        let [inner] = s.called(inner, Intrinsic::LaunderInvariantGroup).or(s.called(inner, Intrinsic::StripInvariantGroup))?;
-        let marked = s.apply(intrinsic, &[uncast(s, inner)?])?;
-        to(s.cast(Op::AddrSpaceCast, marked, s.ty)?)
-    };
+    "marker.stackrestore.unchanged": "@stackrestore", "s = stacksave; stackrestore s => s = stacksave",
+        "the stacksave that gives `a` comes right before it",
+        "The stack pointer has not moved." => |s| {
+            let save = s.preceding().next().filter(|&save| s.intrinsic(save) == Some(Intrinsic::StackSave))?;
+            need(s.args()? == [save.into()]).and_then(|()| s.deleted())
+        };
+    "marker.stackrestore.overridden": "@stackrestore", "stackrestore a; ...; ret => ...; ret",
+        "after the restore to `a`, another restore or an exit follows before the stack is used",
+        "Nothing can see the stack pointer before it is set again." => |s| {
+            let is_barrier = |&inst: &Inst| s.body[inst].op == Op::Alloca || s.body[inst].op.is_terminator() || s.body[inst].op == Op::Call && (s.effect(inst) == Effect::Acts || s.intrinsic(inst) == Some(Intrinsic::StackSave));
+            let next = s.following().find(is_barrier)?;
+            need(matches!(s.body[next].op, Op::Ret | Op::Resume) || s.intrinsic(next) == Some(Intrinsic::StackRestore)).and_then(|()| s.deleted())
+        };
+    "marker.lifetime.empty": "@lifetime.start", "lifetime.start p; lifetime.end p => nothing",
+        "the end of `a` follows with only other markers between, and no sanitizer is on",
+        "Nothing happens while the object is live." => |s| {
+            let is_checked = [Attr::SanitizeAddress, Attr::SanitizeHwAddress, Attr::SanitizeMemory].into_iter().any(|attr| s.module.has_attr(s.own_attributes(), attr));
+            require!(s, !is_checked, "no sanitizer watches `a`");
+            empty_range(s, &[Intrinsic::LifetimeStart], Intrinsic::LifetimeEnd)
+        };
+    "marker.va.empty": "@va_start @va_copy", "va_start p; va_end p => nothing",
+        "the end of `a` follows with only other markers between",
+        "The list is never read." => |s| empty_range(s, &[Intrinsic::VaStart, Intrinsic::VaCopy], Intrinsic::VaEnd);
+    "marker.assume.redundant": "@assume", "assume(true) => nothing",
+        "`a` is known to hold without it, and it has no bundles",
+        "It says nothing new." => |s| {
+            let condition = bare_condition(s)?;
+            require!(s, s.is_known_true(condition), "`a` is known to hold without it");
+            s.deleted()
+        };
+    "marker.assume.split" for_optimisers: "@assume", "assume(x & y) => assume(x); assume(y)",
+        "`a` is an and, or a negated or",
+        "Separate facts are easier to use." => split_assumption;
+    "marker.assume.nonnull" for_optimisers: "@assume", "assume(load p != null) => load p, !nonnull",
+        "`a` says that a loaded pointer is not null, and the load always reaches it",
+        "The load can carry the fact itself." => mark_load;
+    "marker.relocate.unused": RELOCATE, "gc.relocate, unused => nothing",
+        "the result, for live value `c`, is unused",
+        "Nothing needs the relocated pointer." => |s| s.deleted();
+    "marker.relocate.const": RELOCATE, "gc.relocate(null) => null",
+        "live value `c`, the derived pointer, is undef or null",
+        "The collector does not move what points at nothing." => |s| {
+            let pointer = derived_pointer(s)?;
+            if s.is_undef(pointer) { s.becomes_undef() } else { need(s.is_zero(pointer)).and_then(|()| s.becomes_zero()) }
+        };
+    "marker.relocate.nonnull" for_optimisers: RELOCATE, "gc.relocate(p) => nonnull gc.relocate(p)",
+        "live value `c`, the derived pointer, is known not to be null",
+        "Moving an object leaves its pointers non-null." => |s| {
+            let pointer = derived_pointer(s).filter(|_| s.module.types.is_pointer(s.ty) && !s.module.has_attr(s.attributes_of(s.root.into())[0], Attr::NonNull))?;
+            need(s.is_nonnull(pointer)).and_then(|()| s.annotate(None, Attribute::Bare(Attr::NonNull)))
+        };
+    "marker.guard.merge": "@experimental.guard", "guard(x); guard(y) => guard(x && y)",
+        "another guard follows the one on `a` within three harmless instructions",
+        "One guard can check both conditions." => merge_guards;
+    "marker.invariant-group.nested": "@launder.invariant.group @strip.invariant.group", "launder(strip p) => launder(p)",
+        "`a` is another of these, through any casts",
+        "The outer call makes the inner one needless." => |s| {
+            let ([outer], intrinsic) = (s.args()?, s.intrinsic(s.root)?);
+            let uncast = |s: &Site, pointer| core::iter::successors(Some(s.stripped(pointer)), |&pointer| s.defined_by(pointer, Op::AddrSpaceCast).map(|[source]| s.stripped(source))).take(8).last();
+            let inner = uncast(s, outer)?;
+            let [inner] = s.called(inner, Intrinsic::LaunderInvariantGroup).or(s.called(inner, Intrinsic::StripInvariantGroup))?;
+            let marked = s.apply(intrinsic, &[uncast(s, inner)?])?;
+            to(s.cast(Op::AddrSpaceCast, marked, s.ty)?)
+        };
     "marker.fence.repeat": "fence", "fence; fence => fence", "a fence that is at least as strong, in the same scope, is next to it", "The other fence already orders everything that this one does." => |s| {
         let own = s.body[s.root].access();
         let covers = |other: Inst| {
             let access = s.body[other].access();
             s.body[other].op == Op::Fence && access.scope == own.scope && (access.ordering == own.ordering || access.ordering >= own.ordering.max(Some(Ordering::AcqRel)))
         };
-        need(s.following().take(1).chain(s.preceding().take(1)).any(covers)).and_then(|()| s.deleted())
+        require!(s, s.following().take(1).chain(s.preceding().take(1)).any(covers), "a fence next to it is at least as strong, in the same scope");
+        because!(s, "A fence next to it already orders everything that `{}` does.", own.ordering?);
+        s.deleted()
     };
 }
 
@@ -64,13 +92,20 @@ fn empty_range(s: &mut Site, starts: &[Intrinsic], end: Intrinsic) -> Option<Cha
     let last = s
         .following()
         .find(|&inst| !is_unrelated(inst) && s.effect(inst) != Effect::Pure)
-        .filter(|&last| s.intrinsic(last) == Some(end) && is_about(last, 0))?;
+        .filter(|&last| s.intrinsic(last) == Some(end) && is_about(last, 0));
+    let last = require!(s, last, "the end of `a` follows with only other markers between");
     s.erase(last);
     s.deleted()
 }
 
+/// The condition of an `assume` that says nothing else.
+fn bare_condition(s: &Site) -> Option<Value> {
+    require!(s, s.call()?.bundles.is_empty(), "it has no operand bundles");
+    s.input(s.root, 0)
+}
+
 fn split_assumption(s: &mut Site) -> Option<Change> {
-    let [condition] = s.args().filter(|_| s.call().is_some_and(|call| call.bundles.is_empty()))?;
+    let condition = bare_condition(s)?;
     let parts = |s: &Site, value: Value, op: Op| {
         let short_circuit = s.defined_by(value, Op::Select).and_then(|[x, a, b]| {
             if op == Op::And { s.is_zero(b).then_some([x, a]) } else { s.is_all_ones(a).then_some([x, b]) }
@@ -85,25 +120,24 @@ fn split_assumption(s: &mut Site) -> Option<Change> {
         let part = if negated.is_some() { s.make_with(Op::Xor, part, 1)? } else { part };
         s.call_to(Intrinsic::Assume, Type::VOID, &[part])?;
     }
-    s.facts = None;
     s.deleted()
 }
 
 fn mark_load(s: &mut Site) -> Option<Change> {
-    let test = s.args::<1>()?[0].inst().filter(|&test| {
-        s.body[test].detail == Detail::IntPredicate(IntPredicate::Ne)
-            && s.call().is_some_and(|call| call.bundles.is_empty())
-    })?;
+    let test =
+        bare_condition(s)?.inst().filter(|&test| s.body[test].detail == Detail::IntPredicate(IntPredicate::Ne))?;
     let [pointer, _] = s
         .inputs_of(test)
         .filter(|&[pointer, null]| s.is_zero(null) && s.module.types.is_pointer(s.type_of(pointer)))?;
     let load = pointer.inst().filter(|&load| s.body[load].op == Op::Load)?;
     // Any call between the two might not return.
-    need(
-        s.preceding()
-            .find(|&inst| inst == load || s.body[inst].op == Op::Call || s.body[inst].flags.contains(Flags::VOLATILE))
-            == Some(load),
-    )?;
+    let is_stop =
+        |&inst: &Inst| inst == load || s.body[inst].op == Op::Call || s.body[inst].flags.contains(Flags::VOLATILE);
+    require!(
+        s,
+        s.preceding().find(is_stop) == Some(load),
+        "nothing that might not return lies between the load and it"
+    );
     for kind in ["nonnull", "noundef"] {
         let node = NodeRef::Inline(s.module.metadata.push(Metadata::Node {
             distinct: false,
@@ -118,20 +152,19 @@ fn mark_load(s: &mut Site) -> Option<Change> {
 
 /// The third argument indexes the statepoint's `gc-live` bundle or, in old IR, its arguments.
 fn derived_pointer(s: &Site) -> Option<Value> {
-    let (statepoint, index) = (s.args::<1>()?[0].inst()?, usize::try_from(s.literal(2)?).ok()?);
-    let (call, operands) = (s.body.call(statepoint)?, s.body.operands(statepoint));
-    let (mut start, mut live) = (1 + call.argument_count as usize, s.body.arguments(statepoint));
-    for &(tag, count) in &call.bundles {
-        if *s.module.names[tag] == *b"gc-live" {
-            live = &operands[start..start + count as usize];
-        }
-        start += count as usize;
-    }
+    let (statepoint, index) =
+        (s.args::<1>()?[0].inst().filter(|&token| s.body[token].op.is_call())?, usize::try_from(s.literal(2)?).ok()?);
+    let live = s
+        .bundles(statepoint)
+        .find(|bundle| bundle.0 == b"gc-live")
+        .map_or(s.body.arguments(statepoint), |bundle| bundle.1);
     live.get(index).map(|&pointer| s.resolve(pointer))
 }
 
 fn merge_guards(s: &mut Site) -> Option<Change> {
-    let is_harmless = |inst: Inst| s.effect(inst) == Effect::Pure && !(Op::UDiv..=Op::SRem).contains(&s.body[inst].op);
+    let is_harmless = |inst: Inst| {
+        s.effect(inst) == Effect::Pure && !(Op::UDiv..=Op::SRem).contains(&s.body[inst].op) || s.is_safe_load(inst)
+    };
     let between: Vec<Inst> = s.following().take(3).take_while(|&inst| is_harmless(inst)).collect();
     let second = s
         .following()

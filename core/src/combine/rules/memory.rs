@@ -2,63 +2,83 @@
 
 use super::*;
 
-const COPIES: &str = "@memcpy @memmove @memcpy.inline @mem*.element.unordered.atomic";
+const COPIES: &str =
+    "@memcpy @memmove @memcpy.inline @memcpy.element.unordered.atomic @memmove.element.unordered.atomic";
 const ALL: &str = "@mem*";
 const KEPT_METADATA: &[&str] =
     &["tbaa", "alias.scope", "noalias", "llvm.mem.parallel_loop_access", "llvm.access.group", "nontemporal", "dbg"];
 
 folds! {
-    "mem.zero-length": ALL, "memcpy(a, b, 0) => nothing", "the length is 0", "No byte is touched." => |s| need(s.literal(2)? == 0).and_then(|()| s.deleted());
-    "mem.self-copy": COPIES, "memcpy(a, a, n) => nothing", "the source is the destination", "Every byte is copied onto itself." => |s| {
-        let [to, from] = plain(s).filter(|_| !is_fill(s))?;
-        need(s.stripped(to) == s.stripped(from)).and_then(|()| s.deleted())
-    };
-    "mem.move-from-const": "@memmove*", "memmove(a, constant, n) => memcpy", "the source is a constant global", "What cannot be written cannot overlap the destination." => |s| {
-        let source = s.module.as_global(s.underlying(plain(s)?[1]).0)?;
-        need(matches!(s.module.globals[source].kind, GlobalKind::Variable { constant: true, .. }))?;
-        let (attrs, copy) = (s.call()?.attrs.clone(), if is_atomic(s) { Intrinsic::MemCpyAtomic } else { Intrinsic::MemCpy });
-        let call = s.call_to(copy, Type::VOID, &s.inputs(s.root))?;
-        s.body.calls.last_mut()?.attrs = attrs;
-        s.keep_metadata(call, KEPT_METADATA);
-        s.deleted()
-    };
-    "mem.align": ALL, "memcpy(a, b, n) => memcpy(align K a, b, n)", "a pointer is known to be better aligned than stated", "A greater alignment allows wider accesses." => |s| {
-        let pointers = plain(s)?;
-        let index = (0..if is_fill(s) { 1 } else { 2 }).find(|&index| s.alignment(pointers[index]) > stated_align(s, index))?;
-        let bytes = s.alignment(pointers[index]).bytes();
-        because!(s, "{} is known to be {bytes}-aligned.", s.show(pointers[index]));
-        s.annotate(Some(index), Attribute::Number(Attr::Align, bytes))
-    };
-    "mem.small-copy" for_optimisers: COPIES, "memcpy(a, b, 4) => store (load b), a", "the length is 1, 2, 4 or 8, and an atomic copy is aligned to it",
+    "mem.zero-length": ALL, "memcpy(a, b, 0) => nothing",
+        "the length (`c`) is 0",
+        "No byte is touched." => |s| need(s.literal(2)? == 0).and_then(|()| s.deleted());
+    "mem.self-copy": COPIES, "memcpy(a, a, n) => nothing",
+        "the source `b` is the destination `a`",
+        "Every byte is copied onto itself." => |s| {
+            let [to, from] = plain(s)?;
+            need(s.stripped(to) == s.stripped(from)).and_then(|()| s.deleted())
+        };
+    "mem.move-from-const": "@memmove*", "memmove(a, constant, n) => memcpy",
+        "the source `b` is in a constant global",
+        "What cannot be written cannot overlap the destination." => |s| {
+            let source = s.module.as_global(s.underlying(plain(s)?[1]).0)?;
+            need(matches!(s.module.globals[source].kind, GlobalKind::Variable { constant: true, .. }))?;
+            let (attrs, copy) = (s.call()?.attrs.clone(), if is_atomic(s) { Intrinsic::MemCpyAtomic } else { Intrinsic::MemCpy });
+            let call = s.call_to(copy, Type::VOID, &s.inputs(s.root))?;
+            s.body.calls.last_mut()?.attrs = attrs;
+            s.keep_metadata(call, KEPT_METADATA);
+            s.deleted()
+        };
+    "mem.align": ALL, "memcpy(a, b, n) => memcpy(align K a, b, n)",
+        "a pointer is known to be better aligned than stated",
+        "A greater alignment allows wider accesses." => |s| {
+            let (pointers, count) = (plain(s)?, if is_fill(s) { 1 } else { 2 });
+            let (index, known) = (0..count).find_map(|index| Some((index, s.alignment_here(pointers[index]))).filter(|found| found.1 > stated_align(s, index)))?;
+            because!(s, "{} is known to be {}-aligned.", s.show(pointers[index]), known.bytes());
+            s.annotate(Some(index), Attribute::Number(Attr::Align, known.bytes()))
+        };
+    "mem.small-copy" for_optimisers: COPIES, "memcpy(a, b, 4) => store (load b), a",
+        "the length (`c`) is 1, 2, 4 or 8, and an atomic copy is aligned to it",
         "One load and one store do it; as bytes, so that one poison byte does not spread." => copy_by_load;
-    "mem.small-set" for_optimisers: "@memset*", "memset(a, K, 4) => store", "the byte is constant and the length is 1, 2, 4 or 8", "One store of the repeated byte does it." => |s| {
-        let ([pointer, _], ty) = (plain(s)?, small_size(s, 1).map(|size| s.module.types.int(8 * size))?);
-        let value = s.number(ty, s.literal(1)? * (u128::MAX / 255))?;
-        let store = s.store(value, pointer, stated_align(s, 0))?;
-        finish_access(s, store);
-        s.deleted()
-    };
-    "mem.objectsize": "@objectsize", "objectsize(p) => K", "the object and the offset are known", "The bytes that are left in the object are known." => |s| {
-        let [pointer] = s.args()?;
-        let size = bytes_left(s, pointer, 0, [s.literal(1)? != 0, s.literal(2)? != 0], 8).filter(|&size| u128::from(size) <= ones(s.bits(s.ty)))?;
-        because!(s, "{size} bytes of the object are left from {} on.", s.show(pointer));
-        s.becomes_number(size.into())
-    };
-    "masked.load.none": "@masked.load @masked.gather", "masked.load(p, 0, a) => a", "the mask is zero",
+    "mem.small-set" for_optimisers: "@memset*", "memset(a, K, 4) => store",
+        "the byte `b` is constant, the length (`c`) is 1, 2, 4 or 8, and an atomic fill is aligned to it",
+        "One store of the repeated byte does it." => |s| {
+            let ([pointer, _], ty) = (plain(s)?, small_size(s, 1).map(|size| s.module.types.int(8 * size))?);
+            let value = s.number(ty, require!(s, s.literal(1), "the byte `b` is constant") * (u128::MAX / 255))?;
+            let store = s.store(value, pointer, stated_align(s, 0))?;
+            finish_access(s, store);
+            s.deleted()
+        };
+    "mem.objectsize": "@objectsize", "objectsize(p) => K",
+        "the object that `a` points into, and the offset, are known",
+        "The bytes that are left in the object are known." => |s| {
+            let [pointer] = s.args()?;
+            let size = bytes_left(s, pointer, 0, [s.literal(1)? != 0, s.literal(2)? != 0], 8).filter(|&size| u128::from(size) <= ones(s.bits(s.ty)))?;
+            because!(s, "{size} bytes of the object are left from {} on.", s.show(pointer));
+            s.becomes_number(size.into())
+        };
+    "masked.load.none": "@masked.load @masked.gather", "masked.load(p, 0, v) => v",
+        "the mask `b` is zero",
         "No lane is loaded." => |s| s.args().filter(|&[_, mask, _]| s.is_zero(mask)).and_then(|[.., kept]| to(kept));
-    "masked.load.all": "@masked.load", "masked.load(p, all, a) => load p", "every lane of the mask is true or undef", "Every lane is loaded." => |s| {
-        let [pointer, _] = s.args().filter(|&[_, mask]| s.is_all_ones(mask) || s.lanes(mask).is_some_and(|lanes| !lanes.contains(&Some(0))))?;
-        let load = s.load(s.ty, pointer, stated_align(s, 0))?;
-        s.keep_metadata(load, KEPT_METADATA);
-        to(load)
-    };
-    "masked.store.none": "@masked.store @masked.scatter", "masked.store(a, p, 0) => nothing", "the mask is zero", "No lane is stored." => |s| need(s.literal(2)? == 0).and_then(|()| s.deleted());
-    "masked.store.all": "@masked.store", "masked.store(a, p, all) => store a, p", "every lane of the mask is true", "Every lane is stored." => |s| {
-        let [value, pointer] = s.args().filter(|_| s.literal(2) == Some(1))?;
-        let store = s.store(value, pointer, stated_align(s, 1))?;
-        s.keep_metadata(store, KEPT_METADATA);
-        s.deleted()
-    };
+    "masked.load.all": "@masked.load", "masked.load(p, all, v) => load p",
+        "every lane of the mask `b` is true or undef",
+        "Every lane is loaded." => |s| {
+            let [pointer, _] = s.args().filter(|&[_, mask]| s.is_all_ones(mask) || s.lanes(mask).is_some_and(|lanes| !lanes.contains(&Some(0))))?;
+            let load = s.load(s.ty, pointer, stated_align(s, 0))?;
+            s.keep_metadata(load, KEPT_METADATA);
+            to(load)
+        };
+    "masked.store.none": "@masked.store @masked.scatter", "masked.store(a, p, 0) => nothing",
+        "the mask `c` is zero",
+        "No lane is stored." => |s| need(s.literal(2)? == 0).and_then(|()| s.deleted());
+    "masked.store.all": "@masked.store", "masked.store(a, p, all) => store a, p",
+        "every lane of the mask `c` is true",
+        "Every lane is stored." => |s| {
+            let [value, pointer] = s.args().filter(|_| s.literal(2) == Some(1))?;
+            let store = s.store(value, pointer, stated_align(s, 1))?;
+            s.keep_metadata(store, KEPT_METADATA);
+            s.deleted()
+        };
 }
 
 fn is_atomic(s: &Site) -> bool {
@@ -71,8 +91,9 @@ fn is_fill(s: &Site) -> bool {
 
 /// The first two arguments, unless the call is volatile.
 fn plain(s: &Site) -> Option<[Value; 2]> {
+    need(s.intrinsic(s.root)?.is_checked())?;
+    require!(s, is_atomic(s) || s.literal(3) == Some(0), "it is not volatile");
     s.args()
-        .filter(|_| s.intrinsic(s.root).is_some_and(Intrinsic::is_checked) && (is_atomic(s) || s.literal(3) == Some(0)))
 }
 
 fn stated_align(s: &Site, index: usize) -> Align {
@@ -81,8 +102,12 @@ fn stated_align(s: &Site, index: usize) -> Align {
 
 /// The length, if one access through each of the first `pointers` arguments can cover it.
 fn small_size(s: &Site, pointers: usize) -> Option<u32> {
-    let size = s.literal(2).filter(|size| matches!(size, 1 | 2 | 4 | 8))? as u32;
-    (!is_atomic(s) || (0..pointers).all(|index| stated_align(s, index).bytes() >= size.into())).then_some(size)
+    let size =
+        require!(s, s.literal(2).filter(|size| matches!(size, 1 | 2 | 4 | 8)), "the length (`c`) is 1, 2, 4 or 8")
+            as u32;
+    let is_aligned = (0..pointers).all(|index| stated_align(s, index).bytes() >= size.into());
+    require!(s, is_aligned || !is_atomic(s), "an atomic access is aligned to its length, `c`");
+    Some(size)
 }
 
 fn finish_access(s: &mut Site, access: Value) {
@@ -112,7 +137,7 @@ fn whole_member_tag(s: &mut Site) -> Option<u32> {
 }
 
 fn copy_by_load(s: &mut Site) -> Option<Change> {
-    let ([to, from], size) = (plain(s).filter(|_| !is_fill(s))?, small_size(s, 2)?);
+    let ([to, from], size) = (plain(s)?, small_size(s, 2)?);
     let ty =
         if size == 1 || is_atomic(s) { s.module.types.int(8 * size) } else { s.module.types.vector(Type::I8, size) };
     let load = s.load(ty, from, stated_align(s, 1))?;

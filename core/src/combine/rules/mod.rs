@@ -15,8 +15,8 @@ mod x86;
 pub(super) mod x86_lanes;
 mod x86_shuffles;
 
-use super::constants::{Lane, ones, signed};
-use super::site::{Change, Site, because, need, to};
+use super::constants::{Lane, Lanes, ones, signed};
+use super::site::{Change, Site, because, need, require, to};
 use super::{Fold, floats, matches};
 use crate::ir::*;
 use crate::prelude::*;
@@ -39,6 +39,9 @@ pub static FAMILIES: &[&[Fold]] = &[
 ];
 
 /// Each row is: `id [for_optimisers] on roots, shape, when, why => function;`
+///
+/// A function with several conditions names each with `require!`. One whose reason has values that `when` cannot show
+/// says it with `because!`.
 macro_rules! folds {
     ($($id:literal $($only:ident)? : $roots:expr, $shape:literal, $when:literal, $why:literal => $apply:expr;)*) => {
         pub static FOLDS: &[Fold] = &[$(Fold {
@@ -87,6 +90,25 @@ impl Site<'_, '_, '_> {
         self.input(self.root, index).and_then(|input| self.splat(input))
     }
 
+    /// Declines, naming the first of these arguments that is not constant.
+    fn require_constants(&self, indices: &[usize]) -> Option<()> {
+        let open = indices.iter().find(|&&index| self.literal_lanes(index).is_none());
+        open.map_or(Some(()), |&index| self.decline(["`a` is constant", "`b` is constant", "`c` is constant"][index]))
+    }
+
+    /// For an operation that can give any result, given any two operands.
+    fn undef_of_undefs(&mut self) -> Option<Change> {
+        let [a, b] = self.args()?;
+        require!(self, self.is_undef(a), "`a` is undef");
+        require!(self, self.is_undef(b), "`b` is undef");
+        self.becomes_undef()
+    }
+
+    /// The lanes of a constant argument of the root.
+    fn literal_lanes(&self, index: usize) -> Option<Lanes> {
+        self.input(self.root, index).and_then(|input| self.lanes(input))
+    }
+
     fn becomes_number(&mut self, bits: u128) -> Option<Change> {
         to(self.number(self.ty, bits)?)
     }
@@ -104,9 +126,8 @@ impl Site<'_, '_, '_> {
         (self.use_count(self.root.into()) == 0).then_some(Change::Deleted)
     }
 
-    /// The float format of a value, in a function that uses the default environment.
     fn format_of(&self, value: Value) -> Option<FloatKind> {
-        self.module.types.float_kind(self.type_of(value)).filter(|_| !self.has_attr(self.root, Attr::StrictFp))
+        self.module.types.float_kind(self.type_of(value))
     }
 
     fn float(&mut self, ty: Type, number: f64) -> Option<Value> {
@@ -117,11 +138,11 @@ impl Site<'_, '_, '_> {
         floats::class(self.format_of(value)?, self.splat(value)?)
     }
 
-    /// Whether the function flushes subnormals of this format to zero.
+    /// Whether the function may flush subnormal operands or results of this format to zero.
     fn flushes(&self, kind: FloatKind) -> bool {
         let read = |key| self.module.attr_string(self.own_attributes(), key);
         let own = if kind == FloatKind::Single { read("denormal-fp-math-f32") } else { None };
-        own.or(read("denormal-fp-math")).is_some_and(|mode| !mode.starts_with("ieee"))
+        own.or(read("denormal-fp-math")).is_some_and(|mode| mode.split(',').any(|part| part != "ieee"))
             || kind == FloatKind::Single && read("nvptx-f32ftz") == Some("true")
     }
 }

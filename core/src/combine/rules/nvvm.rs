@@ -11,7 +11,7 @@ folds! {
     "nvvm.minmax": "@nvvm.fmin.* @nvvm.fmax.*", "nvvm.fmin(a, b) => minnum(a, b)", "its flushing of subnormals is the function's",
         "It ignores a NaN, as the generic intrinsic does." => |s| generic(s, if s.name.contains("fmin") { Intrinsic::MinNum } else { Intrinsic::MaxNum });
     "nvvm.sqrt": "@nvvm.sqrt.rn.* @nvvm.sqrt.f", "nvvm.sqrt.rn(a) => sqrt(a)", "its flushing of subnormals is the function's",
-        "It is the correctly rounded square root." => |s| if s.name == "nvvm.sqrt.f" { to(s.apply(Intrinsic::Sqrt, &s.inputs(s.root))?) } else { generic(s, Intrinsic::Sqrt) };
+        "It is the correctly rounded square root." => |s| generic(s, Intrinsic::Sqrt);
     "nvvm.arith": "@nvvm.add.rn.* @nvvm.mul.rn.* @nvvm.div.rn.*", "nvvm.add.rn(a, b) => fadd a, b", "its flushing of subnormals is the function's",
         "It rounds to nearest; without flags, the operator is never fused." => |s| {
             let op = Op::from_word(format!("f{}", s.name.split('.').nth(1)?).as_bytes())?;
@@ -21,30 +21,48 @@ folds! {
         let ([value], one) = (s.args()?, s.float(s.ty, 1.0)?);
         mode_matches(s).and_then(|()| to(s.make(Op::FDiv, &[one, value])?))
     };
-    "nvvm.to-int": "@nvvm.f2i.rz @nvvm.f2ui.rz @nvvm.f2ll.rz @nvvm.f2ull.rz @nvvm.d2i.rz @nvvm.d2ui.rz @nvvm.d2ll.rz @nvvm.d2ull.rz",
-        "nvvm.f2i.rz(a) => fptosi.sat(a)", "it turns NaN into 0, or the operand is never NaN", "It rounds towards zero and saturates." => |s| {
+    "nvvm.to-int": "@nvvm.f2i.rz @nvvm.f2ui.rz @nvvm.f2ll.rz @nvvm.f2ull.rz @nvvm.d2i.rz @nvvm.d2ui.rz @nvvm.d2ll.rz @nvvm.d2ull.rz", "nvvm.f2i.rz(a) => fptosi.sat(a)",
+        "it turns NaN into 0, or `a` is never NaN",
+        "It rounds towards zero and saturates." => |s| {
             let [value] = s.args().filter(|&[value]| is_any("nvvm.f2i.* nvvm.f2ui.*", s.name) || s.is_never_nan(value))?;
             to(s.call_to(if s.name.contains("2u") { Intrinsic::FpToUiSat } else { Intrinsic::FpToSiSat }, s.ty, &[value])?)
         };
-    "nvvm.from-int": "@nvvm.*i2f.rn @nvvm.*i2d.rn @nvvm.*ll2f.rn @nvvm.*ll2d.rn @nvvm.i2d.rz @nvvm.ui2d.rz", "nvvm.i2f.rn(a) => sitofp a", "it rounds to nearest, or is exact",
-        "It rounds as the cast does." => |s| to(s.cast(if s.name.starts_with("nvvm.u") { Op::UiToFp } else { Op::SiToFp }, s.args::<1>()?[0], s.ty)?);
+    "nvvm.from-int": "@nvvm.*i2f.r* @nvvm.*i2d.r* @nvvm.*ll2f.r* @nvvm.*ll2d.r*", "nvvm.i2f.rn(a) => sitofp a",
+        "it rounds `a` to nearest, or is exact",
+        "It rounds as the cast does." => |s| {
+            need(s.name.ends_with(".rn") || s.name.contains("i2d"))?;
+            to(s.cast(if s.name.starts_with("nvvm.u") { Op::UiToFp } else { Op::SiToFp }, s.args::<1>()?[0], s.ty)?)
+        };
 }
 
 fn mode_matches(s: &mut Site) -> Option<()> {
     // What is left must be the operation and its rounding alone: other words, such as `nan`, change the meaning.
     let words = s.name.split('.').skip(2).filter(|&word| word != "rn").collect::<Vec<_>>();
     let (kind, flushes) = (s.format_of(s.root.into())?, s.flushes(FloatKind::Single));
+    match words[..] {
+        _ if s.name == "nvvm.sqrt.f" => {}
+        ["d" | "f64"] => need(kind == FloatKind::Double)?,
+        ["f" | "f32"] => require!(s, !flushes, "the function keeps float subnormals, as this form does"),
+        ["ftz", "f" | "f32"] => {
+            require!(s, always_flushes(s), "the function flushes float subnormals, as this form does")
+        }
+        _ => return s.decline("it is the plain form for `float` or `double`"),
+    }
+    let mode = if flushes && kind == FloatKind::Single { "flushes" } else { "keeps" };
     because!(
         s,
-        "The function {} float subnormals, and this form agrees or is for doubles.",
-        if flushes { "flushes" } else { "keeps" }
+        "`{}` of {} {mode} subnormals, as the generic operation does here.",
+        s.name,
+        list(s.inputs(s.root).iter().map(|&input| s.show(input)))
     );
-    need(match words[..] {
-        ["d" | "f64"] => kind == FloatKind::Double,
-        ["f" | "f32"] => !flushes,
-        ["ftz", "f" | "f32"] => flushes,
-        _ => false,
-    })
+    Some(())
+}
+
+/// Unlike [`Site::flushes`], false if the mode is only known at run time.
+fn always_flushes(s: &Site) -> bool {
+    let read = |key| s.module.attr_string(s.own_attributes(), key);
+    read("denormal-fp-math-f32").or(read("denormal-fp-math")).is_some_and(|mode| mode.starts_with("preserve-sign"))
+        || read("nvptx-f32ftz") == Some("true")
 }
 
 fn generic(s: &mut Site, intrinsic: Intrinsic) -> Option<Change> {

@@ -3,18 +3,26 @@
 use super::*;
 
 folds! {
-    "ppc.altivec.load": "@ppc.altivec.lvx @ppc.altivec.lvxl", "lvx(p) => load p", "the address is 16-aligned",
+    "ppc.altivec.load": "@ppc.altivec.lvx @ppc.altivec.lvxl", "lvx(p) => load p",
+        "the address `a` is 16-aligned",
         "The address bits that it would ignore are zero." => |s| load(s, s.ty, 16);
-    "ppc.altivec.store": "@ppc.altivec.stvx @ppc.altivec.stvxl", "stvx(a, p) => store a, p", "the address is 16-aligned",
+    "ppc.altivec.store": "@ppc.altivec.stvx @ppc.altivec.stvxl", "stvx(a, p) => store a, p",
+        "the address `b` is 16-aligned",
         "The address bits that it would ignore are zero." => |s| store(s, s.type_of(s.args::<1>()?[0]), 16);
-    "ppc.vsx.load": "@ppc.vsx.lxvw4x @ppc.vsx.lxvd2x", "lxvw4x(p) => load p, align 1", "its operand is a pointer", "It is a load at any alignment." => |s| load(s, s.ty, 1);
-    "ppc.vsx.store": "@ppc.vsx.stxvw4x @ppc.vsx.stxvd2x", "stxvw4x(a, p) => store a, p, align 1", "its operand is a pointer",
-        "It is a store at any alignment." => |s| store(s, s.type_of(s.args::<1>()?[0]), 1);
-    "ppc.qpx.load": "@ppc.qpx.qvlfs @ppc.qpx.qvlfd", "qvlfs(p) => fpext(load p)", "the address is aligned to the vector's size",
+    "ppc.vsx.load": "@ppc.vsx.lxvw4x* @ppc.vsx.lxvd2x*", "lxvw4x(p) => load p, align 1",
+        "it keeps the target's order of lanes, unlike the `.be` form",
+        "It is a load at any alignment." => |s| need(!s.name.ends_with(".be")).and_then(|()| load(s, s.ty, 1));
+    "ppc.vsx.store": "@ppc.vsx.stxvw4x* @ppc.vsx.stxvd2x*", "stxvw4x(a, p) => store a, p, align 1",
+        "it keeps the target's order of lanes, unlike the `.be` form",
+        "It is a store at any alignment." => |s| need(!s.name.ends_with(".be")).and_then(|()| store(s, s.type_of(s.args::<1>()?[0]), 1));
+    "ppc.qpx.load": "@ppc.qpx.qvlfs @ppc.qpx.qvlfd", "qvlfs(p) => fpext(load p)",
+        "the address `a` is aligned to the vector's size",
         "The address bits that it would ignore are zero." => |s| in_memory(s, s.ty, load);
-    "ppc.qpx.store": "@ppc.qpx.qvstfs @ppc.qpx.qvstfd", "qvstfs(a, p) => store fptrunc(a), p", "the address is aligned to the vector's size",
+    "ppc.qpx.store": "@ppc.qpx.qvstfs @ppc.qpx.qvstfd", "qvstfs(a, p) => store fptrunc(a), p",
+        "the address `b` is aligned to the vector's size",
         "The address bits that it would ignore are zero." => |s| in_memory(s, s.type_of(s.args::<1>()?[0]), store);
-    "ppc.vperm.const-mask": "@ppc.altivec.vperm", "vperm(a, b, K) => shufflevector of bytes", "the mask is constant",
+    "ppc.vperm.const-mask": "@ppc.altivec.vperm", "vperm(a, b, K) => shufflevector of bytes",
+        "the mask `c` is constant",
         "Each mask byte picks one of 32 bytes, counted from the big end." => permute;
 }
 
@@ -27,7 +35,7 @@ fn in_memory(s: &mut Site, ty: Type, access: fn(&mut Site, Type, u64) -> Option<
 fn aligned(s: &mut Site, index: usize, bytes: u64) -> Option<Value> {
     let pointer = s.input(s.root, index)?;
     because!(s, "The address {} is {bytes}-aligned, which is all that the instruction assumes.", s.show(pointer));
-    s.make_aligned(pointer, Align::of(bytes)).then_some(pointer)
+    (s.alignment_here(pointer) >= Align::of(bytes) || s.make_aligned(pointer, Align::of(bytes))).then_some(pointer)
 }
 
 fn load(s: &mut Site, ty: Type, bytes: u64) -> Option<Change> {

@@ -1,7 +1,7 @@
 //! Constant folding, and the identities of the generic intrinsics.
 
 use super::*;
-use crate::combine::constants::{checked_operator, compare, exact, integer_intrinsic, integer_operation, limits};
+use crate::combine::constants::{checked_operator, compare, integer_intrinsic, integer_operation, passed_limit};
 
 const OPERATORS: &str = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg icmp fcmp \
     trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp bitcast intrinsic";
@@ -10,11 +10,14 @@ folds! {
     "support.const": OPERATORS, "op(K, K) => K", "every operand is constant", "Every operand is constant, so the result is too." => |s| {
         need((0..).map_while(|index| s.input(s.root, index)).all(|input| input.constant().is_some()))?;
         let inputs = Some(s.inputs(s.root)).filter(|inputs| !inputs.is_empty())?;
-        to(if s.op() == Op::Call { fold_call(s, &inputs) } else { fold_operator(s, &inputs) }?)
+        let result = if s.op() == Op::Call { fold_call(s, &inputs) } else { fold_operator(s, &inputs) };
+        let result = require!(s, result, "these constants give one defined result, the same in every environment");
+        because!(s, "`{}` of {} can be worked out now.", s.name, list(inputs.iter().map(|&input| s.show(input))));
+        to(result)
     };
     "support.identity": "@bswap @bitreverse @fabs @floor @ceil @trunc @round @roundeven @rint @nearbyint @minnum @maxnum @minimum @maximum \
         @powi @fshl @fshr @*add.sat @*sub.sat @*.with.overflow @*.invariant.group @ctpop @expect",
-        "bswap(bswap a) => a; min(a, a) => a; ...", "an identity of the intrinsic applies", "The call changes nothing here, or its result is fixed." => identity;
+        "bswap(bswap a) => a; min(a, a) => a; ...", "an identity of the intrinsic applies to `a`", "The call changes nothing here, or its result is fixed." => identity;
 }
 
 fn fold_operator(s: &mut Site, inputs: &[Value]) -> Option<Value> {
@@ -49,13 +52,10 @@ fn fold_operator(s: &mut Site, inputs: &[Value]) -> Option<Value> {
 fn fold_call(s: &mut Site, inputs: &[Value]) -> Option<Value> {
     let (intrinsic, ty, bits) =
         (s.intrinsic(s.root).filter(|intrinsic| intrinsic.is_checked())?, s.ty, s.bits_of(inputs[0]));
-    if let Some((op, is_signed)) = checked_operator(intrinsic).filter(|_| s.module.types.is_aggregate(ty) && bits <= 63)
-    {
-        let read = |number: u128| if is_signed { signed(number, bits) } else { number as i128 };
-        let (least, most) = limits(bits, is_signed);
-        let value = s.fold_lanes(s.type_of(inputs[0]), inputs, |x| integer_operation(op, x[0], x[1], bits))?;
+    if let Some(operator) = checked_operator(intrinsic).filter(|_| s.module.types.is_aggregate(ty)) {
+        let value = s.fold_lanes(s.type_of(inputs[0]), inputs, |x| integer_operation(operator.0, x[0], x[1], bits))?;
         let overflows = s.fold_lanes(s.module.types.member(ty, 1)?, inputs, |x| {
-            exact(op, read(x[0]), read(x[1])).map(|sum| (!(least..=most).contains(&sum)).into())
+            Some(passed_limit(operator, x[0], x[1], bits).is_some().into())
         })?;
         return s.aggregate(ty, vec![value, overflows]);
     }
@@ -63,10 +63,14 @@ fn fold_call(s: &mut Site, inputs: &[Value]) -> Option<Value> {
         need(s.type_of(inputs[0]) == ty)?;
         return s.fold_lanes(ty, inputs, |x| integer_intrinsic(intrinsic, x, bits));
     };
-    let (width, _) = (s.bits(ty), s.format_of(inputs[0]).filter(|&kind| !s.flushes(kind))?);
+    need(!s.flushes(kind))?;
+    let (width, last_bits) = (s.bits(ty), s.bits_of(*inputs.last()?));
     s.fold_lanes(ty, inputs, |x| match intrinsic {
         Intrinsic::FpToSiSat | Intrinsic::FpToUiSat if width <= 128 => {
             floats::to_integer(kind, x[0], width, intrinsic == Intrinsic::FpToSiSat, true)
+        }
+        Intrinsic::Powi => {
+            floats::from_f64(kind, libm::pow(floats::to_f64(kind, x[0])?, signed(x[1], last_bits) as f64))
         }
         _ => floats::intrinsic(intrinsic, kind, x),
     })
@@ -74,7 +78,7 @@ fn fold_call(s: &mut Site, inputs: &[Value]) -> Option<Value> {
 
 fn identity(s: &mut Site) -> Option<Change> {
     use Intrinsic::*;
-    let (intrinsic, [a]) = (s.intrinsic(s.root).filter(|_| !s.has_attr(s.root, Attr::StrictFp))?, s.args()?);
+    let (intrinsic, [a]) = (s.intrinsic(s.root)?, s.args()?);
     match intrinsic {
         Bswap | BitReverse => to(s.called_alike::<1>(a)?[0]),
         Ctpop => need(s.known(a).zeros | 1 == ones(s.bits(s.ty)) && s.bits(s.ty) <= 128).and(to(a)),

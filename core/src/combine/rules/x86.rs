@@ -4,90 +4,134 @@ use super::*;
 use crate::combine::constants::limits;
 
 const SHIFTS: &str =
-    "@x86.sse2.psll.* @x86.sse2.psrl.* @x86.sse2.psra.* @x86.avx*.psll.* @x86.avx*.psrl.* @x86.avx*.psra.*";
-const ANY_SHIFTS: &str = "@x86.sse2.psll* @x86.sse2.psr* @x86.avx*.psll.* @x86.avx*.psrl.* @x86.avx*.psra.* @x86.avx*.pslli.* @x86.avx*.psrli.* @x86.avx*.psrai.*";
-const VARIABLE_SHIFTS: &str = "@x86.avx*.psllv.* @x86.avx*.psrlv.* @x86.avx*.psrav.*";
+    "@x86.sse2.psll.* @x86.sse2.psrl.* @x86.sse2.psra.* @x86.avx#.psll.* @x86.avx#.psrl.* @x86.avx#.psra.*";
+const ANY_SHIFTS: &str = "@x86.sse2.psll* @x86.sse2.psr* @x86.avx#.psll.* @x86.avx#.psrl.* @x86.avx#.psra.* @x86.avx#.pslli.* @x86.avx#.psrli.* @x86.avx#.psrai.*";
+const VARIABLE_SHIFTS: &str = "@x86.avx#.psllv.* @x86.avx#.psrlv.* @x86.avx#.psrav.*";
 pub const PACKS: &str = "@x86.sse*.pack* @x86.avx2.pack* @x86.avx512.pack*";
 const SIGN_MASKS: &str = "@x86.*movmsk*";
 const MASK_LOADS: &str = "@x86.avx*.maskload.*";
 const SCALAR_ARITHMETIC: &str = "@x86.avx512.mask.add.s*.round @x86.avx512.mask.sub.s*.round @x86.avx512.mask.mul.s*.round @x86.avx512.mask.div.s*.round";
 
 folds! {
-    "x86.shift.const": ANY_SHIFTS, "psll(a, K) => shl a, K", "the count is constant",
+    "x86.shift.const": ANY_SHIFTS, "psll(a, K) => shl a, K",
+        "the count `b` is constant",
         "A known count needs no intrinsic; past the lane width it clears the lanes or spreads their signs." => shift_by_constant;
-    "x86.shift.count-lanes": SHIFTS, "psll(a, b) reads the low 64 bits of b", "the upper half of the count can be simplified",
+    "x86.shift.count-lanes": SHIFTS, "psll(a, b) reads the low 64 bits of b",
+        "the upper half of the count `b` can be simplified",
         "Only the low 64 bits of the count are read." => |s| s.demand_inputs(s.root, &[(1, ones(s.count_of(s.args::<2>()?[1])? / 2))]);
-    "x86.varshift.all-out": VARIABLE_SHIFTS, "psllv(a, K) => 0", "every count is at least the lane width",
+    "x86.varshift.all-out": VARIABLE_SHIFTS, "psllv(a, K) => 0",
+        "it is a logical shift, and every count in `b` is at least `W` or undef",
         "Every lane is shifted out." => |s| {
-            let (counts, bits) = (s.lanes(s.args::<2>()?[1])?, u128::from(s.bits(s.ty)));
-            need(shift_operator(s.name) != Op::AShr && counts.iter().flatten().all(|&count| count >= bits)).and_then(|()| s.becomes_zero())
+            require!(s, shift_operator(s.name) != Op::AShr, "the shift is a logical one");
+            let (counts, bits) = (require!(s, s.literal_lanes(1), "the counts `b` are constant"), u128::from(s.bits(s.ty)));
+            require!(s, counts.iter().flatten().all(|&count| count >= bits), "every count in `b` is at least `W`");
+            because!(s, "The counts {} are all {bits} or more, so every lane is shifted out.", list(counts.iter().flatten()));
+            s.becomes_zero()
         };
-    "x86.varshift.const": VARIABLE_SHIFTS, "psllv(a, K) => shl a, K", "the counts are constant, and all below the lane width",
+    "x86.varshift.const": VARIABLE_SHIFTS, "psllv(a, K) => shl a, K",
+        "the counts `b` are constant, and below `W` unless the shift is arithmetic",
         "Counts within the lane width mean what a generic shift's do." => shift_by_lanes;
-    "x86.pack.undef": PACKS, "pack(undef, undef) => undef", "both operands are undef",
-        "Packing any values gives any value." => |s| s.args().filter(|&[a, b]| s.is_undef(a) && s.is_undef(b)).and_then(|_| s.becomes_undef());
-    "x86.pack.const": PACKS, "pack(K, K) => K", "both operands are constant", "Each lane is saturated to the narrow range." => pack_constants;
-    "x86.round.packed": "@x86.sse41.round.p* @x86.avx.round.p* @x86.avx512.mask.rndscale.p*", "round(a, 1) => floor(a)", "the control is 1 or 2",
+    "x86.pack.undef": PACKS, "pack(undef, undef) => undef",
+        "both operands are undef",
+        "Packing any values gives any value." => |s| s.undef_of_undefs();
+    "x86.pack.const": PACKS, "pack(K, K) => K",
+        "both `a` and `b` are constant",
+        "Each lane is saturated to the narrow range." => pack_constants;
+    "x86.round.packed": "@x86.sse41.round.p* @x86.avx.round.p* @x86.avx512.mask.rndscale.p*", "round(a, 1) => floor(a)",
+        "the control is 1 or 2, and any exception operand is 4",
         "Control 1 rounds down and control 2 rounds up." => round_packed;
-    "x86.round.scalar": "@x86.sse41.round.s* @x86.avx512.mask.rndscale.s*", "round.ss(a, b, 1) => a with floor(b[0])", "the control is 1 or 2",
+    "x86.round.scalar": "@x86.sse41.round.s* @x86.avx512.mask.rndscale.s*", "round.ss(a, b, 1) => a with floor(b[0])",
+        "the control is 1 or 2, and any exception operand is 4",
         "Control 1 rounds lane 0 down and control 2 rounds it up." => round_scalar;
-    "x86.movmsk.undef": SIGN_MASKS, "movmsk(undef) => 0", "the operand is undef",
+    "x86.movmsk.undef": SIGN_MASKS, "movmsk(undef) => 0",
+        "the operand is undef",
         "The high bits are always clear, and the others may be." => |s| s.args().filter(|&[a]| s.is_undef(a)).and_then(|_| s.becomes_zero());
-    "x86.movmsk.const": SIGN_MASKS, "movmsk(K) => K", "the operand is constant", "The sign bits of the lanes are known." => |s| {
-        let signs = sign_bits(s, s.args::<1>()?[0]).filter(|signs| signs.len() > 1)?;
-        s.becomes_number(signs.iter().rev().fold(0, |bits, &sign| bits << 1 | u128::from(sign)))
-    };
-    "x86.movmsk.bool": SIGN_MASKS, "movmsk(a) => zext(bitcast(a < 0))", "the operand is a vector", "The sign bits are one boolean for each lane." => gather_signs;
-    "x86.maskload.zero": MASK_LOADS, "maskload(p, 0) => 0", "the mask is zero",
+    "x86.movmsk.const": SIGN_MASKS, "movmsk(K) => K",
+        "`a` is a constant vector",
+        "The sign bits of the lanes are known." => |s| {
+            let signs = sign_bits(s, s.args::<1>()?[0]).filter(|signs| signs.len() > 1)?;
+            because!(s, "From lane 0 up, the sign bits are {}.", list(signs.iter().map(|&sign| u8::from(sign))));
+            s.becomes_number(signs.iter().rev().fold(0, |bits, &sign| bits << 1 | u128::from(sign)))
+        };
+    "x86.movmsk.bool": SIGN_MASKS, "movmsk(a) => zext(bitcast(a < 0))",
+        "`a` is a vector of several lanes",
+        "The sign bits are one boolean for each lane." => gather_signs;
+    "x86.maskload.zero": MASK_LOADS, "maskload(p, 0) => 0",
+        "the mask `b` has no sign bit set",
         "No lane is loaded." => |s| need(!sign_bits(s, s.args::<2>()?[1])?.contains(&true)).and_then(|()| s.becomes_zero());
-    "x86.maskload.const-mask": MASK_LOADS, "maskload(p, K) => masked.load(p, K < 0, 0)", "the mask is constant or extends booleans",
+    "x86.maskload.const-mask": MASK_LOADS, "maskload(p, K) => masked.load(p, K < 0, 0)",
+        "the mask `b` is constant or extends booleans",
         "The mask's sign bits say which lanes are loaded." => |s| {
             let ([pointer, mask], zero) = (s.args()?, s.zero(s.ty)?);
             let mask = booleans(s, mask)?;
             to(s.call_to(Intrinsic::MaskedLoad, s.ty, &[pointer, mask, zero])?)
         };
-    "x86.maskstore.zero": "@x86.avx*.maskstore.* @x86.sse2.maskmov.dqu", "maskstore(p, 0, a) => nothing", "the mask is zero",
-        "No lane is stored." => |s| need(!sign_bits(s, s.args::<2>()?[1])?.contains(&true)).and_then(|()| s.deleted());
-    "x86.maskstore.const-mask": "@x86.avx*.maskstore.*", "maskstore(p, K, a) => masked.store(a, p, K < 0)", "the mask is constant or extends booleans",
+    "x86.maskstore.zero": "@x86.avx*.maskstore.* @x86.sse2.maskmov.dqu", "maskstore(p, 0, v) => nothing",
+        "the mask `b` has no sign bit set",
+        "No lane is stored." => |s| {
+            // `maskmov.dqu` has its mask second too, but the data first and the address last.
+            need(!sign_bits(s, s.args::<2>()?[1])?.contains(&true)).and_then(|()| s.deleted())
+        };
+    "x86.maskstore.const-mask": "@x86.avx*.maskstore.*", "maskstore(p, K, a) => masked.store(a, p, K < 0)",
+        "the mask `b` is constant or extends booleans",
         "The mask's sign bits say which lanes are stored." => |s| {
             let [pointer, mask, value] = s.args()?;
             let mask = booleans(s, mask)?;
             s.call_to(Intrinsic::MaskedStore, Type::VOID, &[value, pointer, mask]).and_then(|_| s.deleted())
         };
-    "x86.bextr.empty": "@x86.bmi.bextr.* @x86.tbm.bextri.*", "bextr(a, K) => 0", "the field is empty or starts past the end", "The field has no bits." => |s| {
-        let control = s.literal(1)?;
-        need(control >> 8 & 0xFF == 0 || control & 0xFF >= s.bits(s.ty).into()).and_then(|()| s.becomes_zero())
-    };
-    "x86.bextr.const": "@x86.bmi.bextr.* @x86.tbm.bextri.*", "bextr(K, K) => K", "both operands are constant", "The field is known." => |s| {
-        let (source, start, length) = (s.literal(0)?, s.literal(1)? as u8, (s.literal(1)? >> 8) as u8);
-        because!(s, "The field is {length} bits of {source:#x}, from bit {start}.");
-        s.becomes_number(source.checked_shr(start.into())? & ones(length.into()))
-    };
-    "x86.bzhi.const": "@x86.bmi.bzhi.*", "bzhi(a, K) => a | 0 | K", "the index is constant, and is 0 or past the end or the source is constant too",
-        "The bits that are kept are known." => |s| match u32::from(s.literal(1)? as u8) {
-            index if index >= s.bits(s.ty) => to(s.args::<1>()?[0]),
-            0 => s.becomes_zero(),
-            index => s.becomes_number(s.literal(0)? & ones(index)),
+    "x86.bextr.empty": "@x86.bmi.bextr.* @x86.tbm.bextri.*", "bextr(a, K) => 0",
+        "the field that `b` describes is empty or starts past the end",
+        "The field has no bits." => |s| {
+            let [start, length, ..] = require!(s, s.literal(1), "the control `b` is constant").to_le_bytes();
+            require!(s, length == 0 || u32::from(start) >= s.bits(s.ty), "the control `b` has length 0, or starts at bit `W` or later");
+            because!(s, "A field of {length} bits from bit {start} has none of the source's.");
+            s.becomes_zero()
         };
-    "x86.cvtph2ps.const": "@x86.vcvtph2ps.128 @x86.vcvtph2ps.256", "vcvtph2ps(K) => K", "the operand is constant",
+    "x86.bextr.const": "@x86.bmi.bextr.* @x86.tbm.bextri.*", "bextr(K, K) => K",
+        "both `a` and `b` are constant",
+        "The field is known." => |s| {
+            s.require_constants(&[0, 1])?;
+            let (source, start, length) = (s.literal(0)?, s.literal(1)? as u8, (s.literal(1)? >> 8) as u8);
+            because!(s, "The field is {length} bits of {source:#x}, from bit {start}.");
+            s.becomes_number(source.checked_shr(start.into())? & ones(length.into()))
+        };
+    "x86.bzhi.const": "@x86.bmi.bzhi.*", "bzhi(a, K) => a | 0 | K",
+        "the index `b` is constant, and is 0 or at least `W` unless `a` is constant too",
+        "The bits that are kept are known." => |s| {
+            let index = u32::from(require!(s, s.literal(1), "the index `b` is constant") as u8);
+            because!(s, "It clears the bits from {index} up, and the source has {}.", s.bits(s.ty));
+            match index {
+                _ if index >= s.bits(s.ty) => to(s.args::<1>()?[0]),
+                0 => s.becomes_zero(),
+                _ => s.becomes_number(require!(s, s.literal(0), "`a` is constant, as the index `b` keeps some of its bits") & ones(index)),
+            }
+        };
+    "x86.cvtph2ps.const": "@x86.vcvtph2ps.128 @x86.vcvtph2ps.256", "vcvtph2ps(K) => K",
+        "`a` is constant",
         "Each of the low halves is extended." => |s| s.lanes(s.args::<1>()?[0]).and_then(|_| extend_halves(s));
-    "x86.cvtph2ps.lanes": "@x86.vcvtph2ps.128 @x86.vcvtph2ps.256", "vcvtph2ps(a) => fpext(bitcast(low lanes of a))", "the operand has 16-bit lanes",
+    "x86.cvtph2ps.lanes": "@x86.vcvtph2ps.128 @x86.vcvtph2ps.256", "vcvtph2ps(a) => fpext(bitcast(low lanes of a))",
+        "`a` has 16-bit lanes",
         "Only the lanes that are converted are read." => extend_halves;
-    "x86.cmp.difference": "@x86.avx512.cmp.p* @x86.avx512.mask.cmp.p*", "cmp(x - y, 0) => cmp(x, y)", "a single-use `fsub ninf` is compared with +0",
+    "x86.cmp.difference": "@x86.avx512.cmp.p* @x86.avx512.mask.cmp.p*", "cmp(x - y, 0) => cmp(x, y)",
+        "one of `a` and `b` is a single-use `fsub ninf`, the other is +0, and subnormals are kept",
         "Without infinities, a difference compares with zero as its operands do with each other." => compare_difference;
-    "x86.arith.packed": "@x86.avx512.add.p* @x86.avx512.sub.p* @x86.avx512.mul.p* @x86.avx512.div.p*", "add.ps(a, b, 4) => fadd a, b", "the rounding operand is 4",
+    "x86.arith.packed": "@x86.avx512.add.p* @x86.avx512.sub.p* @x86.avx512.mul.p* @x86.avx512.div.p*", "add.ps(a, b, 4) => fadd a, b",
+        "the rounding operand (`c`) asks for the current mode, 4",
         "With the current rounding mode it is the plain operator." => |s| {
             let [a, b] = s.args().filter(|_| s.literal(2) == Some(CURRENT_MODE))?;
             to(s.make(float_operator(s.name)?, &[a, b])?)
         };
-    "x86.arith.scalar": SCALAR_ARITHMETIC, "mask.add.ss(a, b, c, m, 4) => a with (m ? a[0] + b[0] : c[0])", "the rounding operand is 4",
+    "x86.arith.scalar": SCALAR_ARITHMETIC, "mask.add.ss(a, b, c, m, 4) => a with (m ? a[0] + b[0] : c[0])",
+        "the rounding operand (`e`) asks for the current mode, 4",
         "With the current rounding mode it is the plain operator on lane 0." => |s| {
             let [a, b, kept, mask] = s.args().filter(|_| s.literal(4) == Some(CURRENT_MODE))?;
             let lanes = [s.extract(a, 0)?, s.extract(b, 0)?];
             let result = s.make(float_operator(s.name)?, &lanes)?;
             into_first_lane(s, a, result, Some((kept, mask)))
         };
-    "x86.vpcom.const": "@x86.xop.vpcom*", "vpcom(a, b, K) => sext(icmp a, b)", "the predicate is constant", "The low three bits name a comparison." => compare_lanes;
+    "x86.vpcom.const": "@x86.xop.vpcom*", "vpcom(a, b, K) => sext(icmp a, b)",
+        "the predicate `c` is constant",
+        "The low three bits name a comparison." => compare_lanes;
 }
 
 /// The rounding operand that means "as the control register says".
@@ -125,8 +169,13 @@ fn shift_by_constant(s: &mut Site) -> Option<Change> {
 
 fn shift_by_lanes(s: &mut Site) -> Option<Change> {
     let ([value, counts], op, most) = (s.args()?, shift_operator(s.name), u128::from(s.bits(s.ty).checked_sub(1)?));
-    let counts =
-        s.fold_lanes(s.ty, &[counts], |count| Some(count[0].min(most)).filter(|_| op == Op::AShr || count[0] <= most))?;
+    let lanes = require!(s, s.lanes(counts), "the counts `b` are constant");
+    require!(
+        s,
+        op == Op::AShr || lanes.iter().flatten().all(|&count| count <= most),
+        "every count in `b` is below `W`"
+    );
+    let counts = s.fold_lanes(s.ty, &[counts], |count| Some(count[0].min(most)))?;
     to(s.make(op, &[value, counts])?)
 }
 
@@ -137,10 +186,10 @@ pub fn packed_from(lane: u32, source_bits: u32) -> (usize, u32) {
 }
 
 fn pack_constants(s: &mut Site) -> Option<Change> {
-    let [a, b] = s.args()?;
+    let [a, b] = s.require_constants(&[0, 1]).and(s.args())?;
     let (sources, wide, (least, most)) =
         ([s.lanes(a)?, s.lanes(b)?], s.bits_of(a), limits(s.bits(s.ty).max(1), s.name.contains("packss")));
-    because!(s, "Each lane is read as signed, and clamped to {least}..={most}.");
+    because!(s, "Each lane of {} and {} is read as signed, and clamped to {least}..={most}.", s.show(a), s.show(b));
     let lanes = (0..s.count(s.ty)?).map(|lane| packed_from(lane, wide)).map(|(side, lane)| {
         Some(sources[side].get(lane as usize)?.map(|lane| signed(lane, wide).clamp(least, most) as u128))
     });
@@ -148,13 +197,21 @@ fn pack_constants(s: &mut Site) -> Option<Change> {
 }
 
 /// The rounding that a control asks for, unless an exception operand after `last` changes it.
-fn rounding(s: &Site, control: usize, last: usize) -> Option<Intrinsic> {
-    need(s.input(s.root, last).is_none() || s.literal(last) == Some(CURRENT_MODE))?;
-    [Intrinsic::Floor, Intrinsic::Ceil].get((s.literal(control)? as usize).wrapping_sub(1)).copied()
+fn rounding(s: &mut Site, control: usize, last: usize) -> Option<Intrinsic> {
+    let clause = match control {
+        1 => "the control (`b`) is 1 or 2",
+        2 => "the control (`c`) is 1 or 2",
+        _ => "the control (`e`) is 1 or 2",
+    };
+    let control = require!(s, s.literal(control).filter(|control| matches!(control, 1 | 2)), clause);
+    require!(s, s.input(s.root, last).is_none() || s.literal(last) == Some(CURRENT_MODE), "the exception operand is 4");
+    because!(s, "Control {control} rounds {}.", if control == 1 { "down" } else { "up" });
+    Some(if control == 1 { Intrinsic::Floor } else { Intrinsic::Ceil })
 }
 
 fn round_packed(s: &mut Site) -> Option<Change> {
-    let rounded = s.apply(rounding(s, 1, 4)?, &s.args::<1>()?)?;
+    let rounding = rounding(s, 1, 4)?;
+    let rounded = s.apply(rounding, &s.args::<1>()?)?;
     let Some([_, _, kept, mask]) = s.args() else { return to(rounded) };
     let lanes = s.count(s.ty)?;
     let low = s.module.types.int(lanes);
@@ -222,10 +279,12 @@ fn extend_halves(s: &mut Site) -> Option<Change> {
 
 fn compare_difference(s: &mut Site) -> Option<Change> {
     let sides: [Value; 2] = s.args()?;
-    let side = (0..2).find(|&side| {
-        s.is_zero(sides[1 - side]) && s.is_single_use(sides[side]) && s.flags_of(sides[side]).contains(Flags::NINF)
-    })?;
-    let [x, y] = s.defined_by(sides[side], Op::FSub)?;
+    let side = require!(s, (0..2).find(|&side| s.is_zero(sides[1 - side])), "`a` or `b` is +0");
+    let [x, y] = require!(s, s.defined_by(sides[side], Op::FSub), "what is compared with zero is an `fsub`");
+    require!(s, s.flags_of(sides[side]).contains(Flags::NINF), "the subtraction is `ninf`");
+    require!(s, s.is_single_use(sides[side]), "the difference is used only here");
+    require!(s, !s.flushes(s.format_of(x)?), "a subnormal difference is not flushed to zero");
+    because!(s, "Without infinities, {0} - {1} compares with zero as {0} does with {1}.", s.show(x), s.show(y));
     s.with_inputs(&[(side, x), (1 - side, y)])
 }
 

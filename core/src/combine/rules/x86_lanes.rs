@@ -10,18 +10,26 @@ const SCALARS: &str = "@x86.avx512.mask.add.s*.round @x86.avx512.mask.sub.s*.rou
     @x86.sse*.min.s* @x86.sse*.max.s* @x86.sse41.round.s* @x86.xop.vfrcz.s*";
 
 folds! {
-    "x86.sse4a.lanes": "@x86.sse4a.extrq* @x86.sse4a.insertq*", "extrq(a, b) reads a[0] and the field", "an unread lane can be simplified",
+    "x86.sse4a.lanes": "@x86.sse4a.extrq* @x86.sse4a.insertq*", "extrq(a, b) reads a[0] and the field",
+        "an unread lane of `a` or `b` can be simplified",
         "Only the low lanes and the field's description are read." => demand_all;
-    "x86.cvt.low-lane": "@x86.sse*.cvt*2si* @x86.avx512.*cvt*s*2si* @x86.avx512.*cvt*s*2usi*", "cvtss2si(a) reads a[0]", "an unread lane can be simplified",
+    "x86.cvt.low-lane": "@x86.sse*.cvt*2si* @x86.avx512.*cvt*s*2si* @x86.avx512.*cvt*s*2usi*", "cvtss2si(a) reads a[0]",
+        "an upper lane of `a` can be simplified",
         "Only lane 0 is converted." => |s| s.demand_inputs(s.root, &[(0, 1)]);
-    "x86.comi.low-lane": "@x86.sse*comi* @x86.avx512.vcomi.* @x86.avx512.mask.cmp.s*", "comi(a, b) reads a[0] and b[0]", "an unread lane can be simplified",
+    "x86.comi.low-lane": "@x86.sse*comi* @x86.avx512.vcomi.* @x86.avx512.mask.cmp.s*", "comi(a, b) reads a[0] and b[0]",
+        "an upper lane of `a` or `b` can be simplified",
         "Only the lanes 0 are compared." => |s| s.demand_inputs(s.root, &[(0, 1), (1, 1)]);
-    "x86.scalar.lanes": SCALARS, "min.ss(a, b) reads a and b[0]", "an unread lane can be simplified", "Of the later operands only lane 0 is read." => demand_all;
-    "x86.pclmul.undef": "@x86.pclmulqdq*", "pclmulqdq(undef, b, K) => 0", "the chosen lanes of one operand are all undef", "An undefined factor may be zero." => |s| {
-        let is_undefined = |&(side, chosen): &(usize, LaneSet)| s.input(s.root, side).and_then(|input| s.lanes(input)).is_some_and(|lanes| (0..).zip(lanes).all(|(lane, value)| !has(chosen, lane) || value.is_none()));
-        need(factors(s, s.root)?.iter().any(is_undefined)).and_then(|()| s.becomes_zero())
-    };
-    "x86.pclmul.lanes": "@x86.pclmulqdq*", "pclmulqdq(a, b, K) reads one lane of each block", "the selector is constant, and an unread lane can be simplified",
+    "x86.scalar.lanes": SCALARS, "min.ss(a, b) reads a and b[0]",
+        "an unread lane of `a` or a later operand can be simplified",
+        "Of the later operands only lane 0 is read." => demand_all;
+    "x86.pclmul.undef": "@x86.pclmulqdq*", "pclmulqdq(undef, b, K) => 0",
+        "the lanes that the selector `c` chooses, of `a` or of `b`, are all undef",
+        "An undefined factor may be zero." => |s| {
+            let is_undefined = |&(side, chosen): &(usize, LaneSet)| s.input(s.root, side).and_then(|input| s.lanes(input)).is_some_and(|lanes| (0..).zip(lanes).all(|(lane, value)| !has(chosen, lane) || value.is_none()));
+            need(factors(s, s.root)?.iter().any(is_undefined)).and_then(|()| s.becomes_zero())
+        };
+    "x86.pclmul.lanes": "@x86.pclmulqdq*", "pclmulqdq(a, b, K) reads one lane of each block",
+        "a lane of `a` or `b` that the selector `c` does not choose can be simplified",
         "Bits 0 and 4 of the selector choose the lanes that are multiplied." => demand_all;
 }
 

@@ -7,39 +7,58 @@ const FIELDS: &str = "@x86.sse4a.extrq* @x86.sse4a.insertq*";
 const BLENDS: &str = "@x86.*.pblendvb @x86.sse41.blendvp* @x86.avx.blendv.p*";
 
 folds! {
-    "x86.insertps.zero": "@x86.sse41.insertps", "insertps(a, b, 0x?F) => 0", "all four lanes are zeroed",
+    "x86.insertps.zero": "@x86.sse41.insertps", "insertps(a, b, 0x?F) => 0",
+        "the control `c` zeroes all four lanes",
         "The low four bits of the control clear every lane." => |s| need(s.literal(2)? & 15 == 15).and_then(|()| s.becomes_zero());
-    "x86.insertps.shuffle": "@x86.sse41.insertps", "insertps(a, b, K) => shufflevector", "the lanes come from at most two of `a`, `b` and zero",
+    "x86.insertps.shuffle": "@x86.sse41.insertps", "insertps(a, b, K) => shufflevector",
+        "the control `c` takes lanes from at most two of `a`, `b` and zero",
         "The control names where each lane comes from." => insert_float;
-    "x86.sse4a.out-of-range": FIELDS, "extrq(a, field past bit 64) => undef", "the field is known, and ends past bit 64",
-        "The result of a field that does not fit is undefined." => |s| field(s).filter(|(length, index)| length + index > 64).and_then(|_| s.becomes_undef());
+    "x86.sse4a.out-of-range": FIELDS, "extrq(a, field past bit 64) => undef",
+        "the field is known, and ends past bit 64",
+        "The result of a field that does not fit is undefined." => |s| {
+            let (length, index) = field(s)?;
+            require!(s, length + index > 64, "the field ends past bit 64");
+            because!(s, "A field of {length} bits from bit {index} ends past bit 64, which leaves the result undefined.");
+            s.becomes_undef()
+        };
     "x86.sse4a.bytes": FIELDS, "extrq(a, whole bytes) => shufflevector", "the field is known, and is whole bytes", "A field of whole bytes is a shuffle of bytes." => move_bytes;
     "x86.sse4a.const": FIELDS, "extrq(K, K) => K", "the field and the low lanes are constant", "The low lane is known, and the other is undefined." => fold_field;
     "x86.sse4a.immediate": "@x86.sse4a.extrq @x86.sse4a.insertq", "extrq(a, K) => extrqi(a, length, index)", "the field is known",
         "The form with immediates needs no register for the field." => |s| {
             let ((length, index), mut args) = (field(s)?, s.inputs(s.root));
+            because!(s, "The field is {length} bits from bit {index}, which fit in immediates.");
             args.truncate(if is_insert(s) { 2 } else { 1 });
             args.extend([length & 63, index].map(|number| s.module.int(Type::I8, number.into())));
             to(s.call_named(&format!("llvm.{}i", s.name), s.ty, &args)?)
         };
-    "x86.sse4a.zero": "@x86.sse4a.extrq*", "extrq(0, b) => <0, undef>", "the source's low lane is 0",
+    "x86.sse4a.zero": "@x86.sse4a.extrq*", "extrq(0, b) => <0, undef>",
+        "lane 0 of `a` is 0",
         "Every field of zero is zero." => |s| need(*s.lanes(s.args::<1>()?[0])?.first()? == Some(0)).and_then(|()| to(s.with_lanes(s.ty, &[Some(0), None])?));
-    "x86.pshufb.const-mask": "@x86.ssse3.pshuf.b.128 @x86.avx*.pshuf.b*", "pshufb(a, K) => shufflevector a, 0", "the mask is constant",
+    "x86.pshufb.const-mask": "@x86.ssse3.pshuf.b.128 @x86.avx#.pshuf.b*", "pshufb(a, K) => shufflevector a, 0",
+        "the mask `b` is constant",
         "A mask byte picks zero if its top bit is set, and else a byte of its own 128-bit block." => shuffle_bytes;
-    "x86.vpermil.const-mask": "@x86.avx*.vpermilvar.*", "vpermilvar(a, K) => shufflevector", "the mask is constant", "Each index picks a lane of its own 128-bit block." => |s| {
-        let each = Some(128 / s.bits(s.ty).max(1)).filter(|&each| each == 2 || each == 4)?;
-        permute(s, |lane, index| lane / each * each + if each == 2 { index >> 1 & 1 } else { index & 3 })
-    };
-    "x86.vperm.const-mask": "@x86.avx2.permd @x86.avx2.permps @x86.avx512.permvar.*", "permd(a, K) => shufflevector", "the mask is constant",
+    "x86.vpermil.const-mask": "@x86.avx#.vpermilvar.*", "vpermilvar(a, K) => shufflevector",
+        "the mask `b` is constant",
+        "Each index picks a lane of its own 128-bit block." => |s| {
+            let each = Some(128 / s.bits(s.ty).max(1)).filter(|&each| each == 2 || each == 4)?;
+            permute(s, |lane, index| lane / each * each + if each == 2 { index >> 1 & 1 } else { index & 3 })
+        };
+    "x86.vperm.const-mask": "@x86.avx2.permd @x86.avx2.permps @x86.avx512.permvar.*", "permd(a, K) => shufflevector",
+        "the mask `b` is constant",
         "Each index, modulo the lane count, picks a lane." => |s| s.count(s.ty).and_then(|count| permute(s, |_, index| index % count));
-    "x86.blendv.same": BLENDS, "blendv(a, a, m) | blendv(a, b, 0) => a", "both sources are the same, or the mask is zero",
+    "x86.blendv.same": BLENDS, "blendv(a, a, m) | blendv(a, b, 0) => a",
+        "`a` and `b` are the same, or the mask `c` is zero",
         "Every lane comes out as the first source's." => |s| s.args().filter(|&[a, b, mask]| a == b || s.is_zero(mask)).and_then(|[a, ..]| to(a));
-    "x86.blendv.const-mask": BLENDS, "blendv(a, b, K) => shufflevector", "the mask is constant", "The mask's sign bits say which source each lane comes from." => |s| {
-        let ([a, b, mask], count) = (s.args()?, s.count(s.ty)?);
-        let picks = (0..).zip(x86::sign_bits(s, mask)?).map(|(lane, sign)| lane + u32::from(sign) * count);
-        to(s.shuffle(a, b, picks)?)
-    };
-    "x86.blendv.bool": BLENDS, "blendv(a, b, sext c) => select c, b, a", "the mask extends booleans", "The mask's sign bits are the booleans themselves." => blend_by_booleans;
+    "x86.blendv.const-mask": BLENDS, "blendv(a, b, K) => shufflevector",
+        "the mask `c` is constant",
+        "The mask's sign bits say which source each lane comes from." => |s| {
+            let ([a, b, mask], count) = (s.args()?, s.count(s.ty)?);
+            let picks = (0..).zip(x86::sign_bits(s, mask)?).map(|(lane, sign)| lane + u32::from(sign) * count);
+            to(s.shuffle(a, b, picks)?)
+        };
+    "x86.blendv.bool": BLENDS, "blendv(a, b, sext c) => select c, b, a",
+        "the mask `c` extends booleans, no more of them than there are lanes",
+        "The mask's sign bits are the booleans themselves." => blend_by_booleans;
 }
 
 fn insert_float(s: &mut Site) -> Option<Change> {
@@ -69,19 +88,20 @@ fn is_insert(s: &Site) -> bool {
 
 /// The length and the index of an SSE4a bit field.
 fn field(s: &Site) -> Option<(u32, u32)> {
-    let control = || s.lanes(s.args::<2>()?[1]);
-    let (length, index) = match (s.name.ends_with('i'), is_insert(s)) {
-        (true, is_insert) => (s.literal(1 + usize::from(is_insert))?, s.literal(2 + usize::from(is_insert))?),
-        (false, true) => (*control()?.get(1)?).map(|lane| (lane, lane >> 8))?,
-        (false, false) => (*control()?.first()?).zip(*control()?.get(1)?)?,
+    let control = |lane: usize| *s.literal_lanes(1)?.get(lane)?;
+    let described = match (s.name.ends_with('i'), is_insert(s)) {
+        (true, is_insert) => s.literal(1 + usize::from(is_insert)).zip(s.literal(2 + usize::from(is_insert))),
+        (false, true) => control(1).map(|lane| (lane, lane >> 8)),
+        (false, false) => control(0).zip(control(1)),
     };
+    let (length, index) = require!(s, described, "the field's length and index are constant");
     Some(((length as u32).wrapping_sub(1) % 64 + 1, index as u32 & 63))
 }
 
 fn move_bytes(s: &mut Site) -> Option<Change> {
-    let (length, index) = field(s)
-        .filter(|(length, index)| (length | index) % 8 == 0 && length + index <= 64)
-        .map(|(length, index)| (length / 8, index / 8))?;
+    let (length, index) = field(s)?;
+    require!(s, (length | index) % 8 == 0 && length + index <= 64, "the field is whole bytes of the low lane");
+    let (length, index) = (length / 8, index / 8);
     because!(s, "The field is {length} whole bytes, from byte {index}.");
     let ([a, b], bytes, inserts) = (s.args()?, s.module.types.vector(Type::I8, 16), is_insert(s));
     let (first, second) =
@@ -103,12 +123,14 @@ fn move_bytes(s: &mut Site) -> Option<Change> {
 }
 
 fn fold_field(s: &mut Site) -> Option<Change> {
-    let ((length, index), low) = (field(s)?, |index: usize| *s.lanes(s.input(s.root, index)?)?.first()?);
+    let ((length, index), low) = (field(s)?, |index: usize| *s.literal_lanes(index)?.first()?);
+    let source = require!(s, low(0), "lane 0 of `a` is constant");
     let value = if is_insert(s) {
-        low(0)? & !(ones(length) << index) | (low(1)? & ones(length)) << index
+        source & !(ones(length) << index) | (require!(s, low(1), "lane 0 of `b` is constant") & ones(length)) << index
     } else {
-        low(0)? >> index & ones(length)
+        source >> index & ones(length)
     };
+    because!(s, "The field is {length} bits from bit {index} of {source:#x}, and lane 1 is undefined.");
     to(s.with_lanes(s.ty, &[Some(value), None])?)
 }
 
@@ -144,8 +166,9 @@ fn blend_by_booleans(s: &mut Site) -> Option<Change> {
     if let Some(condition) = booleans(s, mask) {
         return to(s.make(Op::Select, &[condition, b, a])?);
     }
-    let (condition, lanes) = (extended_booleans(s, mask)?, s.count(s.ty)?);
-    let count = s.count_of(condition).filter(|&count| lanes.is_multiple_of(count))?;
+    let (condition, lanes) = (require!(s, extended_booleans(s, mask), "the mask `c` extends booleans"), s.count(s.ty)?);
+    let count = s.count_of(condition)?;
+    require!(s, lanes.is_multiple_of(count), "each boolean in the mask `c` covers whole lanes");
     // Casting narrow lanes to wide ones would spread poison, unless they were wide to begin with.
     let wide = [a, b].map(|side| {
         s.defined_by(side, Op::BitCast).map(|[source]| source).filter(|&source| s.count_of(source) == Some(count))

@@ -2,11 +2,15 @@
 //!
 //! Phis go on the iterated dominance frontier of a variable's stores (Cytron and others, 1991), where it is live.
 
+mod copies;
+
+use super::site::need;
 use super::*;
 
 rules! {
     optional PROMOTE = "mem2reg.promote", "An alloca that is only loaded and stored becomes SSA values, with phis where they meet.";
     optional SPLIT = "mem2reg.split", "A small aggregate whose members are accessed one by one becomes a variable for each.";
+    optional COPY = "mem2reg.copy", "A short copy to or from a split aggregate becomes a load and a store for each member.";
 }
 
 /// The most variables that one alloca is split into.
@@ -85,19 +89,39 @@ impl Promoter<'_, '_, '_> {
         }
     }
 
-    /// The pointer and the length of a `memset` to zero.
-    fn clearing(&self, inst: Inst) -> Option<(Value, i64)> {
-        let (editor, arguments) = (&*self.editor, self.editor.body.arguments(inst));
-        let is_plain = editor.intrinsic(inst) == Some(Intrinsic::MemSet)
-            && [1, 3].iter().all(|&index| editor.module.as_int(arguments[index]) == Some(0));
-        is_plain.then(|| {
-            editor.module.as_int(arguments[2]).filter(|&length| length >= 0).map(|length| (arguments[0], length))
-        })?
+    /// The pointer, the length and the byte of a plain `memset` by constants.
+    fn filling(&self, inst: Inst) -> Option<(Value, i64, u8)> {
+        let (pointer, byte, length) = self.bulk_access(inst, &[Intrinsic::MemSet, Intrinsic::MemSetInline])?;
+        Some((pointer, length, self.editor.module.as_int(byte)? as u8))
+    }
+
+    /// The first two arguments and the constant length of a call of one of these that is not volatile.
+    fn bulk_access(&self, inst: Inst, intrinsics: &[Intrinsic]) -> Option<(Value, Value, i64)> {
+        let editor = &*self.editor;
+        need(editor.body[inst].op == Op::Call && intrinsics.contains(&editor.intrinsic(inst)?))?;
+        let &[first, second, length, is_volatile] = editor.body.arguments(inst) else { return None };
+        need(editor.module.as_int(is_volatile) == Some(0))?;
+        Some((first, second, i64::try_from(editor.module.as_unsigned(length)?).ok()?))
+    }
+
+    /// Whether a variable can be given the value that has this byte throughout.
+    fn can_fill(&self, variable: usize, byte: u8) -> bool {
+        let (types, ty) = (&self.editor.module.types, self.variables[variable].ty);
+        byte == 0 || self.is_dense(ty) && types.size(ty) <= 8 && !types.is_vector(ty)
+    }
+
+    fn filled(&mut self, ty: Type, byte: u8, before: Inst) -> Value {
+        if byte == 0 {
+            return self.editor.module.zero(ty);
+        }
+        let bits = self.editor.module.types.size(ty) as u32 * 8;
+        let integer = self.editor.module.types.int(bits);
+        let repeated = self.editor.module.int(integer, sign_extend(i64::from_le_bytes([byte; 8]), bits));
+        self.converted(repeated, ty, before)
     }
 
     fn find_variables(&mut self) {
-        let reachable: Vec<Inst> =
-            self.flow.order.iter().flat_map(|&node| self.editor.body.insts_of(Block::from_u32(node))).collect();
+        let reachable = self.reachable();
         for &inst in &reachable {
             self.places[inst.index()] = match self.editor.body[inst].op {
                 Op::Alloca => Some((inst, 0)),
@@ -113,17 +137,21 @@ impl Promoter<'_, '_, '_> {
                 _ => None,
             };
         }
-        let mut clearings = Vec::new();
+        let (mut fillings, mut copies) = (Vec::new(), Vec::new());
         for inst in self.editor.body.insts.keys() {
             let Some(block) = self.editor.body[inst].block.expand() else { continue };
             for index in 0..self.editor.body.operands(inst).len() {
                 let Some((alloca, offset)) = self.place_of(self.editor.body.operands(inst)[index]) else { continue };
                 let is_address = index == usize::from(self.editor.body[inst].op == Op::Store);
-                let is_fine = match (self.access(inst), self.clearing(inst)) {
+                let is_fine = match (self.access(inst), self.filling(inst)) {
                     _ if !self.flow.is_reachable(block.as_u32()) => false,
                     (Some((_, ty)), _) => is_address && self.add_slice(alloca, offset, ty).is_some(),
-                    (_, Some((_, length))) => {
-                        clearings.push((alloca, offset, length));
+                    (_, Some((_, length, byte))) => {
+                        fillings.push((alloca, offset, length, byte));
+                        true
+                    }
+                    _ if let Some(copy) = self.copy(inst) => {
+                        copies.push(copy);
                         true
                     }
                     _ => self.places[inst.index()].is_some() || self.is_marker(inst),
@@ -133,16 +161,27 @@ impl Promoter<'_, '_, '_> {
                 }
             }
         }
-        for (alloca, offset, length) in clearings {
-            if self.slices.get(&alloca).is_some_and(|slices| {
-                slices.iter().any(|&variable| self.overlap(variable, offset, length) == Some(false))
-            }) {
+        copies.dedup_by_key(|copy| copy.call);
+        self.slice_for_copies(&copies);
+        for (alloca, offset, length, byte) in fillings {
+            let fits = |&variable: &usize| {
+                self.overlap(variable, offset, length)
+                    .is_none_or(|is_inside| is_inside && self.can_fill(variable, byte))
+            };
+            if self.slices.get(&alloca).is_some_and(|slices| !slices.iter().all(fits)) {
                 self.slices.remove(&alloca);
             }
         }
-        if !self.slices.is_empty() {
-            reachable.into_iter().for_each(|inst| self.note_blocks(inst));
+        if self.slices.is_empty() {
+            return;
         }
+        copies.iter().for_each(|copy| self.expand(copy));
+        let reachable = if copies.is_empty() { reachable } else { self.reachable() };
+        reachable.into_iter().for_each(|inst| self.note_blocks(inst));
+    }
+
+    fn reachable(&self) -> Vec<Inst> {
+        self.flow.order.iter().flat_map(|&node| self.editor.body.insts_of(Block::from_u32(node))).collect()
     }
 
     fn is_marker(&self, inst: Inst) -> bool {
@@ -155,7 +194,7 @@ impl Promoter<'_, '_, '_> {
         let Variable { offset: start, ty, .. } = self.variables[variable];
         let (end, limit) =
             (start.saturating_add(self.editor.module.types.size(ty) as i64), offset.saturating_add(length));
-        (start < limit && offset < end).then_some(offset <= start && end <= limit)
+        (start < limit && offset < end && length > 0).then_some(offset <= start && end <= limit)
     }
 
     fn add_slice(&mut self, alloca: Inst, offset: i64, ty: Type) -> Option<()> {
@@ -173,9 +212,12 @@ impl Promoter<'_, '_, '_> {
         Some(())
     }
 
-    /// The variables that an instruction loads, stores or clears.
+    /// The variables that an instruction loads, stores or fills.
     fn touched(&self, inst: Inst) -> SmallVec<[usize; 2]> {
-        let Some((pointer, length)) = self.access(inst).map(|access| (access.0, 1)).or_else(|| self.clearing(inst))
+        let Some((pointer, length)) = self
+            .access(inst)
+            .map(|access| (access.0, 1))
+            .or_else(|| self.filling(inst).map(|(pointer, length, _)| (pointer, length)))
         else {
             return SmallVec::new();
         };
@@ -292,7 +334,7 @@ impl Promoter<'_, '_, '_> {
                             current[variable] =
                                 self.converted(self.editor.resolve(self.editor.body.operands(inst)[0]), ty, inst)
                         }
-                        _ => current[variable] = self.editor.module.zero(ty),
+                        _ => current[variable] = self.filled(ty, self.filling(inst).map_or(0, |fill| fill.2), inst),
                     }
                     undo.push((variable, value));
                 }

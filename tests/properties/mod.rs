@@ -1,7 +1,10 @@
 //! Random functions, run against values computed here. `TEST_SEED=N` picks other cases than the usual ones.
 
 mod arithmetic;
+mod folds;
 mod operations;
+mod promotion;
+mod rewrites;
 mod switches;
 mod vector_cases;
 mod vectors;

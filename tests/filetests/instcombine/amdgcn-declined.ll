@@ -1,6 +1,6 @@
 ; passes: instcombine
 
-; declines: amdgcn.rcp.undef: 0.000000e+00 is undef
+; declines: amdgcn.rcp.undef: the operand is undef
 define float @amdgcn.rcp.undef() {
   %r = call float @llvm.amdgcn.rcp.f32(float 0.0)
   ret float %r
@@ -18,7 +18,7 @@ define i32 @amdgcn.frexp.const(float %a) {
   ret i32 %r
 }
 
-; declines: amdgcn.frexp.undef: 0x7FF8000000000000 is undef
+; declines: amdgcn.frexp.undef: the operand is undef
 define float @amdgcn.frexp.undef() {
   %r = call float @llvm.amdgcn.frexp.mant.f32(float 0x7FF8000000000000)
   ret float %r
@@ -30,7 +30,7 @@ define i1 @amdgcn.class.trivial(float %a) {
   ret i1 %r
 }
 
-; declines: amdgcn.class.undef: %a is undef
+; declines: amdgcn.class.undef: the operand is undef
 define i1 @amdgcn.class.undef(float %a) {
   %r = call i1 @llvm.amdgcn.class.f32(float %a, i32 undef)
   ret i1 %r

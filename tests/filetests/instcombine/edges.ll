@@ -236,6 +236,10 @@ failed:
 ; expect:   %p = call <8 x i16> @llvm.x86.sse41.packusdw(<4 x i32> %a, <4 x i32> %b)
 ; expect:   ret <8 x i16> %p
 ; expect: }
+; expect: define <4 x i32> @moves_become_a_shuffle(<4 x i32> %a, <4 x i32> %b) {
+; expect:   %r = shufflevector <4 x i32> %b, <4 x i32> %a, <4 x i32> <i32 3, i32 0, i32 4, i32 7>
+; expect:   ret <4 x i32> %r
+; expect: }
 ; expect: define void @unused_results() {
 ; expect:   %b = call i32 @may_spin(i32 1)
 ; expect:   ret void

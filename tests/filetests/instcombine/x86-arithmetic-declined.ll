@@ -61,7 +61,7 @@ define <4 x float> @x86.round.scalar(<4 x float> %a, <4 x float> %b) {
   ret <4 x float> %r
 }
 
-; declines: x86.movmsk.undef: <float undef, float -1.000000e+00, float undef, float undef> is undef
+; declines: x86.movmsk.undef: the operand is undef
 define i32 @x86.movmsk.undef() {
   %r = call i32 @llvm.x86.sse.movmsk.ps(<4 x float> <float undef, float -1.0, float undef, float undef>)
   ret i32 %r

@@ -143,7 +143,7 @@ fn merge_moves(s: &mut Site, inner: Value) -> Option<Change> {
             (0..count).map(|lane| Some(if lane == at { earlier } else { (base, lane) })).collect()
         }
         None => {
-            let [a, b, mask] = s.defined_by(inner, Op::ShuffleVector).filter(|&[a, ..]| s.type_of(a) == s.ty)?;
+            let [a, b, mask] = s.defined_by(inner, Op::ShuffleVector).filter(|&[a, _, _]| s.type_of(a) == s.ty)?;
             let pick = |entry: u32| (if entry < count { a } else { b }, entry % count);
             s.mask(mask)?.into_iter().map(|entry| entry.map(pick)).collect()
         }

@@ -73,9 +73,9 @@ impl Site<'_, '_, '_> {
             Op::Shl => amount()
                 .zip(input(0))
                 .map(|(amount, a)| Known { zeros: !(!a.zeros << amount), ones: a.ones << amount })?,
-            Op::LShr => match (amount(), !input(0)?.zeros & ones(bits)) {
-                (Some(amount), possible) => Known { zeros: !(possible >> amount), ones: input(0)?.ones >> amount },
-                (None, possible) => Known::below(possible),
+            Op::LShr => match (amount(), input(0)?) {
+                (Some(amount), a) => Known { zeros: !((!a.zeros & ones(bits)) >> amount), ones: a.ones >> amount },
+                (None, a) => Known::below(!a.zeros & ones(bits)),
             },
             Op::AShr => amount().zip(input(0)).map(|(amount, a)| a.map(|set| (signed(set, bits) >> amount) as u128))?,
             Op::Add | Op::Mul => {

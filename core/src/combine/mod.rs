@@ -58,12 +58,18 @@ pub fn folds() -> impl Iterator<Item = &'static Fold> {
 }
 
 fn matches(pattern: &str, name: &str) -> bool {
-    let Some((head, tail)) = pattern.split_once(['*', '#']) else { return pattern == name };
-    let Some(rest) = name.strip_prefix(head) else { return false };
-    if pattern[head.len()..].starts_with('#') {
-        return matches(tail, rest.trim_start_matches(|next: char| next.is_ascii_digit()));
+    fn walk(mut pattern: &[u8], mut name: &[u8]) -> bool {
+        loop {
+            (pattern, name) = match (pattern, name) {
+                ([b'*', tail @ ..], _) => return (0..=name.len()).any(|skipped| walk(tail, &name[skipped..])),
+                ([b'#', ..], [b'0'..=b'9', rest @ ..]) => (pattern, rest),
+                ([b'#', tail @ ..], _) => (tail, name),
+                ([wanted, tail @ ..], [next, rest @ ..]) if wanted == next => (tail, rest),
+                _ => return pattern.is_empty() && name.is_empty(),
+            };
+        }
     }
-    (0..=rest.len()).filter_map(|skipped| rest.get(skipped..)).any(|rest| matches(tail, rest))
+    walk(pattern.as_bytes(), name.as_bytes())
 }
 
 /// The rules that one kind of instruction meets, and the name that they know it by.

@@ -86,6 +86,10 @@ fn check(types_per_operation: usize, choose: fn(&mut Random) -> Type) {
         });
         modules.extend(attempts.flatten().take(types_per_operation));
     }
+    // Each target ignores the other's feature.
+    for module in modules.iter_mut().step_by(2).filter(|module| module.source.starts_with("define <")) {
+        module.flags.push("-mattr=+avx2,+simd128".to_owned());
+    }
     calls::check(&modules);
 }
 

@@ -205,7 +205,9 @@ impl Legalizer<'_> {
         let stays_whole = has_mask && self.is_double(inst.ty);
         let chunk = if stays_whole { inst.ty } else { self.working_chunk(inst) };
         // Junk lanes must not reach a division, which could trap, or a routine, which would be called for nothing.
-        let is_simple = is_comparison || inst.op == G::Select || self.patterns.has_types(inst.op, chunk, chunk);
+        let is_harmless = !inst.ty.is_float() && !(G::UDiv..=G::SRem).contains(&inst.op);
+        let is_simple =
+            is_harmless || is_comparison || inst.op == G::Select || self.patterns.has_types(inst.op, chunk, chunk);
         if !is_simple && !self.is_whole(inst.ty) {
             return None;
         }

@@ -1,17 +1,7 @@
 // NEON intrinsics that both Arm targets have, on fixed operands. Each line is a hash of one group's results.
 // targets: aarch64 armv7
 #include <arm_neon.h>
-#include <stdio.h>
-
-static unsigned long long hash;
-static void mix(const void *bytes, size_t count) {
-  for (size_t i = 0; i < count; i++) hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
-}
-static void report(const char *group) {
-  printf("%s %016llx\n", group, hash);
-  hash = 0;
-}
-#define SEE(value) do { __typeof__(value) seen = (value); mix(&seen, sizeof seen); } while (0)
+#include "hash.h"
 
 volatile int32x4_t left = {0x7fff8000, -3, 0x01020304, 77}, right = {0x00028001, 0x7ffffff9, 0x8a0b0c0d, -1};
 volatile float32x4_t singles[2] = {{1.1f, -2.3f, 3e9f, 0.7f}, {4.7f, 0.3f, -1, 1e-3f}};

@@ -19,17 +19,7 @@ Eight across(Pair pair, Eight eight, v128_t whole, ...) {
   return eight * (float)(pair[1] + whole[2] + number + last[3]);
 }
 #else
-#include <stdio.h>
-
-static unsigned long long hash;
-static void mix(const void *bytes, size_t count) {
-  for (size_t i = 0; i < count; i++) hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
-}
-static void report(const char *group) {
-  printf("%s %016llx\n", group, hash);
-  hash = 0;
-}
-#define SEE(value) do { __typeof__(value) seen = (value); mix(&seen, sizeof seen); } while (0)
+#include "hash.h"
 #define NARROW(name, ...) SEE(wasm_i8x16_##name(__VA_ARGS__)); SEE(wasm_i16x8_##name(__VA_ARGS__))
 #define UNSIGNED(name, ...) SEE(wasm_u8x16_##name(__VA_ARGS__)); SEE(wasm_u16x8_##name(__VA_ARGS__))
 #define LANES(name, ...) NARROW(name, __VA_ARGS__); SEE(wasm_i32x4_##name(__VA_ARGS__)); SEE(wasm_i64x2_##name(__VA_ARGS__))

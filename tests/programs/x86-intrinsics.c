@@ -2,17 +2,7 @@
 // targets: x86_64
 // cflags: -march=x86-64-v3 -maes -mpclmul
 #include <immintrin.h>
-#include <stdio.h>
-
-static unsigned long long hash;
-static void mix(const void *bytes, size_t count) {
-  for (size_t i = 0; i < count; i++) hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3;
-}
-static void report(const char *group) {
-  printf("%s %016llx\n", group, hash);
-  hash = 0;
-}
-#define SEE(value) do { __typeof__(value) seen = (value); mix(&seen, sizeof seen); } while (0)
+#include "hash.h"
 #define BOTH(name) SEE(_mm_##name(a, b)); SEE(_mm256_##name(A, B))
 #define SHIFT(kind, lanes) SEE(_mm_##kind##i_##lanes(a, n)); SEE(_mm256_##kind##i_##lanes(A, 70)); \
   SEE(_mm_##kind##_##lanes(a, count)); SEE(_mm256_##kind##_##lanes(A, count))

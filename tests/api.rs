@@ -22,7 +22,7 @@ fn compilations() -> Vec<(String, String, Vec<String>)> {
 }
 
 /// Gives `check` each function's trace; it returns the first thing that is wrong.
-fn check_traces(check: fn(&Trace, &str) -> Option<String>) {
+pub fn check_traces(check: fn(&Trace, &str) -> Option<String>) {
     let mut failures = Vec::new();
     for (label, source, flags) in compilations() {
         let mut options = Options::default();

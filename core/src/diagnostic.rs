@@ -19,6 +19,7 @@ spellings! {
         Limit = "limit",
         Unsupported = "unsupported",
         TargetMismatch = "target-mismatch",
+        Suspect = "suspect",
         Internal = "internal",
     }
 }
@@ -31,12 +32,13 @@ pub struct Diagnostic {
     pub position: Option<u32>,
     pub related: Option<(u32, &'static str)>,
     pub help: Option<String>,
+    pub fix: Option<Fix>,
 }
 
 impl Diagnostic {
     #[cold]
     pub fn new(code: Code, text: impl fmt::Display) -> Box<Self> {
-        Box::new(Self { code, text: text.to_string(), position: None, related: None, help: None })
+        Box::new(Self { code, text: text.to_string(), position: None, related: None, help: None, fix: None })
     }
 
     /// A broken invariant: our bug, never the user's.
@@ -61,6 +63,11 @@ impl Diagnostic {
         self.help = Some(help.to_string());
         self
     }
+
+    pub fn fix(mut self: Box<Self>, kind: &'static str, text: impl fmt::Display) -> Box<Self> {
+        self.fix = Some(Fix { kind, text: text.to_string() });
+        self
+    }
 }
 
 /// An error or a warning.
@@ -75,6 +82,19 @@ pub struct Message {
     pub location: Option<Location>,
     /// Related places and ways forward.
     pub notes: Vec<String>,
+    /// A change that a tool can offer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+}
+
+/// A change that mends an error.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Fix {
+    /// `declaration`: add `text` to the module as a line. `feature`: add it to the features.
+    pub kind: &'static str,
+    /// What to add.
+    pub text: String,
 }
 
 /// A stretch of one source line. Lines and columns count from 1; columns and lengths are in UTF-16 units.

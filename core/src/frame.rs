@@ -6,7 +6,7 @@
 use crate::mir::*;
 use crate::prelude::*;
 use crate::target::Machine;
-use crate::trace::{explain, rules};
+use crate::trace::{Area, explain, rules};
 
 rules! {
     required PROLOGUE = "frame.prologue", "The prologue saves the registers that the caller expects back, and makes room for the slots.";
@@ -32,6 +32,9 @@ pub struct Layout {
 
 pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
     let layout = lay_out(cx, machine)?;
+    if cx.recorder.is_on() {
+        record(cx, layout.size, saves(cx, machine, &layout));
+    }
     let (input, registers, start) = (cx.func.take_code(), machine.registers(), cx.origin);
     for (place, (block, range)) in input.blocks().enumerate() {
         cx.func.code.start_block(block);
@@ -119,4 +122,46 @@ fn lay_out(cx: &mut Context, machine: &dyn Machine) -> Result<Layout> {
     frame.slots[Slot::INCOMING].offset = layout.size as i64;
     frame.slots[Slot::DYNAMIC].offset = outgoing as i64;
     Ok(layout)
+}
+
+fn area(kind: &'static str, name: String, offset: u64, size: u64) -> Area {
+    Area { kind, name, offset: offset as u32, size: size as u32 }
+}
+
+/// What the call and the prologue put at the top of the frame.
+fn saves(cx: &Context, machine: &dyn Machine, layout: &Layout) -> Vec<Area> {
+    let (pushed, home) = (machine.elf().return_address_bytes as u64, cx.func.frame.home_bytes);
+    let registers = list(layout.saved.iter().map(|register| cx.target.register_name(register)));
+    vec![
+        area("return-address", String::new(), layout.size - pushed, pushed),
+        area("incoming", String::new(), layout.size - pushed - home, home),
+        area("saved", registers, layout.size - layout.saved_bytes, layout.saved_bytes.saturating_sub(pushed + home)),
+    ]
+}
+
+/// Gives the trace a map of a frame of `size` bytes: these areas, the slots, and the padding between them.
+#[cold]
+pub fn record(cx: &mut Context, size: u64, mut areas: Vec<Area>) {
+    let (frame, name) = (&cx.func.frame, |slot| cx.show_base(Base::Slot(slot)));
+    areas.push(area("outgoing", name(Slot::OUTGOING), 0, frame.outgoing_bytes));
+    for (slot, data) in frame.slots.iter().skip(Slot::FIXED_COUNT) {
+        let kind = match data.kind {
+            SlotKind::Guard => "canary",
+            SlotKind::Temporary => "temporary",
+            SlotKind::Spill => "spill",
+            _ => "local",
+        };
+        areas.push(area(kind, name(slot), data.offset as u64, data.size));
+    }
+    areas.retain(|area| area.size > 0);
+    areas.sort_by_key(|area| !area.offset);
+    let (mut map, mut top) = (vec![area("incoming", name(Slot::INCOMING), size, frame.incoming_bytes)], size);
+    for next in areas.into_iter().chain([Area::default()]) {
+        let end = u64::from(next.offset + next.size);
+        map.push(area("padding", String::new(), end, top.saturating_sub(end)));
+        top = next.offset.into();
+        map.push(next);
+    }
+    map.retain(|area| area.size > 0);
+    cx.recorder.pending.frame = Some(map);
 }

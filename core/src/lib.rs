@@ -38,10 +38,13 @@ mod target;
 mod trace;
 
 pub use cli::{Command, Outcome};
-pub use diagnostic::{Error, Location, Message};
+pub use diagnostic::{Error, Fix, Location, Message};
 pub use object::FileType;
 pub use options::Options;
-pub use trace::{Field, Line, Stage, Step, Trace};
+pub use trace::{
+    Allocation, Area, Block, Cases, Cluster, Definition, Edge, Facts, Field, Line, LiveRange, Register, Relocation,
+    Shuffle, Stage, Step, Trace,
+};
 
 use alloc::vec::Vec;
 use pipeline::{Request, Session};

@@ -39,6 +39,8 @@ pub struct Flags {
     pub is_intel_syntax: bool,
     pub shows_encoding: bool,
     pub min_jump_table: Option<u32>,
+    pub inline_copy_limit: Option<u64>,
+    pub usable_registers: Option<u8>,
     pub float_precision: Option<u32>,
 }
 
@@ -71,6 +73,8 @@ pub struct Settings {
     pub is_intel_syntax: bool,
     pub shows_encoding: bool,
     pub min_jump_table: Option<u32>,
+    pub inline_copy_limit: Option<u64>,
+    pub usable_registers: Option<u8>,
     pub float_precision: Option<u32>,
 }
 
@@ -83,6 +87,8 @@ impl Settings {
             is_intel_syntax,
             shows_encoding,
             min_jump_table,
+            inline_copy_limit,
+            usable_registers,
             float_precision,
             ..
         } = options.flags;
@@ -96,6 +102,8 @@ impl Settings {
             is_intel_syntax,
             shows_encoding,
             min_jump_table,
+            inline_copy_limit,
+            usable_registers,
             float_precision,
         }
     }

@@ -94,6 +94,7 @@ fn end_block(cx: &mut Context, machine: &dyn Machine, mut last: Inst, operands: 
     };
     match onward {
         Some(target) if onward == next => {
+            cx.func.fall_through();
             explain!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
         }
         Some(target) => machine.jump(cx, target),

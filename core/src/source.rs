@@ -54,6 +54,7 @@ impl<'a> Source<'a> {
             text: clip(&diagnostic.text),
             location: diagnostic.position.map(|position| self.locate(position)),
             notes: related.into_iter().chain(diagnostic.help.as_deref().map(clip)).collect(),
+            fix: diagnostic.fix.clone(),
         }
     }
 

@@ -47,7 +47,7 @@ export function compile(source: Source, options: CompileOptions = {}): Output {
 /** Follows one function through every stage. After an error, the trace has the stages that were reached. */
 export function trace(source: Source, options: TraceOptions = {}): Trace {
   const reply = callOn<Trace>("trace", source, options);
-  return "Ok" in reply ? reply.Ok : { schema: 1, function: "", functions: [], stages: [], ...reply.Err };
+  return "Ok" in reply ? reply.Ok : { schema: 1, target: "", function: "", functions: [], stages: [], ...reply.Err };
 }
 
 /** Every rule, in the order of the stages. */

@@ -1,5 +1,9 @@
 // The shapes that cross the public API. All are plain data: they survive `postMessage` and need no freeing.
 
+import type { Step } from "./trace.js";
+
+export type * from "./trace.js";
+
 /** LLVM IR text, or the bytes of a file that holds it. */
 export type Source = string | Uint8Array;
 
@@ -83,6 +87,14 @@ export interface Message {
   location: Location | null;
   /** Related places and ways forward. */
   notes: string[];
+  fix?: Fix;
+}
+
+/** A change that mends an error. */
+export interface Fix {
+  /** `declaration`: add `text` to the module as a line. `feature`: add it to `features`. Later releases may add kinds. */
+  kind: string;
+  text: string;
 }
 
 export interface Verdict {
@@ -97,65 +109,6 @@ export interface Output {
   /** The same as text, if it is assembly. */
   text?: string;
   warnings: Message[];
-}
-
-/** The life of one function, stage by stage. */
-export interface Trace extends Verdict {
-  schema: 1;
-  /** The function that was traced; empty if there is none. */
-  function: string;
-  /** Every function that the module defines. */
-  functions: string[];
-  /** The stages that were reached, in order. */
-  stages: Stage[];
-}
-
-/** A function as one stage left it, and how it got that way. */
-export interface Stage {
-  /** The name that `-stop-after` takes. */
-  id: string;
-  title: string;
-  lines: Line[];
-  /** Applied to the previous stage's lines, these give this stage's. */
-  steps: Step[];
-}
-
-/** One instruction. It keeps its id for as long as stages leave it unchanged. */
-export interface Line {
-  id: number;
-  /** The name of its block; empty for a function's header. */
-  block: string;
-  text: string;
-  /** The lines of an earlier stage that it came from. */
-  parents: number[];
-  /** The input lines that it came from, counted from 1. */
-  sourceLines: number[];
-  /** Why it exists, where no input line asks for it: `prologue`, `spill`... */
-  cause?: string;
-  /** Its machine code, in the last stage. */
-  bytes?: number[];
-  /** The parts of `bytes`. */
-  fields?: Field[];
-}
-
-/** A run of bits in an encoded instruction, which is read as one little-endian number. */
-export interface Field {
-  name: string;
-  /** Its lowest bit. */
-  offset: number;
-  bits: number;
-  meaning: string;
-}
-
-/** One rewrite or decision. */
-export interface Step {
-  /** The id of the rule. */
-  rule: string;
-  explanation: string;
-  /** The id of the line that it is about. */
-  at: number;
-  removed: Line[];
-  added: Line[];
 }
 
 export interface Optimized {

@@ -27,7 +27,8 @@ struct Output {
 }
 
 fn reply(result: Result<impl Serialize, Failure>) -> JsValue {
-    result.serialize(&serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true)).unwrap_throw()
+    let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
+    result.serialize(&serializer.serialize_maps_as_objects(true)).unwrap_throw()
 }
 
 /// A bare trap would lose the panic's message.

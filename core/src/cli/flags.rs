@@ -51,6 +51,8 @@ static FLAGS: &[Flag] = flags! {
     "regbankselect-fast" "", "Take each instruction's default bank (default at -O0)", |c, v| set(&mut c.options.flags.is_greedy, Some(!switch(v)?));
     "regbankselect-greedy" "", "Weigh banks by the copies that they need", |c, v| set(&mut c.options.flags.is_greedy, Some(switch(v)?));
     "min-jump-table-entries" "N", "The fewest clusters that make a jump table", |c, v| set(&mut c.options.flags.min_jump_table, Some(v.parse().ok()?));
+    "inline-copy-limit" "0..1024", "The most bytes that memcpy, memmove and memset do inline", |c, v| set(&mut c.options.flags.inline_copy_limit, Some(v.parse().ok().filter(|&bytes| bytes <= 1024)?));
+    "usable-registers" "4..32", "Let the allocator choose from only so many of each class", |c, v| set(&mut c.options.flags.usable_registers, Some(v.parse().ok().filter(|count| (4..=32).contains(count))?));
     "limit-float-precision" "BITS", "Approximate exp, log and pow on floats, to 1 to 18 bits", |c, v| set(&mut c.options.flags.float_precision, Some(v.parse().ok()?));
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
     "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)", |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);

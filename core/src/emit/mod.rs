@@ -50,6 +50,8 @@ pub struct Encoder<'a> {
     start: usize,
     /// Whether blocks have their final offsets yet.
     knows_blocks: bool,
+    /// While tracing: where the text of the next word starts, in an instruction that is printed as several.
+    pub text_start: u32,
 }
 
 impl Encoder<'_> {
@@ -71,8 +73,13 @@ impl Encoder<'_> {
     pub fn describe(&mut self, name: &'static str, low: u32, bits: u32, meaning: impl FnOnce(&Context) -> String) {
         let offset = 8 * self.length() as u32 + low;
         if let Some(fields) = self.out.fields.last_mut() {
-            fields.push(Field { name, offset, bits, meaning: meaning(self.cx) });
+            fields.push(Field { name, offset, bits, meaning: meaning(self.cx), span: None });
         }
+    }
+
+    /// While tracing: the fields of this instruction so far.
+    pub fn fields(&mut self) -> Option<&mut Vec<Field>> {
+        self.out.fields.last_mut()
     }
 
     /// Asks the linker to fill in what is appended next.
@@ -90,7 +97,7 @@ fn encode(cx: &Context, machine: &dyn Machine, inst: InstRef, out: &mut Encoded,
     if cx.recorder.is_on() {
         out.fields.push(Vec::new());
     }
-    let mut encoder = Encoder { cx, start: out.bytes.len(), out, knows_blocks };
+    let mut encoder = Encoder { cx, start: out.bytes.len(), out, knows_blocks, text_start: 0 };
     if inst.op == G::Machine {
         machine.encode(inst, &mut encoder).map_err(|error| error.at(inst.origin))?;
     }
@@ -124,7 +131,28 @@ pub fn run(machine: &dyn Machine, cx: &mut Context, out: &mut Encoded) -> Result
     }
     out.draft = draft;
     tables::add_tables(cx, out);
+    if cx.recorder.is_on() {
+        explain_encodings(cx, out);
+    }
     Ok(())
+}
+
+/// Gives each instruction a step that names its fields.
+#[cold]
+pub fn explain_encodings(cx: &mut Context, out: &Encoded) {
+    for (index, fields) in out.fields.iter().enumerate() {
+        let inst = cx.func.code.insts[index];
+        if inst.op != G::Machine || inst.flags.contains(InstFlags::FAR) {
+            continue;
+        }
+        let mut names: Vec<&str> = fields.iter().filter_map(|field| field.name.split('.').next()).collect();
+        names.dedup();
+        let (mnemonic, length) = (cx.target.mnemonic(inst.machine), out.span(index).len());
+        let (plural, names) = (if length == 1 { "" } else { "s" }, list(names));
+        cx.origin = inst.origin;
+        explain!(cx, ENCODE, "This `{mnemonic}` takes {length} byte{plural} at offset {}: {names}.", out.starts[index]);
+        cx.func.code.insts[index].origin = cx.origin;
+    }
 }
 
 fn relax(cx: &mut Context, machine: &dyn Machine, out: &mut Encoded, lengths: &mut [u32]) -> Result {

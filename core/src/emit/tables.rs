@@ -51,7 +51,7 @@ fn name_targets(cx: &mut Context, out: &mut Encoded, inst: InstRef, firsts: &[us
             [Operand::Symbol(symbol, ..), Operand::Block(block)] => out.labels.push((firsts[block.index()], symbol)),
             [Operand::Table(table), _] => {
                 let labels: Vec<Symbol> = inst.blocks().map(|block| out.label(cx, firsts[block.index()])).collect();
-                let JumpTable { symbol, entries } = &cx.func.tables[table as usize];
+                let JumpTable { symbol, entries, .. } = &cx.func.tables[table as usize];
                 let fixup = |(offset, &entry): (u64, &u32)| Fixup {
                     offset,
                     bytes: 4,

@@ -223,6 +223,7 @@ impl Legalizer<'_> {
             Some(feature) => {
                 Diagnostic::new(Code::Unsupported, format_args!("`llvm.{name}` needs the feature `{feature}`"))
                     .help(format_args!("add `-mattr=+{feature}`"))
+                    .fix("feature", format_args!("+{feature}"))
             }
             None => self.unsupported(format_args!("`llvm.{name}` with these operands")),
         }

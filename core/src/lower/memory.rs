@@ -76,7 +76,8 @@ pub fn transfer(b: &mut dyn Builder, transfer: &Transfer) {
         G::MemMove => (&MOVE, info.inline_memmove),
         _ => (&SET, info.inline_memset),
     };
-    let limit = if transfer.never_calls { MAX_UNROLLED } else { limits[usize::from(b.func.optimize_for_size)] };
+    let usual = b.settings.inline_copy_limit.unwrap_or(limits[usize::from(b.func.optimize_for_size)]);
+    let limit = if transfer.never_calls { MAX_UNROLLED } else { usual };
     let (name, size, pointer) = (transfer.op.word(), b.func.unsigned(transfer.length), b.pointer);
     let length = b.resize(G::ZExt, pointer, transfer.length);
     if let Some(size) = size.filter(|&size| size <= limit) {

@@ -217,7 +217,7 @@ impl<'t, 'm> Translator<'t, 'm> {
         let cold = heat::cold_blocks(self.module, body, flow)?;
         for &node in &tables.loops.order {
             let block = ir::Block::from_u32(node);
-            tables.blocks[block.index()] = self.b.func.blocks.push(BlockData { cold: cold[block.index()] });
+            tables.blocks[block.index()] = self.b.func.blocks.push(BlockData::new(cold[block.index()]));
             for phi in body.phis(block) {
                 tables.inputs.extend(body.incoming(phi).map(|(value, from)| (from, block, phi, value)));
             }

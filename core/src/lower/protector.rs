@@ -148,7 +148,7 @@ impl Translator<'_, '_> {
         let (guard, b) = (self.stack_guard(), &mut *self.b);
         let pointer = b.pointer;
         let kept = b.load_at(volatile(pointer), pointer, slot, 0);
-        let failure = *self.protector.failure.get_or_insert_with(|| b.func.blocks.push(BlockData { cold: true }));
+        let failure = *self.protector.failure.get_or_insert_with(|| b.func.blocks.push(BlockData::new(true)));
         let (is_intact, intact) = (b.icmp(IntPredicate::Eq, kept, guard), b.new_block());
         b.br_if(is_intact, intact, failure);
         b.start_block(intact);

@@ -1,6 +1,7 @@
 //! `switch`: cases are sorted into clusters (ranges, jump tables and bit tests), which a weighted tree then searches.
 
 use super::*;
+use crate::trace;
 use IntPredicate::{Eq, Ne, Slt, Ule};
 
 rules! {
@@ -50,6 +51,16 @@ struct Cluster<'r> {
 impl<'r> Cluster<'r> {
     fn new(runs: &'r [Run], method: Method) -> Self {
         Self { runs, method, weight: runs.iter().map(|run| run.weight).sum() }
+    }
+
+    fn record(self) -> trace::Cluster {
+        let cases = |run: &Run| trace::Cases {
+            low: run.low.to_string(),
+            high: run.high.to_string(),
+            to: run.target.to_string(),
+        };
+        let method = ["compare", "table", "bits"][self.method as usize];
+        trace::Cluster { method, cases: self.runs.iter().map(cases).collect() }
     }
 
     fn bounds(&self) -> (i64, i64) {
@@ -111,6 +122,7 @@ impl Translator<'_, '_> {
         let (default, attributes) = (default.map(|block| self.edge(block)), self.attributes());
         let b = &mut *self.b;
         explain!(b, CLUSTER, "The {} cases sort into {} clusters.", cases.len(), runs.len());
+        let sorting = b.origin;
         if runs.len() > 1 && b.func.ty(selector).bits() < 32 {
             explain!(b, WIDTH, "The selector is {}, so it is extended once for all the tests.", b.func.ty(selector));
             selector = b.convert(if runs[0].low >= 0 { G::ZExt } else { G::SExt }, Ty::I32, selector);
@@ -119,8 +131,15 @@ impl Translator<'_, '_> {
             b.recorder.allows(&TABLE) && self.module.attr_string(attributes, "no-jump-tables") != Some("true");
         let is_chain = !b.optimizes() || self.module.has_attr(attributes, Attr::MinSize);
         let mut search = Search { b, selector, default, allows_tables };
-        search.peel(&mut runs);
+        let peeled = search.peel(&mut runs);
         let mut clusters = search.cluster(&runs);
+        if search.b.recorder.is_on() {
+            let peeled = peeled.as_slice().chunks(1).map(|run| Cluster::new(run, Method::Compare));
+            search
+                .b
+                .recorder
+                .add_clusters(sorting, peeled.chain(clusters.iter().copied()).map(Cluster::record).collect());
+        }
         search.tree(&mut clusters, is_chain);
     }
 }
@@ -133,7 +152,8 @@ struct Search<'s> {
 }
 
 impl Search<'_> {
-    fn peel(&mut self, runs: &mut Vec<Run>) {
+    /// Returns the run that it took out, if any.
+    fn peel(&mut self, runs: &mut Vec<Run>) -> Option<Run> {
         let total: u64 = runs.iter().map(|run| run.weight).sum();
         let is_dominant = |run: &Run| run.weight * 100 >= total * 66 && run.weight > span(&[*run]) as u64;
         if runs.len() > LEAF_CLUSTERS
@@ -151,7 +171,9 @@ impl Search<'_> {
             );
             self.compare(run, Some(rest));
             self.b.start_block(rest);
+            return Some(run);
         }
+        None
     }
 
     fn cluster<'r>(&mut self, runs: &'r [Run]) -> Vec<Cluster<'r>> {
@@ -336,7 +358,7 @@ impl Search<'_> {
             entries.resize((run.high - low) as usize + 1, place(run.target));
         }
         let symbol = self.b.unit.label("JTI");
-        self.b.func.tables.push(JumpTable { symbol, entries });
+        self.b.func.tables.push(JumpTable { symbol, entries, first_case: low });
         self.b.emit(Inst::new(G::BrTable, pointer), &operands);
     }
 

@@ -32,12 +32,22 @@ pub struct Value {
 pub struct BlockData {
     /// Expected to run rarely.
     pub cold: bool,
+    /// Whether control can run off its end into the next block. Set when blocks are placed.
+    pub falls_through: bool,
+}
+
+impl BlockData {
+    pub fn new(cold: bool) -> Self {
+        Self { cold, falls_through: false }
+    }
 }
 
 pub struct JumpTable {
     pub symbol: Symbol,
     /// For each index, which of its branch's blocks to go to.
     pub entries: Vec<u32>,
+    /// The case value that index 0 stands for.
+    pub first_case: i64,
 }
 
 /// Types are numbered from 1.
@@ -99,6 +109,11 @@ impl Function {
     pub fn take_code(&mut self) -> Sequence {
         self.spare.clear();
         core::mem::replace(&mut self.code, core::mem::take(&mut self.spare))
+    }
+
+    /// Notes that the block being built runs on into the next.
+    pub fn fall_through(&mut self) {
+        self.blocks[self.code.current_block()].falls_through = true;
     }
 
     pub fn recycle(&mut self, code: Sequence) {

@@ -44,7 +44,7 @@ impl Context {
         }
     }
 
-    fn show_base(&self, base: Base) -> String {
+    pub fn show_base(&self, base: Base) -> String {
         match base {
             Base::Reg(reg) => self.show(reg).to_string(),
             Base::Slot(Slot::INCOMING) => "%stack.incoming".to_owned(),

@@ -1,14 +1,14 @@
 //! One function while it is IR. Nothing here needs a target, so it serves modules of any triple.
 
 use super::Pass;
-use crate::analysis::ControlFlow;
+use super::ir_listing::IrListing;
+use crate::analysis::{ControlFlow, Loops};
 use crate::combine::{self, Combiner, Editor};
-use crate::ir::print::{BodyPrinter, function_header};
 use crate::ir::read::BodyReader;
 use crate::ir::verify::BodyVerifier;
-use crate::ir::{Body, GlobalId, Module};
+use crate::ir::{Body, GlobalId, Intrinsic, Module, Op};
 use crate::prelude::*;
-use crate::trace::{Draft, Origin, Recorder};
+use crate::trace::{Origin, Recorder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IrPass {
@@ -81,28 +81,31 @@ impl Front {
 
     /// Ends a stage of the trace.
     fn snapshot(&mut self, pass: &'static Pass, module: &Module, function: GlobalId, recorder: &mut Recorder) {
-        let mut origins =
-            recorder.snapshot(pass.id, pass.title, pass.routine, self.lines(module, function)).into_iter();
+        let listing = IrListing::new(module, function, &self.body);
+        recorder.pending.blocks = listing.blocks();
+        let mut origins = recorder.snapshot(pass.id, pass.title, pass.routine, listing.lines(self.header)).into_iter();
         self.header = origins.next().unwrap_or_default();
         let insts: Vec<_> = self.body.order.iter().flat_map(|&block| self.body.insts_of(block)).collect();
         insts.into_iter().zip(origins).for_each(|(inst, origin)| self.body.insts[inst].origin = origin);
     }
 
-    fn lines(&self, module: &Module, function: GlobalId) -> Vec<Draft> {
-        let (body, printer) = (&self.body, BodyPrinter::new(module, function, &self.body));
-        let header = function_header(module, function, Some(&printer)).to_string();
-        let mut drafts =
-            vec![Draft { origin: self.header, text: header.trim_end_matches(" {").to_owned(), ..Draft::default() }];
-        for &block in &body.order {
-            let label = printer.label(block);
-            let line = |inst| Draft {
-                origin: body[inst].origin,
-                block: label.clone(),
-                text: printer.instruction(inst).to_string(),
-                encoding: None,
-            };
-            drafts.extend(body.insts_of(block).map(line));
+    /// Warns of each `alloca` that takes more stack on every turn of a loop.
+    pub fn warn_of_growing_stack(&self, module: &Module, warnings: &mut Vec<Diagnostic>) {
+        let body = &self.body;
+        let later = || body.order[1..].iter().flat_map(|&block| body.insts_of(block).map(move |inst| (block, inst)));
+        let allocas = || later().filter(|&(_, inst)| body[inst].op == Op::Alloca);
+        let restores = |(_, inst)| {
+            let callee = body.call(inst).and_then(|_| module.as_function(body.operands(inst)[0]));
+            callee.is_some_and(|callee| callee.intrinsic == Some(Intrinsic::StackRestore))
+        };
+        if allocas().next().is_none() || later().any(restores) {
+            return;
         }
-        drafts
+        let mut loops = Loops::default();
+        loops.analyse(self.flow());
+        for (_, inst) in allocas().filter(|(block, _)| loops.depth(block.as_u32()) > 0) {
+            let warning = Diagnostic::new(Code::Suspect, "this `alloca` takes more stack on every turn of its loop");
+            warnings.push(*warning.at(body[inst].origin).help("move it to the entry block"));
+        }
     }
 }

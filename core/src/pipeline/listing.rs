@@ -1,39 +1,152 @@
-//! The lines of a function after a stage, for the trace.
+//! The lines and blocks of a function after a stage, for the trace.
 
+use super::flow::{self, Node};
 use super::{Pass, Work};
+use crate::emit::Encoded;
 use crate::mir::verify::Form;
-use crate::mir::{G, Origin};
-use crate::object::AssemblyWriter;
+use crate::mir::*;
+use crate::object::{AssemblyWriter, Label};
 use crate::prelude::*;
-use crate::trace::Draft;
+use crate::trace::{self, Definition, Draft, Facts, Relocation, Shuffle};
 
 pub fn snapshot(work: &mut Work, pass: &'static Pass) {
-    let drafts = machine_lines(work, pass.gives);
+    let listing = Listing { cx: &work.cx, encoded: &work.encoded, form: pass.gives };
+    let (drafts, blocks) = (listing.lines(), listing.blocks());
+    work.cx.recorder.pending.blocks = blocks;
     work.front.header = Origin::at(work.cx.recorder.position(work.front.header.into()));
     let origins = work.cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts);
     work.cx.func.code.insts.iter_mut().zip(origins).for_each(|(inst, origin)| inst.origin = origin);
 }
 
-fn machine_lines(work: &Work, form: Form) -> Vec<Draft> {
-    let (cx, encoded, mut drafts) = (&work.cx, &work.encoded, Vec::new());
-    for (block, range) in cx.func.code.blocks() {
-        for index in range {
-            let (inst, mut text) = (cx.func.code.get(index), String::new());
-            match cx.target.machine().filter(|_| form >= Form::Final) {
-                Some(machine) => AssemblyWriter::line(cx, machine, inst, &mut text),
-                None if form >= Form::Final => text = cx.target.show_final(cx, inst),
-                None => text = cx.show_inst(inst, form >= Form::Banked),
+struct Listing<'a> {
+    cx: &'a Context,
+    encoded: &'a Encoded,
+    form: Form,
+}
+
+impl Listing<'_> {
+    fn lines(&self) -> Vec<Draft> {
+        let (cx, mut drafts, mut depth) = (self.cx, Vec::new(), 0u32);
+        for (block, range) in cx.func.code.blocks() {
+            let block = self.name(block);
+            for index in range {
+                let inst = cx.func.code.get(index);
+                let nesting = cx.target.nesting(&inst);
+                let mut facts =
+                    Facts { depth: depth.saturating_add_signed(nesting.min(0)), ..facts(cx, inst, self.form) };
+                depth = depth.saturating_add_signed(nesting);
+                let encoding = (self.form == Form::Encoded && inst.op == G::Machine).then(|| {
+                    facts.relocations = self.relocations(index);
+                    (self.encoded.bytes[self.encoded.span(index)].to_vec(), self.encoded.fields[index].clone())
+                });
+                drafts.push(Draft {
+                    origin: inst.origin,
+                    block: block.clone(),
+                    text: self.text(inst),
+                    facts,
+                    encoding,
+                });
             }
-            let has_bytes = form == Form::Encoded && inst.op == G::Machine;
-            let encoding =
-                has_bytes.then(|| (encoded.bytes[encoded.span(index)].to_vec(), encoded.fields[index].clone()));
-            drafts.push(Draft {
-                origin: inst.origin,
-                block: block.to_string(),
-                text: text.replace("\n\t", "\n").replace('\t', " "),
-                encoding,
-            });
+        }
+        drafts
+    }
+
+    fn text(&self, inst: InstRef) -> String {
+        let (cx, mut text) = (self.cx, String::new());
+        match cx.target.machine() {
+            _ if self.form < Form::Final => text = cx.show_inst(inst, self.form >= Form::Banked),
+            Some(machine) => AssemblyWriter::line(cx, machine, inst, &mut text),
+            None => text = cx.target.show_final(cx, inst),
+        }
+        text.replace("\n\t", "\n").replace('\t', " ")
+    }
+
+    /// As this stage's text spells it.
+    fn name(&self, block: Block) -> String {
+        match self.cx.target.machine() {
+            Some(_) if self.form >= Form::Final => Label::Block(self.cx, block).to_string(),
+            _ => block.to_string(),
         }
     }
-    drafts
+
+    fn relocations(&self, index: usize) -> Vec<Relocation> {
+        let (span, all) = (self.encoded.span(index), &self.encoded.relocations);
+        let [first, end] = [span.start, span.end].map(|at| all.partition_point(|known| (known.offset as usize) < at));
+        let describe = |relocation: &crate::emit::Relocation| {
+            let (kind, target) = self.cx.target.show_relocation(self.cx, relocation);
+            Relocation { offset: relocation.offset - span.start as u32, kind, target }
+        };
+        all[first..end].iter().map(describe).collect()
+    }
+
+    fn blocks(&self) -> Vec<trace::Block> {
+        let (func, mut nodes) = (&self.cx.func, Vec::new());
+        let mut blocks = func.code.blocks().peekable();
+        while let Some((block, range)) = blocks.next() {
+            // Opening a scope names a block without going there.
+            let branches = func.code.range(range).filter(|inst| self.cx.target.nesting(inst) == 0);
+            let mut exits: Vec<_> = branches.flat_map(|inst| self.exits(inst)).collect();
+            let next = blocks.peek().filter(|_| func.blocks[block].falls_through);
+            exits.extend(next.map(|next| (next.0.index(), String::new())));
+            nodes.push(Node { number: block.index(), name: self.name(block), exits });
+        }
+        flow::blocks(&nodes)
+    }
+
+    fn exits(&self, inst: InstRef) -> Vec<(usize, String)> {
+        let targets: Vec<usize> = inst.blocks().map(Block::index).collect();
+        let labels: &[&str] = match inst.operands.iter().find(|operand| matches!(operand, Operand::Table(_))) {
+            _ if inst.flags.contains(InstFlags::INVOKE) => &["unwind"],
+            Some(&Operand::Table(table)) if !targets.is_empty() => {
+                return cases(&self.cx.func.tables[table as usize], &targets);
+            }
+            _ if inst.op == G::BrCond => &["true", "false"],
+            _ if inst.flags.contains(InstFlags::TWO_WAY) => &["taken"],
+            _ => &[],
+        };
+        let label = |exit: usize| labels.get(exit).copied().unwrap_or_default().to_owned();
+        targets.into_iter().enumerate().map(|(exit, target)| (target, label(exit))).collect()
+    }
+}
+
+/// What a generic or machine instruction defines and uses.
+pub fn facts(cx: &Context, inst: InstRef, form: Form) -> Facts {
+    let is_value = |reg: &Reg| reg.physical().is_none();
+    let define = |value: Reg| Definition {
+        name: value.to_string(),
+        r#type: cx.func.ty(value).to_string(),
+        bank: cx.target.bank_name(cx.func.ty(value)).filter(|_| form >= Form::Banked),
+    };
+    let mut uses = Vec::new();
+    for &operand in inst.inputs() {
+        if let Operand::Memory(address) = operand
+            && let base @ Base::Slot(_) = address.base()
+        {
+            uses.push(cx.show_base(base));
+        }
+        operand.for_each_use(|reg| match Some(reg).filter(is_value).map(|value| cx.func.def(value)) {
+            Some(Def::Slot(slot, _)) => uses.push(cx.show_base(Base::Slot(slot))),
+            Some(_) if !cx.func.is_floating(reg) => uses.push(reg.to_string()),
+            _ => {}
+        });
+    }
+    let shuffle = (inst.op == G::Shuffle).then(|| Shuffle {
+        inputs: [0, 1].map(|input| cx.show(inst.arg(input)).to_string()),
+        lanes: cx.func.ty(inst.arg(0)).lanes(),
+        picks: cx.func.mask(inst.arg(2)).into_iter().map(|entry| u32::try_from(entry).ok()).collect(),
+    });
+    let help = (inst.op == G::Machine).then(|| cx.target.help(inst.machine));
+    let (defs, is_call) = (inst.results().filter(is_value).map(define).collect(), inst.flags.contains(InstFlags::CALL));
+    Facts { defs, uses, shuffle, help, is_call, ..Facts::default() }
+}
+
+/// A jump table's targets, each with a run of the case values that lead there.
+fn cases(table: &JumpTable, targets: &[usize]) -> Vec<(usize, String)> {
+    let mut next = i128::from(table.first_case);
+    let run = |entries: &[u32]| {
+        let (low, high) = (next, next + entries.len() as i128 - 1);
+        next = high + 1;
+        Some((*targets.get(entries[0] as usize)?, if low == high { low.to_string() } else { format!("{low}…{high}") }))
+    };
+    table.entries.chunk_by(|a, b| a == b).filter_map(run).collect()
 }

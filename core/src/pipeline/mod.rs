@@ -4,7 +4,9 @@
 
 mod configure;
 mod driver;
+mod flow;
 mod front;
+mod ir_listing;
 mod listing;
 mod session;
 

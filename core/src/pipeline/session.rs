@@ -28,6 +28,7 @@ pub struct Session<'s> {
     options: &'s Options,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    target: &'static str,
     /// The functions that the module defines.
     functions: Vec<String>,
     /// The stages of each function that was traced.
@@ -37,8 +38,8 @@ pub struct Session<'s> {
 
 impl<'s> Session<'s> {
     pub fn new(source: &'s Source<'s>, options: &'s Options) -> Self {
-        let (errors, warnings, functions, traced, times) = Default::default();
-        Self { source, options, errors, warnings, functions, traced, times }
+        let (errors, warnings, target, functions, traced, times) = Default::default();
+        Self { source, options, errors, warnings, target, functions, traced, times }
     }
 
     pub fn messages(&self) -> Error {
@@ -89,7 +90,9 @@ impl<'s> Session<'s> {
     pub fn check(&mut self) -> Option<()> {
         let ((mut module, defined), mut front) = (self.read()?, self.front());
         front.reader.keep_debug_info = true;
-        self.each_function(defined, |_, function| front.read(&mut module, function))?;
+        self.each_function(defined, |session, function| {
+            front.read(&mut module, function).map(|()| front.warn_of_growing_stack(&module, &mut session.warnings))
+        })?;
         self.attempt(print::module_epilogue(&mut module, &mut String::new()))
     }
 
@@ -119,7 +122,9 @@ impl<'s> Session<'s> {
         let (mut module, defined) = self.read()?;
         let work = configure::context(&mut module, self.options, &mut self.warnings)
             .and_then(|cx| Work::new(module, self.front(), cx));
-        Some((self.attempt(work)?, defined))
+        let work = self.attempt(work)?;
+        self.target = work.cx.target.name();
+        Some((work, defined))
     }
 
     pub fn compile(&mut self, request: &Request) -> Option<Vec<u8>> {
@@ -190,7 +195,7 @@ impl<'s> Session<'s> {
     pub fn first_trace(&self) -> Trace {
         let ((function, stages), Error { errors, warnings }) =
             (self.traced.first().cloned().unwrap_or_default(), self.messages());
-        Trace { schema: 1, function, functions: self.functions.clone(), stages, errors, warnings }
+        Trace { schema: 1, target: self.target, function, functions: self.functions.clone(), stages, errors, warnings }
     }
 }
 

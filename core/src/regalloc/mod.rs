@@ -4,12 +4,14 @@
 //! registers only, and no phis. Nothing else knows of regalloc2.
 
 mod problem;
+mod ranges;
 
 use crate::mir::*;
 use crate::prelude::*;
 use crate::target::Machine;
 use crate::trace::{explain, rules};
 use problem::{Problem, from_allocator};
+use ranges::Tracker;
 use regalloc2::{Allocation, Edit, InstOrEdit};
 
 rules! {
@@ -31,10 +33,18 @@ impl Allocator {
         split_critical_edges(cx, shape);
         shape.analyse(&cx.func.code, cx.func.blocks.len());
         self.problem.describe(cx, machine, shape);
-        let (problem, environment) = (&self.problem, problem::environment(machine, &cx.func.frame));
+        let choices = problem::choices(machine, cx);
+        let (problem, environment) = (&self.problem, problem::environment(machine, choices));
         let options = regalloc2::RegallocOptions { validate_ssa: cx.settings.verifies, ..Default::default() };
-        let output = regalloc2::run_with_ctx(problem, &environment, &options, &mut self.context)
-            .map_err(|error| Diagnostic::internal(format_args!("register allocation failed: {error}")))?;
+        let output = regalloc2::run_with_ctx(problem, &environment, &options, &mut self.context).map_err(|error| {
+            match cx.settings.usable_registers {
+                Some(limit) => {
+                    Diagnostic::new(Code::Usage, format_args!("this function needs more than {limit} registers"))
+                        .help("raise `-usable-registers`")
+                }
+                None => Diagnostic::internal(format_args!("register allocation failed: {error}")),
+            }
+        })?;
         if cx.settings.verifies {
             let mut checker = regalloc2::checker::Checker::new(problem, &environment);
             checker.prepare(output);
@@ -50,17 +60,27 @@ impl Allocator {
         );
         cx.func.widest = problem.widest;
         let input = cx.func.take_code();
+        let mut tracker = cx.recorder.is_on().then(|| Tracker::new(output));
         let mut rewriter = Rewriter { cx, machine, spills, spill_bytes };
         for (place, &node) in shape.loops.order.iter().enumerate() {
             rewriter.cx.func.code.start_block(Block::from_u32(node));
+            tracker.iter_mut().for_each(Tracker::start_block);
             for item in output.block_insts_and_edits(problem, regalloc2::Block::new(place)) {
+                let start = rewriter.line();
                 match item {
-                    InstOrEdit::Edit(&Edit::Move { from, to }) => rewriter.transfer(from, to),
+                    InstOrEdit::Edit(&Edit::Move { from, to }) => {
+                        rewriter.transfer(from, to, tracker.as_ref().and_then(|tracker| tracker.carried(from, to)));
+                        tracker.iter_mut().for_each(|tracker| tracker.add_move(from, to, start..rewriter.line()));
+                    }
                     InstOrEdit::Inst(inst) => {
-                        rewriter.instruction(input.get(problem.source(inst)), output.inst_allocs(inst))
+                        rewriter.instruction(input.get(problem.source(inst)), output.inst_allocs(inst));
+                        tracker.iter_mut().for_each(|tracker| tracker.add_instruction(start..rewriter.line()));
                     }
                 }
             }
+        }
+        if let Some(tracker) = tracker {
+            cx.recorder.pending.allocation = Some(tracker.finish(cx, problem, output, choices));
         }
         cx.func.recycle(input);
         Ok(())
@@ -79,8 +99,7 @@ fn split_critical_edges(cx: &mut Context, shape: &mut Shape) {
             let Some(target) = target.filter(|target| shape.flow.graph.predecessors(target.as_u32()).len() > 1) else {
                 continue;
             };
-            let edge =
-                cx.func.blocks.push(BlockData { cold: cx.func.blocks[block].cold || cx.func.blocks[target].cold });
+            let edge = cx.func.blocks.push(BlockData::new(cx.func.blocks[block].cold || cx.func.blocks[target].cold));
             cx.func.code.operands_mut(last)[place] = Operand::Block(edge);
             cx.func.code.start_block(edge);
             cx.origin = cx.func.code.insts[last].origin;
@@ -97,6 +116,10 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
+    fn line(&self) -> u32 {
+        self.cx.func.code.insts.len() as u32
+    }
+
     fn instruction(&mut self, inst: InstRef, allocations: &[Allocation]) {
         self.cx.origin = inst.origin;
         if matches!(inst.op, G::Arguments | G::ImplicitDef | G::Barrier) {
@@ -148,7 +171,8 @@ impl Rewriter<'_> {
         }
     }
 
-    fn transfer(&mut self, from: Allocation, to: Allocation) {
+    /// `value` is what moves, if a trace knows.
+    fn transfer(&mut self, from: Allocation, to: Allocation, value: Option<Reg>) {
         let (cx, machine) = (&mut *self.cx, self.machine);
         let offset = from.as_stack().or(to.as_stack()).map_or(0, |slot| slot.index() as i32)
             * cx.target.info().word.bytes() as i32;
@@ -167,16 +191,25 @@ impl Rewriter<'_> {
             },
             cx.origin,
         );
+        let value = || value.map_or("A value".to_owned(), |value| value.to_string());
         match (from, to) {
             (Some(from), Some(to)) => {
-                explain!(cx, COPY, "The value in {} is needed in {}.", cx.show(from.reg()), cx.show(to.reg()));
+                explain!(
+                    cx,
+                    COPY,
+                    "{} is in {}, and is needed in {}.",
+                    value(),
+                    cx.show(from.reg()),
+                    cx.show(to.reg())
+                );
                 machine.copy(cx, ty, to, from);
             }
             (Some(from), None) => {
                 explain!(
                     cx,
                     SPILL,
-                    "The value in {} is saved at offset {offset} of the spill area.",
+                    "{} goes from {} to offset {offset} of the spill area.",
+                    value(),
                     cx.show(from.reg())
                 );
                 machine.spill(cx, ty, address, from);
@@ -185,7 +218,8 @@ impl Rewriter<'_> {
                 explain!(
                     cx,
                     RELOAD,
-                    "The value at offset {offset} of the spill area is needed in {}.",
+                    "{} comes back from offset {offset} of the spill area to {}.",
+                    value(),
                     cx.show(to.reg())
                 );
                 machine.reload(cx, ty, to, address);

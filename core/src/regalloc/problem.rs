@@ -28,8 +28,21 @@ fn usable(machine: &dyn Machine, frame: &Frame) -> RegSet {
     registers.allocatable.without(RegSet::of(frame.has_frame_pointer().then_some(registers.frame_pointer).as_slice()))
 }
 
-pub fn environment(machine: &dyn Machine, frame: &Frame) -> MachineEnv {
-    let (registers, usable) = (machine.registers(), usable(machine, frame));
+/// What the allocator may choose from. Operands that need one particular register get it all the same.
+pub fn choices(machine: &dyn Machine, cx: &Context) -> RegSet {
+    let all = usable(machine, &cx.func.frame);
+    let Some(limit) = cx.settings.usable_registers else { return all };
+    let (free, mut counts, mut kept) = (all.without(machine.registers().callee_saved), [0; 3], RegSet::default());
+    for register in free.iter().chain(all.without(free).iter()) {
+        let count = &mut counts[usize::from(register.class())];
+        *count += 1;
+        (*count <= limit).then(|| kept.insert(register));
+    }
+    kept
+}
+
+pub fn environment(machine: &dyn Machine, usable: RegSet) -> MachineEnv {
+    let registers = machine.registers();
     let by_class = |set: RegSet| {
         [0, 1, 2]
             .map(|class| to_set(RegSet(core::array::from_fn(|index| if index == class { set.0[index] } else { 0 }))))
@@ -77,6 +90,8 @@ pub struct Problem {
     numbers: Vec<VReg>,
     places: Vec<Block>,
     value_count: usize,
+    /// While tracing: a request for the places of each value, labelled with its own number.
+    labels: Vec<(VReg, Inst, Inst, u32)>,
 }
 
 impl Problem {
@@ -129,6 +144,17 @@ impl Problem {
         }
         self.usable = to_set(usable(machine, &func.frame));
         self.call_clobbers = to_set(machine.call_clobbers(self.widest));
+        self.labels.clear();
+        if cx.recorder.is_on() {
+            let numbered = (0..).zip(&self.numbers).filter(|value| *value.1 != VReg::invalid());
+            self.labels
+                .extend(numbered.map(|(label, &number)| (number, Inst::new(0), Inst::new(self.insts.len()), label)));
+            self.labels.sort_unstable_by_key(|label| label.0.vreg());
+        }
+    }
+
+    pub fn class(&self, value: Reg) -> usize {
+        self.numbers[value.index()].class() as usize
     }
 
     #[inline]
@@ -256,6 +282,10 @@ impl regalloc2::Function for Problem {
 
     fn num_vregs(&self) -> usize {
         self.value_count
+    }
+
+    fn debug_value_labels(&self) -> &[(VReg, Inst, Inst, u32)] {
+        &self.labels
     }
 
     fn spillslot_size(&self, class: RegClass) -> usize {

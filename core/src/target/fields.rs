@@ -19,6 +19,7 @@
 use crate::emit::Encoder;
 use crate::mir::*;
 use crate::prelude::*;
+use crate::trace::span;
 
 const MAX_ARGUMENTS: usize = 8;
 const MAX_FIELDS: usize = 18;
@@ -323,24 +324,55 @@ impl Row {
             out.relocate(kind, symbol, addend);
         }
         if out.cx.recorder.is_on() {
-            for field in form.format.fields[..form.format.field_count].iter().rev() {
-                out.describe(field.name, field.low.into(), field.bits.into(), |cx| match field.source {
-                    Source::Fixed => "fixed for this class of instructions".to_owned(),
-                    Source::Row => format!("{}: {}", self.mnemonic(), self.help),
-                    Source::Argument(index, _) => {
-                        let text = arguments().nth(index.into()).map(|(of, argument)| (of.kind.print)(cx, argument));
-                        let text = text.unwrap_or_default();
-                        Some(text.trim_matches([',', ' '])).filter(|text| !text.is_empty()).unwrap_or("default").into()
-                    }
-                });
-            }
+            self.describe(form, ty, operands, distance, out);
         }
         out.put(word.into(), 4);
         Ok(())
     }
 
+    #[cold]
+    fn describe(&self, form: &Form, ty: Ty, operands: &[Operand], distance: i64, out: &mut Encoder) {
+        let (mut text, mut spans) = (String::new(), Vec::new());
+        self.write(out.cx, ty, operands, &mut text, |name, before, part| {
+            let (padded, part) = (part, part.trim_start_matches([',', ' ']));
+            let start = out.text_start + (padded.len() - part.len()) as u32;
+            spans.extend((!part.is_empty()).then(|| (name, span(before, part).map(|end| start + end))));
+        });
+        for field in form.format.fields[..form.format.field_count].iter().rev() {
+            let argument = match field.source {
+                Source::Argument(index, _) => form.format.arguments(ty, operands, distance).nth(index.into()),
+                _ => None,
+            };
+            out.describe(field.name, field.low.into(), field.bits.into(), |cx| match (field.source, argument) {
+                (_, Some((of, argument))) => {
+                    let text = (of.kind.print)(cx, argument);
+                    Some(text.trim_matches([',', ' '])).filter(|text| !text.is_empty()).unwrap_or("default").into()
+                }
+                (Source::Row, _) => format!("{}: {}", self.mnemonic(), self.help),
+                _ => "fixed for this class of instructions".to_owned(),
+            });
+            let name = argument.map_or("op", |(of, _)| of.name);
+            if let Some(described) = out.fields().and_then(|fields| fields.last_mut()) {
+                described.span = spans.iter().find(|span| span.0 == name).map(|span| span.1);
+            }
+        }
+        out.text_start += span(&text, "\n")[1];
+    }
+
     /// Appends one line of assembly. What no form takes is written so that an assembler refuses it.
-    pub fn print(&self, cx: &Context, ty: Ty, operands: &[Operand], mut out: &mut String) {
+    pub fn print(&self, cx: &Context, ty: Ty, operands: &[Operand], out: &mut String) {
+        self.write(cx, ty, operands, out, |_, _, _| {});
+    }
+
+    /// Tells `visit` of each part of the syntax that is filled in: its name, the text before it, and its own.
+    fn write(
+        &self,
+        cx: &Context,
+        ty: Ty,
+        operands: &[Operand],
+        mut out: &mut String,
+        mut visit: impl FnMut(&'static str, &str, &str),
+    ) {
         let Some(form) = self.form(ty, operands) else { return put!(out, "{}.{ty}\t{operands:?}", self.name) };
         let syntax = form.format.syntax;
         let (mut rest, gap) = (syntax, syntax.find(' '));
@@ -354,6 +386,7 @@ impl Row {
             };
             // Other braces are the assembler's own, as around a list of registers.
             rest = if let Some(text) = filled {
+                visit(name.unwrap_or_default(), out, &text);
                 out.push_str(&text);
                 cut(rest, b'}').1
             } else {

@@ -21,6 +21,7 @@ pub use features::{FeatureTable, Features};
 pub use machine::*;
 pub use triple::Triple;
 
+use crate::emit::Relocation;
 use crate::legalize::Expansion;
 use crate::lower::Lowering;
 use crate::lower::abi::{Assignment, Piece, Signature};
@@ -31,6 +32,7 @@ use crate::prelude::*;
 use crate::regbank::Banks;
 use crate::select::NamedMatcher;
 use crate::trace::Rule;
+use object::elf::RelocationType;
 
 pub static TARGETS: &[&dyn Target] = &[&x86_64::X86_64, &aarch64::AArch64, &arm::Arm, &wasm32::WASM32];
 
@@ -104,7 +106,21 @@ pub trait Target: Sync {
     /// The number of the machine instruction that patterns call `name`.
     fn opcode(&self, name: &str) -> Option<u16>;
     fn mnemonic(&self, opcode: u16) -> &'static str;
+    /// What the instruction does, in a sentence.
+    fn help(&self, opcode: u16) -> &'static str;
     fn register_name(&self, register: PReg) -> &'static str;
+
+    /// The name of a relocation's type, and what it refers to.
+    fn show_relocation(&self, cx: &Context, relocation: &Relocation) -> (&'static str, String) {
+        let kind = self.machine().and_then(|machine| machine.elf().names.name(RelocationType(relocation.kind)));
+        let addend = if relocation.addend == 0 { String::new() } else { format!("{:+}", relocation.addend) };
+        (kind.unwrap_or_default(), format!("{}{addend}", cx.unit.symbols[relocation.symbol].display_name()))
+    }
+
+    /// With structured control flow: 1 if the instruction opens a scope, and -1 if it closes one.
+    fn nesting(&self, _inst: &Inst) -> i32 {
+        0
+    }
 
     /// The type that carries the bits of a parameter or result of type `ty`.
     fn passed_as(&self, _signature: &Signature, ty: Ty) -> Ty {

@@ -4,10 +4,12 @@
 //! the [`Recorder`], and the driver takes a snapshot after each. Steps are completed by comparing snapshots, so
 //! replaying a stage's steps always gives its lines.
 
+mod facts;
 mod recorder;
 mod rule;
 mod snapshot;
 
+pub use facts::*;
 pub use recorder::{Origin, Recorder};
 pub use rule::Rule;
 pub(crate) use rule::{explain, rules};
@@ -23,6 +25,8 @@ use serde::Serialize;
 pub struct Trace {
     /// The version of this format, 1.
     pub schema: u32,
+    /// The back end that was chosen: `x86_64`, `aarch64`, `armv7` or `wasm32`; empty if none was.
+    pub target: &'static str,
     /// The function that was traced; empty if there is none.
     pub function: String,
     /// Every function that the module defines.
@@ -47,6 +51,14 @@ pub struct Stage {
     pub lines: Vec<Line>,
     /// Applied to the previous stage's lines, these give this stage's.
     pub steps: Vec<Step>,
+    /// The control-flow graph, in the order of the lines. The first block is the entry.
+    pub blocks: Vec<Block>,
+    /// In the stage that gives values their registers or locals.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allocation: Option<Allocation>,
+    /// In the stage that lays it out, from the highest address down.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame: Option<Vec<Area>>,
 }
 
 /// One instruction. It keeps its id for as long as stages leave it unchanged.
@@ -73,20 +85,9 @@ pub struct Line {
     /// The parts of `bytes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fields: Option<Vec<Field>>,
-}
-
-/// A run of bits in an encoded instruction, which is read as one little-endian number.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Field {
-    /// The manual's name for it.
-    pub name: &'static str,
-    /// Its lowest bit.
-    pub offset: u32,
-    /// Its width.
-    pub bits: u32,
-    /// What its value says here.
-    pub meaning: String,
+    /// The rest of what is known of it.
+    #[serde(flatten)]
+    pub facts: Facts,
 }
 
 /// One rewrite or decision.
@@ -103,4 +104,7 @@ pub struct Step {
     pub removed: Vec<Line>,
     /// The lines that it made.
     pub added: Vec<Line>,
+    /// How the cases were grouped, if it lowers a `switch`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clusters: Vec<Cluster>,
 }

@@ -1,6 +1,6 @@
 //! The provenance table and the log of steps.
 
-use super::{Line, Rule, Stage};
+use super::{Cluster, Line, Rule, Stage};
 use crate::prelude::*;
 
 /// Where an instruction came from: a byte position in the source or, while tracing, a provenance entry.
@@ -40,12 +40,15 @@ pub(super) struct Note {
     pub rule: &'static Rule,
     pub at: Origin,
     pub sentence: String,
+    pub clusters: Vec<Cluster>,
 }
 
 #[derive(Default)]
 pub struct Recorder {
     on: bool,
     disabled: Vec<String>,
+    /// What the running stage records besides its lines and steps.
+    pub pending: Stage,
     /// Each with the source position to blame if it leads to an error.
     pub(super) entries: Vec<(Entry, u32)>,
     pub(super) notes: Vec<Note>,
@@ -65,6 +68,9 @@ impl Recorder {
         self.on = on;
         self.entries.clear();
         self.notes.clear();
+        if on {
+            self.pending = Stage::default();
+        }
         self.next_line = 0;
         if on && self.line_starts.is_empty() {
             self.line_starts.push(0);
@@ -94,8 +100,16 @@ impl Recorder {
     /// Logs a step, and returns the origin for what it makes. See [`super::explain`].
     #[cold]
     pub fn step(&mut self, rule: &'static Rule, at: Origin, sentence: String) -> Origin {
-        self.notes.push(Note { rule, at, sentence });
+        self.notes.push(Note { rule, at, sentence, clusters: Vec::new() });
         self.add(Entry::Step(self.notes.len() - 1, at), self.position(at.into()))
+    }
+
+    /// Adds the clusters of a switch to the step that gave this origin.
+    #[cold]
+    pub fn add_clusters(&mut self, step: Origin, clusters: Vec<Cluster>) {
+        if let Some(Entry::Step(note, _)) = step.entry().map(|entry| self.entries[entry].0) {
+            self.notes[note].clusters = clusters;
+        }
     }
 
     /// The origin of something made from two instructions.

@@ -13,6 +13,7 @@ pub struct Draft {
     pub origin: Origin,
     pub block: String,
     pub text: String,
+    pub facts: Facts,
     pub encoding: Option<(Vec<u8>, Vec<Field>)>,
 }
 
@@ -69,9 +70,12 @@ impl Recorder {
             previous: self.last_lines(),
             steps: Vec::new(),
             fates: vec![Fate::Gone(None); self.last_lines().len()],
+            places: HashMap::default(),
+            progress: 0,
         };
-        for Note { rule, at, sentence } in notes {
-            diff.open(rule, sentence, &self.ancestry(at).lines);
+        for Note { rule, at, sentence, clusters } in notes {
+            let step = diff.open(rule, sentence, &self.ancestry(at).lines);
+            diff.steps[step].1.clusters = clusters;
         }
         let mut next_line = self.next_line;
         let lines = drafts
@@ -80,7 +84,7 @@ impl Recorder {
             .collect();
         let steps = diff.finish();
         self.next_line = next_line;
-        self.stages.push(Stage { id, title, lines, steps });
+        self.stages.push(Stage { id, title, lines, steps, ..core::mem::take(&mut self.pending) });
         self.entries.clear();
         positions.into_iter().enumerate().map(|(index, position)| self.add(Entry::Line(index), position)).collect()
     }
@@ -98,6 +102,9 @@ struct Diff<'a> {
     /// Each with the index of the line that it is about.
     steps: Vec<(Option<usize>, Step)>,
     fates: Vec<Fate>,
+    /// For each step that is about no line: how far the lines before its own had got in the previous snapshot.
+    places: HashMap<usize, usize>,
+    progress: usize,
 }
 
 impl Diff<'_> {
@@ -118,6 +125,11 @@ impl Diff<'_> {
 
     fn line(&mut self, ancestry: Ancestry, draft: Draft, routine: &'static Rule, next_id: &mut u32) -> Line {
         let Ancestry { lines, source_lines, step, cause } = ancestry;
+        match (lines.first(), step) {
+            (Some(index), _) => self.progress = index + 1,
+            (None, Some(step)) => _ = self.places.try_insert(step, self.progress),
+            (None, None) => {}
+        }
         if let [index] = lines[..]
             && let old = &self.previous[index]
             && (&old.text, &old.block) == (&draft.text, &draft.block)
@@ -125,15 +137,15 @@ impl Diff<'_> {
             && self.fates[index] != Fate::Kept
         {
             self.fates[index] = Fate::Kept;
-            return old.clone();
+            return Line { facts: draft.facts, ..old.clone() };
         }
         let mut parents: Vec<u32> = lines.iter().map(|&index| self.previous[index].id).collect();
         parents.sort_unstable();
         parents.dedup();
         let (bytes, fields) = draft.encoding.unzip();
         let cause = cause.filter(|_| source_lines.is_empty());
-        let line =
-            Line { id: *next_id, block: draft.block, text: draft.text, parents, source_lines, cause, bytes, fields };
+        let Draft { block, text, facts, .. } = draft;
+        let line = Line { id: *next_id, block, text, parents, source_lines, cause, bytes, fields, facts };
         *next_id += 1;
         // The first stage is where replaying starts, so it has no steps.
         if !self.previous.is_empty() {
@@ -160,7 +172,10 @@ impl Diff<'_> {
             }
         }
         // In reading order, whichever way the stage walked.
-        self.steps.sort_by_key(|step| step.0.unwrap_or(usize::MAX));
-        self.steps.into_iter().map(|step| step.1).collect()
+        let mut steps: Vec<_> = self.steps.into_iter().enumerate().collect();
+        steps.sort_by_key(|(index, (about, _))| {
+            (about.or(self.places.get(index).copied()).unwrap_or(usize::MAX), about.is_some())
+        });
+        steps.into_iter().map(|(_, (_, step))| step).collect()
     }
 }

@@ -11,7 +11,7 @@ define i32 @misalignment(i32 %n) {
   ret i32 %r
 }
 ; expect: ; @misalignment after prologepilog
-; expect: bb.0:
+; expect: .LBB0_0:
 ; expect:   pushq %rbp
 ; expect:   .cfi_def_cfa 7, 16
 ; expect:   .cfi_offset 6, -16

@@ -55,6 +55,11 @@ impl<'p> BodyPrinter<'p> {
         }
     }
 
+    /// An operand, without its type.
+    pub fn value(&'p self, value: Value) -> String {
+        self.values().plain(value).to_string()
+    }
+
     /// A block's name, without its sigil.
     pub fn label(&'p self, block: Block) -> String {
         self.values().plain(block.into()).to_string().split_off(1)

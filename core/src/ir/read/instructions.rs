@@ -316,7 +316,7 @@ impl Reader<'_, '_> {
         let space = self.address_space()?.unwrap_or(self.module.types.data_layout.program_space);
         let written = self.type_or_void()?;
         let pointer = self.module.types.pointer(space);
-        let undeclared = self.callee(pointer, operands)?;
+        let (callee_position, undeclared) = (self.at, self.callee(pointer, operands)?);
         let forwards = self.parameter_list(|reader| {
             let (ty, set) = reader.attributed_type()?;
             attrs.params.push(set);
@@ -335,6 +335,9 @@ impl Reader<'_, '_> {
             TypeKind::Function { .. } => written,
             _ => self.implied_type(written, operands),
         };
+        if let Some(name) = undeclared.filter(|&name| !self.module.names[name].starts_with(b"llvm.")) {
+            return Err(self.undeclared_function(name, function_type, callee_position as u32));
+        }
         let mut call =
             Call { function_type, argument_count: attrs.params.len() as u32, attrs, tail, bundles: Vec::new() };
         self.check_arguments(&call, &operands.types[1..], position)?;
@@ -357,7 +360,7 @@ impl Reader<'_, '_> {
         Ok(())
     }
 
-    /// Reads the callee. An undeclared intrinsic is returned by name, as its type is not known yet.
+    /// Reads the callee. An undeclared one is returned by name, as its type is not known yet.
     fn callee(&mut self, pointer: Type, operands: &mut Operands) -> Result<Option<Name>> {
         if self.eat_word("asm") {
             operands.push((pointer, self.inline_asm()?));
@@ -372,7 +375,26 @@ impl Reader<'_, '_> {
             }
             self.at = start;
         }
-        self.untyped(pointer, operands).map(|()| None)
+        let start = self.at;
+        match self.untyped(pointer, operands) {
+            Err(error) if error.code == Code::Undefined && self.module.text[start] == b'@' => {
+                self.at = start;
+                operands.push((pointer, self.module.zero(pointer)));
+                self.module_name(b'@').map(Some)
+            }
+            outcome => outcome.map(|()| None),
+        }
+    }
+
+    #[cold]
+    fn undeclared_function(&self, name: Name, ty: Type, position: u32) -> Box<Diagnostic> {
+        let (module, (result, params, is_variadic)) = (&*self.module, self.module.types.signature(ty));
+        let params =
+            params.iter().map(|&param| module.show(param).to_string()).chain(is_variadic.then(|| "...".to_owned()));
+        let declaration = format!("declare {} @{}({})", module.show(result), module.spell(name), list(params));
+        self.undefined_global(name, position)
+            .help(format_args!("if it is in another module, add `{declaration}`"))
+            .fix("declaration", declaration)
     }
 
     /// The type of a call that gives only its result's. Most often it is the callee's own, which saves interning.

@@ -15,6 +15,7 @@ pub struct ElfInfo {
     /// The relocations for 4 and 8 bytes of data.
     pub absolute: [u32; 2],
     pub relative: [u32; 2],
+    pub names: &'static object::ConstantNames<object::elf::RelocationType>,
     pub function_align: Align,
     pub dwarf_register: fn(PReg) -> u16,
     pub return_address_register: u16,

@@ -17,6 +17,7 @@ static ELF: ElfInfo = ElfInfo {
     flags: 0,
     absolute: [elf::R_AARCH64_ABS32.0, elf::R_AARCH64_ABS64.0],
     relative: [elf::R_AARCH64_PREL32.0, elf::R_AARCH64_PREL64.0],
+    names: &object::elf::NAMES_R_AARCH64,
     function_align: Align::of(4),
     dwarf_register: dwarf_number,
     return_address_register: 30,

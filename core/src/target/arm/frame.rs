@@ -27,6 +27,7 @@ static ELF: ElfInfo = ElfInfo {
     flags: 0x0500_0000,
     absolute: [elf::R_ARM_ABS32.0; 2],
     relative: [elf::R_ARM_REL32.0; 2],
+    names: &object::elf::NAMES_R_ARM,
     function_align: Align::of(4),
     dwarf_register: dwarf_number,
     return_address_register: 14,

@@ -86,6 +86,10 @@ impl Target for Arm {
         ROWS[usize::from(opcode)].name
     }
 
+    fn help(&self, opcode: u16) -> &'static str {
+        ROWS[usize::from(opcode)].help
+    }
+
     fn register_name(&self, register: PReg) -> &'static str {
         registers::name(register)
     }

@@ -6,7 +6,7 @@ use crate::emit::{Encoded, Relocation};
 use crate::mir::*;
 use crate::object::SymbolKind;
 use crate::prelude::*;
-use crate::trace::Field;
+use crate::trace::{Field, span};
 use gimli::leb128::write::Leb128;
 
 /// Relocation types (WebAssembly tool conventions, Linking.md).
@@ -61,7 +61,7 @@ impl Encoder<'_> {
         write(&mut self.out.bytes);
         if let (Some(fields), Some(start)) = (self.out.fields.last_mut(), self.out.starts.last()) {
             let (offset, bits) = (8 * (before - start), 8 * (self.out.bytes.len() as u32 - before));
-            fields.push(Field { name, offset, bits, meaning: meaning(self.cx) });
+            fields.push(Field { name, offset, bits, meaning: meaning(self.cx), span: None });
         }
     }
 
@@ -70,12 +70,9 @@ impl Encoder<'_> {
     }
 
     fn symbol(&mut self, name: &'static str, kind: u32, symbol: Symbol, addend: i64) {
-        self.out.relocations.push(Relocation { offset: self.out.bytes.len() as u32, kind, symbol, addend });
-        let meaning = |cx: &Context| match kind {
-            relocation::TYPE_INDEX => format!("filled in for (func{})", signature::show(&cx.unit, symbol)),
-            relocation::GLOBAL_INDEX => format!("filled in for {STACK_POINTER}"),
-            _ => format!("filled in for {}", cx.unit.symbols[symbol].display_name()),
-        };
+        let relocation = Relocation { offset: self.out.bytes.len() as u32, kind, symbol, addend };
+        self.out.relocations.push(relocation);
+        let meaning = |cx: &Context| format!("filled in for {}", show_relocation(cx, &relocation).1);
         self.field(name, |out| out.extend(padded(0)), meaning);
     }
 
@@ -174,7 +171,35 @@ pub fn run(cx: &mut Context, out: &mut Encoded) -> Result {
         }
     }
     out.starts.push(out.bytes.len() as u32);
+    if cx.recorder.is_on() {
+        cx.func.code.all().zip(&mut out.fields).for_each(|(inst, fields)| link_fields(&show(cx, inst), fields));
+        crate::emit::explain_encodings(cx, out);
+    }
     Ok(())
+}
+
+/// The opcode is the first word of the text, and the immediates are the rest.
+fn link_fields(text: &str, fields: &mut [Field]) {
+    let (mnemonic, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    for field in fields {
+        field.span = match field.name {
+            "opcode" => Some(span("", mnemonic)),
+            "align" | "memory" | "table" => None,
+            _ => rest.strip_prefix(' ').map(|immediates| span(&text[..=mnemonic.len()], immediates)),
+        };
+    }
+}
+
+pub fn show_relocation(cx: &Context, &Relocation { kind, symbol, .. }: &Relocation) -> (&'static str, String) {
+    let name = cx.unit.symbols[symbol].display_name().into_owned();
+    match kind {
+        relocation::TYPE_INDEX => ("R_WASM_TYPE_INDEX_LEB", format!("(func{})", signature::show(&cx.unit, symbol))),
+        relocation::GLOBAL_INDEX => ("R_WASM_GLOBAL_INDEX_LEB", STACK_POINTER.to_owned()),
+        relocation::FUNCTION_INDEX => ("R_WASM_FUNCTION_INDEX_LEB", name),
+        relocation::TABLE_INDEX => ("R_WASM_TABLE_INDEX_SLEB", name),
+        relocation::ADDRESS_OFFSET => ("R_WASM_MEMORY_ADDR_LEB", name),
+        _ => ("R_WASM_MEMORY_ADDR_SLEB", name),
+    }
 }
 
 fn local_groups(counts: &[Operand]) -> impl Iterator<Item = (Ty, i64)> + Clone {

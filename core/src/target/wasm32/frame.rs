@@ -61,6 +61,9 @@ impl ShadowFrame {
             cx.origin,
             "this function's stack frame is over the limit of 1 GiB"
         );
+        if cx.recorder.is_on() {
+            crate::frame::record(cx, size, Vec::new());
+        }
         let base = has_frame.then(|| {
             cx.origin = cx.recorder.cause("prologue", cx.origin);
             explain!(cx, SHADOW_STACK, "The function's slots take {size} bytes below the stack pointer.");

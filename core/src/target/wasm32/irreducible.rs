@@ -75,7 +75,11 @@ pub fn repair(cx: &mut Context, shape: &mut Shape) -> Vec<Block> {
         cx.origin = cx.recorder.cause("dispatch", header);
         explain!(cx, DISPATCH, "{} each enter one cycle, so {dispatch} picks among them.", list(entries.clone()));
         let head = [selector.into(), Operand::Table(cx.func.tables.len() as u32)];
-        cx.func.tables.push(JumpTable { symbol: cx.func.symbol, entries: (0..members.len() as u32).collect() });
+        cx.func.tables.push(JumpTable {
+            symbol: cx.func.symbol,
+            entries: (0..members.len() as u32).collect(),
+            first_case: 0,
+        });
         cx.push(W::BrTable.plain(), &head.into_iter().chain(entries.map(Operand::Block)).collect::<Vec<_>>());
     }
     // Edges from inside and from outside need separate detours, or those would be entries in turn.

@@ -4,7 +4,7 @@ use super::instructions::{Kind, TYPES, W, column, row};
 use super::stackify::Item;
 use crate::mir::*;
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{Allocation, LiveRange, Register, explain, rules};
 use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
@@ -20,6 +20,7 @@ pub struct Locals {
     colours: Vec<(u8, u32)>,
     counts: [u32; TYPES.len() + 1],
     values: usize,
+    ends: Vec<usize>,
 }
 
 const PARAMETER: u8 = TYPES.len() as u8;
@@ -57,7 +58,8 @@ fn ends(code: &Sequence, items: &[Item], values: usize) -> Vec<usize> {
 impl Locals {
     pub fn assign(func: &Function, code: &Sequence, items: &[Item]) -> Self {
         let ends = ends(code, items, func.values.len());
-        let mut locals = Self { colours: vec![UNCOLOURED; ends.len()], counts: Default::default(), values: 0 };
+        let mut locals =
+            Self { colours: vec![UNCOLOURED; ends.len()], counts: Default::default(), values: 0, ends: Vec::new() };
         let (mut alive, mut free) = (BinaryHeap::new(), [const { Vec::new() }; TYPES.len()]);
         for parameter in code.get(0).results() {
             locals.colours[parameter.index()] = locals.fresh(PARAMETER);
@@ -77,7 +79,32 @@ impl Locals {
             locals.values += 1;
             alive.push(Reverse((ends[value.index()], value)));
         }
-        locals
+        Self { ends, ..locals }
+    }
+
+    /// For the trace. `lines` has the line that each item became.
+    #[cold]
+    pub fn allocation(&self, func: &Function, header: InstRef, items: &[Item], mut lines: Vec<u32>) -> Allocation {
+        // An item that cancels the one before takes that one's line away.
+        (1..lines.len()).rev().for_each(|item| lines[item - 1] = lines[item - 1].min(lines[item]));
+        let mentions = items.iter().zip(&lines).filter_map(|(&item, &line)| match item {
+            Item::Get(_, value) | Item::Set(_, value) => Some((value, line)),
+            _ => None,
+        });
+        let mut firsts: Vec<(Reg, u32)> = header.results().map(|parameter| (parameter, 0)).chain(mentions).collect();
+        firsts.sort_by_key(|first| first.0);
+        firsts.dedup_by_key(|first| first.0);
+        let local =
+            |value| Register { name: format!("local {}", self.number(value)), class: func.ty(value).to_string() };
+        let range = |&(value, first): &(Reg, u32)| {
+            let (Register { name, class }, last) = (local(value), lines[self.ends[value.index()]]);
+            let (from, to) = (2 * first + 1, 2 * last + 1);
+            LiveRange { value: value.to_string(), class, register: Some(name), from, to }
+        };
+        let ranges = firsts.iter().map(range).filter(|range| range.from < range.to).collect();
+        firsts.sort_by_key(|first| self.number(first.0));
+        firsts.dedup_by_key(|first| self.number(first.0));
+        Allocation { registers: firsts.iter().map(|first| local(first.0)).collect(), ranges }
     }
 
     fn fresh(&mut self, group: u8) -> (u8, u32) {
@@ -85,14 +112,18 @@ impl Locals {
         (group, self.counts[usize::from(group)] - 1)
     }
 
-    /// Parameters come first, and then the other locals by type.
     pub fn of(&self, value: Reg) -> Operand {
+        Operand::Imm(self.number(value).into())
+    }
+
+    /// Parameters come first, and then the other locals by type.
+    fn number(&self, value: Reg) -> u32 {
         let (group, number) = self.colours[value.index()];
         let before = match group {
             PARAMETER => 0,
             _ => self.counts[usize::from(PARAMETER)] + self.counts[..usize::from(group)].iter().sum::<u32>(),
         };
-        Operand::Imm((before + number).into())
+        before + number
     }
 
     /// Appends the function's header: its type, and how many locals it has of each of [`TYPES`].

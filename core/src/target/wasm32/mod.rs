@@ -160,8 +160,21 @@ impl Target for Wasm32 {
         instructions::ROWS[usize::from(opcode)].name
     }
 
+    fn help(&self, opcode: u16) -> &'static str {
+        instructions::ROWS[usize::from(opcode)].help
+    }
+
     fn register_name(&self, _: PReg) -> &'static str {
         "varargs"
+    }
+
+    fn show_relocation(&self, cx: &Context, relocation: &crate::emit::Relocation) -> (&'static str, String) {
+        emit::show_relocation(cx, relocation)
+    }
+
+    fn nesting(&self, inst: &Inst) -> i32 {
+        let opens = inst.op == G::Machine && instructions::row(inst).kind == instructions::Kind::Scope;
+        i32::from(opens) - i32::from(instructions::W::End.is(inst))
     }
 
     fn check_late(&self, cx: &Context, form: Form) -> Result {

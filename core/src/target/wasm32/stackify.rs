@@ -132,6 +132,7 @@ pub fn run(cx: &mut Context) -> Result {
     }
     let items = scheduler.items;
     let locals = Locals::assign(&cx.func, &input, &items);
+    let mut lines = Vec::new();
     for (block, range) in blocks {
         cx.func.code.start_block(block);
         let start = cx.func.code.insts.len();
@@ -150,7 +151,13 @@ pub fn run(cx: &mut Context) -> Result {
                     append(cx, start, inst.inst, &inst.operands[values..]);
                 }
             }
+            if cx.recorder.is_on() {
+                lines.push(cx.func.code.insts.len() as u32 - 1);
+            }
         }
+    }
+    if cx.recorder.is_on() {
+        cx.recorder.pending.allocation = Some(locals.allocation(&cx.func, input.get(0), &items, lines));
     }
     cx.func.recycle(input);
     Ok(())

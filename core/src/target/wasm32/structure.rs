@@ -170,7 +170,9 @@ fn end_block(cx: &mut Context, last: InstRef, next: Option<Block>) {
         }
         _ => return cx.func.push_mapped(last, Function::resolve),
     };
-    if Some(onward) != next {
+    if Some(onward) == next {
+        cx.func.fall_through();
+    } else {
         cx.push(W::Br.plain(), &[Operand::Block(onward)]);
     }
 }

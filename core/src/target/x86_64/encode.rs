@@ -215,14 +215,19 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
         Some((index, Operand::Block(block))) => {
             let bytes = if chosen.form.operands()[index].0 == Kind::Rel8 { 1 } else { 4 };
             let distance = out.distance(block) - (out.length() + bytes) as i64;
+            let label = crate::object::Label::Block(out.cx, block);
             field(out, "displacement", distance, bytes, || {
-                format!("{block} is {distance} bytes from the end of this instruction.")
+                format!("{label} is {distance} bytes from the end of this instruction.")
             });
         }
         Some((_, Operand::Symbol(symbol, offset, _))) => {
             linked(out, elf::R_X86_64_PLT32, symbol, i64::from(offset) - 4)
         }
         _ => {}
+    }
+    let cx = out.cx;
+    if let Some(fields) = out.fields() {
+        super::print::link_fields(cx, &chosen, fields);
     }
     Ok(())
 }

@@ -18,6 +18,7 @@ static ELF: ElfInfo = ElfInfo {
     flags: 0,
     absolute: [elf::R_X86_64_32.0, elf::R_X86_64_64.0],
     relative: [elf::R_X86_64_PC32.0, elf::R_X86_64_PC64.0],
+    names: &object::elf::NAMES_R_X86_64,
     function_align: Align::of(16),
     dwarf_register: dwarf_number,
     return_address_register: 16,

@@ -130,6 +130,10 @@ impl Target for X86_64 {
         instructions::row(opcode).opcode.word()
     }
 
+    fn help(&self, opcode: u16) -> &'static str {
+        instructions::row(opcode).help
+    }
+
     fn register_name(&self, register: PReg) -> &'static str {
         registers::name(register, 8)
     }

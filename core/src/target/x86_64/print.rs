@@ -7,6 +7,7 @@ use super::registers::name;
 use crate::mir::*;
 use crate::object::Label;
 use crate::prelude::*;
+use crate::trace::{Field, span};
 
 pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
     let Some(chosen) = choose(cx.func.features, inst) else { return out.push_str(&cx.show_inst(inst, false)) };
@@ -19,6 +20,36 @@ pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
     }
     if !texts.is_empty() {
         put!(out, "\t{}", texts.join(", "));
+    }
+}
+
+/// Points each field at the part of the text that it encodes.
+#[cold]
+pub fn link_fields(cx: &Context, chosen: &Chosen, fields: &mut [Field]) {
+    use Kind::*;
+    let (is_intel, kinds, mut text) = (cx.settings.is_intel_syntax, chosen.form.operands(), String::new());
+    mnemonic(chosen, is_intel, &mut text);
+    let (name, mut spans) = (span("", &text), Vec::new());
+    let mut order: Vec<usize> = (0..chosen.operands.len()).filter(|&index| kinds[index].0 != Condition).collect();
+    if !is_intel {
+        order.reverse();
+    }
+    for index in order {
+        text.push_str(if spans.is_empty() { " " } else { ", " });
+        let operand = operand(cx, chosen, index, is_intel);
+        spans.push((kinds[index].0, span(&text, &operand)));
+        text.push_str(&operand);
+    }
+    let of = |wanted: &[Kind]| spans.iter().find(|span| wanted.contains(&span.0)).map(|span| span.1);
+    for field in fields {
+        field.span = match field.name {
+            "ModRM.reg" if chosen.form.extension.is_none() => of(&[Reg, Xmm]),
+            "ModRM.reg" | "opcode" => Some(name),
+            "VEX" => of(&[Vex, VexXmm]),
+            "immediate" => of(&[Signed8, Byte, Imm, Imm64]),
+            "prefix" | "REX" => None,
+            _ => of(&[RegMem, XmmMem, Mem, Rel8, Rel32]),
+        };
     }
 }
 

@@ -31,7 +31,7 @@ export const run = (program, args, options) => {
 /** What a program prints, or nothing if it is missing or fails.
  * @type {(program: string, args: string[], env?: NodeJS.ProcessEnv) => string} */
 export const outputOf = (program, args, env) => {
-  const { status, stdout } = spawnSync(program, args, { cwd: ROOT, encoding: "utf8", env });
+  const { status, stdout } = spawnSync(program, args, { cwd: ROOT, encoding: "utf8", env, maxBuffer: 1 << 26 });
   return status === 0 ? stdout.trim() : "";
 };
 

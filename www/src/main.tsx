@@ -1,8 +1,40 @@
 import { render } from "preact";
-import { App } from "./app";
-import "./styles/theme.css";
-import "./styles/layout.css";
-import "./styles/code.css";
-import "./styles/stages.css";
+import { EXAMPLES } from "./examples";
+import { onKeyDown } from "./keys";
+import { Dock } from "./panels/dock";
+import { Explanation } from "./panels/explanation";
+import { SourcePane } from "./panels/source-pane";
+import { StagePane } from "./panels/stage-pane";
+import { TopBar } from "./panels/top-bar";
+import { keepDrafts, loadDraft } from "./state/draft";
+import { showScene } from "./state/editing";
+import { notice, startCompiling } from "./state/results";
+import "./styles/index.css";
 
-render(<App />, document.body);
+const UNSAVED = {
+  id: "draft",
+  text: "the browser has no room for this draft, so a reload would lose it",
+  location: null,
+  notes: [],
+};
+
+showScene(loadDraft() ?? EXAMPLES[0]?.scene ?? {});
+startCompiling();
+keepDrafts((isSaved) => (notice.value = isSaved ? undefined : UNSAVED));
+addEventListener("keydown", onKeyDown);
+
+render(
+  <>
+    <TopBar />
+    <main>
+      <SourcePane />
+      <StagePane />
+      <Explanation />
+      <Dock />
+    </main>
+    <footer>
+      <a href="./licences.txt">Licences</a>
+    </footer>
+  </>,
+  document.body,
+);

@@ -6,18 +6,38 @@ const PATTERNS: [TokenKind, RegExp][] = [
   ["comment", /;.*/y],
   ["string", /c?"[^"]*"?/y],
   ["global", /@(?:"[^"]*"|[-\w.$]+)/y],
-  ["number", /\$?-?\d[\w.]*/y],
+  ["number", /[$#]?-?\d[\w.]*/y],
   ["value", /[%$](?:"[^"]*"|[-\w.$]+)/y],
-  ["type", /(?:[isfp]\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|label)\b/y],
+  ["type", /(?:(?:v\d+)?[if]\d+|ptr|void|half|bfloat|float|double|fp128|x86_fp80|label)\b/y],
   ["word", /[a-z_.][\w.]*/iy],
 ];
 
-/** The token that starts at `position`. Punctuation has no kind. */
-export function tokenAt(line: string, position: number): { kind?: TokenKind; text: string } {
-  for (const [kind, pattern] of PATTERNS) {
-    pattern.lastIndex = position;
-    const match = pattern.exec(line);
-    if (match) return { kind, text: match[0] };
-  }
-  return { text: String.fromCodePoint(line.codePointAt(position) ?? 0) };
+export interface Token {
+  /** Punctuation has none. */
+  kind?: TokenKind;
+  text: string;
+  start: number;
 }
+
+function tokenAt(line: string, start: number): Token {
+  for (const [kind, pattern] of PATTERNS) {
+    pattern.lastIndex = start;
+    const match = pattern.exec(line);
+    if (match) return { kind, text: match[0], start };
+  }
+  return { text: String.fromCodePoint(line.codePointAt(start) ?? 0), start };
+}
+
+export function tokensOf(line: string): Token[] {
+  const tokens: Token[] = [];
+  for (let start = 0; start < line.length; start += tokens.at(-1)?.text.length ?? 1) tokens.push(tokenAt(line, start));
+  return tokens;
+}
+
+const ATTRIBUTE =
+  "noundef|nonnull|noalias|nocapture|readonly|readnone|writeonly|returned|immarg|dso_local|(?:local_)?unnamed_addr|" +
+  String.raw`(?:dereferenceable(?:_or_null)?|captures|range|nofpclass)\([^()]*\)|(?<=(?:\)|_addr) )#\d+`;
+const FOLDED = new RegExp(String.raw`((?: (?:${ATTRIBUTE})(?![\w.])|,? ![\w.]+ !\d+)+)`);
+
+/** Splits IR so that every second part is a run of attributes or metadata. */
+export const foldAttributes = (text: string) => text.split(FOLDED);

@@ -1,21 +1,29 @@
-// The compiler's own thread. Answers each request with one trace.
+// A thread with a compiler of its own.
 
-import { initialize, trace, type Trace, type TraceOptions } from "lowerdeck";
+import { LowerdeckError, initialize, type Trace } from "lowerdeck";
+import { JOBS } from "./jobs";
+import { crash, type Reply, type Request } from "./protocol";
 
-export interface Request {
-  source: string;
-  options: TraceOptions;
+const SLICE_ITEMS = 2000;
+
+const send = (reply: Reply) => self.postMessage(reply);
+
+function sendSlices({ stages }: Trace): void {
+  stages.forEach((whole, stage) => {
+    for (const list of ["lines", "steps"] as const) {
+      while (whole[list].length > SLICE_ITEMS)
+        send({ slice: { stage, list, items: whole[list].splice(-SLICE_ITEMS) } });
+    }
+  });
 }
 
-function answer({ source, options }: Request): Trace {
-  const result = trace(source, options);
-  // An edit may have renamed or removed the chosen function.
-  const isGone = options.function !== undefined && !result.functions.includes(options.function);
-  return isGone ? trace(source, { ...options, function: undefined }) : result;
-}
-
-self.onmessage = ({ data }: MessageEvent<Request>) => {
-  initialize()
-    .then(() => self.postMessage(answer(data)))
-    .catch(reportError);
+self.onmessage = async ({ data: { wasmModule, job, args } }: MessageEvent<Request>) => {
+  try {
+    await initialize({ wasmModule });
+    const result: unknown = await Reflect.apply(JOBS[job], undefined, args);
+    if (job === "trace") sendSlices(result as Trace);
+    send({ result });
+  } catch (error) {
+    send({ errors: error instanceof LowerdeckError ? error.errors : [crash(error)] });
+  }
 };

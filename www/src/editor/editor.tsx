@@ -1,50 +1,67 @@
+// CodeMirror as a component that shows whatever text it is given.
+
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Annotation, EditorState, type Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Verdict } from "lowerdeck";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { diagnostics, lightLines, litLines, llvm } from "./extensions";
+import { colours } from "./colours";
+import { goToDefinition } from "./definitions";
+import { diagnosticsOf } from "./diagnostics";
 
 interface Props {
-  initialText: string;
+  label: string;
+  text: string;
   verdict: Verdict | undefined;
-  /** The numbers of the lines to light. */
-  lit: number[];
-  onEdit: (text: string) => void;
-  onSelect: (lines: number[]) => void;
+  /** `moveLine` says where each line of the old text went. */
+  onEdit: (text: string, moveLine: (line: number) => number) => void;
+  extension?: Extension;
 }
 
-export function Editor({ initialText, verdict, lit, onEdit, onSelect }: Props) {
-  const parent = useRef<HTMLDivElement>(null);
-  const view = useRef<EditorView | null>(null);
+/** Marks a change that came from `text`, and so needs no reporting. */
+const given = Annotation.define<true>();
+/** The page uses this one to run. */
+const KEYS = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap];
+
+export function Editor({ label, text, verdict, onEdit, extension = [] }: Props) {
+  const [parent, view] = [useRef<HTMLDivElement>(null), useRef<EditorView | undefined>(undefined)];
+  const live = useRef({ text, onEdit });
+  live.current.onEdit = onEdit;
 
   useLayoutEffect(() => {
+    const report = ({ docChanged, transactions, startState: { doc: old }, state: { doc }, changes }: ViewUpdate) => {
+      if (!docChanged || transactions.some((transaction) => transaction.annotation(given))) return;
+      const moveLine = (line: number) => doc.lineAt(changes.mapPos(old.line(Math.min(line, old.lines)).from, 1)).number;
+      live.current.onEdit((live.current.text = doc.toString()), moveLine);
+    };
     const editor = new EditorView({
-      doc: initialText,
+      doc: text,
       parent: parent.current ?? undefined,
       extensions: [
-        lineNumbers(),
-        history(),
-        keymap.of([...defaultKeymap, ...historyKeymap]),
-        llvm,
-        litLines,
-        EditorView.contentAttributes.of({ "aria-label": "LLVM IR" }),
-        EditorView.updateListener.of(({ docChanged, selectionSet, state }) => {
-          if (docChanged) onEdit(state.doc.toString());
-          if (docChanged || selectionSet) onSelect([state.doc.lineAt(state.selection.main.head).number]);
-        }),
+        [lineNumbers(), history(), colours, goToDefinition, extension],
+        keymap.of([{ key: "Escape", run: ({ contentDOM }) => (contentDOM.blur(), true) }, ...KEYS]),
+        EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorView.updateListener.of(report),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
-  }, [initialText, onEdit, onSelect]);
+  }, []);
+
+  // Replacing the text is an edit like any other, so Undo brings a draft back.
+  useLayoutEffect(() => {
+    if (text === live.current.text) return;
+    live.current.text = text;
+    const changes = { from: 0, to: view.current?.state.doc.length, insert: text };
+    view.current?.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true, annotations: given.of(true) });
+  }, [text]);
 
   useEffect(() => {
     const editor = view.current;
-    if (editor && verdict) editor.dispatch(setDiagnostics(editor.state, diagnostics(verdict, editor.state.doc)));
+    if (editor && verdict) editor.dispatch(setDiagnostics(editor.state, diagnosticsOf(verdict, editor.state.doc)));
   }, [verdict]);
-
-  useEffect(() => view.current?.dispatch({ effects: lightLines.of(lit) }), [lit]);
 
   return <div class="editor" ref={parent} />;
 }

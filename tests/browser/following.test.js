@@ -1,0 +1,121 @@
+// Selection, history, stepping and comparing.
+
+import assert from "node:assert/strict";
+import { MARGIN, shows, suite } from "./suite.js";
+
+suite("following an instruction", (test) => {
+  test("pointing lights both ways, and four pins have four colours", async (user, page) => {
+    await user.line("addq").hover(MARGIN);
+    await shows(page.locator(".cm-line[data-hover]"), /^ {2}%next = add i64 %i, 1$/);
+    await user.sourceLine("ret i32 %sum").hover();
+    await shows(user.view.locator(".line[data-hover]"), /^retq[^\n]*$/);
+
+    const colours = new Set();
+    for (const text of ["testq", "addl", "addq", "retq"]) {
+      await user.line(text).click(MARGIN);
+      colours.add(await user.line(text).evaluate((line) => getComputedStyle(line).backgroundColor));
+    }
+    assert.equal(colours.size, 4);
+    await user.press("Remove pin 3");
+    assert.equal(await user.line("addq").getAttribute("data-light"), null);
+  });
+
+  test("a value lights its definition and its uses", async (user) => {
+    await user.stage("Input");
+    await user.line("%more = icmp").getByText("%next").click();
+    await shows(user.view.locator(".line[data-light]"), /^%i = phi.*\n%next = add.*\n%more = icmp[^\n]*$/);
+  });
+
+  test("the history runs from IR to bytes, or to the rule that removed the line", async (user, page) => {
+    await user.sourceLine("%next = add").click();
+    await shows(page.locator(".history"), /^Input%next = add.*Translate.*G_ADD.*Select.*Encodeaddq \$1, %r\w+4[89] 83/);
+    await user.choose("Example", "Variables to values");
+    await user.sourceLine("store i32 %first").click();
+    await shows(page.locator(".history"), /^Inputstore i32 %first, ptr %aPromoteRemoved by [\w.-]+$/);
+  });
+
+  test("a pinned stage stays beside the next, lit by the same selection", async (user, page) => {
+    await user.stage("Translate");
+    await user.press("Keep this stage beside the others");
+    await user.stage("Encode");
+    await user.line("addq").click(MARGIN);
+    await shows(page.getByRole("region", { name: "Pinned: Translate" }).locator("[data-light]"), /G_ADD %\d+, i64 1/);
+  });
+
+  test("keys walk the stages, the lines and the matches of a search", async (user, page) => {
+    await page.getByRole("tab", { selected: true }).press("Home");
+    await page.getByRole("tabpanel", { name: "Input" }).waitFor();
+    await page.keyboard.press("[");
+    await page.getByRole("tabpanel", { name: "Encode" }).waitFor();
+    await page.keyboard.press("/");
+    await page.keyboard.type("addq");
+    await page.keyboard.press("Enter");
+    await page.getByText("1 found").waitFor();
+    await user.view.locator(".listing").press("ArrowDown");
+    await shows(user.view.locator(".line[data-light]"), /^cmpq[^\n]*$/);
+  });
+});
+
+suite("stepping", (test) => {
+  test("goes rule by rule, and shows the function part-way", async (user, page) => {
+    await user.stage("Translate");
+    await user.press("Text");
+    const explanation = page.getByRole("region", { name: "Explanation" });
+    await user.press("Next step");
+    await shows(explanation, /1 of \d+.*call\.arguments The function receives rdi, rsi/);
+    await page.keyboard.press(".");
+    await shows(user.view.locator("[data-change]"), /^%empty = icmp.*\n%\d+:i1 = G_ICMP[^\n]*$/);
+    await shows(user.view, /G_ARGUMENTS.*%item = load/);
+    await page.getByRole("slider", { name: "Step" }).press("End");
+    await shows(user.view.locator("[data-change=added]"), /^G_RET/);
+    await user.press("Rewind");
+    await user.press("Play");
+    await shows(explanation, /[2-9] of \d+/);
+  });
+
+  test("can keep to the selection", async (user, page) => {
+    await user.stage("Translate");
+    await user.sourceLine("%at = getelementptr").click();
+    await page.getByLabel("Only the selection").check();
+    await user.press("Next step");
+    await shows(page.getByRole("region", { name: "Explanation" }), /1 of 1\D.*%at = getelementptr.*G_PTR_ADD/);
+  });
+
+  test("a threshold, or a rule that is switched off, changes the decision", async (user, page) => {
+    await user.choose("Example", "A switch");
+    const clusters = page.getByRole("list", { name: "Switch clusters" });
+    await user.press("switch.bits");
+    await user.press("Switch this rule off");
+    await shows(clusters, /^Jump table[^B]*$/);
+    await user.press("Options (2)");
+    await page.getByLabel("Fewest cases for a jump table").fill("9");
+    await page.keyboard.press("Enter");
+    await shows(clusters, /^(Compare\d+bb\.\d+){9}$/);
+  });
+});
+
+suite("comparing", (test) => {
+  const row = (page, hasText) => page.locator(".compare-row", { hasText });
+
+  test("two configurations are aligned by input line, with their counts", async (user, page) => {
+    await user.press("Compare");
+    await shows(row(page, "%next = add"), /addq \$1, %r\w+add x\d+, x\d+, #1$/);
+    await shows(page.locator(".totals"), /A: x86-64 -O2 \d+ instructions · \d+ bytes · 0 spills\nB: AArch64/);
+    const [, count, bytes] = /(\d+) instructions · (\d+)/.exec(await page.locator(".totals").last().textContent());
+    assert.equal(Number(bytes), 4 * count);
+    await user.choose("Target", "wasm32", page.getByRole("group", { name: "Configuration B" }));
+    await shows(row(page, "%next = add"), /i64\.add/);
+  });
+
+  test("two inputs are aligned by the lines that they share", async (user, page) => {
+    await user.type("define i32 @f(i32 %x) {\n  %r = mul i32 %x, %x\n  ret i32 %r\n}");
+    await user.press("Compare");
+    await page.getByLabel("Own input").check();
+    await user.type(
+      "; B\ndefine i32 @f(i32 %y) {\n  %x = xor i32 %y, 1\n  %r = mul i32 %x, %x\n  ret i32 %r\n}",
+      "Input B",
+    );
+    await shows(row(page, "%x = xor"), /^%x = xor i32 %y, 1eor /);
+    await shows(row(page, "%r = mul"), /imull.*mul w/);
+  });
+});

@@ -1,0 +1,38 @@
+// Gives each test a fresh page, and fails it on any console message or request to another site.
+
+import assert from "node:assert/strict";
+import { after, before, describe, test } from "node:test";
+import { openSite, skip } from "./site.js";
+
+export function suite(title, define) {
+  describe(title, { skip }, () => {
+    let site;
+    before(async () => (site = await openSite()));
+    after(() => site?.close());
+    define((name, body, options) =>
+      test(name, async () => {
+        const { page, user, problems } = await site.visit(options);
+        try {
+          await body(user, page);
+          assert.deepEqual(problems, []);
+        } finally {
+          await page.close();
+        }
+      }));
+  });
+}
+
+/** Waits until the text of what is found matches, and fails with the text that it has. */
+export async function shows(locator, pattern) {
+  const text = async () => (await locator.allTextContents()).join("\n");
+  for (let tries = 0; tries < 300 && !pattern.test(await text()); tries++) await locator.page().waitForTimeout(100);
+  assert.match(await text(), pattern);
+}
+
+export async function download(page, click) {
+  const [file] = await Promise.all([page.waitForEvent("download"), click()]);
+  return Buffer.concat(await (await file.createReadStream()).toArray());
+}
+
+/** A point on a line that is on none of its values. */
+export const MARGIN = { position: { x: 8, y: 8 } };

@@ -1,0 +1,21 @@
+import type { Options } from "lowerdeck";
+import type { Config } from "../state/state";
+
+export function optionsOf({ target, features, selector, optLevel, disabledRules, flags }: Config): Options {
+  return {
+    target: target || undefined,
+    features: features.split(/[\s,]+/).filter(Boolean),
+    selector: selector as Options["selector"],
+    optLevel,
+    flags: [
+      "-explain-declined",
+      ...disabledRules.map((id) => `-disable-rule=${id}`),
+      ...Object.entries(flags).map(([name, value]) => `-${name}=${value}`),
+    ],
+  };
+}
+
+/** Programs always run as wasm32, so another target's features mean nothing. */
+export function runOptionsOf(config: Config): Options {
+  return optionsOf(config.target === "wasm32" ? config : { ...config, target: "wasm32-lp64", features: "" });
+}

@@ -1,0 +1,39 @@
+// Each example opens on the stage that it was written to show.
+
+import type { Scene } from "../state/state";
+import banks from "./banks.ll?raw";
+import frame from "./frame.ll?raw";
+import pressure from "./pressure.ll?raw";
+import shuffle from "./shuffle.ll?raw";
+import sum from "./sum.ll?raw";
+import switches from "./switch.ll?raw";
+import variables from "./variables.ll?raw";
+import wide from "./wide.ll?raw";
+
+export const EXAMPLES: { title: string; scene: Scene }[] = [
+  { title: "Sum an array", scene: { source: sum, selection: { kind: "source", line: 13 } } },
+  {
+    title: "Variables to values",
+    scene: { source: variables, stage: "mem2reg", run: { entry: "", args: "1071, 462", stdin: "" } },
+  },
+  {
+    title: "A byte shuffle",
+    scene: { source: shuffle, stage: "instcombine", config: { target: "x86_64", features: "+ssse3" } },
+  },
+  {
+    title: "A switch",
+    scene: {
+      source: switches,
+      stage: "irtranslator",
+      config: { flags: { "min-jump-table-entries": "4" } },
+      selection: { kind: "source", line: 5 },
+    },
+  },
+  { title: "128-bit arithmetic", scene: { source: wide, stage: "legalizer" } },
+  { title: "Register banks", scene: { source: banks, stage: "regbankselect", config: { target: "armv7" } } },
+  {
+    title: "Register pressure",
+    scene: { source: pressure, stage: "regalloc", config: { flags: { "usable-registers": "4" } } },
+  },
+  { title: "A protected frame", scene: { source: frame, stage: "prologepilog" } },
+];

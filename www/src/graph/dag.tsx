@@ -1,0 +1,132 @@
+// One block's selection DAG. Values flow down, from a node's typed ports to its users; chains order the side effects.
+
+import type { Line, Stage } from "lowerdeck";
+import { groupBy, largest } from "../model/collections";
+import { provenance } from "../state/results";
+import { linkedTo } from "../state/selection";
+import { lineInFocus, stepLines } from "../state/stepping";
+import { chosen, update } from "../state/store";
+import { CHAR_WIDTH, Canvas, clip, overlaps, type Box } from "../ui/canvas";
+import { SvgCode } from "../ui/code";
+import { Select } from "../ui/controls";
+import { FocusSwitch, isFocused, neighbourhood } from "./focus";
+import { arrowhead, curve, port, useLayout } from "./layout";
+import { Waiting } from "./waiting";
+
+interface DagNode {
+  id: number;
+  line: number;
+  block: string;
+  label: string;
+  results: string[];
+  inputs: { node: number; port: number; chain: boolean }[];
+  order?: number;
+}
+
+const [LABEL_HEIGHT, PORT_HEIGHT, MAX_CHARS] = [26, 17, 28];
+
+function graphOf(all: DagNode[], centre: DagNode | undefined) {
+  const pairs = all.flatMap(({ id, inputs }) => inputs.map(({ node }): [number, number] => [node, id]));
+  const near = isFocused(all.length) ? neighbourhood((centre ?? all.at(-1))?.id, pairs) : undefined;
+  const nodes = all.filter(({ id }) => near?.has(id) ?? true);
+  const places = new Map(nodes.map(({ id }, place) => [id, place]));
+  const edges = nodes.flatMap(({ inputs }, to) =>
+    inputs.flatMap((input, slot) => {
+      const from = places.get(input.node);
+      return from === undefined ? [] : [{ ...input, from, to, slot }];
+    }),
+  );
+  const sizeOf = ({ label, results, inputs }: DagNode) => {
+    const ports = results.length * (largest(results.map(({ length }) => length)) * 6.6 + 12);
+    return {
+      width: Math.max(Math.min(label.length, MAX_CHARS) * CHAR_WIDTH + 24, ports, inputs.length * 14),
+      height: LABEL_HEIGHT + (results.length > 0 ? PORT_HEIGHT : 0),
+    };
+  };
+  const sketch = {
+    rankGap: 32,
+    nodes: nodes.map(sizeOf),
+    edges: edges.map(({ from, to }) => ({ from, to, labelWidth: 0 })),
+  };
+  return { nodes, edges, sketch, total: all.length };
+}
+
+export function Dag({ stage }: { stage: Stage & { dag?: DagNode[] } }) {
+  const [blocks, line] = [groupBy(stage.dag ?? [], (node) => node.block), lineInFocus(stage)];
+  const selection = chosen.selection.value;
+  const busiest = [...blocks].sort((a, b) => b[1].length - a[1].length)[0]?.[0] ?? "";
+  const block = [line?.block].find((name) => name !== undefined && blocks.has(name)) ?? busiest;
+  const centre = selection?.kind === "block" ? undefined : blocks.get(block)?.find((node) => node.line === line?.id);
+  const { graph, layout } = useLayout(graphOf(blocks.get(block) ?? [], centre));
+  if (typeof layout !== "object") return <Waiting hasFailed={layout === "failed"} />;
+  const tools = (
+    <>
+      <Select
+        label="Block"
+        value={block}
+        choices={[...blocks.keys()].map((name) => [name, name])}
+        onChange={(name) => update({ selection: { kind: "block", stage: stage.id, name }, step: null })}
+      />
+      <FocusSwitch shown={graph.nodes.length} total={graph.total} noun="nodes" />
+      <span class="key is-chain">chain</span>
+    </>
+  );
+  const focus = layout.nodes[graph.nodes.findIndex(({ id }) => id === centre?.id)];
+  return (
+    <Canvas title="Selection DAG" width={layout.width} height={layout.height} fitsHeight focus={focus} tools={tools}>
+      {(visible) => (
+        <>
+          {graph.edges.map((edge, index) => {
+            const [from, to] = [layout.nodes[edge.from], layout.nodes[edge.to]];
+            if (!from || !to) return null;
+            const start = port(from, "bottom", edge.port, graph.nodes[edge.from]?.results.length || 1);
+            const tip = port(to, "top", edge.slot, graph.nodes[edge.to]?.inputs.length ?? 1);
+            // The outer bends only lead to the middles of the nodes, and these edges go to ports.
+            const bends = layout.edges[index]?.bends.slice(1, -1) ?? [];
+            return (
+              <g class={`edge ${edge.chain ? "is-chain" : ""}`}>
+                <path class="wire" d={curve([start, ...bends, { ...tip, y: tip.y - 6 }])} />
+                <path class="tip" d={arrowhead(tip, "down")} />
+              </g>
+            );
+          })}
+          {graph.nodes.map((node, index) => {
+            const [box, line] = [layout.nodes[index], provenance.value.line(node.line)];
+            return box && line && overlaps(box, visible) && <NodeView node={node} line={line} box={box} />;
+          })}
+        </>
+      )}
+    </Canvas>
+  );
+}
+
+function NodeView({ node: { label, results, order }, line, box }: { node: DagNode; line: Line; box: Box }) {
+  const [{ width, height }, text] = [box, clip(label, MAX_CHARS)];
+  return (
+    <g
+      class="node row"
+      transform={`translate(${box.x} ${box.y})`}
+      data-current={stepLines.value.has(line.id) ? "" : undefined}
+      {...linkedTo(line)}
+    >
+      <title>{line.text}</title>
+      <rect class="node-box" width={width} height={height} rx={6} />
+      <rect class="backing" width={width} height={height} rx={6} />
+      <SvgCode text={text} x={(width - text.length * CHAR_WIDTH) / 2} y={LABEL_HEIGHT / 2} />
+      {results.map((type, index) => (
+        <g class="port" transform={`translate(${(width * index) / results.length} ${LABEL_HEIGHT})`}>
+          <path class="rule" d={`M${width / results.length} 0H0${index > 0 ? `V${PORT_HEIGHT}` : ""}`} />
+          <text class="svg-note is-middle" x={width / results.length / 2} y={PORT_HEIGHT / 2}>
+            {type}
+          </text>
+        </g>
+      ))}
+      {order !== undefined && (
+        <g class="order">
+          <circle r={9} />
+          <text>{order + 1}</text>
+        </g>
+      )}
+    </g>
+  );
+}

@@ -1,0 +1,23 @@
+// Names for things on the page that survive recompiling, which line ids do not.
+
+export type Anchor =
+  | { kind: "source"; line: number }
+  /** The `nth` of a stage's lines that come from one input line, or that have one cause. */
+  | { kind: "line"; stage: string; origin: number | string; nth: number }
+  | { kind: "value" | "block"; stage: string; name: string };
+
+export function isSameAnchor(a: Anchor | null, b: Anchor | null): boolean {
+  return a !== null && JSON.stringify(a) === JSON.stringify(b);
+}
+
+export function moveAnchor(anchor: Anchor, moveLine: (line: number) => number): Anchor {
+  if (anchor.kind === "source") return { ...anchor, line: moveLine(anchor.line) };
+  if (anchor.kind !== "line" || typeof anchor.origin === "string") return anchor;
+  return { ...anchor, origin: moveLine(anchor.origin) };
+}
+
+export function describeAnchor(anchor: Anchor): string {
+  if (anchor.kind === "source") return `line ${anchor.line}`;
+  if (anchor.kind !== "line") return anchor.name;
+  return typeof anchor.origin === "string" ? anchor.origin : `line ${anchor.origin}`;
+}

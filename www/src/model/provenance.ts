@@ -1,0 +1,113 @@
+// Follows the links that the compiler recorded between lines.
+
+import type { Line, Stage } from "lowerdeck";
+import type { Anchor } from "./anchor";
+
+/** What an anchor lights. */
+export interface Family {
+  /** The ids of the lines that it names. */
+  seeds: Set<number>;
+  /** Those, their ancestors and their descendants; for a value, also the lines that use it. */
+  lines: Set<number>;
+  sourceLines: Set<number>;
+  value?: { stage: string; name: string };
+}
+
+export const NO_FAMILY: Family = { seeds: new Set(), lines: new Set(), sourceLines: new Set() };
+
+/** The last input line is the root of whatever was folded into it. */
+export const originOf = (line: Line) => line.sourceLines.at(-1) ?? line.cause ?? "";
+
+export class Provenance {
+  /** By id: the line, the stage that made it, and the lines made from it. */
+  readonly #lines: Line[] = [];
+  readonly #births: Stage[] = [];
+  readonly #children: number[][] = [];
+
+  readonly #places = new Map<Stage, Map<number, number>>();
+  readonly #inputBlocks: Map<number | string, string>;
+
+  constructor(private readonly stages: Stage[]) {
+    this.#inputBlocks = new Map(stages[0]?.lines.map((line) => [originOf(line), line.block]));
+    for (const stage of stages) {
+      for (const line of stage.lines) {
+        if (this.#lines[line.id]) continue;
+        this.#lines[line.id] = line;
+        this.#births[line.id] = stage;
+        for (const parent of line.parents) (this.#children[parent] ??= []).push(line.id);
+      }
+    }
+  }
+
+  line(id: number): Line | undefined {
+    return this.#lines[id];
+  }
+
+  parentsOf(line: Line): Line[] {
+    return line.parents.flatMap((id) => this.#lines[id] ?? []);
+  }
+
+  /** The lines that have these ids, as a stage orders them. */
+  inOrder(ids: Iterable<number>, stage: Stage): Line[] {
+    const places = this.#places.get(stage) ?? new Map(stage.lines.map(({ id }, place) => [id, place]));
+    this.#places.set(stage, places);
+    const found = Array.from(ids).flatMap((id) => places.get(id) ?? []);
+    return found.sort((a, b) => a - b).flatMap((place) => stage.lines[place] ?? []);
+  }
+
+  /** The block of the input that these lines mostly came from: that of the last with a source. */
+  inputBlockOf(lines: Line[]): string | undefined {
+    return this.#inputBlocks.get(lines.findLast(({ cause }) => !cause)?.sourceLines[0] ?? 0);
+  }
+
+  anchorOf(line: Line): Anchor {
+    const [stage, origin] = [this.#births[line.id], originOf(line)];
+    const nth = stage?.lines.filter((other) => originOf(other) === origin).findIndex(({ id }) => id === line.id);
+    return { kind: "line", stage: stage?.id ?? "", origin, nth: nth ?? 0 };
+  }
+
+  family(anchor: Anchor): Family {
+    const seeds = this.#seeds(anchor).map((line) => line.id);
+    const ancestors = reach(seeds, (id) => this.#lines[id]?.parents);
+    const lines = new Set([...ancestors, ...reach(seeds, (id) => this.#children[id])]);
+    const sourceLines = new Set(seeds.flatMap((id) => this.#lines[id]?.sourceLines ?? []));
+    if (anchor.kind !== "value") return { seeds: new Set(seeds), lines, sourceLines };
+    for (const user of this.#users(anchor.stage, anchor.name)) lines.add(user.id);
+    return { seeds: new Set(seeds), lines, sourceLines, value: anchor };
+  }
+
+  #linesOf(id: string | undefined): Line[] {
+    return this.stages.find((stage) => stage.id === id)?.lines ?? [];
+  }
+
+  #users(stage: string, name: string): Line[] {
+    return this.#linesOf(stage).filter((line) => line.uses?.includes(name));
+  }
+
+  #seeds(anchor: Anchor): Line[] {
+    const lines = this.#linesOf(anchor.kind === "source" ? this.stages[0]?.id : anchor.stage);
+    switch (anchor.kind) {
+      case "source":
+        return lines.filter((line) => line.sourceLines.includes(anchor.line));
+      case "block":
+        return lines.filter((line) => line.block === anchor.name);
+      case "value": {
+        const definitions = lines.filter((line) => line.defs?.some(({ name }) => name === anchor.name));
+        // No line defines a stack slot.
+        return definitions.length > 0 ? definitions : this.#users(anchor.stage, anchor.name);
+      }
+      case "line": {
+        const line = lines.filter((line) => originOf(line) === anchor.origin)[anchor.nth];
+        if (line) return [line];
+        return typeof anchor.origin === "number" ? this.#seeds({ kind: "source", line: anchor.origin }) : [];
+      }
+    }
+  }
+}
+
+function reach(start: number[], next: (id: number) => number[] | undefined): Set<number> {
+  const found = new Set(start);
+  // A set's iterator also visits what is added on the way.
+  for (const id of found) next(id)?.forEach((other) => found.add(other));
+  return found;
+}

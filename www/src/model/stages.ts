@@ -1,0 +1,41 @@
+// Questions about stages that several parts of the page ask.
+
+import type { Stage, Step } from "lowerdeck";
+
+/** Stages that do like work on different paths, so that changing the options keeps the place. */
+const COUNTERPARTS = [
+  ["irtranslator", "dag-build", "dag-combine", "dag-schedule"],
+  ["regalloc", "stackify"],
+  ["prologepilog", "block-placement", "structure"],
+  ["parse", "mem2reg", "instcombine"],
+];
+
+export function nearestStage(stages: Stage[], id: string): Stage | undefined {
+  const wanted = [id, ...(COUNTERPARTS.find((group) => group.includes(id)) ?? [])];
+  return wanted.flatMap((id) => stages.filter((stage) => stage.id === id))[0] ?? stages.at(-1);
+}
+
+/** Whether the step only says why a fold did not apply. */
+export const isRefusal = (step: Step) => step.rule === "combine.declined";
+
+export const changesOf = (stage: Stage) => stage.steps.filter((step) => !isRefusal(step));
+
+export function textOf({ lines }: Stage): string {
+  const rows = lines.map(({ block, text, depth = 0 }, index) => {
+    const label = block && block !== lines[index - 1]?.block ? `${block}:\n` : "";
+    return `${label}${text.replace(/^/gm, block ? "  ".repeat(depth + 1) : "")}\n`;
+  });
+  return rows.join("");
+}
+
+/** The size of the finished code. */
+export function countsOf(stages: Stage[]) {
+  const encoded = stages.at(-1)?.lines.filter((line) => line.bytes) ?? [];
+  const allocated = stages.find((stage) => stage.allocation)?.lines ?? [];
+  return {
+    // One line of a trace can be several of assembly.
+    instruction: encoded.reduce((sum, line) => sum + line.text.split("\n").length, 0),
+    byte: encoded.reduce((sum, line) => sum + (line.bytes?.length ?? 0), 0),
+    spill: allocated.filter((line) => line.cause === "spill").length,
+  };
+}

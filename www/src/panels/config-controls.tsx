@@ -1,0 +1,129 @@
+// The controls for one way to compile. The advanced ones stay folded away.
+
+import type { Trace } from "lowerdeck";
+import { useState } from "preact/hooks";
+import { withRule } from "../state/editing";
+import { rules } from "../state/results";
+import type { Config } from "../state/state";
+import { Check, Popover, Select } from "../ui/controls";
+
+const TARGETS = [
+  ["x86_64", "x86-64"],
+  ["aarch64", "AArch64"],
+  ["armv7", "ARMv7"],
+  ["wasm32", "wasm32"],
+] as const;
+const SELECTORS = [
+  ["global", "GlobalISel"],
+  ["dag", "DAG"],
+] as const;
+const LEVELS = ([0, 1, 2, 3] as const).map((level) => [level, `-O${level}`] as const);
+
+/** Flags that take a number. */
+const THRESHOLDS = [
+  { flag: "min-jump-table-entries", label: "Fewest cases for a jump table", min: 2, max: 1000 },
+  { flag: "inline-copy-limit", label: "Most bytes copied inline", min: 0, max: 1024 },
+  { flag: "usable-registers", label: "Usable registers of each class", min: 4, max: 32 },
+];
+/** Flags that take a word. The empty one leaves the flag out. */
+const MODES = [
+  { flag: "regbankselect-greedy", label: "Bank selection", words: { "": "By level", false: "Fast", true: "Greedy" } },
+  { flag: "x86-asm-syntax", label: "x86 syntax", words: { "": "AT&T", intel: "Intel" } },
+];
+
+interface Props {
+  config: Config;
+  onChange: (change: Partial<Config>) => void;
+}
+
+const nameOf = (target: string) => TARGETS.find(([id]) => id === target)?.[1] ?? target;
+
+export function titleOf({ selector, optLevel }: Config, trace: Trace | undefined): string {
+  return `${nameOf(trace?.target ?? "")} -O${optLevel}${selector === "dag" ? ", DAG" : ""}`;
+}
+
+export function ConfigControls({ config, trace, onChange }: Props & { trace: Trace | undefined }) {
+  const automatic = !config.target && trace?.target ? `Auto: ${nameOf(trace.target)}` : "Auto";
+  const changed = config.disabledRules.length + Object.keys(config.flags).length + Number(config.features !== "");
+  return (
+    <>
+      <Select
+        label="Target"
+        value={config.target}
+        choices={[["", automatic], ...TARGETS]}
+        onChange={(target) => onChange({ target })}
+      />
+      <Select
+        label="Selector"
+        value={config.selector}
+        choices={SELECTORS}
+        onChange={(selector) => onChange({ selector })}
+      />
+      <Select label="Level" value={config.optLevel} choices={LEVELS} onChange={(optLevel) => onChange({ optLevel })} />
+      <Popover label={changed > 0 ? `Options (${changed})` : "Options"} icon="options">
+        <Flags config={config} onChange={onChange} />
+        <RuleSwitches config={config} onChange={onChange} />
+      </Popover>
+    </>
+  );
+}
+
+function Flags({ config: { features, flags }, onChange }: Props) {
+  const set = (flag: string, value: string) =>
+    onChange({ flags: Object.fromEntries(Object.entries({ ...flags, [flag]: value }).filter(([, value]) => value)) });
+  return (
+    <div class="form">
+      <label class="field">
+        Target features
+        <input
+          value={features}
+          placeholder="+avx2"
+          onChange={(event) => onChange({ features: event.currentTarget.value })}
+        />
+      </label>
+      {THRESHOLDS.map(({ flag, label, ...range }) => (
+        <label class="field">
+          {label}
+          <input
+            type="number"
+            {...range}
+            placeholder="Default"
+            value={flags[flag] ?? ""}
+            onChange={({ currentTarget: input }) => input.reportValidity() && set(flag, input.value)}
+          />
+        </label>
+      ))}
+      {MODES.map(({ flag, label, words }) => (
+        <Select
+          label={label}
+          value={flags[flag] ?? ""}
+          choices={Object.entries(words)}
+          onChange={(word) => set(flag, word)}
+        />
+      ))}
+    </div>
+  );
+}
+
+function RuleSwitches({ config, onChange }: Props) {
+  const [[isOpen, setOpen], [filter, setFilter]] = [useState(false), useState("")];
+  const listed = [...rules.value.values()].filter(({ id, optional }) => isOpen && optional && id.includes(filter));
+  return (
+    <details class="rule-switches" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>Optional rules{config.disabledRules.length > 0 && `: ${config.disabledRules.length} off`}</summary>
+      <input
+        type="search"
+        aria-label="Filter rules"
+        placeholder="Filter"
+        onInput={(event) => setFilter(event.currentTarget.value)}
+      />
+      <div class="scroller">
+        {listed.map(({ id, summary }) => (
+          <Check isOn={!config.disabledRules.includes(id)} onChange={(isOn) => onChange(withRule(config, id, isOn))}>
+            <code title={summary}>{id}</code>
+          </Check>
+        ))}
+      </div>
+    </details>
+  );
+}

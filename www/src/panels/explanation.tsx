@@ -1,0 +1,111 @@
+// The stepping controls, and the reasons for the current step or for what is selected.
+
+import type { Stage, Step } from "lowerdeck";
+import { counted } from "../model/collections";
+import { distinctSteps, rewriteOf } from "../model/rewrites";
+import { configure, withRule } from "../state/editing";
+import { provenance, rules, stage, stageBefore } from "../state/results";
+import { isAboutSelection, isPlaying, progress, route, seek, step } from "../state/stepping";
+import { chosen, update } from "../state/store";
+import { Prose } from "../ui/code";
+import { Check, IconButton } from "../ui/controls";
+import { purposeOf } from "../views/catalogue";
+import { Holders } from "../views/holders";
+import { BeforeAndAfter, Reason } from "../views/rewrites";
+
+/** A block or a busy value can touch any number of steps; the controls reach the rest. */
+const MAX_REASONS = 30;
+
+export function Explanation() {
+  return (
+    <section class="pane explanation" aria-label="Explanation">
+      <Controls />
+      <div class="scroller prose" aria-live="polite" tabIndex={0}>
+        {stage.value &&
+          (step.value ? <StepView stage={stage.value} step={step.value} /> : <Overview stage={stage.value} />)}
+      </div>
+    </section>
+  );
+}
+
+function play(): void {
+  isPlaying.value = !isPlaying.value;
+  if (isPlaying.value) seek((progress.value % route.value.length) + 1);
+}
+
+function Controls() {
+  const [taken, total] = [progress.value, route.value.length];
+  return (
+    <div class="pane-head stepper">
+      <h2>Steps</h2>
+      <IconButton icon="rewind" label="Rewind" disabled={!step.value} onClick={() => seek(0)} />
+      <IconButton icon="back" label="Previous step" disabled={taken === 0} onClick={() => seek(taken - 1)} />
+      <IconButton
+        icon={isPlaying.value ? "pause" : "play"}
+        label={isPlaying.value ? "Pause" : "Play"}
+        disabled={total === 0}
+        onClick={play}
+      />
+      <IconButton icon="forward" label="Next step" disabled={taken === total} onClick={() => seek(taken + 1)} />
+      <input
+        type="range"
+        aria-label="Step"
+        min={0}
+        max={total}
+        value={taken}
+        disabled={total === 0}
+        onInput={(event) => seek(event.currentTarget.valueAsNumber)}
+      />
+      <span class="aside count">{taken > 0 ? `${taken} of ${total}` : counted(total, "step")}</span>
+      <Check isOn={chosen.stepsOnlySelection.value} onChange={(stepsOnlySelection) => update({ stepsOnlySelection })}>
+        Only the selection
+      </Check>
+    </div>
+  );
+}
+
+function Overview({ stage }: { stage: Stage }) {
+  const steps = distinctSteps(stage.steps.filter(isAboutSelection));
+  const spill = steps.flatMap(({ added }) => added).find(({ cause }) => cause === "spill");
+  return (
+    <>
+      <p class="lead">
+        <strong>{stage.title}.</strong> {purposeOf(stage)}
+      </p>
+      {steps.slice(0, MAX_REASONS).map((step) => (
+        <Reason step={step} />
+      ))}
+      {steps.length > MAX_REASONS && (
+        <p class="aside">Step through the selection for {steps.length - MAX_REASONS} more.</p>
+      )}
+      {spill && <Holders stage={stage} line={spill} />}
+      {steps.length === 0 && route.value.length > 0 && (
+        <p class="aside">
+          Press play to watch it rule by rule. <kbd>,</kbd> and <kbd>.</kbd> step; <kbd>[</kbd> and <kbd>]</kbd> change
+          stage.
+        </p>
+      )}
+    </>
+  );
+}
+
+function StepView({ stage, step }: { stage: Stage; step: Step }) {
+  const [rule, spill] = [rules.value.get(step.rule), step.added.find(({ cause }) => cause === "spill")];
+  return (
+    <>
+      <p class="lead">
+        <code class="rule">{step.rule}</code> <Prose text={step.explanation} />
+      </p>
+      <BeforeAndAfter stage={stage} rewrite={rewriteOf([step], stageBefore(stage), provenance.value)} />
+      {spill && <Holders stage={stage} line={spill} />}
+      <p class="aside">
+        {rule && rule.summary !== step.explanation && <Prose text={`The rule: ${rule.summary} `} />}
+        {rule?.optional && (
+          <button type="button" class="link" onClick={() => configure(withRule(chosen.config.value, rule.id, false))}>
+            Switch this rule off
+          </button>
+        )}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+// The editor, with the ways to get a file into it.
+
+import { useRef } from "preact/hooks";
+import { Editor } from "../editor/editor";
+import { SourceEditor } from "../editor/source-editor";
+import { openFile } from "../state/opening";
+import { otherTrace } from "../state/results";
+import { chosen, update } from "../state/store";
+import { IconButton } from "../ui/controls";
+import { Messages } from "./messages";
+
+function onDrop(event: DragEvent): void {
+  if (!event.dataTransfer?.files.length) return;
+  event.preventDefault();
+  event.stopPropagation();
+  void openFile(event.dataTransfer.files[0]);
+}
+
+export function SourcePane() {
+  const [picker, compare] = [useRef<HTMLInputElement>(null), chosen.compare.value];
+  return (
+    <section
+      class="pane source"
+      aria-label="Source"
+      onDropCapture={onDrop}
+      onDragOver={(event) => event.preventDefault()}
+    >
+      <div class="pane-head">
+        <h2>LLVM IR</h2>
+        <span class="aside">Edit, paste or drop. It never leaves this page.</span>
+        <IconButton icon="open" label="Open a file" onClick={() => picker.current?.click()} />
+        <input
+          type="file"
+          hidden
+          ref={picker}
+          onChange={({ currentTarget: input }) => openFile(input.files?.[0]).then(() => (input.value = ""))}
+        />
+      </div>
+      <SourceEditor />
+      <Messages />
+      {compare?.source != null && (
+        <>
+          <div class="pane-head">
+            <h2>Input B</h2>
+          </div>
+          <Editor
+            label="Input B"
+            text={compare.source}
+            verdict={otherTrace.value}
+            onEdit={(source) => update({ compare: { ...compare, source } })}
+          />
+        </>
+      )}
+    </section>
+  );
+}

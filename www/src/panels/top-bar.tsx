@@ -1,0 +1,77 @@
+import { useMemo } from "preact/hooks";
+import { EXAMPLES } from "../examples";
+import logo from "../logo.svg";
+import { configure, showScene, toggleCompare } from "../state/editing";
+import { trace } from "../state/results";
+import { isRunning, obstacle, toggleRun } from "../state/running";
+import { chosen, update } from "../state/store";
+import { Select } from "../ui/controls";
+import { Icon } from "../ui/icon";
+import { ConfigControls } from "./config-controls";
+
+export function TopBar() {
+  return (
+    <header class="top-bar">
+      <h1>
+        <img src={logo} alt="" width={24} height={24} />
+        lowerdeck
+      </h1>
+      <Examples />
+      <div class="top-controls">
+        <Functions />
+        <ConfigControls config={chosen.config.value} trace={trace.value} onChange={configure} />
+      </div>
+      <button type="button" class="button" aria-pressed={chosen.compare.value !== null} onClick={toggleCompare}>
+        <Icon name="compare" />
+        Compare
+      </button>
+      <RunButton />
+    </header>
+  );
+}
+
+function Examples() {
+  const current = EXAMPLES.find(({ scene }) => scene.source === chosen.source.value)?.title ?? "";
+  const own = current ? [] : [["", "Your own IR"] as const];
+  return (
+    <Select
+      label="Example"
+      value={current}
+      choices={[...own, ...EXAMPLES.map(({ title }) => [title, title] as const)]}
+      onChange={(title) => EXAMPLES.forEach((example) => example.title === title && showScene(example.scene))}
+    />
+  );
+}
+
+function Functions() {
+  const { functions = [], function: shown = "" } = trace.value ?? {};
+  const value = functions.includes(chosen.function.value) ? chosen.function.value : shown;
+  // A large module has thousands, and most edits change none of them.
+  return useMemo(
+    () => (
+      <Select
+        label="Function"
+        value={value}
+        choices={functions.map((name) => [name, `@${name}`])}
+        onChange={(name) => update({ function: name, selection: null, pins: [], step: null })}
+      />
+    ),
+    [value, JSON.stringify(functions)],
+  );
+}
+
+function RunButton() {
+  const reason = isRunning.value ? undefined : obstacle.value?.text;
+  return (
+    <button
+      type="button"
+      class="button is-primary"
+      aria-disabled={reason !== undefined}
+      title={reason ? `This cannot run: ${reason}` : "Run as WebAssembly (Ctrl+Enter)"}
+      onClick={toggleRun}
+    >
+      <Icon name={isRunning.value ? "stop" : "play"} />
+      {isRunning.value ? "Stop" : "Run"}
+    </button>
+  );
+}

@@ -1,0 +1,35 @@
+// Changes to the input and the options.
+
+import type { Fix } from "lowerdeck";
+import { moveAnchor, type Anchor } from "../model/anchor";
+import { stateOf, type Config, type Scene } from "./state";
+import { chosen, state, update } from "./store";
+
+/** `moveLine` says where each line of the old text went, so that the selection and the pins can follow. */
+export function editSource(source: string, moveLine: (line: number) => number): void {
+  const move = (anchor: Anchor | null) => anchor && moveAnchor(anchor, moveLine);
+  update({ source, selection: move(chosen.selection.value), pins: chosen.pins.value.map(move) });
+}
+
+export function showScene(scene: Scene): void {
+  state.value = stateOf(scene);
+}
+
+export function configure(change: Partial<Config>): void {
+  update({ config: { ...chosen.config.value, ...change }, step: null });
+}
+
+export function withRule({ disabledRules }: Config, id: string, isOn: boolean): Partial<Config> {
+  return { disabledRules: [...disabledRules.filter((other) => other !== id), ...(isOn ? [] : [id])] };
+}
+
+export function applyFix({ kind, text }: Fix): void {
+  if (kind === "feature") configure({ features: [chosen.config.value.features, text].filter(Boolean).join(",") });
+  else update({ source: `${chosen.source.value.trimEnd()}\n\n${text}\n` });
+}
+
+export function toggleCompare(): void {
+  const config = chosen.config.value;
+  const target = config.target === "aarch64" ? "x86_64" : "aarch64";
+  update({ compare: chosen.compare.value ? null : { config: { ...config, target }, source: null } });
+}

@@ -1,0 +1,91 @@
+// What the compiler makes of the state. Each input change starts the work that depends on it.
+
+import { computed, effect, signal } from "@preact/signals";
+import type { Message, Rule, Stage, Trace } from "lowerdeck";
+import type { Check } from "../compiler/jobs";
+import { Lane } from "../compiler/lane";
+import { optionsOf, runOptionsOf } from "../compiler/options";
+import { Provenance } from "../model/provenance";
+import { nearestStage } from "../model/stages";
+import { chosen } from "./store";
+
+/** Checking takes the whole module, so it waits for a pause in typing. */
+const CHECK_DELAY_MS = 300;
+
+const latest = signal<Trace | undefined>(undefined);
+/** The newest trace that has something to show. */
+export const trace = signal<Trace | undefined>(undefined);
+export const otherTrace = signal<Trace | undefined>(undefined);
+export const check = signal<Check | undefined>(undefined);
+export const rules = signal(new Map<string, Rule>());
+export const isCompiling = signal(true);
+/** Why the last file was not opened. */
+export const refusal = signal<Message | undefined>(undefined);
+/** Trouble that is the page's own. */
+export const notice = signal<Message | undefined>(undefined);
+
+export const isStale = computed(() => trace.value !== latest.value);
+export const stages = computed(() => trace.value?.stages ?? []);
+export const stage = computed(() => nearestStage(stages.value, chosen.stage.value));
+export const provenance = computed(() => new Provenance(stages.value));
+
+export function stageBefore(later: Stage): Stage | undefined {
+  return stages.value[stages.value.indexOf(later) - 1];
+}
+
+function distinct(...lists: (Message[] | undefined)[]): Message[] {
+  const all = lists.flatMap((list) => list ?? []);
+  return [...new Map(all.map((message) => [`${message.location?.line} ${message.text}`, message])).values()];
+}
+
+export const verdict = computed(() => ({
+  errors: distinct(latest.value?.errors, check.value?.errors, refusal.value && [refusal.value]),
+  warnings: distinct(latest.value?.warnings, check.value?.warnings, notice.value && [notice.value]),
+}));
+
+function failedTrace(errors: Message[]): Trace {
+  return { schema: 1, target: "", function: "", functions: [], stages: [], errors, warnings: [] };
+}
+
+function show(result: Trace): void {
+  if (result.stages.length > 0 || result.errors.length === 0 || !trace.peek()) trace.value = result;
+  latest.value = result;
+  isCompiling.value = false;
+}
+
+export function startCompiling(): void {
+  const [main, other, background] = [new Lane(), new Lane(), new Lane()];
+  const options = computed(() => ({ ...optionsOf(chosen.config.value), function: chosen.function.value }));
+  effect(() => {
+    isCompiling.value = true;
+    refusal.value = undefined;
+    main.request("trace", [chosen.source.value, options.value], show, (errors) => show(failedTrace(errors)));
+  });
+
+  effect(() => {
+    const compare = chosen.compare.value;
+    const showOther = (result: Trace | undefined) => void (otherTrace.value = result);
+    if (!compare) return showOther(undefined);
+    const options = { ...optionsOf(compare.config), function: chosen.function.value };
+    const source = compare.source ?? chosen.source.value;
+    other.request("trace", [source, options], showOther, (errors) => showOther(failedTrace(errors)));
+  });
+
+  effect(() => {
+    const [source, options] = [chosen.source.value, runOptionsOf(chosen.config.value)];
+    let isCurrent = true;
+    const accept = (result: Check) => isCurrent && (check.value = result);
+    const timer = setTimeout(() => background.request("check", [source, options], accept), CHECK_DELAY_MS);
+    check.value = undefined;
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
+  });
+
+  void Lane.once("rules", []).then(
+    (all) => (rules.value = new Map(all.map((rule) => [rule.id, rule]))),
+    // The first trace fails too, and says why.
+    () => undefined,
+  );
+}

@@ -1,0 +1,79 @@
+// Everything that the user has chosen, as plain data. The whole page is a function of one `State`.
+
+import type { Anchor } from "../model/anchor";
+
+/** One way to compile. */
+export interface Config {
+  /** Empty for the module's own. */
+  target: string;
+  /** As for `-mattr`. */
+  features: string;
+  selector: "global" | "dag";
+  optLevel: 0 | 1 | 2 | 3;
+  disabledRules: string[];
+  /** The value of each flag that is not at its default, by the flag's name. */
+  flags: Record<string, string>;
+}
+
+/** `own` is the view that was made for the stage. */
+export type ViewId = "own" | "text" | "diff" | "graph";
+
+export interface State {
+  version: 1;
+  source: string;
+  config: Config;
+  /** Empty for the first. */
+  function: string;
+  /** The other side of a comparison. Without a source of its own, it shares the first. */
+  compare: { config: Config; source: string | null } | null;
+
+  stage: string;
+  /** A stage that stays beside the current one. */
+  pinnedStage: string | null;
+  view: ViewId;
+  /** An index into the stage's steps, or null when not stepping. */
+  step: number | null;
+  stepsOnlySelection: boolean;
+  search: string;
+
+  selection: Anchor | null;
+  /** A pin keeps its place here, and so its colour. */
+  pins: (Anchor | null)[];
+
+  rangesBy: "register" | "value";
+  /** Whether graphs show only what is near the selection; null leaves it to their size. */
+  graphIsFocused: boolean | null;
+  showsAttributes: boolean;
+  dock: "history" | "run";
+  run: { entry: string; args: string; stdin: string };
+}
+
+export const PIN_COUNT = 4;
+
+export const DEFAULT_STATE: State = {
+  version: 1,
+  source: "",
+  config: { target: "", features: "", selector: "global", optLevel: 2, disabledRules: [], flags: {} },
+  function: "",
+  compare: null,
+  stage: "emit",
+  pinnedStage: null,
+  view: "own",
+  step: null,
+  stepsOnlySelection: false,
+  search: "",
+  selection: null,
+  pins: [],
+  rangesBy: "register",
+  graphIsFocused: null,
+  showsAttributes: false,
+  dock: "history",
+  run: { entry: "", args: "", stdin: "" },
+};
+
+/** A state that gives only what differs from the default. */
+export type Scene = Partial<Omit<State, "config">> & { config?: Partial<Config> };
+
+export function stateOf(scene: Scene): State {
+  return { ...DEFAULT_STATE, ...scene, config: { ...DEFAULT_STATE.config, ...scene.config } };
+}

@@ -1,0 +1,89 @@
+// The few kinds of control that the page is made of.
+
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+import { Icon, type IconName } from "./icon";
+
+interface ButtonProps {
+  icon: IconName;
+  label: string;
+  onClick: () => void;
+  disabled?: boolean;
+  isPressed?: boolean;
+}
+
+export function IconButton({ icon, label, isPressed, ...rest }: ButtonProps) {
+  return (
+    <button type="button" class="icon-button" title={label} aria-label={label} aria-pressed={isPressed} {...rest}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  /** Each value with its title. */
+  choices: readonly (readonly [Value, string])[];
+  onChange: (value: Value) => void;
+}
+
+export function Select<Value>({ label, value, choices, onChange }: ChoiceProps<Value>) {
+  const id = useId();
+  const choose = (index: number) => choices[index] && onChange(choices[index][0]);
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select id={id} value={String(value)} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+        {choices.map(([value, title]) => (
+          <option value={String(value)}>{title}</option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Segments<Value>({ label, value, choices, onChange }: ChoiceProps<Value>) {
+  return (
+    <div class="segments" role="group" aria-label={label}>
+      {choices.map(([choice, title]) => (
+        <button type="button" aria-pressed={choice === value} onClick={() => onChange(choice)}>
+          {title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Check(props: { children: ComponentChildren; isOn: boolean; onChange: (isOn: boolean) => void }) {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={props.isOn} onChange={(event) => props.onChange(event.currentTarget.checked)} />
+      {props.children}
+    </label>
+  );
+}
+
+/** A button that opens a panel below itself. The browser closes it on Esc or a click elsewhere. */
+export function Popover(props: { label: string; icon: IconName; isQuiet?: boolean; children: ComponentChildren }) {
+  const [id, { label, icon, isQuiet, children }] = [useId(), props];
+  const place = ({ currentTarget: button }: { currentTarget: HTMLElement }) => {
+    const { bottom, right } = button.getBoundingClientRect();
+    document.getElementById(id)?.style.setProperty("inset", `${bottom + 6}px ${innerWidth - right}px auto auto`);
+  };
+  return (
+    <>
+      <button type="button" class={isQuiet ? "icon-button" : "button"} title={label} popovertarget={id} onClick={place}>
+        <Icon name={icon} />
+        <span class={isQuiet ? "unseen" : undefined}>{label}</span>
+      </button>
+      <div class="popover" id={id} popover="auto" role="group" aria-label={label}>
+        {children}
+      </div>
+    </>
+  );
+}
+
+export function Empty({ children }: { children: ComponentChildren }) {
+  return <p class="empty">{children}</p>;
+}

@@ -1,0 +1,93 @@
+// What each stage is for, and the view that was made for it. A stage with no row here is shown as text.
+
+import type { Stage } from "lowerdeck";
+import type { ComponentType } from "preact";
+import { ControlFlowGraph } from "../graph/cfg";
+import { Dag } from "../graph/dag";
+import type { ViewId } from "../state/state";
+import { Banks } from "./banks";
+import { Encoding } from "./encoding";
+import { Frame } from "./frame";
+import { Diff, Listing } from "./listing";
+import { Ranges } from "./ranges";
+import { Rewrites } from "./rewrites";
+
+type View = [title: string, component: ComponentType<{ stage: Stage }>];
+
+const rewrites = (title: string, before: string, after: string, isMatch = false): View => [
+  title,
+  ({ stage }) => <Rewrites stage={stage} headings={[before, after]} isMatch={isMatch} />,
+];
+
+const ranges = (title: string, isForLocals = false): View => [
+  title,
+  ({ stage }) =>
+    stage.allocation ? <Ranges stage={stage} allocation={stage.allocation} isForLocals={isForLocals} /> : null,
+];
+
+const STAGES: Record<string, { purpose: string; own?: View }> = {
+  parse: { purpose: "The function as the compiler read it. Point at a value to see its definition and its uses." },
+  mem2reg: {
+    purpose: "Stack variables that are only loaded and stored become plain values, joined by phis.",
+    own: rewrites("Rewrites", "Before", "After"),
+  },
+  instcombine: {
+    purpose: "Calls and intrinsics are folded into simpler IR, where their operands allow it.",
+    own: rewrites("Folds", "Before", "After"),
+  },
+  irtranslator: {
+    purpose: "Each IR instruction becomes generic machine instructions. Calls, switches and addresses are spelled out.",
+    own: rewrites("Translation", "LLVM IR", "Generic machine IR"),
+  },
+  "dag-build": {
+    purpose: "Each block becomes a graph. Equal nodes are shared, and chains keep side effects in order.",
+    own: ["DAG", Dag],
+  },
+  "dag-combine": { purpose: "Patterns of nodes are replaced by simpler ones.", own: ["DAG", Dag] },
+  "dag-schedule": { purpose: "The nodes are put in an order, which the numbers show.", own: ["DAG", Dag] },
+  legalizer: {
+    purpose: "Types and operations that the target lacks are widened, split, expanded or turned into calls.",
+    own: rewrites("Actions", "Illegal", "Legal parts"),
+  },
+  regbankselect: {
+    purpose: "Each value goes to the general or the floating-point registers. Crossing over costs a copy.",
+    own: ["Banks", Banks],
+  },
+  "instruction-select": {
+    purpose: "Patterns cover the generic instructions with the target's own, often several with one.",
+    own: rewrites("Patterns", "Covered by the pattern", "Machine instructions", true),
+  },
+  regalloc: {
+    purpose: "Each value gets a physical register while it is alive. When too many are alive, some wait on the stack.",
+    own: ranges("Live ranges"),
+  },
+  "block-placement": { purpose: "Blocks are put in their final order, so that most jumps can be left out." },
+  prologepilog: {
+    purpose: "The stack frame is laid out, and the code that sets it up and takes it down is added.",
+    own: ["Frame", Frame],
+  },
+  structure: {
+    purpose: "WebAssembly has no jumps, so the control flow becomes nested blocks and loops.",
+    own: ["Scopes", Frame],
+  },
+  stackify: {
+    purpose: "A value that is used once stays on the operand stack. The others share locals.",
+    own: ranges("Locals", true),
+  },
+  emit: {
+    purpose: "Each instruction becomes bytes. Click one to see its fields, and the IR that it came from.",
+    own: ["Bytes", Encoding],
+  },
+};
+
+export const purposeOf = (stage: Stage) => STAGES[stage.id]?.purpose ?? "";
+
+export function viewsOf(stage: Stage): Map<ViewId, View> {
+  const own = STAGES[stage.id]?.own;
+  return new Map([
+    ...(own ? [["own", own] as const] : []),
+    ["text", ["Text", Listing]],
+    ["diff", ["Diff", Diff]],
+    ["graph", ["Graph", ControlFlowGraph]],
+  ] as [ViewId, View][]);
+}

@@ -1,0 +1,44 @@
+// Assembly beside its bytes, above the fields of one instruction.
+
+import type { Line, Stage } from "lowerdeck";
+import { useMemo } from "preact/hooks";
+import { hex, huesOf, isWordwise } from "../model/encoding";
+import { lineInFocus } from "../state/stepping";
+import { Fields } from "./fields";
+import { Listing } from "./listing";
+
+export function Encoding({ stage }: { stage: Stage }) {
+  const offsets = useMemo(() => {
+    let end = 0;
+    return new Map(stage.lines.map(({ id, bytes = [] }) => [id, (end += bytes.length) - bytes.length]));
+  }, [stage]);
+  const line = [lineInFocus(stage), ...stage.lines].find((line) => line?.fields?.length);
+  const columns = (line: Line) => (
+    <>
+      <code class="offset">{line.bytes && hex(offsets.get(line.id) ?? 0, 4)}</code>
+      <Bytes line={line} />
+    </>
+  );
+  return (
+    <div class="stack encoding">
+      <Listing stage={stage} columns={columns} />
+      {line && <Fields line={line} />}
+    </div>
+  );
+}
+
+/** Each byte in the colour of its field, if it has only one. */
+function Bytes({ line: { bytes = [], fields = [] } }: { line: Line }) {
+  const hues = isWordwise(fields) ? [] : huesOf(fields);
+  const holder = (byte: number) =>
+    fields.findIndex(({ offset, bits }) => offset <= 8 * byte && 8 * byte + 8 <= offset + bits);
+  return (
+    <code class="bytes">
+      {bytes.map((byte, index) => (
+        <>
+          <span data-hue={hues[holder(index)]}>{hex(byte)}</span>{" "}
+        </>
+      ))}
+    </code>
+  );
+}

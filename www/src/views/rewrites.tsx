@@ -1,0 +1,120 @@
+// A stage as rows of what went in and what came out, each with its reasons.
+
+import type { Stage, Step } from "lowerdeck";
+import { useMemo } from "preact/hooks";
+import { distinctSteps, rewritesOf, type Rewrite } from "../model/rewrites";
+import { isRefusal } from "../model/stages";
+import { provenance, rules, stageBefore } from "../state/results";
+import { selected } from "../state/selection";
+import { showStep, step as current } from "../state/stepping";
+import { chosen } from "../state/store";
+import { Prose } from "../ui/code";
+import { Empty } from "../ui/controls";
+import { Icon } from "../ui/icon";
+import { LineView } from "../ui/line";
+import { VirtualList } from "../ui/virtual-list";
+import { Clusters } from "./clusters";
+import { Lanes } from "./lanes";
+
+interface Props {
+  stage: Stage;
+  headings: [string, string];
+  /** Whether to outline the lines that went in, as one pattern's match. */
+  isMatch?: boolean;
+}
+
+export function Rewrites({ stage, headings, isMatch }: Props) {
+  const rewrites = useMemo(() => rewritesOf(stage, stageBefore(stage), provenance.value), [stage]);
+  if (rewrites.length === 0) return <Empty>This stage found nothing to change here. Text shows the function.</Empty>;
+  const find = (ids: Set<number>) =>
+    rewrites.findIndex(({ before, after }) => [...before, ...after].some(({ id }) => ids.has(id)));
+  const [step, seeded] = [current.value, find(selected.value.seeds)];
+  const focus = step
+    ? rewrites.findIndex(({ steps }) => steps.includes(step))
+    : seeded >= 0
+      ? seeded
+      : find(selected.value.lines);
+  const header = (
+    <div class="column-heads pair">
+      <span>{headings[0]}</span>
+      <span />
+      <span>{headings[1]}</span>
+    </div>
+  );
+  return (
+    <VirtualList
+      class={`rewrites ${isMatch ? "is-match" : ""}`}
+      items={rewrites}
+      itemHeight={60}
+      focus={focus}
+      header={header}
+    >
+      {(rewrite) => <RewriteView stage={stage} rewrite={rewrite} />}
+    </VirtualList>
+  );
+}
+
+/** Whether its sentence says more than the row itself does. */
+function isWorthTelling(step: Step): boolean {
+  const rule = rules.value.get(step.rule);
+  return !isRefusal(step) && step.rule !== "dead-code" && (rule?.optional || rule?.summary !== step.explanation);
+}
+
+function RewriteView({ stage, rewrite }: { stage: Stage; rewrite: Rewrite }) {
+  const { steps, after } = rewrite;
+  const [refusals, reasons] = [steps.filter(isRefusal), distinctSteps(steps.filter(isWorthTelling))];
+  const isAhead = current.value && steps[0] && stage.steps.indexOf(steps[0]) > (chosen.step.value ?? 0);
+  const isCurrent = current.value && steps.includes(current.value);
+  return (
+    <article class="rewrite" data-current={isCurrent ? "" : undefined} data-ahead={isAhead ? "" : undefined}>
+      {steps.map(({ clusters }) => clusters && <Clusters stage={stage.id} clusters={clusters} />)}
+      <BeforeAndAfter stage={stage} rewrite={rewrite} />
+      {reasons.map((step) => (
+        <Reason step={step} />
+      ))}
+      {after.map(({ shuffle, defs }) => shuffle && <Lanes shuffle={shuffle} result={defs?.[0]?.name ?? ""} />)}
+      {refusals.length > 0 && (
+        <details class="why-not">
+          <summary>Why not?</summary>
+          {refusals.map(({ explanation }) => (
+            <p>
+              <Prose text={explanation} />
+            </p>
+          ))}
+        </details>
+      )}
+    </article>
+  );
+}
+
+export function BeforeAndAfter({ stage, rewrite: { steps, before, after } }: { stage: Stage; rewrite: Rewrite }) {
+  const remover = steps.find(({ removed }) => removed.length > 0);
+  return (
+    <div class="pair">
+      <div class="before">
+        {before.map((line) => (
+          <LineView line={line} stage={stageBefore(stage)?.id} />
+        ))}
+        {before.length === 0 && <span class="aside">{after[0]?.cause}</span>}
+      </div>
+      <Icon name="arrow" />
+      <div class="after">
+        {after.map((line) => (
+          <LineView line={line} stage={stage.id} />
+        ))}
+        {after.length === 0 && <span class="aside">{remover ? `removed by ${remover.rule}` : "unchanged"}</span>}
+      </div>
+    </div>
+  );
+}
+
+export function Reason({ step }: { step: Step }) {
+  return (
+    <p class="reason">
+      <button type="button" class="rule" title="Go to this step" onClick={() => showStep(step)}>
+        {step.rule}
+      </button>{" "}
+      <Prose text={step.explanation} />
+    </p>
+  );
+}

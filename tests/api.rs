@@ -167,3 +167,9 @@ fn only_optional_rules_can_be_disabled() {
         assert_eq!(result.is_ok(), rule.optional, "{}", rule.id);
     }
 }
+
+#[test]
+fn a_soft_float_triple_is_refused() {
+    let error = TARGETS[0].compile(TWICE, &["-mtriple=armv7-linux-gnueabi"]).unwrap_err();
+    assert!(error.to_string().contains("-mtriple=armv7-linux-gnueabihf"), "{error}");
+}

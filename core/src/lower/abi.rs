@@ -76,6 +76,8 @@ pub struct Piece {
     pub count: u32,
     /// Its `ty` is the one that the target passes it as.
     pub param: Param,
+    /// What it is on the stack: a 16-bit float that travels in a wider register takes only its own bytes there.
+    pub stored: Ty,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -132,9 +134,10 @@ struct Plan {
 fn cut<'p>(cx: &Context, signature: &Signature, params: impl IntoIterator<Item = &'p Param>) -> SmallVec<[Piece; 8]> {
     let mut pieces = SmallVec::new();
     for param in params {
+        let half = Some(param.ty).filter(|&ty| ty == Ty::F16 || ty == Ty::BF16);
         let param = Param { ty: cx.target.passed_as(signature, param.ty), ..*param };
         let (ty, count) = register_parts(cx, param.ty);
-        pieces.extend((0..count).map(|index| Piece { ty, index, count, param }));
+        pieces.extend((0..count).map(|index| Piece { ty, index, count, param, stored: half.unwrap_or(ty) }));
     }
     pieces
 }
@@ -282,6 +285,7 @@ fn deliver(
             Location::Stack(offset) => {
                 let (address, align) = stack_address(b, area, offset);
                 let Some((size, wanted)) = by_value else {
+                    let part = b.reinterpret(piece.stored, part);
                     b.store(part, address, align);
                     continue;
                 };
@@ -361,7 +365,10 @@ fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, parts
         parts[index] = match piece.param.by_value {
             Some((size, wanted)) if wanted > align => local_copy(b, address, size, wanted, align),
             Some(_) => address,
-            None => b.load(piece.ty, address, align),
+            None => {
+                let stored = b.load(piece.stored, address, align);
+                b.reinterpret(piece.ty, stored)
+            }
         };
     }
     parts.iter_mut().for_each(|part| *part = b.func.resolve(*part));
@@ -411,9 +418,18 @@ pub fn is_sibling(cx: &mut Context, entry: &Entry, signature: &Signature) -> boo
 }
 
 /// Leaves the function for `callee`, whose stack arguments take the place of the function's own.
-pub fn tail_call(b: &mut dyn Builder, entry: &Entry, signature: &Signature, callee: Reg, arguments: &[Reg]) -> Result {
-    let plan = plan(b, signature, false);
+/// `forwards_unnamed` also hands on the function's own `...`, which is still where its caller put it.
+pub fn tail_call(
+    b: &mut dyn Builder,
+    entry: &Entry,
+    signature: &Signature,
+    callee: Reg,
+    arguments: &[Reg],
+    forwards_unnamed: bool,
+) -> Result {
+    let mut plan = plan(b, signature, false);
     let needs_frame = plan.arguments.stack_bytes > entry.plan.arguments.stack_bytes
+        || forwards_unnamed && b.target.machine().is_none()
         || signature.params.iter().any(|param| param.by_value.is_some() && b.target.points_at_copy(param));
     if needs_frame || !b.target.has_tail_calls(b.func.features) {
         return Err(b.unsupported("this `musttail` call"));
@@ -431,6 +447,10 @@ pub fn tail_call(b: &mut dyn Builder, entry: &Entry, signature: &Signature, call
     }
     let mut operands = smallvec![callee.into()];
     deliver(b, Slot::INCOMING, &plan.pieces, &plan.arguments, &parts, &mut operands);
+    for &(value, register) in entry.unnamed.iter().filter(|_| forwards_unnamed) {
+        operands.push(Operand::Use(value, Constraint::Fixed(register)));
+        plan.arguments.registers[usize::from(register.class())] += 1;
+    }
     operands.extend({ b.target }.hidden_argument(b, signature, &plan.arguments));
     b.emit(Inst::new(G::Call, passed_width(&plan.pieces)).with_flags(InstFlags::RETURN), &operands);
     Ok(())
@@ -551,6 +571,8 @@ pub struct Entry {
     plan: Plan,
     /// The hidden pointer, or the `sret` parameter.
     result_address: Option<Reg>,
+    /// The argument registers that a variadic function's named parameters left over.
+    unnamed: Vec<(Reg, PReg)>,
 }
 
 /// Starts the entry block, and returns the value of each parameter.
@@ -559,16 +581,14 @@ pub fn enter(b: &mut dyn Builder, signature: Signature) -> (Entry, SmallVec<[Reg
     explain!(b, ARGUMENTS, "The function receives {}.", describe(b, &plan.arguments));
     let (mut parts, mut defs) = expect(b, &plan.pieces, &plan.arguments);
     let unnamed = if signature.is_variadic { target.variadic_registers(&plan.arguments) } else { Vec::new() };
-    let saved: Vec<Reg> = unnamed.iter().map(|&(_, ty)| b.func.fresh(ty)).collect();
-    defs.extend(
-        saved.iter().zip(unnamed).map(|(&value, (register, _))| Operand::Def(value, Constraint::Fixed(register))),
-    );
+    let unnamed: Vec<(Reg, PReg)> = unnamed.into_iter().map(|(register, ty)| (b.func.fresh(ty), register)).collect();
+    defs.extend(unnamed.iter().map(|&(value, register)| Operand::Def(value, Constraint::Fixed(register))));
     b.emit(Inst::new(G::Arguments, Ty::NONE), &defs);
     b.func.frame.incoming_bytes = plan.arguments.stack_bytes;
     if signature.is_variadic {
         let Assignment { registers, stack_bytes, .. } = plan.arguments;
         b.func.frame.varargs = VarArgs { registers, stack_bytes: stack_bytes as u32, save_area: None };
-        target.save_variadic_registers(b, &saved);
+        target.save_variadic_registers(b, &unnamed.iter().map(|saved| saved.0).collect::<Vec<_>>());
     }
     collect(b, &plan.pieces, &plan.arguments, &mut parts);
     let hidden = plan.has_hidden_pointer.then_some(b.pointer);
@@ -576,11 +596,11 @@ pub fn enter(b: &mut dyn Builder, signature: Signature) -> (Entry, SmallVec<[Reg
         join(b, &plan.pieces, &parts, hidden.into_iter().chain(signature.params.iter().map(|param| param.ty)));
     let sret = signature.params.iter().position(|param| param.is_sret).filter(|_| signature.results.is_empty());
     let result_address = if hidden.is_some() { Some(values.remove(0)) } else { sret.map(|index| values[index]) };
-    (Entry { signature, plan, result_address }, values)
+    (Entry { signature, plan, result_address, unnamed }, values)
 }
 
 pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg]) {
-    let Entry { signature, plan, result_address } = entry;
+    let Entry { signature, plan, result_address, .. } = entry;
     if let Some(address) = *result_address {
         for (&value, leaf) in values.iter().zip(&signature.results) {
             b.store_at(Inst::new(G::Store, leaf.ty), value, address, leaf.offset);

@@ -57,7 +57,7 @@ impl Translator<'_, '_> {
 }
 
 fn needs_library(b: &dyn Builder, access: Inst) -> bool {
-    access.align.bytes() < access.ty.bytes().into() || access.ty.bits() > b.target.info().atomic_bits
+    access.align.bytes() < access.ty.bytes().into() || access.ty.bits() > (b.target.info().atomic_bits)(b.func.features)
 }
 
 /// Calls one of libatomic's routines for any size. They take each value by pointer, and leave a result in the first.

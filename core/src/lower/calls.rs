@@ -148,9 +148,7 @@ impl Translator<'_, '_> {
         for &argument in arguments {
             values.extend(self.leaves(argument)?);
         }
-        if is_must_tail && signature.is_variadic {
-            return Err(self.b.unsupported("forwarding `...` with `musttail`"));
-        } else if is_must_tail {
+        if is_must_tail {
             explain!(self.b, MUST_TAIL, "The call must not grow the stack, so the function leaves by a jump.");
         } else if call.tail == Some(TailKind::Tail)
             && self.allows_sibling_calls
@@ -167,7 +165,8 @@ impl Translator<'_, '_> {
         }
         self.before_exit();
         self.has_left = true;
-        abi::tail_call(self.b, &self.entry, &signature, callee, &values).map(|()| Leaves::new())
+        abi::tail_call(self.b, &self.entry, &signature, callee, &values, is_must_tail && signature.is_variadic)
+            .map(|()| Leaves::new())
     }
 
     /// Decides, before any call is translated, whether calls may become jumps.

@@ -5,11 +5,9 @@ use super::*;
 use crate::ir::{Flags, Intrinsic};
 
 rules! {
-    required HINT = "hint.drop", "A hint that only the optimiser reads needs no code.";
-    required OPERAND = "hint.expect", "A hint that wraps a value is that value.";
-    required QUERY = "hint.isconstant", "A question that the optimiser left open gets its safe answer.";
     required REDUCE = "vec.reduce", "A reduction combines halves, or goes lane by lane if the order of floats matters.";
     required RELATIVE = "mem.relative", "A relative pointer is its table's address plus the 32-bit entry.";
+    required POINTER_MASK = "mem.ptrmask", "A pointer is an integer, so masking it is an and.";
     required TRAP_NAMED = "trap.named", "A trap that names a function calls it.";
     required STRICT = "fp.strict", "A constrained operation is the plain one, never moved or dropped.";
     required VA_START = "va.start", "The list is pointed at the first unnamed argument.";
@@ -70,37 +68,10 @@ impl Translator<'_, '_> {
             let args = self.regs(arguments)?;
             return Ok(smallvec![reduce(self.b, op, &args, data.flags.contains(Flags::REASSOC))]);
         }
+        if let Some(results) = self.hint(intrinsic, inst)? {
+            return Ok(results);
+        }
         let result = match intrinsic {
-            Debug | LifetimeStart | LifetimeEnd | Assume | DoNothing | SideEffect | VaEnd | VarAnnotation
-            | InvariantEnd | NoAliasScopeDecl | FakeUse | PcMarker | Prefetch
-                if data.ty == ir::Type::VOID =>
-            {
-                explain!(self.b, HINT, "`llvm.{intrinsic}` changes no result, so it needs no code.");
-                return Ok(Leaves::new());
-            }
-            Expect
-            | ExpectWithProbability
-            | Annotation
-            | PtrAnnotation
-            | LaunderInvariantGroup
-            | StripInvariantGroup
-            | SsaCopy
-            | ArithmeticFence
-            | ThreadLocalAddress
-            | AdjustTrampoline => {
-                explain!(self.b, OPERAND, "`llvm.{intrinsic}` is just its first operand.");
-                return self.leaves(arguments[0]);
-            }
-            IsConstant | ObjectSize | InvariantStart | DynamicAreaOffset => {
-                let answer = match intrinsic {
-                    IsConstant => self.is_literal(arguments[0]).into(),
-                    ObjectSize => self.object_size(arguments)?,
-                    _ => 0,
-                };
-                explain!(self.b, QUERY, "From what is known here, `llvm.{intrinsic}` is {answer}.");
-                let ty = self.ty(data.ty)?;
-                Some(self.b.func.int(ty, answer))
-            }
             MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline => {
                 self.memory_intrinsic(intrinsic, inst).map(|()| None)?
             }
@@ -108,9 +79,17 @@ impl Translator<'_, '_> {
             FrameAddress | ReturnAddress | AddressOfReturnAddress if self.b.target.machine().is_some() => {
                 Some(self.frame_query(intrinsic, arguments)?)
             }
-            EhDwarfCfa if self.b.target.machine().is_some() => Some(self.b.slot_address(Slot::INCOMING, 0)),
+            EhDwarfCfa if self.b.target.machine().is_some() => {
+                explain!(self.b, naming::CFA, "The caller's stack pointer is where the arguments on the stack start.");
+                Some(self.b.slot_address(Slot::INCOMING, 0))
+            }
             EhTypeId => Some(self.type_id_for(arguments[0])?),
             EhUnwindInit => {
+                explain!(
+                    self.b,
+                    naming::UNWIND_INIT,
+                    "An unwinder may read any register here, so the prologue saves them all."
+                );
                 self.b.func.frame.saves_all = true;
                 None
             }
@@ -134,6 +113,9 @@ impl Translator<'_, '_> {
             self.regs(self.body.arguments(inst))?,
             self.flatten(self.body[inst].ty)?.first().map_or(Ty::NONE, |leaf| leaf.ty),
         );
+        if matches!(intrinsic, ConvertToFp16 | ConvertFromFp16) {
+            explain!(self.b, naming::HALF_CONVERT, "The retired `llvm.{intrinsic}` is a conversion and a bitcast.");
+        }
         let result = match intrinsic {
             SinCos => return Ok(evaluate(self.b, "fsin(a), fcos(a)", &args, ty)),
             ConvertToFp16 => return Ok(evaluate(self.b, "bitcast.int(fptrunc.f16(a))", &args, ty)),
@@ -155,34 +137,6 @@ impl Translator<'_, '_> {
 
     fn argument_align(&self, inst: ir::Inst, index: usize) -> Align {
         self.body.call(inst).and_then(|call| self.module.attr_align(call.attrs.param(index))).unwrap_or(Align::ONE)
-    }
-
-    /// The bytes left in a visible object, or else the safe answer.
-    fn object_size(&mut self, arguments: &[ir::Value]) -> Result<i64> {
-        let (pointer, module) = (self.reg(arguments[0])?, &*self.module);
-        let extent = match self.b.func.def(pointer) {
-            Def::Slot(slot, offset) if slot.index() >= Slot::FIXED_COUNT && !self.has_roots() => {
-                Some((self.b.func.frame.slots[slot].size, offset))
-            }
-            Def::Symbol(symbol, offset) => {
-                let is_final = |global: &&ir::Global| {
-                    global.initializer().is_some()
-                        && !global.properties.linkage.is_weak()
-                        && global.properties.linkage != ir::Linkage::Common
-                };
-                module
-                    .globals
-                    .get(GlobalId::new(symbol.index()))
-                    .filter(is_final)
-                    .map(|global| (module.types.size(global.value_type), offset))
-            }
-            Def::Const(0) if module.as_int(arguments[2]) == Some(0) => Some((0, 0)),
-            _ => None,
-        };
-        let unknown = if module.as_int(arguments[1]) == Some(0) { -1 } else { 0 };
-        Ok(extent.map_or(unknown, |(size, offset)| {
-            u64::try_from(offset).map_or(0, |offset| size.saturating_sub(offset)) as i64
-        }))
     }
 
     /// `llvm.experimental.constrained.*`: the plain operation, kept where it is.
@@ -243,13 +197,6 @@ impl Translator<'_, '_> {
         self.module.attr_string(attributes, "trap-func-name").map(str::to_owned)
     }
 
-    fn is_literal(&self, value: ir::Value) -> bool {
-        self.module.as_constant(value).is_some_and(|constant| {
-            !matches!(constant, ir::Constant::Global(_) | ir::Constant::BlockAddress { .. })
-                && constant.parts().iter().all(|&part| self.is_literal(part))
-        })
-    }
-
     fn direct_intrinsic(&mut self, op: G, inst: ir::Inst, count: usize) -> Result<Leaves> {
         let arguments = self.body.arguments(inst);
         let mut args = self.regs(&arguments[..count])?;
@@ -274,6 +221,8 @@ impl Translator<'_, '_> {
         let results: Leaves = self.flatten(self.body[inst].ty)?.iter().map(|leaf| self.b.func.fresh(leaf.ty)).collect();
         let ty = args.iter().chain(&results).next().map_or(Ty::NONE, |&first| self.b.func.ty(first));
         let operands = results.iter().map(|&result| Operand::def(result)).chain(args.iter().map(|&arg| arg.into()));
+        let result = results.first().map_or(Ty::NONE, |&first| self.b.func.ty(first));
+        naming::operation(self.b, op, ty, result);
         self.b.emit(Inst::new(op, ty), &operands.collect::<SmallVec<[Operand; 4]>>());
         Ok(results)
     }
@@ -335,7 +284,10 @@ impl Translator<'_, '_> {
                 let distance = b.load(Ty::I32, entry, Align::of(4));
                 return Ok(Some(formula(b, "ptr_add(a, sext.T(b))", &[args[0], distance])));
             }
-            _ => return Ok(Some(formula(b, "and(a, not(zext.T(not(b))))", &args))),
+            _ => {
+                explain!(b, POINTER_MASK, "The address keeps only the bits of {}.", b.show(args[1]));
+                return Ok(Some(formula(b, "and(a, not(zext.T(not(b))))", &args)));
+            }
         }
         Ok(None)
     }

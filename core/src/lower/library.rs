@@ -6,6 +6,8 @@ use crate::ir::{Intrinsic, Type};
 rules! {
     optional MEMCMP = "call.memcmp", "memcmp and bcmp of a small constant size compare words inline.";
     optional LIBM = "call.libm", "A maths function that cannot set errno is the intrinsic of the same name.";
+    optional COPY_SIGN = "call.copysign", "A call of copysign that writes no memory is bit operations.";
+    required STRING = "call.string", "The string functions stay calls.";
 }
 
 /// The functions that some target has an instruction for.
@@ -26,6 +28,8 @@ const MATHS: &[(&str, Intrinsic, usize)] = {
     ]
 };
 
+const STRING_FUNCTIONS: [&[u8]; 5] = [b"strlen", b"strnlen", b"strcmp", b"strcpy", b"memchr"];
+
 /// How many word-sized pieces an inline comparison may have: for equality, and for order.
 const MAX_PIECES: [u64; 2] = [4, 2];
 
@@ -35,6 +39,14 @@ impl Translator<'_, '_> {
         let (module, body, global) = (&*self.module, self.body, &self.module.globals[callee]);
         let (name, (result, params, variadic)) =
             (&*module.names[global.name], module.types.signature(call.function_type));
+        if self.b.recorder.is_on() && STRING_FUNCTIONS.contains(&name) {
+            explain!(
+                self.b,
+                STRING,
+                "The C library's `{}` is tuned for the processor, so the call stays.",
+                module.global_name(callee)
+            );
+        }
         let maths = |&(stem, intrinsic, count): &(&str, Intrinsic, usize)| {
             let ty = [(&b""[..], Type::DOUBLE), (b"f", Type::FLOAT)]
                 .into_iter()
@@ -67,10 +79,11 @@ impl Translator<'_, '_> {
                 ir::Attribute::Text(Attr::Memory, effects) => matches!(&*module.names[effects], b"none" | b"read"),
                 other => matches!(other.kind(), Some(Attr::ReadNone | Attr::ReadOnly)),
             });
-        if !is_pure || !self.b.recorder.allows(&LIBM) {
+        let rule = if intrinsic == Intrinsic::CopySign { &COPY_SIGN } else { &LIBM };
+        if !is_pure || !self.b.recorder.allows(rule) {
             return Ok(None);
         }
-        explain!(self.b, LIBM, "This call writes no memory, so it is `llvm.{intrinsic}`.");
+        explain!(self.b, *rule, "This call writes no memory, so it is `llvm.{intrinsic}`.");
         self.intrinsic(intrinsic, inst).map(Some)
     }
 

@@ -5,9 +5,11 @@ use super::*;
 use crate::ir::Flags;
 
 rules! {
-required COPY = "mem.copy", "A small copy of constant size becomes loads and stores; any other calls memcpy.";
-required MOVE = "mem.move", "A small move of constant size loads everything before it stores; any other calls memmove.";
-required SET = "mem.set", "A small fill of constant size stores the repeated byte; any other calls memset.";
+    required COPY = "mem.copy", "A small copy of constant size becomes loads and stores; any other calls memcpy.";
+    required MOVE = "mem.move", "A small move of constant size loads everything before it stores; any other calls memmove.";
+    required SET = "mem.set", "A small fill of constant size stores the repeated byte; any other calls memset.";
+    required VOLATILE = "mem.volatile", "A volatile transfer is never dropped, and touches each byte once.";
+    required INLINE = "mem.inline", "memcpy.inline and memset.inline never call, whatever the size.";
 }
 
 impl Translator<'_, '_> {
@@ -80,6 +82,12 @@ pub fn transfer(b: &mut dyn Builder, transfer: &Transfer) {
     let limit = if transfer.never_calls { MAX_UNROLLED } else { usual };
     let (name, size, pointer) = (transfer.op.word(), b.func.unsigned(transfer.length), b.pointer);
     let length = b.resize(G::ZExt, pointer, transfer.length);
+    if transfer.is_volatile {
+        explain!(b, VOLATILE, "This {name} is volatile, so its pieces stay in order and do not overlap.");
+    }
+    if transfer.never_calls {
+        explain!(b, INLINE, "This {name} may not become a call, so up to {limit} bytes are unrolled.");
+    }
     if let Some(size) = size.filter(|&size| size <= limit) {
         let pieces = pieces(b, size, transfer);
         explain!(

@@ -13,10 +13,12 @@ mod data;
 mod exceptions;
 mod floats;
 mod heat;
+mod hints;
 mod intrinsics;
 mod library;
 pub mod masked;
 pub mod memory;
+mod naming;
 mod operations;
 mod protector;
 mod shadow_stack;
@@ -53,7 +55,9 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     calls::RULES,
     exceptions::RULES,
     floats::RULES,
+    hints::RULES,
     library::RULES,
+    naming::RULES,
     masked::RULES,
     protector::RULES,
     shadow_stack::RULES,

@@ -90,6 +90,10 @@ impl Translator<'_, '_> {
         }
         let args = self.regs(operands)?;
         let b = &mut *self.b;
+        if let Some(generic) = counterpart(op).or((op == Op::FCmp).then_some(G::FCmp)) {
+            let input = b.func.ty(args[0]);
+            naming::operation(b, generic, input, ty);
+        }
         Ok(match (counterpart(op), detail) {
             (Some(generic), _) if op.is_cast() => b.convert(generic, ty, args[0]),
             (Some(G::Or), _) if flags.contains(Flags::DISJOINT) && b.func.constant(args[1]).is_some() => {

@@ -5,7 +5,7 @@ use crate::ir::Intrinsic;
 
 rules! {
     required TARGET = "call.target", "A target intrinsic is a row of the target's table, or keeps its name until selection.";
-    required FRAME = "frame.address", "Frame and return addresses are found by following the frame records.";
+    required FRAME = "frame.address", "A frame's address is found by following the frame records.";
     required ASSEMBLY = "hint.barrier", "Inline assembly with an empty template emits nothing, but keeps its place.";
     required TLS = "mem.tls", "A thread-local variable is found from the thread pointer, by its access model.";
 }
@@ -20,6 +20,14 @@ pub enum Lowering {
 
 /// Intrinsics that every target does alike, and that the reader need not know.
 static PORTABLE: &[(&str, Lowering)] = &[("experimental.cttz.elts", Lowering::Custom(leading_zero_lanes))];
+
+/// The starts of names that no target of ours takes, and what to write instead.
+const RETIRED: &[(&str, &str)] = &[
+    ("convertf convertsi convertui convertss convertsu convertus convertuu", "use a cast, or `llvm.fptosi.sat`"),
+    ("setjmp longjmp sigsetjmp siglongjmp", "call the C library's function of that name"),
+    ("stackprotectorcheck", "give the function one of the `ssp` attributes"),
+    ("eh.sjlj.callsite eh.sjlj.functioncontext eh.sjlj.lsda eh.sjlj.setup", "compile for DWARF or EHABI exceptions"),
+];
 
 fn leading_zero_lanes(b: &mut dyn Builder, args: &[Reg], results: &[Ty]) -> Option<Leaves> {
     let (&vector, &result) = (args.first()?, results.first().filter(|result| result.is_int())?);
@@ -53,13 +61,22 @@ impl Translator<'_, '_> {
             .map(|row| row.1);
         let pattern = stems(&name).find_map(|stem| self.b.patterns.intrinsic(stem));
         if row.is_none() && pattern.is_none() {
-            return Err(self.b.unsupported(format_args!("the intrinsic `{name}`")));
+            let error = self.b.unsupported(format_args!("the intrinsic `{name}`"));
+            let retired =
+                RETIRED.iter().find(|row| row.0.split(' ').any(|stem| name["llvm.".len()..].starts_with(stem)));
+            return Err(match retired {
+                Some(row) => error.help(row.1),
+                None => error,
+            });
         }
         let (args, results): (_, SmallVec<[Ty; 2]>) =
             (self.regs(arguments)?, self.flatten(self.body[inst].ty)?.iter().map(|leaf| leaf.ty).collect());
         let touches_memory = arguments.iter().any(|&argument| self.module.types.is_pointer(self.type_of(argument)));
         let b = &mut *self.b;
-        explain!(b, TARGET, "{} knows `{name}` as its own.", b.target.name());
+        match naming::of_intrinsic(intrinsic, &name) {
+            Some(rule) => explain!(b, *rule, "{} has its own way to do `{name}`. {}", b.target.name(), rule.summary),
+            None => explain!(b, TARGET, "{} knows `{name}` as its own.", b.target.name()),
+        }
         let values = match (row, pattern) {
             (Some(Lowering::Custom(build)), _) => build(b, &args, &results),
             (Some(Lowering::Formula(text)), _) => {
@@ -95,7 +112,8 @@ impl Translator<'_, '_> {
         let (b, depth) =
             (&mut *self.b, arguments.first().and_then(|&depth| self.module.as_unsigned(depth)).unwrap_or(0));
         ensure!(depth <= MAX_DEPTH, Limit, b.origin, "frames can be followed {MAX_DEPTH} deep");
-        explain!(b, FRAME, "The function keeps a frame record, and follows {depth} more from there.");
+        let rule = if intrinsic == Intrinsic::FrameAddress { &FRAME } else { &naming::RETURN_ADDRESS };
+        explain!(b, *rule, "The function keeps a frame record, and follows {depth} more from there.");
         b.func.frame.wants_frame_pointer = true;
         let (pointer, align) = (b.pointer, Align::of(b.pointer.bytes().into()));
         let own = b.define(Inst::new(G::FrameAddress, pointer), pointer, &[]);

@@ -100,8 +100,14 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
     let variant = target.variant(module, options).unwrap_or(target);
     let keeps_layout = variant.info().data_layout != target.info().data_layout;
     if triple.is_soft_float() {
-        let text = format!("this code passes floats in float registers, unlike other code for `{}`", triple.0);
-        warnings.push(*located(Diagnostic::new(Code::TargetMismatch, text).help("use a triple that ends in `eabihf`")));
+        let text = format!(
+            "`{}` passes floats in core registers, but {} code here passes them in float registers",
+            triple.0,
+            target.name()
+        );
+        let error = Diagnostic::new(Code::Unsupported, text)
+            .help("use `-mtriple=armv7-linux-gnueabihf`, and link with hard-float code");
+        return Err(located(error));
     }
     if let Some((own, position)) =
         own.filter(|own| !keeps_layout && Triple(&own.0).target().is_none_or(|own| own.name() != target.name()))

@@ -57,7 +57,7 @@ pub struct Info {
     pub inline_memmove: [u64; 2],
     pub inline_memset: [u64; 2],
     /// The widest atomic access that needs no library call.
-    pub atomic_bits: u32,
+    pub atomic_bits: fn(Features) -> u32,
 
     /// Where a landing pad finds the exception and its selector. Without them, nothing unwinds.
     pub exception_registers: Option<[PReg; 2]>,

@@ -49,7 +49,7 @@ pub fn assign_arguments(mut pieces: &[Piece]) -> Assignment {
     let mut assigned = Assignment::default();
     while let Some(block) = first_block(pieces) {
         pieces = &pieces[block.len()..];
-        let Piece { ty, param, .. } = block[0];
+        let Piece { stored: ty, param, .. } = block[0];
         if param.is_sret || param.is_nest {
             assigned.locations.push(Location::Reg(x(if param.is_sret { 8 } else { 15 })));
         } else if param.by_value.is_some() || !take_registers(&mut assigned, block) {

@@ -48,7 +48,7 @@ static INFO: Info = Info {
     inline_memcpy: [256, 64],
     inline_memmove: [256, 64],
     inline_memset: [512, 128],
-    atomic_bits: 64,
+    atomic_bits: |_| 64,
     exception_registers: Some([registers::x(0), registers::x(1)]),
     intrinsics: intrinsics::INTRINSICS,
     expansions: intrinsics::EXPANSIONS,

@@ -43,7 +43,7 @@ static INFO: Info = Info {
     inline_memcpy: [64, 64],
     inline_memmove: [64, 32],
     inline_memset: [128, 64],
-    atomic_bits: 64,
+    atomic_bits: |_| 64,
     exception_registers: Some([registers::r(0), registers::r(1)]),
     intrinsics: intrinsics::INTRINSICS,
     expansions: legality::EXPANSIONS,

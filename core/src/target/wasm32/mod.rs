@@ -95,7 +95,7 @@ const fn info(dialect: Dialect, expansions: &'static [Expansion]) -> Info {
         inline_memmove: [32, 16],
         inline_memset: [32, 16],
         // With one thread, every access is atomic.
-        atomic_bits: Ty::LIMIT,
+        atomic_bits: |_| Ty::LIMIT,
         exception_registers: None,
         intrinsics: legality::INTRINSICS,
         expansions,

@@ -113,6 +113,7 @@ instructions! {
         Bzhi "bzhi", "r rm v: .32 V 0F 38 F5 | r rm v: .64 V 0F 38 F5", "Clears the bits from an index upwards.";
         Pdep "pdep", "r v rm: .32 V F2 0F 38 F5 | r v rm: .64 V F2 0F 38 F5", "Spreads low bits out to where a mask has ones.";
         Pext "pext", "r v rm: .32 V F3 0F 38 F5 | r v rm: .64 V F3 0F 38 F5", "Gathers the bits where a mask has ones.";
+        Ud1 "ud1", "r m: .32 0F B9", "Raises an invalid-opcode exception; its operands only carry a code.";
         Crc32 "crc32", "r rm: .32 F2 0F 38 F1 | r rm: .64 F2 0F 38 F1", "Adds a word to a CRC-32C.";
         Cvtsi2ss "cvtsi2ss", "x rm: .32 F3 0F 2A | x rm: .64 F3 0F 2A", "Converts an integer to a float.";
         Cvtsi2sd "cvtsi2sd", "x rm: .32 F2 0F 2A | x rm: .64 F2 0F 2A", "Converts an integer to a double.";
@@ -129,6 +130,7 @@ instructions! {
         Cqo "cqo" as "cqto/", ": W1 99", "Fills rdx with the sign of rax.";
         Ud2 "ud2", ": 0F 0B", "Raises an invalid-opcode exception.";
         Int3 "int3", ": CC", "Stops in a debugger.";
+        Cmpxchg16b "lock_cmpxchg16b" as "lock cmpxchg16b", "m128: F0 W1 0F C7 /1", "Stores rcx and rbx if memory equals rdx and rax, atomically; those get the old value.";
         Rdtsc "rdtsc", ": 0F 31", "Reads the cycle counter into edx and eax.";
         Data16 "data16", ": 66", "Is a prefix, used as padding.";
         Rex64 "rex64", ": 48", "Is a prefix, used as padding.";

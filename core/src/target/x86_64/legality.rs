@@ -38,6 +38,7 @@ pub static EXPANSIONS: &[Expansion] = &[
         .on(|ty, to| is_vector_of(ty, Ty::F32) && to == ty.as_int()),
     expand(&[FpToUiLow], Formula("low = fptosi_low.R(a); or(low, and(fptosi_low.R(fsub(a, 2147483648.0)), ashr(low, 31)))")),
 
+    expand(&[Load, Store, CmpXchg], Custom(atomic_pair)).on(|ty, _| ty == Ty::I128),
     expand(&[Select], Custom(select_float)).on(|ty, _| is_sse_scalar(ty)),
 
     expand(&[Shl, LShr], Custom(shift_bytes)).on(|ty, _| is_vector_of(ty, Ty::I8)),
@@ -47,6 +48,24 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[Shuffle], Custom(shuffle_words)).on(|ty, to| ty == V8I16 && to == ty).lacking(FEATURES.named("ssse3")),
     expand(&[Shuffle], Custom(shuffle_bytes)).on(|ty, to| ty == V16I8 && to == ty).lacking(FEATURES.named("ssse3")),
 ];
+
+/// Only `cmpxchg16b` moves two words at once. Swapping zero for zero is a load.
+fn atomic_pair(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let zero = inst.flags.contains(InstFlags::ATOMIC).then(|| b.func.int(Ty::I128, 0))?;
+    let [expected, new, address] = match inst.op {
+        Store => {
+            crate::lower::retry_loop(b, inst.inst, crate::ir::RmwOp::Xchg, inst.arg(0), inst.arg(1));
+            return Some(Parts::new());
+        }
+        Load => [zero, zero, inst.arg(0)],
+        _ => [0, 1, 2].map(|index| inst.arg(index)),
+    };
+    const WORDS: &str = "trunc.i64(a), trunc.i64(lshr(a, 64)), trunc.i64(b), trunc.i64(lshr(b, 64))";
+    let (words, old) = (evaluate(b, WORDS, &[expected, new], Ty::I64), [(); 2].map(|()| b.func.fresh(Ty::I64)));
+    let inputs = words.into_iter().chain([address]).map(Operand::from);
+    b.intrinsic("x86.cmpxchg_pair", &old.into_iter().map(Operand::def).chain(inputs).collect::<Vec<_>>());
+    Some(smallvec![formula(b, "or(zext.i128(a), shl(zext.i128(b), 64))", &old)])
+}
 
 /// `cmov` works on general registers only. Bank selection keeps the copies to and from them few.
 fn select_float(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {

@@ -29,6 +29,14 @@ pub static MATCHERS: &[NamedMatcher] = &[
         "count",
         Partial(|m, operand| m.constant(operand).map(|count| Operand::Imm(count & i64::from(m.ty.lane_bits() - 1)))),
     ),
+    // Debuggers read the code from the displacement.
+    (
+        "trap_code",
+        Make(|_, _, code| {
+            let code = if let Operand::Imm(code) = code { code as u8 } else { 0 };
+            Operand::Memory(Address::new(Base::Reg(super::registers::RAX.reg()), code.into()))
+        }),
+    ),
     ("top_bit", Make(|_, ty, _| Operand::Imm((ty.bits() - 1).into()))),
     ("ri", Total(|m, operand| simm32(m, operand).or(Some(operand)))),
     ("rm", Total(|m, operand| loaded(m, operand).or(Some(operand)))),

@@ -60,6 +60,7 @@ const FEATURES: FeatureTable = FeatureTable {
     ],
 };
 
+const CX16: Features = FEATURES.named("cx16");
 const AVX: Features = FEATURES.named("avx");
 
 static INFO: Info = Info {
@@ -75,7 +76,7 @@ static INFO: Info = Info {
     inline_memcpy: [128, 128],
     inline_memmove: [128, 64],
     inline_memset: [256, 128],
-    atomic_bits: 64,
+    atomic_bits: |features| if features.contains(CX16) { 128 } else { 64 },
     exception_registers: Some([registers::RAX, registers::RDX]),
     intrinsics: intrinsics::INTRINSICS,
     expansions: legality::EXPANSIONS,

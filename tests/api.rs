@@ -1,20 +1,20 @@
 //! The library's promises: about traces, over every file test that compiles, and about the forms that input may take.
 
 use crate::filetests;
-use crate::support::targets::{LEVELS, TARGETS, targets_of};
+use crate::support::targets::{PATHS, TARGETS, targets_of};
 use crate::support::{assert_none, words};
 use lowerdeck::{Command, Line, Options, Trace};
 use std::collections::BTreeMap;
 
 pub const TWICE: &str = "; café\ndefine i32 @twice(i32 %x) {\n  %r = add i32 %x, %x\n  ret i32 %r\n}\n";
 
-/// Every file test that compiles, on each of its targets and at each level: a label, its text and its flags.
+/// Every file test that compiles, on each of its targets and by each path: a label, its text and its flags.
 fn compilations() -> Vec<(String, String, Vec<String>)> {
     let mut all = Vec::new();
     for test in filetests::all().iter().filter(|test| !test.has("error") && !test.has("passes")) {
-        for (target, level) in targets_of(&test.text).iter().flat_map(|target| LEVELS.map(|level| (target, level))) {
-            let own = words(&test.text, "flags").into_iter().chain([level]).map(str::to_owned);
-            let label = format!("{} {} {level}", test.name, target.name);
+        for (target, path) in targets_of(&test.text).iter().flat_map(|target| PATHS.map(|path| (target, path))) {
+            let own = words(&test.text, "flags").into_iter().chain(path).map(str::to_owned);
+            let label = format!("{} {} {path:?}", test.name, target.name);
             all.push((label, test.text.clone(), target.flags().into_iter().chain(own).collect()));
         }
     }

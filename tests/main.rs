@@ -2,6 +2,7 @@
 
 mod api;
 mod command;
+mod dag;
 mod facts;
 mod filetests;
 mod programs;

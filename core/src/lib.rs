@@ -18,6 +18,7 @@ extern crate alloc;
 mod analysis;
 mod cli;
 mod combine;
+mod dag;
 mod diagnostic;
 mod emit;
 mod frame;
@@ -40,10 +41,10 @@ mod trace;
 pub use cli::{Command, Outcome};
 pub use diagnostic::{Error, Fix, Location, Message};
 pub use object::FileType;
-pub use options::Options;
+pub use options::{Options, Selector};
 pub use trace::{
-    Allocation, Area, Block, Cases, Cluster, Definition, Edge, Facts, Field, Line, LiveRange, Register, Relocation,
-    Shuffle, Stage, Step, Trace,
+    Allocation, Area, Block, Cases, Cluster, DagInput, DagNode, Definition, Edge, Facts, Field, Line, LiveRange,
+    Register, Relocation, Shuffle, Stage, Step, Trace,
 };
 
 use alloc::vec::Vec;

@@ -16,6 +16,8 @@ pub struct Options {
     pub features: Vec<String>,
     /// From 0 to 3; 2 by default.
     pub opt_level: u8,
+    /// How IR becomes generic machine IR.
+    pub selector: Selector,
     /// What [`crate::compile`] makes.
     pub emit: FileType,
     /// The name that messages give the input.
@@ -27,6 +29,18 @@ pub struct Options {
     /// The passes that [`crate::optimize`] runs, in order, of `verify`, `mem2reg` and `instcombine`.
     pub passes: Option<Vec<String>>,
     pub(crate) flags: Flags,
+}
+
+/// The two ways from IR to generic machine IR. All later stages are the same for both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Selector {
+    /// One instruction at a time, as LLVM's GlobalISel does it.
+    #[default]
+    Global,
+    /// Through a selection DAG for each block.
+    Dag,
 }
 
 /// The options that only flags can set.
@@ -52,6 +66,7 @@ impl Default for Options {
             cpu,
             features,
             opt_level: 2,
+            selector: Selector::Global,
             emit,
             filename: "<input>".to_owned(),
             function,
@@ -66,6 +81,7 @@ impl Default for Options {
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub opt_level: u8,
+    pub selector: Selector,
     pub features: Features,
     pub is_position_independent: bool,
     pub is_greedy: bool,
@@ -95,6 +111,7 @@ impl Settings {
         let (opt_level, is_greedy) = (options.opt_level, is_greedy.unwrap_or(options.opt_level > 0));
         Self {
             opt_level,
+            selector: options.selector,
             features,
             is_position_independent: !is_static,
             is_greedy,

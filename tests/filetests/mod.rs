@@ -8,7 +8,7 @@
 //! | `fires: RULE...`, `does-not-fire: RULE...` | Rules that `-explain` must, or must not, name |
 //! | `declines: RULE: CLAUSE` | With only that fold on, it leaves the next function alone, for want of this clause |
 //! | `error: LINE:COLUMN: TEXT` | Compilation fails there, with a message that holds the text |
-//! | `run: @f(1, 0xFF, 2.5) == 3` | A call on integers or floats, made at `-O0` and `-O2` |
+//! | `run: @f(1, 0xFF, 2.5) == 3` | A call on integers or floats, made at `-O0` and `-O2`, under both selectors |
 //! | `expect: LINE` | Together, the whole output but for blank lines |
 //!
 //! `UPDATE_EXPECT=1 cargo test filetests` rewrites the `expect` lines of the files that have any, and nothing else.

@@ -1,8 +1,8 @@
 //! Each `.c` or `.ll` file here is a program that must print the `.out` file beside it, as an object and through
-//! assembly, at `-O0` and `-O2`. Comments that start a line steer it: `targets: NAME...` limits where it runs,
+//! assembly, at `-O0` and `-O2`, under both selectors. Comments that start a line steer it: `targets: NAME...` limits where it runs,
 //! `cflags: FLAG...` go to clang, and `peer: FLAG...` links in a copy that clang alone compiled with those flags.
 
-use crate::support::targets::{LEVELS, TARGETS, Target, Toolchain, targets_of};
+use crate::support::targets::{PATHS, TARGETS, Target, Toolchain, targets_of};
 use crate::support::tools::must;
 use crate::support::{self, assert_none, words};
 use std::fs;
@@ -24,13 +24,15 @@ fn failures(path: &Path, toolchain: &Toolchain) -> Vec<String> {
     if let Some(peer) = &peer {
         clang(&[&["-O2", "-c"], &peer_flags[..]].concat(), peer);
     }
-    for level in LEVELS {
+    for [level, selector] in PATHS {
         let is_ir = path.extension().is_some_and(|extension| extension == "ll");
         let module = if is_ir { text.clone() } else { clang(&[level, "-S", "-emit-llvm"], Path::new("-")) };
         // The text for wasm32 is a whole module, which the package's tests assemble and run.
         let outputs = [("-filetype=obj", "main.o"), ("-filetype=asm", "main.s")];
-        for (file_type, file) in outputs.into_iter().take(if target.name == "wasm32" { 1 } else { 2 }) {
-            let run = target.compile(&module, &[level, file_type]).map(|code| {
+        for (file_type, file) in
+            outputs.into_iter().take(if target.name == "wasm32" || selector.ends_with('0') { 1 } else { 2 })
+        {
+            let run = target.compile(&module, &[level, selector, file_type]).map(|code| {
                 toolchain.link_and_run(&[scratch.write(file, code)].into_iter().chain(peer.clone()).collect::<Vec<_>>())
             });
             let why = match run {
@@ -38,7 +40,7 @@ fn failures(path: &Path, toolchain: &Toolchain) -> Vec<String> {
                 Ok(run) => format!("ended with {} and printed:\n{}", run.failure.as_deref().unwrap_or("0"), run.stdout),
                 Err(error) => error.to_string(),
             };
-            failures.push(format!("{} {} {level} {file_type}: {why}", path.display(), target.name));
+            failures.push(format!("{} {} {level} {selector} {file_type}: {why}", path.display(), target.name));
         }
     }
     failures

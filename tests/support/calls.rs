@@ -2,7 +2,7 @@
 //!
 //! Results are printed by C and compared here, so that a wrong comparison in the compiler cannot hide a wrong result.
 
-use super::targets::{LEVELS, TARGETS, Target, Toolchain};
+use super::targets::{PATHS, TARGETS, Target, Toolchain};
 use num_bigint::{BigInt, BigUint};
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -61,7 +61,7 @@ impl Module {
     }
 }
 
-/// Makes every call on each of its module's targets, at each level, and fails if any result is wrong.
+/// Makes every call on each of its module's targets, by each path, and fails if any result is wrong.
 pub fn check(modules: &[Module]) {
     let toolchains = TARGETS.iter().filter_map(Target::toolchain);
     super::assert_none(&toolchains.flat_map(|toolchain| failures(modules, &toolchain)).collect::<Vec<_>>());
@@ -72,9 +72,11 @@ fn failures(modules: &[Module], toolchain: &Toolchain) -> Vec<String> {
     let (mut failures, mut inputs, mut calls) = (Vec::new(), Vec::new(), Vec::new());
     let mut main = format!("{}\nint main(void) {{\n", include_str!("report.c"));
     for module in modules.iter().filter(|module| module.targets.iter().any(|own| own.name == target.name)) {
-        for level in LEVELS {
-            let (entry, place) = (format!("test{}", inputs.len()), format!("{} {} {level}", module.name, target.name));
-            let flags: Vec<&str> = module.flags.iter().map(String::as_str).chain([level, "-filetype=obj"]).collect();
+        for [level, selector] in PATHS {
+            let (entry, place) =
+                (format!("test{}", inputs.len()), format!("{} {} {level} {selector}", module.name, target.name));
+            let flags: Vec<&str> =
+                module.flags.iter().map(String::as_str).chain([level, selector, "-filetype=obj"]).collect();
             match target.compile(module.with_driver(&entry), &flags) {
                 Ok(object) => {
                     inputs.push(scratch.write(format!("{entry}.o"), object));

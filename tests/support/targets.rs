@@ -53,7 +53,9 @@ pub static TARGETS: &[Target] = &[
     },
 ];
 
-pub const LEVELS: [&str; 2] = ["-O0", "-O2"];
+/// The flags for each way that executed tests are compiled: both levels, under both selectors.
+pub const PATHS: [[&str; 2]; 4] =
+    [["-O0", "-global-isel=1"], ["-O2", "-global-isel=1"], ["-O0", "-global-isel=0"], ["-O2", "-global-isel=0"]];
 
 /// Stops a program that wrong code has sent into an endless loop.
 const TIME_LIMIT: Duration = Duration::from_secs(60);

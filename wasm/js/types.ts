@@ -22,7 +22,7 @@ export interface Options {
   /** 2 by default. */
   optLevel?: 0 | 1 | 2 | 3;
   /** How IR becomes machine IR. */
-  selector?: "global";
+  selector?: "global" | "dag";
   /** The name that messages give the input. */
   filename?: string;
   /** Command-line flags that say how to compile, such as `-x86-asm-syntax=intel`. They override the other options. */

@@ -23,12 +23,6 @@ enum Emit {
     Wasm,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Selector {
-    Global,
-}
-
 fn misuse(name: &str, problem: impl Display) -> Failure {
     let text = format!("option `{name}`: {}", problem.to_string().trim_start_matches("Error: "));
     Failure::Options { errors: [Misuse { id: "usage", text, location: (), notes: [] }], warnings: [] }
@@ -54,7 +48,7 @@ pub fn read(object: JsValue) -> Result<Options, Failure> {
         Some(Emit::Object) => FileType::Object,
         Some(Emit::Wasm) => FileType::Wasm,
     };
-    let (None | Some(Selector::Global)) = get(&object, "selector")?;
+    options.selector = get(&object, "selector")?.unwrap_or_default();
     options.apply_flags(get::<Vec<String>>(&object, "flags")?.unwrap_or_default()).map_err(Failure::Compiler)?;
     Ok(options)
 }

@@ -2,6 +2,7 @@
 
 use super::Command;
 use crate::object::FileType;
+use crate::options::Selector;
 use crate::prelude::*;
 
 /// Sets what a flag stands for, or returns `None` if its value is not one that it takes.
@@ -48,6 +49,7 @@ static FLAGS: &[Flag] = flags! {
     "mcpu" "CPU", "Use this processor's features", |c, v| set(&mut c.options.cpu, Some(v.to_owned()));
     "mattr" "+A,-B", "Add or remove features", |c, v| add(&mut c.options.features, v);
     "relocation-model" "pic|static", "How code finds symbols (default: pic)", |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);
+    "global-isel" "", "=0 lowers through a selection DAG (default: the translator)", |c, v| set(&mut c.options.selector, if switch(v)? { Selector::Global } else { Selector::Dag });
     "regbankselect-fast" "", "Take each instruction's default bank (default at -O0)", |c, v| set(&mut c.options.flags.is_greedy, Some(!switch(v)?));
     "regbankselect-greedy" "", "Weigh banks by the copies that they need", |c, v| set(&mut c.options.flags.is_greedy, Some(switch(v)?));
     "min-jump-table-entries" "N", "The fewest clusters that make a jump table", |c, v| set(&mut c.options.flags.min_jump_table, Some(v.parse().ok()?));
@@ -65,6 +67,7 @@ static FLAGS: &[Flag] = flags! {
     "explain" "", "Print each rule and decision in words", |c, v| set(&mut c.explains, switch(v)?);
     "explain-declined" "", "Also say why each intrinsic was left alone", |c, v| set(&mut c.options.flags.explains_declined, switch(v)?);
     "trace" "FILE", "Write the first function's trace as JSON", |c, v| set(&mut c.trace_file, Some(v.to_owned()));
+    "dag-dot" "FILE", "Write the selection DAGs of each stage for Graphviz", |c, v| set(&mut c.dot_file, Some(v.to_owned()));
     "filter-print-funcs" "NAME,...", "Limit printing and tracing to these functions", |c, v| add(&mut c.functions, v);
     "verify-machineinstrs" "", "Check the machine IR after every stage", |c, v| set(&mut c.options.flags.verifies, switch(v)?);
     "time-passes" "", "Print the time that each stage took", |c, v| set(&mut c.times_passes, switch(v)?);

@@ -1,11 +1,12 @@
 //! The command line, without its input and output, so that the native command and the package's share it.
 
+mod dot;
 mod flags;
 mod report;
 
 use crate::diagnostic::Error;
 use crate::object::FileType;
-use crate::options::Options;
+use crate::options::{Options, Selector};
 use crate::pipeline::{self, Request, Session};
 use crate::prelude::*;
 use crate::source::Source;
@@ -19,6 +20,7 @@ pub struct Command {
     input: Option<String>,
     output: Option<String>,
     trace_file: Option<String>,
+    dot_file: Option<String>,
     stop_after: Option<String>,
     print_after: Vec<String>,
     functions: Vec<String>,
@@ -80,10 +82,14 @@ impl Command {
     }
 
     fn check_stages(&self) -> Result {
-        let is_known =
-            |id: &&String| TARGETS.iter().flat_map(|&target| pipeline::passes(target)).any(|pass| pass.id == *id);
+        if self.dot_file.is_some() && (self.options.selector != Selector::Dag || self.prints_ir()) {
+            return Err(Diagnostic::new(Code::Usage, "`-dag-dot` needs a selection DAG")
+                .help("add `-global-isel=0`, and leave out `-passes`"));
+        }
+        let passes = |target| pipeline::passes(target, self.options.selector);
+        let is_known = |id: &&String| TARGETS.iter().flat_map(|&target| passes(target)).any(|pass| pass.id == *id);
         let Some(unknown) = self.print_after.iter().find(|id| !is_known(id)) else { return Ok(()) };
-        let stages = list(pipeline::passes(TARGETS[0]).map(|pass| pass.id));
+        let stages = list(passes(TARGETS[0]).map(|pass| pass.id));
         Err(Diagnostic::new(Code::Usage, format_args!("there is no stage `{unknown}`"))
             .help(format_args!("the stages are: {stages}")))
     }
@@ -122,8 +128,13 @@ impl Command {
             .trace_file
             .iter()
             .map(|path| (path.clone(), serde_json::to_vec(&session.first_trace()).unwrap_or_default()));
+        let graphs = self.dot_file.iter().map(|path| (path.clone(), dot::graphs(&session.traced).into_bytes()));
         let is_dropped = self.options.emit == FileType::Null && !self.prints_ir() && self.stop_after.is_none();
-        Outcome { files: trace.chain((!is_dropped).then(|| (self.output_path(), output))).collect(), report, status: 0 }
+        Outcome {
+            files: trace.chain(graphs).chain((!is_dropped).then(|| (self.output_path(), output))).collect(),
+            report,
+            status: 0,
+        }
     }
 
     fn prints_ir(&self) -> bool {
@@ -131,7 +142,11 @@ impl Command {
     }
 
     fn produce(&self, session: &mut Session, clock: &dyn Fn() -> u64) -> Option<Vec<u8>> {
-        let shows_each = self.explains || self.prints_all || self.stop_after.is_some() || !self.print_after.is_empty();
+        let shows_each = self.explains
+            || self.prints_all
+            || self.dot_file.is_some()
+            || self.stop_after.is_some()
+            || !self.print_after.is_empty();
         let wants_first = core::cell::Cell::new(self.trace_file.is_some());
         let traces = |name: &str| {
             (self.functions.is_empty() || self.functions.iter().any(|wanted| wanted == name))

@@ -182,3 +182,9 @@ bitflags::bitflags! {
         const CLOBBERS_ALL = 1 << 13;
     }
 }
+
+impl InstFlags {
+    /// The flags that limit how a memory access may be reordered.
+    pub const ORDERING: Self =
+        Self::VOLATILE.union(Self::ATOMIC).union(Self::ACQUIRE).union(Self::RELEASE).union(Self::SEQ_CST);
+}

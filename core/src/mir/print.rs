@@ -134,9 +134,7 @@ impl Context {
             }
             inputs => put!(text, " {}", each(inputs)),
         }
-        let ordering =
-            InstFlags::VOLATILE | InstFlags::ATOMIC | InstFlags::ACQUIRE | InstFlags::RELEASE | InstFlags::SEQ_CST;
-        for (flag, _) in (inst.flags & ordering).iter_names() {
+        for (flag, _) in (inst.flags & InstFlags::ORDERING).iter_names() {
             put!(text, ", {}", flag.to_ascii_lowercase());
         }
         text

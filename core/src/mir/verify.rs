@@ -8,6 +8,8 @@ use crate::prelude::*;
 pub enum Form {
     /// Not machine IR yet.
     Ir,
+    /// A graph for each block.
+    Dag,
     Generic,
     /// Every value fits a register, and some pattern covers every instruction.
     Legal,

@@ -1,6 +1,8 @@
 //! Takes one function through the stages.
 
 use super::{Front, IrPass, Pass, listing};
+use crate::dag::build::DagBuilder;
+use crate::dag::{self, Dag};
 use crate::emit::Encoded;
 use crate::ir::{GlobalId, Module};
 use crate::lower::{self, Symbols, Translator};
@@ -19,6 +21,9 @@ pub struct Work<'a> {
     pub front: Front,
     pub cx: Context,
     pub symbols: Symbols,
+    pub dag: Dag,
+    pub dag_combiner: dag::combine::Combiner,
+    pub scheduler: dag::schedule::Scheduler,
     pub shape: Shape,
     pub encoded: Encoded,
     pub legalizer: legalize::Tables,
@@ -27,12 +32,14 @@ pub struct Work<'a> {
     /// The nanoseconds spent in each stage.
     pub times: Vec<(&'static str, u64)>,
     translator: lower::Buffers,
+    dag_builder: dag::build::Buffers,
 }
 
 impl<'a> Work<'a> {
     pub fn new(module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
         let (symbols, legalizer) = (Symbols::declare(&module, &mut cx)?, legalize::Tables::new(&cx));
         let (shape, encoded, selector, allocator, times, translator) = Default::default();
+        let (dag, dag_builder, dag_combiner, scheduler) = Default::default();
         let function = GlobalId::new(0);
         front.combiner.is_compiling = true;
         Ok(Self {
@@ -41,6 +48,10 @@ impl<'a> Work<'a> {
             front,
             cx,
             symbols,
+            dag,
+            dag_builder,
+            dag_combiner,
+            scheduler,
             shape,
             encoded,
             legalizer,
@@ -56,16 +67,19 @@ impl<'a> Work<'a> {
     }
 
     pub fn translate(&mut self) -> Result {
-        let mut builder = Appender(&mut self.cx);
-        Translator::new(
-            &mut builder,
-            &mut self.module,
-            &mut self.symbols,
-            self.function,
-            &self.front.body,
-            &mut self.translator,
-        )
-        .run(self.front.flow(), self.front.header)
+        let Self { cx, module, symbols, function, front, translator, .. } = self;
+        Translator::new(&mut Appender(cx), module, symbols, *function, &front.body, translator)
+            .run(front.flow(), front.header)
+    }
+
+    /// The same translation, into graphs.
+    pub fn build_dag(&mut self) -> Result {
+        let Self { cx, module, symbols, function, front, translator, dag, dag_builder, .. } = self;
+        let mut builder = DagBuilder::new(cx, dag, dag_builder);
+        Translator::new(&mut builder, module, symbols, *function, &front.body, translator)
+            .run(front.flow(), front.header)?;
+        builder.finish();
+        Ok(())
     }
 
     /// Runs `passes` on a function. While tracing, the recorder holds the stages that were reached.
@@ -88,12 +102,12 @@ impl<'a> Work<'a> {
         if let Some((now, start)) = clock.zip(start) {
             self.add_time(pass.id, now() - start);
         }
-        // The stages on IR verify and record their own results.
-        if pass.gives == Form::Ir {
-            return Ok(());
-        }
-        if self.cx.settings.verifies {
-            mir::verify::check(&self.cx, pass.gives)?;
+        match pass.gives {
+            // The stages on IR verify and record their own results.
+            Form::Ir => return Ok(()),
+            _ if !self.cx.settings.verifies => {}
+            Form::Dag => self.dag.verify(&self.cx)?,
+            form => mir::verify::check(&self.cx, form)?,
         }
         if self.cx.recorder.is_on() {
             listing::snapshot(self, pass);

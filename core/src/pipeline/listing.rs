@@ -2,6 +2,7 @@
 
 use super::flow::{self, Node};
 use super::{Pass, Work};
+use crate::dag::Dag;
 use crate::emit::Encoded;
 use crate::mir::verify::Form;
 use crate::mir::*;
@@ -11,11 +12,17 @@ use crate::trace::{self, Definition, Draft, Facts, Relocation, Shuffle};
 
 pub fn snapshot(work: &mut Work, pass: &'static Pass) {
     let listing = Listing { cx: &work.cx, encoded: &work.encoded, form: pass.gives };
-    let (drafts, blocks) = (listing.lines(), listing.blocks());
+    let (drafts, blocks) = match pass.gives {
+        Form::Dag => (work.dag.drafts(&work.cx), listing.dag_blocks(&work.dag)),
+        _ => (listing.lines(), listing.blocks()),
+    };
     work.cx.recorder.pending.blocks = blocks;
     work.front.header = Origin::at(work.cx.recorder.position(work.front.header.into()));
     let origins = work.cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts);
-    work.cx.func.code.insts.iter_mut().zip(origins).for_each(|(inst, origin)| inst.origin = origin);
+    match pass.gives {
+        Form::Dag => work.dag.adopt(origins),
+        _ => work.cx.func.code.insts.iter_mut().zip(origins).for_each(|(inst, origin)| inst.origin = origin),
+    }
 }
 
 struct Listing<'a> {
@@ -91,6 +98,15 @@ impl Listing<'_> {
             nodes.push(Node { number: block.index(), name: self.name(block), exits });
         }
         flow::blocks(&nodes)
+    }
+
+    fn dag_blocks(&self, dag: &Dag) -> Vec<trace::Block> {
+        let node = |(block, root): (Block, InstRef)| Node {
+            number: block.index(),
+            name: self.name(block),
+            exits: self.exits(root),
+        };
+        flow::blocks(&dag.roots().map(node).collect::<Vec<_>>())
     }
 
     fn exits(&self, inst: InstRef) -> Vec<(usize, String)> {

@@ -15,10 +15,11 @@ pub use front::{Front, IrPass};
 pub use session::{Request, Session};
 
 use crate::mir::verify::Form::{self, *};
+use crate::options::Selector;
 use crate::prelude::*;
 use crate::target::{Machine, TARGETS, Target};
 use crate::trace::{Rule, rules};
-use crate::{combine, emit, frame, legalize, lower, placement, regalloc, regbank, select};
+use crate::{combine, dag, emit, frame, legalize, lower, placement, regalloc, regbank, select};
 
 rules! {
     required READ = "parse", "The text is read and checked against the rules of LLVM IR.";
@@ -60,9 +61,23 @@ static IR_PASSES: [Pass; 2] = [
 ];
 
 #[rustfmt::skip]
-static SHARED_PASSES: &[Pass] = &[
+static TRANSLATOR: &[Pass] = &[
     Pass::new("irtranslator", "Translate", |work| work.translate())
         .turns(Ir, Generic).explains(&lower::TRANSLATE, lower::RULE_GROUPS),
+];
+
+#[rustfmt::skip]
+static DAG_PASSES: &[Pass] = &[
+    Pass::new("dag-build", "DAG", |work| work.build_dag())
+        .turns(Ir, Dag).explains(&dag::build::NODE, &[dag::build::RULES]),
+    Pass::new("dag-combine", "DAG combine", |work| work.dag_combiner.run(&mut work.cx, &mut work.dag))
+        .turns(Dag, Dag).explains(&dag::combine::REWIRE, dag::combine::RULE_GROUPS),
+    Pass::new("dag-schedule", "Schedule", |work| work.scheduler.run(&mut work.cx, &mut work.dag))
+        .turns(Dag, Generic).explains(&dag::schedule::EMIT, &[dag::schedule::RULES]),
+];
+
+#[rustfmt::skip]
+static SHARED_PASSES: &[Pass] = &[
     Pass::new("legalizer", "Legalise", |work| legalize::run(&mut work.cx, &mut work.legalizer))
         .turns(Generic, Legal).explains(&legalize::LEGAL, &[legalize::RULES]),
     Pass::new("regbankselect", "Banks", |work| regbank::run(&mut work.cx, &mut work.shape))
@@ -88,19 +103,21 @@ fn machine(target: &'static dyn Target) -> Result<&'static dyn Machine> {
     target.machine().ok_or_else(|| Diagnostic::internal("this stage needs a target with registers"))
 }
 
-pub fn passes(target: &dyn Target) -> impl Iterator<Item = &'static Pass> + use<> {
-    [&PARSE].into_iter().chain(&IR_PASSES).chain(SHARED_PASSES).chain(target.info().late_passes)
+pub fn passes(target: &dyn Target, selector: Selector) -> impl Iterator<Item = &'static Pass> + use<> {
+    let lowering = if selector == Selector::Dag { DAG_PASSES } else { TRANSLATOR };
+    [&PARSE].into_iter().chain(&IR_PASSES).chain(lowering).chain(SHARED_PASSES).chain(target.info().late_passes)
 }
 
 /// The passes that these settings ask for.
 fn wanted_passes(cx: &crate::mir::Context) -> Vec<&'static Pass> {
     let is_wanted = |pass: &&Pass| cx.settings.opt_level > 0 || IR_PASSES.iter().all(|optional| optional.id != pass.id);
-    passes(cx.target).filter(is_wanted).collect()
+    passes(cx.target, cx.settings.selector).filter(is_wanted).collect()
 }
 
 /// Every rule once, with the id of its stage.
 pub fn all_rules() -> Vec<(&'static str, &'static Rule)> {
-    let of_passes = TARGETS.iter().flat_map(|&target| passes(target)).flat_map(|pass| {
+    let early = [&PARSE].into_iter().chain(&IR_PASSES).chain(TRANSLATOR).chain(DAG_PASSES).chain(SHARED_PASSES);
+    let of_passes = early.chain(TARGETS.iter().flat_map(|target| target.info().late_passes)).flat_map(|pass| {
         let folds = combine::folds().filter(|_| pass.id == IrPass::InstCombine.stage().id).map(|fold| &fold.rule);
         pass.rules.iter().copied().flatten().copied().chain(folds).map(|rule| (pass.id, rule))
     });

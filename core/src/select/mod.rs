@@ -159,7 +159,7 @@ impl Selector<'_> {
             *address = Address::new(Base::Symbol(self.cx.unit.constant(&bytes)), 0);
         }
         operand.map_uses(|reg| {
-            if self.cx.func.is_floating(reg) {
+            if reg.physical().is_none() && self.cx.func.is_floating(reg) {
                 return self.materialize(reg);
             }
             if let Some(uses) = self.tables.uses.get_mut(reg.index()) {

@@ -55,6 +55,35 @@ records! {
         bank: Option<&'static str>,
     }
 
+    /// A node of a block's selection DAG.
+    DagNode {
+        /// Unique in the stage, and the same in all three. The text calls node 5 `t5`.
+        id: u32,
+        /// The id of its line. A node that has none gives that of its first user, or of the next instruction.
+        line: u32,
+        /// The name of its block.
+        block: String,
+        /// Its operation.
+        label: String,
+        /// The type of each output port; `ch` for a chain.
+        results: Vec<String>,
+        /// Chains first, then values.
+        inputs: Vec<DagInput>,
+        /// Its place among its block's instructions, once scheduled.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        order: Option<u32>,
+    }
+
+    /// An edge of a selection DAG.
+    DagInput {
+        /// The id of the node that it comes from.
+        node: u32,
+        /// An index into that node's results.
+        port: u32,
+        /// Whether it only orders the two, and carries no value.
+        chain: bool,
+    }
+
     /// Where each lane of a shuffle comes from.
     Shuffle {
         /// The two vectors, as the text spells them.

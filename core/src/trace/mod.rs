@@ -53,6 +53,9 @@ pub struct Stage {
     pub steps: Vec<Step>,
     /// The control-flow graph, in the order of the lines. The first block is the entry.
     pub blocks: Vec<Block>,
+    /// In the three stages of the selection DAG, block by block. Each node comes after its inputs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dag: Option<Vec<DagNode>>,
     /// In the stage that gives values their registers or locals.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allocation: Option<Allocation>,

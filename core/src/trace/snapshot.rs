@@ -78,12 +78,14 @@ impl Recorder {
             diff.steps[step].1.clusters = clusters;
         }
         let mut next_line = self.next_line;
-        let lines = drafts
+        let lines: Vec<Line> = drafts
             .into_iter()
             .map(|draft| diff.line(self.ancestry(draft.origin), draft, routine, &mut next_line))
             .collect();
         let steps = diff.finish();
         self.next_line = next_line;
+        // A node has only known the place of its line until now.
+        self.pending.dag.iter_mut().flatten().for_each(|node| node.line = lines[node.line as usize].id);
         self.stages.push(Stage { id, title, lines, steps, ..core::mem::take(&mut self.pending) });
         self.entries.clear();
         positions.into_iter().enumerate().map(|(index, position)| self.add(Entry::Line(index), position)).collect()

@@ -5,6 +5,7 @@ use crate::support::targets::{PATHS, TARGETS, targets_of};
 use crate::support::{assert_none, words};
 use lowerdeck::{Command, Line, Options, Trace};
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 pub const TWICE: &str = "; café\ndefine i32 @twice(i32 %x) {\n  %r = add i32 %x, %x\n  ret i32 %r\n}\n";
 
@@ -21,20 +22,30 @@ fn compilations() -> Vec<(String, String, Vec<String>)> {
     all
 }
 
-/// Gives `check` each function's trace; it returns the first thing that is wrong.
-pub fn check_traces(check: fn(&Trace, &str) -> Option<String>) {
-    let mut failures = Vec::new();
+/// The trace of each function of each compilation, with its label and its source. All the checks share them.
+static TRACES: LazyLock<Vec<(String, String, Trace)>> = LazyLock::new(|| {
+    let mut traces = Vec::new();
     for (label, source, flags) in compilations() {
         let mut options = Options::default();
         options.apply_flags(flags).unwrap();
-        for function in lowerdeck::trace(&source, &options).functions {
+        let first = lowerdeck::trace(&source, &options);
+        for function in first.functions.iter().skip(1) {
             options.function = Some(function.clone());
-            let trace = lowerdeck::trace(&source, &options);
-            assert_eq!((&trace.function, &trace.errors), (&function, &Vec::new()), "{label}");
-            failures.extend(check(&trace, &source).map(|why| format!("{label} @{function}: {why}")));
+            traces.push((label.clone(), source.clone(), lowerdeck::trace(&source, &options)));
+            assert_eq!(&traces[traces.len() - 1].2.function, function, "{label}");
         }
+        traces.extend((!first.functions.is_empty()).then_some((label, source, first)));
     }
-    assert_none(&failures);
+    traces
+});
+
+/// Gives `check` each function's trace; it returns the first thing that is wrong.
+pub fn check_traces(check: impl Fn(&Trace, &str) -> Option<String>) {
+    let failure = |(label, source, trace): &(String, String, Trace)| {
+        assert_eq!(trace.errors, [], "{label}");
+        check(trace, source).map(|why| format!("{label} @{}: {why}", trace.function))
+    };
+    assert_none(&TRACES.iter().filter_map(failure).collect::<Vec<_>>());
 }
 
 fn by_id(lines: &[Line]) -> BTreeMap<u32, &str> {
@@ -59,8 +70,9 @@ fn replaying_a_stages_steps_gives_its_lines() {
 
 #[test]
 fn steps_name_listed_rules_and_explain_themselves() {
+    let rules = lowerdeck::rules();
     check_traces(|trace, _| {
-        let (rules, mut steps) = (lowerdeck::rules(), trace.stages.iter().flat_map(|stage| &stage.steps));
+        let mut steps = trace.stages.iter().flat_map(|stage| &stage.steps);
         let bad = steps.find(|step| step.explanation.is_empty() || rules.iter().all(|rule| rule.id != step.rule));
         bad.map(|step| format!("{step:?}"))
     });

@@ -163,7 +163,7 @@ suite("the views on any target", (test) => {
 
   test("the site carries the notices of what it contains", async (_, page) => {
     await page.getByRole("link", { name: "Licences" }).click();
-    for (const name of ["regalloc2", "preact", "@codemirror/view", "style-mod", "@fontsource/ibm-plex-mono"]) {
+    for (const name of ["hashbrown", "preact", "@codemirror/view", "style-mod", "@fontsource/ibm-plex-mono"]) {
       await shows(page.locator("body"), new RegExp(`^${name} \\d`, "m"));
     }
   });

@@ -1,5 +1,6 @@
 //! Random functions, run against values computed here. `TEST_SEED=N` picks other cases than the usual ones.
 
+mod allocation;
 mod arithmetic;
 mod folds;
 mod operations;

@@ -15,6 +15,8 @@ struct Node {
     size: u32,
     /// The next free place in `order` for the members of its loop.
     cursor: u32,
+    /// Its own place in `order`.
+    place: u32,
 }
 
 /// A loop is known by its header. A cycle with several entries is not a loop.
@@ -28,7 +30,15 @@ pub struct Loops {
 
 impl Loops {
     pub fn analyse(&mut self, flow: &ControlFlow) {
-        let blank = Node { enclosing: NO_NODE, shortcut: NO_NODE, is_header: false, depth: 0, size: 1, cursor: 0 };
+        let blank = Node {
+            enclosing: NO_NODE,
+            shortcut: NO_NODE,
+            is_header: false,
+            depth: 0,
+            size: 1,
+            cursor: 0,
+            place: NO_NODE,
+        };
         refill(&mut self.nodes, flow.graph.node_count(), blank);
         // Inner loops first, each then standing for all its members.
         for &header in flow.order.iter().rev() {
@@ -55,8 +65,8 @@ impl Loops {
             let place = *cursor;
             *cursor += size;
             self.order[place as usize] = node;
-            (self.nodes[node as usize].cursor, self.nodes[node as usize].depth) =
-                (place + 1, depth + u32::from(is_header));
+            let own = &mut self.nodes[node as usize];
+            (own.place, own.cursor, own.depth) = (place, place + 1, depth + u32::from(is_header));
         }
     }
 
@@ -77,6 +87,25 @@ impl Loops {
     /// How many loops the node is in.
     pub fn depth(&self, node: u32) -> u32 {
         self.nodes[node as usize].depth
+    }
+
+    /// The header of the innermost loop that the node is in.
+    pub fn innermost(&self, node: u32) -> Option<u32> {
+        if self.is_header(node) { Some(node) } else { self.around(node) }
+    }
+
+    /// Like [`Self::innermost`], but for a header it is the loop around its own.
+    pub fn around(&self, node: u32) -> Option<u32> {
+        Some(self.nodes[node as usize].enclosing).filter(|&header| header != NO_NODE)
+    }
+
+    /// How many nodes a header's loop has.
+    pub fn size(&self, header: u32) -> u32 {
+        self.nodes[header as usize].size
+    }
+
+    pub fn contains(&self, header: u32, node: u32) -> bool {
+        self.nodes[node as usize].place.wrapping_sub(self.nodes[header as usize].place) < self.size(header)
     }
 
     pub fn is_header(&self, node: u32) -> bool {

@@ -13,6 +13,7 @@ mod opcode;
 mod operand;
 pub mod print;
 mod sequence;
+mod shape;
 mod ty;
 pub mod verify;
 
@@ -27,4 +28,5 @@ pub use function::*;
 pub use opcode::*;
 pub use operand::*;
 pub use sequence::*;
+pub use shape::*;
 pub use ty::*;

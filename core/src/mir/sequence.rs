@@ -168,37 +168,3 @@ impl Sequence {
         })
     }
 }
-
-/// The control flow and loops of some [`Sequence`] whose blocks each end in their only terminator. Nodes are blocks.
-#[derive(Default)]
-pub struct Shape {
-    pub flow: crate::analysis::ControlFlow,
-    pub loops: crate::analysis::Loops,
-    ranges: Vec<Range<usize>>,
-}
-
-impl Shape {
-    /// Finds the edges only.
-    pub fn connect(&mut self, code: &Sequence, block_count: usize) {
-        refill(&mut self.ranges, block_count, 0..0);
-        for (block, range) in code.blocks() {
-            self.ranges[block.index()] = range;
-        }
-        self.flow.graph.rebuild(block_count, |node, edges| {
-            if let Some(terminator) = code.range(self.ranges[node as usize].clone()).next_back() {
-                edges.extend(terminator.blocks().map(Block::as_u32));
-            }
-        });
-    }
-
-    pub fn analyse(&mut self, code: &Sequence, block_count: usize) {
-        self.connect(code, block_count);
-        self.flow.analyse();
-        self.loops.analyse(&self.flow);
-    }
-
-    /// The indices of a block's instructions.
-    pub fn range(&self, block: Block) -> Range<usize> {
-        self.ranges[block.index()].clone()
-    }
-}

@@ -1,298 +1,291 @@
-//! A function as regalloc2 wants to see it: dense numbers, phis as block parameters, and operand constraints.
+//! A function as the allocator sees it: blocks in order with each loop in one piece, and densely numbered values.
 
-use crate::mir::{self, Constraint, Context, Frame, G, InstFlags, InstRef, Reg, RegSet, Shape, Ty};
+use super::registers::*;
+use crate::mir::{self, Constraint, Context, G, InstFlags, InstRef, Reg, Shape, Ty};
 use crate::prelude::*;
 use crate::target::Machine;
 use core::ops::Range;
-use regalloc2::{
-    Block, Inst, InstRange, MachineEnv, Operand, OperandConstraint, OperandKind, OperandPos, PReg, PRegSet, RegClass,
-    VReg,
-};
 
-const CLASSES: [RegClass; 3] = [RegClass::Int, RegClass::Float, RegClass::Vector];
+// Time says how soon a value is needed. It counts instructions from the start of a block, and these on top.
+pub const CALL: u32 = 1 << 10;
+pub const COLD: u32 = 1 << 14;
+pub const LOOP_EXIT: u32 = 1 << 20;
+pub const FARTHEST: u32 = 1 << 30;
+pub const NEVER: u32 = u32::MAX;
 
-fn to_allocator(register: mir::PReg) -> PReg {
-    PReg::new(register.number().into(), CLASSES[usize::from(register.class())])
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value);
+
+pub struct ValueData {
+    pub name: Reg,
+    pub class: u8,
+    pub block: u32,
+    /// The instruction that defines it; for a phi, its block's first.
+    pub inst: u32,
+    pub is_phi: bool,
+    /// Whether any bits will do, so that it is never moved.
+    pub is_undefined: bool,
+    /// Whether it lives in memory between blocks, because the function was too large to follow it there.
+    pub is_resident: bool,
+    /// The register that it had last, or that its first use asks for.
+    pub hint: Option<Register>,
+    /// The callee-saved register that is kept for it at every call.
+    pub home: Option<Register>,
+    /// The phi or tied result that takes over its register.
+    pub heir: Option<Value>,
+    /// How often it is defined and read, and how often it is live across a call.
+    pub weight: f32,
+    pub crossing: f32,
+    pub crosses_warm_call: bool,
 }
 
-pub fn from_allocator(register: PReg) -> mir::PReg {
-    mir::PReg::new(register.class() as u8, register.hw_enc() as u8)
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Role {
+    Def,
+    /// Written before the inputs are all read.
+    EarlyDef,
+    Use,
+    /// Read after the results are written.
+    LateUse,
+    /// Shares the register of the first result.
+    Tied,
+    /// Goes to a phi, from wherever it is.
+    Argument,
 }
 
-fn to_set(registers: RegSet) -> PRegSet {
-    registers.iter().map(to_allocator).collect()
+#[derive(Clone, Copy)]
+pub struct Operand {
+    pub value: Value,
+    pub role: Role,
+    pub fixed: Option<Register>,
+    /// What it was given. A phi may get none, and start in memory.
+    pub register: Option<Register>,
+    /// When its value is read next.
+    pub next: u32,
 }
 
-fn usable(machine: &dyn Machine, frame: &Frame) -> RegSet {
-    let registers = machine.registers();
-    registers.allocatable.without(RegSet::of(frame.has_frame_pointer().then_some(registers.frame_pointer).as_slice()))
-}
-
-/// What the allocator may choose from. Operands that need one particular register get it all the same.
-pub fn choices(machine: &dyn Machine, cx: &Context) -> RegSet {
-    let all = usable(machine, &cx.func.frame);
-    let Some(limit) = cx.settings.usable_registers else { return all };
-    let (free, mut counts, mut kept) = (all.without(machine.registers().callee_saved), [0; 3], RegSet::default());
-    for register in free.iter().chain(all.without(free).iter()) {
-        let count = &mut counts[usize::from(register.class())];
-        *count += 1;
-        (*count <= limit).then(|| kept.insert(register));
+impl Operand {
+    pub fn is_def(&self) -> bool {
+        matches!(self.role, Role::Def | Role::EarlyDef)
     }
-    kept
 }
 
-pub fn environment(machine: &dyn Machine, usable: RegSet) -> MachineEnv {
-    let registers = machine.registers();
-    let by_class = |set: RegSet| {
-        [0, 1, 2]
-            .map(|class| to_set(RegSet(core::array::from_fn(|index| if index == class { set.0[index] } else { 0 }))))
-    };
-    let free = usable.without(registers.callee_saved);
-    MachineEnv {
-        preferred_regs_by_class: by_class(free),
-        non_preferred_regs_by_class: by_class(usable.without(free)),
-        scratch_by_class: [None; 3],
-        fixed_stack_slots: Vec::new(),
+pub struct Inst {
+    /// Its index in the function's code.
+    pub source: u32,
+    pub operands: Range<usize>,
+    pub time: u32,
+    pub flags: InstFlags,
+    /// The registers that its operands must be in, and those of the next instruction in the block that has any.
+    pub fixed: Mask,
+    pub upcoming: Mask,
+}
+
+impl Inst {
+    pub fn is_call(&self) -> bool {
+        self.flags.contains(InstFlags::CALL)
     }
 }
 
-struct BlockInfo {
-    insts: Range<usize>,
-    params: Range<usize>,
-    args: Range<usize>,
+pub struct Block {
+    pub name: mir::Block,
+    pub insts: Range<usize>,
+    /// As operands that define them.
+    pub phis: Range<usize>,
     successors: Range<usize>,
     predecessors: Range<usize>,
-    is_cold: bool,
-}
-
-struct InstInfo {
-    /// Its index in the function's code.
-    source: u32,
-    operands: Range<u32>,
-    flags: InstFlags,
-    is_branch: bool,
-    is_exit: bool,
+    /// The time at its end.
+    pub length: u32,
+    pub frequency: f32,
+    pub is_cold: bool,
+    pub has_calls: bool,
+    /// The blocks of the innermost loop that it is in, header first; empty if there is none.
+    pub own_loop: Range<u32>,
+    /// The header of that loop or, if it is that header, of the loop around.
+    pub outer_header: Option<u32>,
+    /// Whether it ends in a plain jump, before which the moves for its edge can go.
+    pub jumps: bool,
 }
 
 #[derive(Default)]
 pub struct Problem {
-    /// The widest type in each register class, which is what a spill or a copy must move.
+    pub file: RegisterFile,
+    /// The widest type in each register class, which is what a spill must move.
     pub widest: [Ty; 3],
-    word_bytes: u32,
-    blocks: Vec<BlockInfo>,
-    insts: Vec<InstInfo>,
-    operands: Vec<Operand>,
-    values: Vec<VReg>,
-    edges: Vec<Block>,
-    call_clobbers: PRegSet,
-    usable: PRegSet,
+    pub values: PrimaryMap<Value, ValueData>,
+    pub blocks: Vec<Block>,
+    pub insts: Vec<Inst>,
+    pub operands: Vec<Operand>,
+    /// The registers that instructions other than calls and returns insist on.
+    pub contested: Mask,
+    edges: Vec<u32>,
     /// For each of the function's values, and for each of its blocks: its number here.
-    numbers: Vec<VReg>,
-    places: Vec<Block>,
-    value_count: usize,
-    /// While tracing: a request for the places of each value, labelled with its own number.
-    labels: Vec<(VReg, Inst, Inst, u32)>,
+    numbers: Vec<Value>,
+    places: Vec<u32>,
 }
 
 impl Problem {
     pub fn describe(&mut self, cx: &Context, machine: &dyn Machine, shape: &Shape) {
-        let (func, word) = (&cx.func, cx.target.info().word);
-        (self.widest, self.word_bytes, self.value_count) = ([word, Ty::F64, Ty::F64], word.bytes(), 0);
+        (self.widest, self.contested) = ([cx.target.info().word, Ty::F64, Ty::F64], 0);
+        self.file.start(cx, machine);
+        self.values.clear();
         self.blocks.clear();
         self.insts.clear();
         self.operands.clear();
-        self.values.clear();
         self.edges.clear();
-        refill(&mut self.numbers, func.values.len(), VReg::invalid());
-        refill(&mut self.places, func.blocks.len(), Block::invalid());
-        for (place, &node) in shape.loops.order.iter().enumerate() {
-            self.places[node as usize] = Block::new(place);
-        }
-        for &node in &shape.loops.order {
-            let (block, graph) = (mir::Block::from_u32(node), &shape.flow.graph);
-            let (range, first_inst, first_value) = (shape.range(block), self.insts.len(), self.values.len());
-            let mut first_arg = first_value;
-            for index in range.clone() {
-                let inst = func.code.get(index);
-                if matches!(inst.op, G::Phi | G::Br) {
-                    for value in inst.results().chain(inst.args()) {
-                        let number = self.number(cx, machine, value);
-                        self.values.push(number);
-                    }
-                }
-                match inst.op {
-                    G::Phi => first_arg = self.values.len(),
-                    _ => self.add(cx, machine, inst, index, index + 1 == range.end),
-                }
+        // Definitions come before uses, so an old entry is never read.
+        self.numbers.resize(self.numbers.len().max(cx.func.values.len()), Value(0));
+        refill(&mut self.places, cx.func.blocks.len(), NEVER);
+        (0..).zip(&shape.loops.order).for_each(|(place, &node)| self.places[node as usize] = place);
+        shape.loops.order.iter().for_each(|&node| self.add_block(cx, machine, shape, node));
+        self.file.set_widest(machine, self.widest);
+    }
+
+    fn add_block(&mut self, cx: &Context, machine: &dyn Machine, shape: &Shape, node: u32) {
+        let (name, first_inst) = (mir::Block::from_u32(node), self.insts.len());
+        let (mut phis, mut time, mut jumps) = (self.operands.len()..self.operands.len(), 0, false);
+        for index in shape.range(name) {
+            let (inst, start) = (cx.func.code.get(index), self.operands.len());
+            let fixed = self.add_operands(cx, machine, inst);
+            if inst.op == G::Phi {
+                phis.end = self.operands.len();
+                continue;
             }
-            let [successors, predecessors] = [graph.successors(node), graph.predecessors(node)].map(|nodes| {
-                let start = self.edges.len();
-                self.edges
-                    .extend(nodes.iter().map(|&node| self.places[node as usize]).filter(|place| place.is_valid()));
-                start..self.edges.len()
-            });
-            let (insts, params, args) =
-                (first_inst..self.insts.len(), first_value..first_arg, first_arg..self.values.len());
-            self.blocks.push(BlockInfo {
-                insts,
-                params,
-                args,
-                successors,
-                predecessors,
-                is_cold: func.blocks[block].cold,
-            });
-        }
-        self.usable = to_set(usable(machine, &func.frame));
-        self.call_clobbers = to_set(machine.call_clobbers(self.widest));
-        self.labels.clear();
-        if cx.recorder.is_on() {
-            let numbered = (0..).zip(&self.numbers).filter(|value| *value.1 != VReg::invalid());
-            self.labels
-                .extend(numbered.map(|(label, &number)| (number, Inst::new(0), Inst::new(self.insts.len()), label)));
-            self.labels.sort_unstable_by_key(|label| label.0.vreg());
-        }
-    }
-
-    pub fn class(&self, value: Reg) -> usize {
-        self.numbers[value.index()].class() as usize
-    }
-
-    #[inline]
-    fn number(&mut self, cx: &Context, machine: &dyn Machine, value: Reg) -> VReg {
-        if self.numbers[value.index()] == VReg::invalid() {
-            let ty = cx.func.ty(value);
-            let class = usize::from(machine.class(ty));
-            if ty.bits() > self.widest[class].bits() {
-                self.widest[class] = Ty::I8.vector(ty.bytes().next_power_of_two());
+            let (operands, flags) = (start..self.operands.len(), inst.flags);
+            if inst.op != G::Arguments && !flags.intersects(InstFlags::CALL | InstFlags::RETURN) {
+                self.contested |= fixed;
             }
-            self.numbers[value.index()] = VReg::new(self.value_count, CLASSES[class]);
-            self.value_count += 1;
+            self.insts.push(Inst { source: index as u32, operands, time, flags, fixed, upcoming: 0 });
+            time = FARTHEST.min(time + if flags.contains(InstFlags::CALL) { CALL } else { 1 });
+            jumps = inst.op == G::Br;
         }
-        self.numbers[value.index()]
+        let graph = &shape.flow.graph;
+        let [successors, predecessors] = [graph.successors(node), graph.predecessors(node)].map(|nodes| {
+            let (start, distinct) = (self.edges.len(), nodes.chunk_by(u32::eq).map(|run| self.places[run[0] as usize]));
+            self.edges.extend(distinct.filter(|&place| place != NEVER));
+            start..self.edges.len()
+        });
+        let span = |header: u32| self.places[header as usize]..self.places[header as usize] + shape.loops.size(header);
+        self.blocks.push(Block {
+            name,
+            insts: first_inst..self.insts.len(),
+            phis,
+            successors,
+            predecessors,
+            length: time,
+            frequency: shape.frequency(name),
+            is_cold: cx.func.blocks[name].cold,
+            has_calls: self.insts[first_inst..].iter().any(Inst::is_call),
+            own_loop: shape.loops.innermost(node).map_or(0..0, span),
+            outer_header: shape.loops.around(node).map(|header| self.places[header as usize]),
+            jumps,
+        });
     }
 
-    fn add(&mut self, cx: &Context, machine: &dyn Machine, inst: InstRef, index: usize, is_last: bool) {
-        use {OperandKind::*, OperandPos::*};
-        let start = self.operands.len();
-        for &operand in inst.operands.iter().filter(|_| inst.op != G::Br) {
-            let (kind, mut constraint) = match operand {
-                mir::Operand::Def(_, constraint) => (Def, constraint),
-                mir::Operand::Use(_, constraint) => (Use, constraint),
-                _ => (Use, Constraint::Any),
+    /// Returns the registers that they insist on.
+    fn add_operands(&mut self, cx: &Context, machine: &dyn Machine, inst: InstRef) -> Mask {
+        let mut all_fixed = 0;
+        for &operand in inst.operands {
+            let (role, constraint) = match operand {
+                mir::Operand::Def(_, Constraint::Distinct) => (Role::EarlyDef, Constraint::Any),
+                mir::Operand::Def(_, constraint) => (Role::Def, constraint),
+                mir::Operand::Use(_, constraint) => (use_role(cx, machine, &inst, constraint), constraint),
+                mir::Operand::Memory(_) => (use_role(cx, machine, &inst, Constraint::Any), Constraint::Any),
+                _ => continue,
             };
-            if constraint == Constraint::Any && kind == Use && inst.flags.contains(InstFlags::RETURNS_TWICE) {
-                // That keeps the callee out of the register that saves the spill slots.
-                constraint = Constraint::Distinct;
-            }
-            let position = if (kind == Def) != (constraint == Constraint::Distinct) { Late } else { Early };
-            let mut push = |value: Reg| {
-                if value.physical().is_some() {
+            let fixed = if let Constraint::Fixed(own) = constraint { Some(self.file.number(own)) } else { None };
+            let mut add = |name: Reg| {
+                if name.physical().is_some() {
                     return;
                 }
-                let place = match constraint {
-                    Constraint::Fixed(register) => OperandConstraint::FixedReg(to_allocator(register)),
-                    _ => OperandConstraint::Reg,
-                };
-                if constraint == Constraint::Tied && !machine.has_own_field(cx.func.features, inst.machine) {
-                    self.operands[start] =
-                        Operand::reg_reuse_def(self.operands[start].vreg(), self.operands.len() - start);
+                if matches!(role, Role::Def | Role::EarlyDef) {
+                    self.numbers[name.index()] = self.define(cx, machine, name, inst.op);
                 }
-                let number = self.number(cx, machine, value);
-                self.operands.push(Operand::new(number, place, kind, position));
+                all_fixed |= fixed.map_or(0, bit);
+                self.operands.push(Operand {
+                    value: self.numbers[name.index()],
+                    role,
+                    fixed,
+                    register: None,
+                    next: NEVER,
+                });
             };
             match operand {
-                mir::Operand::Def(value, _) => push(value),
-                _ => operand.for_each_use(push),
+                mir::Operand::Def(name, _) => add(name),
+                _ => operand.for_each_use(add),
             }
         }
-        let is_branch = is_last && inst.blocks().next().is_some();
-        let (operands, flags) = (start as u32..self.operands.len() as u32, inst.flags);
-        self.insts.push(InstInfo { source: index as u32, operands, flags, is_branch, is_exit: is_last && !is_branch });
+        all_fixed
     }
 
-    pub fn source(&self, inst: Inst) -> usize {
-        self.insts[inst.index()].source as usize
+    fn define(&mut self, cx: &Context, machine: &dyn Machine, name: Reg, op: G) -> Value {
+        let ty = cx.func.ty(name);
+        let class = machine.class(ty);
+        if ty.bits() > self.widest[usize::from(class)].bits() {
+            self.widest[usize::from(class)] = Ty::I8.vector(ty.bytes().next_power_of_two());
+        }
+        self.values.push(ValueData {
+            name,
+            class,
+            block: self.blocks.len() as u32,
+            inst: self.insts.len() as u32,
+            is_phi: op == G::Phi,
+            is_undefined: op == G::ImplicitDef,
+            is_resident: false,
+            hint: None,
+            home: None,
+            heir: None,
+            weight: 0.0,
+            crossing: 0.0,
+            crosses_warm_call: false,
+        })
     }
 
-    pub fn widest_bytes(&self) -> u64 {
-        self.widest.iter().map(|ty| ty.bytes().into()).max().unwrap_or(1)
+    pub fn successors(&self, block: usize) -> &[u32] {
+        &self.edges[self.blocks[block].successors.clone()]
+    }
+
+    pub fn predecessors(&self, block: usize) -> &[u32] {
+        &self.edges[self.blocks[block].predecessors.clone()]
+    }
+
+    /// What a block's jump gives to the phis of its target.
+    pub fn arguments(&self, block: usize) -> &[Operand] {
+        let Block { insts, jumps, .. } = &self.blocks[block];
+        if *jumps { &self.operands[self.insts[insts.end - 1].operands.clone()] } else { &[] }
+    }
+
+    pub fn choices(&self, value: Value) -> Mask {
+        self.file.choices[usize::from(self.values[value].class)]
+    }
+
+    /// The time that going along an edge counts for.
+    pub fn edge_time(&self, from: usize, to: usize) -> u32 {
+        let (source, target) = (&self.blocks[from], &self.blocks[to]);
+        let leaves_loop = !source.own_loop.is_empty() && !source.own_loop.contains(&(to as u32));
+        u32::from(leaves_loop) * LOOP_EXIT + u32::from(target.is_cold && !source.is_cold) * COLD
+    }
+
+    /// The registers whose contents do not survive an instruction.
+    pub fn overwritten(&self, inst: &Inst) -> Mask {
+        let results = self.operands[inst.operands.clone()].iter().take_while(|operand| operand.is_def());
+        let fixed = results.filter_map(|operand| operand.fixed).map(bit).fold(0, |all, own| all | own);
+        match inst.flags {
+            flags if flags.contains(InstFlags::CALL | InstFlags::CLOBBERS_ALL) => Mask::MAX,
+            flags if flags.contains(InstFlags::CALL) => fixed | !self.file.preserved,
+            _ => fixed,
+        }
     }
 }
 
-impl regalloc2::Function for Problem {
-    fn num_insts(&self) -> usize {
-        self.insts.len()
-    }
-
-    fn num_blocks(&self) -> usize {
-        self.blocks.len()
-    }
-
-    fn entry_block(&self) -> Block {
-        Block::new(0)
-    }
-
-    fn block_insns(&self, block: Block) -> InstRange {
-        let insts = &self.blocks[block.index()].insts;
-        InstRange::new(Inst::new(insts.start), Inst::new(insts.end))
-    }
-
-    fn block_succs(&self, block: Block) -> &[Block] {
-        &self.edges[self.blocks[block.index()].successors.clone()]
-    }
-
-    fn block_preds(&self, block: Block) -> &[Block] {
-        &self.edges[self.blocks[block.index()].predecessors.clone()]
-    }
-
-    fn block_params(&self, block: Block) -> &[VReg] {
-        &self.values[self.blocks[block.index()].params.clone()]
-    }
-
-    fn is_ret(&self, inst: Inst) -> bool {
-        self.insts[inst.index()].is_exit
-    }
-
-    fn is_branch(&self, inst: Inst) -> bool {
-        self.insts[inst.index()].is_branch
-    }
-
-    fn branch_blockparams(&self, block: Block, _: Inst, _: usize) -> &[VReg] {
-        &self.values[self.blocks[block.index()].args.clone()]
-    }
-
-    fn inst_operands(&self, inst: Inst) -> &[Operand] {
-        let range = &self.insts[inst.index()].operands;
-        &self.operands[range.start as usize..range.end as usize]
-    }
-
-    fn inst_clobbers(&self, inst: Inst) -> PRegSet {
-        let flags = self.insts[inst.index()].flags;
-        if !flags.contains(InstFlags::CALL) {
-            return PRegSet::empty();
-        }
-        let mut clobbers = if flags.contains(InstFlags::CLOBBERS_ALL) { self.usable } else { self.call_clobbers };
-        for operand in self.inst_operands(inst) {
-            if let (OperandKind::Def, OperandConstraint::FixedReg(register)) = (operand.kind(), operand.constraint()) {
-                clobbers.remove(register);
-            }
-        }
-        clobbers
-    }
-
-    fn num_vregs(&self) -> usize {
-        self.value_count
-    }
-
-    fn debug_value_labels(&self) -> &[(VReg, Inst, Inst, u32)] {
-        &self.labels
-    }
-
-    fn spillslot_size(&self, class: RegClass) -> usize {
-        self.widest[class as usize].bytes().div_ceil(self.word_bytes) as usize
-    }
-
-    fn is_block_cold(&self, block: Block) -> bool {
-        self.blocks[block.index()].is_cold
+fn use_role(cx: &Context, machine: &dyn Machine, inst: &mir::Inst, constraint: Constraint) -> Role {
+    match constraint {
+        _ if inst.op == G::Br => Role::Argument,
+        Constraint::Tied if !machine.has_own_field(cx.func.features, inst.machine) => Role::Tied,
+        Constraint::Distinct => Role::LateUse,
+        // That keeps the callee out of the register that saves the spill slots.
+        Constraint::Any if inst.flags.contains(InstFlags::RETURNS_TWICE) => Role::LateUse,
+        _ => Role::Use,
     }
 }

@@ -1,126 +1,40 @@
 //! Where each value lives over the allocated code, for the trace.
 
-use super::problem::{Problem, from_allocator};
-use crate::mir::{Context, Reg, RegSet};
+use super::check::Stay;
+use super::listing::Location;
+use super::problem::Problem;
+use super::registers::each;
+use crate::mir::Context;
 use crate::prelude::*;
-use crate::trace::{self, LiveRange, Register};
-use core::ops::Range;
-use regalloc2::{Allocation, Inst, InstPosition, Output, ProgPoint};
+use crate::trace::{Allocation, LiveRange, Register};
 
 const CLASS_NAMES: [&str; 3] = ["general", "float", "vector"];
 
-/// A move of the allocator's, and the lines that it became.
-struct Move {
-    from: Allocation,
-    to: Allocation,
-    lines: Range<u32>,
-}
-
-/// Follows the rewriter, to learn which lines each of the allocator's instructions and moves became.
-#[derive(Default)]
-pub struct Tracker {
-    /// For each place, the values that it holds in turn.
-    holders: HashMap<Allocation, Vec<(Range<ProgPoint>, Reg)>>,
-    /// For each instruction: its lines, and the moves just before it.
-    insts: Vec<(Range<u32>, Vec<Move>)>,
-    moves: Vec<Move>,
-    /// What those moves have put where.
-    moved: HashMap<Allocation, Option<Reg>>,
-    /// The first instruction of each block.
-    block_starts: HashSet<usize>,
-}
-
-impl Tracker {
-    pub fn new(output: &Output) -> Self {
-        let mut tracker = Self::default();
-        for &(label, from, to, place) in &output.debug_locations {
-            tracker.holders.entry(place).or_default().push((from..to, Reg::from_u32(label)));
-        }
-        tracker.holders.values_mut().for_each(|holders| holders.sort_by_key(|holder| holder.0.start));
-        tracker
-    }
-
-    pub fn start_block(&mut self) {
-        self.block_starts.insert(self.insts.len());
-    }
-
-    pub fn add_instruction(&mut self, lines: Range<u32>) {
-        self.insts.push((lines, core::mem::take(&mut self.moves)));
-        self.moved.clear();
-    }
-
-    pub fn add_move(&mut self, from: Allocation, to: Allocation, lines: Range<u32>) {
-        self.moved.insert(to, self.carried(from, to));
-        self.moves.push(Move { from, to, lines });
-    }
-
-    /// The value that the next move carries.
-    pub fn carried(&self, from: Allocation, to: Allocation) -> Option<Reg> {
-        let next = self.insts.len();
-        // The line above a block's first need not be in its predecessor.
-        if self.block_starts.contains(&next) {
-            return self.holder(to, ProgPoint::before(Inst::new(next)));
-        }
-        self.moved.get(&from).copied().unwrap_or_else(|| self.holder(from, ProgPoint::after(Inst::new(next - 1))))
-    }
-
-    fn holder(&self, place: Allocation, point: ProgPoint) -> Option<Reg> {
-        let holders = self.holders.get(&place)?;
-        let last = holders[..holders.partition_point(|holder| holder.0.start <= point)].last()?;
-        last.0.contains(&point).then_some(last.1)
-    }
-
-    /// Where the lines of an instruction write.
-    fn late(&self, inst: usize) -> u32 {
-        let lines = &self.insts[inst].0;
-        2 * lines.end - u32::from(!lines.is_empty())
-    }
-
-    fn start(&self, point: ProgPoint, place: Allocation) -> u32 {
-        let inst = point.inst().index();
-        let (lines, moves) = &self.insts[inst];
-        match moves.iter().rfind(|step| step.to == place) {
-            _ if point.pos() == InstPosition::After => self.late(inst),
-            Some(arrival) => 2 * arrival.lines.end - 1,
-            None if self.block_starts.contains(&inst) => {
-                2 * moves.first().map_or(lines.start, |first| first.lines.start)
-            }
-            None => 2 * lines.start,
-        }
-    }
-
-    fn end(&self, point: ProgPoint, place: Allocation) -> u32 {
-        let inst = point.inst().index();
-        if point.pos() == InstPosition::After {
-            return self.late(inst);
-        }
-        let moves = self.insts.get(inst).filter(|_| !self.block_starts.contains(&inst)).map_or(&[][..], |next| &next.1);
-        let departure = moves.iter().find(|step| step.from == place);
-        departure.map_or(2 * self.insts[inst - 1].0.end, |departure| 2 * departure.lines.start + 1)
-    }
-
-    pub fn finish(self, cx: &Context, problem: &Problem, output: &Output, usable: RegSet) -> trace::Allocation {
-        let mut locations = output.debug_locations.clone();
-        locations.sort_by_key(|location| (location.0, location.1));
-        locations.dedup_by(|next, last| {
-            let continues = (next.0, next.1, next.3) == (last.0, last.2, last.3);
-            last.2 = if continues { next.2 } else { last.2 };
-            continues
-        });
-        let range = |(label, from, to, place): (u32, ProgPoint, ProgPoint, Allocation)| LiveRange {
-            value: Reg::from_u32(label).to_string(),
-            class: CLASS_NAMES[problem.class(Reg::from_u32(label))].to_owned(),
-            register: place.as_reg().map(|register| cx.target.register_name(from_allocator(register)).to_owned()),
-            from: self.start(from, place),
-            to: self.end(to, place),
-        };
-        let registers = usable.iter().map(|register| Register {
-            name: cx.target.register_name(register).to_owned(),
-            class: CLASS_NAMES[usize::from(register.class())].to_owned(),
-        });
-        trace::Allocation {
-            registers: registers.collect(),
-            ranges: locations.into_iter().map(range).filter(|range| range.from < range.to).collect(),
-        }
-    }
+/// `lines` has the first line of each step, and then the number of lines.
+pub fn chart(cx: &Context, problem: &Problem, stays: &[Stay], lines: &[u32]) -> Allocation {
+    // A step may have become several lines, or none. It writes in its last.
+    let position = |at: usize| match at % 2 {
+        0 => 2 * lines[at / 2],
+        _ => 2 * lines[at / 2 + 1] - u32::from(lines[at / 2 + 1] > lines[at / 2]),
+    };
+    let register = |stay: &Stay| if let Location::Register(register) = stay.location { Some(register) } else { None };
+    let mut spans: Vec<_> =
+        stays.iter().map(|stay| (stay.value, register(stay), position(stay.from), position(stay.to))).collect();
+    spans.retain(|span| span.2 < span.3);
+    spans.sort_unstable();
+    spans.dedup_by(|next, last| {
+        let continues = (next.0, next.1) == (last.0, last.1) && next.2 <= last.3;
+        last.3 = if continues { next.3.max(last.3) } else { last.3 };
+        continues
+    });
+    spans.sort_by_key(|span| (problem.values[span.0].name, span.2));
+    let name = |register| cx.target.register_name(problem.file.physical(register)).to_owned();
+    let class = |class: u8| CLASS_NAMES[usize::from(class)].to_owned();
+    let ranges = spans.into_iter().map(|(value, register, from, to)| {
+        let data = &problem.values[value];
+        LiveRange { value: data.name.to_string(), class: class(data.class), register: register.map(name), from, to }
+    });
+    let registers = each(problem.file.all_choices())
+        .map(|own| Register { name: name(own), class: class(problem.file.physical(own).class()) });
+    Allocation { registers: registers.collect(), ranges: ranges.collect() }
 }

@@ -22,11 +22,11 @@ define i32 @masked(i32 %x) {
 ; expect:  .type scramble,%function
 ; expect: scramble:
 ; expect:  .cfi_startproc
-; expect:  mov x2, #57072
-; expect:  movk x2, #39612, lsl #16
-; expect:  movk x2, #22136, lsl #32
-; expect:  movk x2, #4660, lsl #48
-; expect:  eor x0, x0, x2
+; expect:  mov x1, #57072
+; expect:  movk x1, #39612, lsl #16
+; expect:  movk x1, #22136, lsl #32
+; expect:  movk x1, #4660, lsl #48
+; expect:  eor x0, x0, x1
 ; expect:  ret
 ; expect:  .cfi_endproc
 ; expect:  .size scramble, .-scramble
@@ -35,9 +35,9 @@ define i32 @masked(i32 %x) {
 ; expect:  .type mostly_ones,%function
 ; expect: mostly_ones:
 ; expect:  .cfi_startproc
-; expect:  mov x2, #-43400
-; expect:  movk x2, #4660, lsl #32
-; expect:  add x0, x0, x2
+; expect:  mov x1, #-43400
+; expect:  movk x1, #4660, lsl #32
+; expect:  add x0, x0, x1
 ; expect:  ret
 ; expect:  .cfi_endproc
 ; expect:  .size mostly_ones, .-mostly_ones

@@ -31,10 +31,10 @@ define i32 @ends(i32 %x) "probe-stack"="inline-asm" {
 ; expect:  str w0, [sp]
 ; expect:  add x16, sp, #397312
 ; expect:  str w0, [x16, #2684]
-; expect:  ldr w4, [sp]
+; expect:  ldr w1, [sp]
 ; expect:  add x16, sp, #397312
-; expect:  ldr w6, [x16, #2684]
-; expect:  add w0, w4, w6
+; expect:  ldr w2, [x16, #2684]
+; expect:  add w0, w1, w2
 ; expect:  add sp, sp, #397312
 ; expect:  add sp, sp, #2688
 ; expect:  .cfi_def_cfa 31, 0

@@ -15,8 +15,8 @@ define void @swap(ptr %p) {
 ; expect:  .type swap,%function
 ; expect: swap:
 ; expect:  .cfi_startproc
-; expect:  ldp x2, x4, [x0]
-; expect:  stp x4, x2, [x0]
+; expect:  ldp x1, x2, [x0]
+; expect:  stp x2, x1, [x0]
 ; expect:  ret
 ; expect:  .cfi_endproc
 ; expect:  .size swap, .-swap

@@ -85,15 +85,13 @@ plain:
 ; expect:  .type bit_five,%function
 ; expect: bit_five:
 ; expect:  .cfi_startproc
-; expect:  mov x4, x1
 ; expect:  tbnz w0, #5, .LBB4_2
-; expect:  mov x0, x4
+; expect:  mov w0, w1
 ; expect:  .cfi_remember_state
 ; expect:  ret
 ; expect:  .cfi_restore_state
 ; expect: .LBB4_2:
-; expect:  mov x0, x4
-; expect:  mul w0, w0, w0
+; expect:  mul w0, w1, w1
 ; expect:  ret
 ; expect:  .cfi_endproc
 ; expect:  .size bit_five, .-bit_five

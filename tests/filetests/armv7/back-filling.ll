@@ -39,24 +39,24 @@ define double @mix(float %a, double %b, float %c, i32 %n, i64 %wide) nounwind {
 ; expect: mix:
 ; expect:  .fnstart
 ; expect:  push {r4, r5, lr}
-; expect:  vpush {d8, d9, d10, d11, d12}
+; expect:  vpush {d8}
 ; expect:  sub sp, sp, #4
-; expect:  vmov.f32 s12, s1
-; expect:  vadd.f32 s0, s0, s12
-; expect:  vcvt.f64.f32 d0, s0
-; expect:  vadd.f64 d12, d0, d1
-; expect:  adds r0, r2, r0
 ; expect:  mov r4, r2
-; expect:  adc r1, r3, #0
 ; expect:  mov r5, r3
+; expect:  vmov.f32 s4, s1
+; expect:  vadd.f32 s0, s0, s4
+; expect:  vcvt.f64.f32 d0, s0
+; expect:  vadd.f64 d8, d0, d1
+; expect:  adds r0, r2, r0
+; expect:  adc r1, r3, #0
 ; expect:  bl __aeabi_uldivmod
 ; expect:  orr r0, r2, r4
 ; expect:  orr r1, r3, r5
 ; expect:  bl __aeabi_l2d
-; expect:  vmov d0, r0, r1
-; expect:  vadd.f64 d0, d12, d0
+; expect:  vmov d1, r0, r1
+; expect:  vadd.f64 d0, d8, d1
 ; expect:  add sp, sp, #4
-; expect:  vpop {d8, d9, d10, d11, d12}
+; expect:  vpop {d8}
 ; expect:  pop {r4, r5, pc}
 ; expect:  .size mix, .-mix
 ; expect:  .cantunwind

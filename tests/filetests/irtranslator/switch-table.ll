@@ -1,4 +1,4 @@
-; fires: switch.cluster switch.table switch.table.emit switch.width layout.thread
+; fires: switch.cluster switch.table switch.table.emit switch.width
 ; run: @pick(-2) == 1
 ; run: @pick(0) == 3
 ; run: @pick(3) == 5

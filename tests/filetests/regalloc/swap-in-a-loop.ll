@@ -18,17 +18,17 @@ end:
 }
 ; expect: ; @swap after regalloc
 ; expect: bb.0:
-; expect:   $rax = mov.i64 $rdi
 ; expect:   G_BR bb.1
 ; expect: bb.1:
 ; expect:   $rdx = lea.i32 [$rdx - 1]
 ; expect:   test.i32 $rdx, $rdx
 ; expect:   j e, bb.2, bb.3
 ; expect: bb.3:
-; expect:   $rcx = mov.i64 $rax
-; expect:   $rax = mov.i64 $rsi
-; expect:   $rsi = mov.i64 $rcx
+; expect:   $rax = mov.i32 $rsi
+; expect:   $rsi = mov.i32 $rdi
+; expect:   $rdi = mov.i32 $rax
 ; expect:   G_BR bb.1
 ; expect: bb.2:
-; expect:   $rax = sub.i32 $rax, $rsi
+; expect:   $rdi = sub.i32 $rdi, $rsi
+; expect:   $rax = mov.i32 $rdi
 ; expect:   ret $rax

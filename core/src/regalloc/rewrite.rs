@@ -1,0 +1,181 @@
+//! Writes the listing out as machine code, with physical registers and a spill area.
+
+use super::listing::{Location, Step, Stretch};
+use super::problem::Value;
+use super::*;
+
+struct Rewriter<'a> {
+    cx: &'a mut Context,
+    machine: &'static dyn Machine,
+    problem: &'a Problem,
+    input: &'a Sequence,
+    spills: Slot,
+    spill_bytes: u64,
+    /// Where each slot is in the spill area.
+    offsets: Vec<i32>,
+    /// The blocks that stand on the edges out of the current one, by target.
+    detours: HashMap<Block, Block>,
+}
+
+/// While tracing, returns the first line of each step, and then the number of lines.
+pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocator) -> Vec<u32> {
+    let Allocator { problem, listing, slots, .. } = allocator;
+    let size = |slot: usize| u64::from(problem.widest[usize::from(slots.classes[slot])].bytes());
+    // The widest first, so that all are aligned.
+    let (mut order, mut offsets) = ((0..slots.classes.len()).collect::<Vec<_>>(), vec![0; slots.classes.len()]);
+    order.sort_by_key(|&slot| core::cmp::Reverse(size(slot)));
+    let spill_bytes = order.iter().fold(0, |offset, &slot| {
+        offsets[slot] = offset as i32;
+        offset + size(slot)
+    });
+    let align = order.first().map_or(Align::ONE, |&slot| Align::of(size(slot)).min(cx.target.info().stack_align));
+    let (spills, input) = (cx.func.frame.add(SlotKind::Spill, spill_bytes, align), cx.func.take_code());
+    cx.func.widest = problem.widest;
+
+    let mut rewriter =
+        Rewriter { cx, machine, problem, input: &input, spills, spill_bytes, offsets, detours: HashMap::default() };
+    let mut lines = Vec::new();
+    for stretches in listing.stretches.chunk_by(|a, b| a.block == b.block) {
+        rewriter.make_detours(stretches);
+        for stretch in stretches {
+            let target = stretch.edge_to.map(|to| problem.blocks[to].name);
+            rewriter
+                .cx
+                .func
+                .code
+                .start_block(target.map_or(problem.blocks[stretch.block].name, |target| rewriter.detours[&target]));
+            for &step in &listing.steps[stretch.steps.clone()] {
+                lines.extend(rewriter.cx.recorder.is_on().then_some(rewriter.cx.func.code.insts.len() as u32));
+                match step {
+                    Step::Inst(index) => rewriter.instruction(index),
+                    Step::Move(value, from, to) => rewriter.transfer(value, from, to),
+                }
+            }
+            target.inspect(|&target| rewriter.cx.push(Inst::new(G::Br, Ty::NONE), &[Operand::Block(target)]));
+        }
+    }
+    lines.extend(cx.recorder.is_on().then_some(cx.func.code.insts.len() as u32));
+    cx.func.recycle(input);
+    lines
+}
+
+impl Rewriter<'_> {
+    fn make_detours(&mut self, stretches: &[Stretch]) {
+        if !self.detours.is_empty() {
+            self.detours = HashMap::default();
+        }
+        let source = &self.problem.blocks[stretches[0].block];
+        for target in stretches.iter().filter_map(|stretch| stretch.edge_to).map(|to| &self.problem.blocks[to]) {
+            self.detours
+                .insert(target.name, self.cx.func.blocks.push(BlockData::new(source.is_cold || target.is_cold)));
+        }
+    }
+
+    fn instruction(&mut self, index: usize) {
+        let (problem, inst) = (self.problem, self.input.get(self.problem.insts[index].source as usize));
+        self.cx.origin = inst.origin;
+        if matches!(inst.op, G::Arguments | G::ImplicitDef | G::Barrier) {
+            return;
+        }
+        let mut operands: SmallVec<[Operand; 8]> =
+            SmallVec::from_slice(if inst.op == G::Br { &inst.operands[..1] } else { inst.operands });
+        let mut registers =
+            problem.operands[problem.insts[index].operands.clone()].iter().filter_map(|operand| operand.register);
+        let mut assign = |value: Reg| match value.physical() {
+            Some(_) => value,
+            None => registers.next().map_or(value, |register| problem.file.physical(register).reg()),
+        };
+        for operand in &mut operands {
+            match operand {
+                Operand::Def(value, _) => *value = assign(*value),
+                Operand::Block(target) => *target = self.detours.get(target).copied().unwrap_or(*target),
+                _ => operand.map_uses(&mut assign),
+            }
+        }
+        let choices = || {
+            inst.results()
+                .zip(&operands)
+                .filter_map(|(value, operand)| Some(format!("{value} gets {}", self.cx.show(operand.reg()?))))
+        };
+        if inst.defs > 0 {
+            explain!(self.cx, ASSIGN, "{}.", list(choices()));
+        }
+        if !inst.flags.contains(InstFlags::RETURNS_TWICE) || self.spill_bytes == 0 {
+            return self.cx.push(inst.inst, &operands);
+        }
+        // `longjmp` restores the saved registers, but by then the spill slots may hold other values.
+        explain!(
+            self.cx,
+            SETJMP,
+            "This call can return twice, so the {} bytes of spill slots are kept safe across it.",
+            self.spill_bytes
+        );
+        let keep = self.cx.func.frame.add(SlotKind::Temporary, self.spill_bytes, Align::of(8));
+        self.copy_slot(keep, self.spills);
+        self.cx.push(inst.inst, &operands);
+        self.copy_slot(self.spills, keep);
+    }
+
+    fn copy_slot(&mut self, to: Slot, from: Slot) {
+        let (word, scratch) = (self.cx.target.info().word, self.machine.registers().call_scratch);
+        for offset in (0..self.spill_bytes as i32).step_by(word.bytes() as usize) {
+            self.machine.reload(self.cx, word, scratch, Address::new(Base::Slot(from), offset));
+            self.machine.spill(self.cx, word, Address::new(Base::Slot(to), offset), scratch);
+        }
+    }
+
+    fn transfer(&mut self, value: Option<Value>, from: Location, to: Location) {
+        let (cx, machine, problem) = (&mut *self.cx, self.machine, self.problem);
+        let (data, physical) = (value.map(|value| &problem.values[value]), |register| problem.file.physical(register));
+        let name = || data.map_or("A borrowed register's value".to_owned(), |data| data.name.to_string());
+        let widest = |register: PReg| problem.widest[usize::from(register.class())];
+        let slot = |slot: u32| Address::new(Base::Slot(self.spills), self.offsets[slot as usize]);
+        match (from, to) {
+            (Location::Register(from), Location::Register(to)) => {
+                let (from, to) = (physical(from), physical(to));
+                cx.origin = cx.recorder.cause("copy", cx.origin);
+                let is_home = data.and_then(|data| data.home).map(physical) == Some(to);
+                let reason = if is_home { "which calls preserve" } else { "where it is needed" };
+                explain!(cx, COPY, "{} goes from {} to {}, {reason}.", name(), cx.show(from.reg()), cx.show(to.reg()));
+                let is_narrow = data.is_some_and(|data| cx.func.ty(data.name) == Ty::I32);
+                machine.copy(cx, if is_narrow { Ty::I32 } else { widest(to) }, to, from);
+            }
+            (Location::Register(from), Location::Slot(to)) => {
+                let (from, to) = (physical(from), slot(to));
+                cx.origin = cx.recorder.cause("spill", cx.origin);
+                let reason = match data {
+                    Some(data) if data.is_resident => {
+                        "the function is too large to keep it in a register between blocks"
+                    }
+                    Some(data) if data.crossing > 0.0 && data.home.is_none() => {
+                        "it outlives a call, and no register that calls preserve is free for it"
+                    }
+                    _ => "values that are read sooner need the registers",
+                };
+                explain!(
+                    cx,
+                    SPILL,
+                    "{} goes from {} to offset {} of the spill area: {reason}.",
+                    name(),
+                    cx.show(from.reg()),
+                    to.offset
+                );
+                machine.spill(cx, widest(from), to, from);
+            }
+            (Location::Slot(from), Location::Register(to)) => {
+                let (from, to) = (slot(from), physical(to));
+                cx.origin = cx.recorder.cause("reload", cx.origin);
+                explain!(
+                    cx,
+                    RELOAD,
+                    "{} comes back from offset {} of the spill area to {}.",
+                    name(),
+                    from.offset,
+                    cx.show(to.reg())
+                );
+                machine.reload(cx, widest(to), to, from);
+            }
+            _ => cx.fail(Diagnostic::internal("the allocator asked for a move from memory to memory")),
+        }
+    }
+}

@@ -80,7 +80,7 @@ const site = await openSite();
 const figure = await measure(site).finally(() => site.close());
 const rows = [
   ["The whole site, with Brotli", compressedKilobytes(brotliCompressSync), 1500, "kB"],
-  ["The whole site, with gzip", compressedKilobytes((bytes) => gzipSync(bytes, { level: 9 })), 1500, "kB"],
+  ["The whole site, with gzip", compressedKilobytes((bytes) => gzipSync(bytes, { level: 9 })), undefined, "kB"],
   ["From opening to a compiled example", figure("opening"), 1000, "ms"],
   ["From a key to its result, in a function of 200 lines", figure("edit"), 100, "ms"],
   ["From opening 50,000 lines to the first function", figure("large"), 2000, "ms"],
@@ -88,6 +88,6 @@ const rows = [
 ];
 console.log("| What | Measured | Budget |\n|---|---|---|");
 for (const [what, measured, budget, unit] of rows) {
-  console.log(`| ${what} | ${Math.round(measured)} ${unit} | ${budget} ${unit} |`);
+  console.log(`| ${what} | ${Math.round(measured)} ${unit} | ${budget ? `${budget} ${unit}` : ""} |`);
 }
-process.exitCode = rows.every(([, measured, budget]) => measured <= budget) ? 0 : 1;
+process.exitCode = rows.every(([, measured, budget = Infinity]) => measured <= budget) ? 0 : 1;

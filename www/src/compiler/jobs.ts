@@ -42,7 +42,8 @@ async function run(source: string, options: RunOptions) {
     if (last?.stream === stream) last.text += text;
     else batch.push({ stream, text });
   };
-  const [timer, start] = [setInterval(flush, BATCH_MS), performance.now()];
+  const timer = setInterval(flush, BATCH_MS);
+  const start = performance.now();
   try {
     const streams = { onStdout: writeTo("stdout"), onStderr: writeTo("stderr") };
     const { exitCode, result } = await lowerdeck.run(source, { ...options, ...streams });

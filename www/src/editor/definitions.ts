@@ -29,7 +29,8 @@ export function functionAround(doc: Text, line: number): string | undefined {
 /** The column at which a line defines a name, or -1. */
 function definitionIn(text: string, name: string, takesParameters: boolean): number {
   if (!text.includes(name.slice(1))) return -1;
-  const [rest, own] = [text.trimStart(), tokensOf(text).find((token) => token.text === name)?.start ?? -1];
+  const rest = text.trimStart();
+  const own = tokensOf(text).find((token) => token.text === name)?.start ?? -1;
   if (name.startsWith("%") && rest.startsWith(`${name.slice(1)}:`)) return text.length - rest.length;
   const isAssigned = rest.startsWith(name) && /^\s*=/.test(rest.slice(name.length));
   const isFunction = /^(define|declare)\b/.test(rest) && firstGlobal(text) === name;
@@ -46,7 +47,8 @@ function find(doc: Text, name: string, first: number, isLocal: boolean): number 
 }
 
 function jump(view: EditorView, position: number): boolean {
-  const [{ doc }, line] = [view.state, view.state.doc.lineAt(position)];
+  const { doc } = view.state;
+  const line = view.state.doc.lineAt(position);
   const names = tokensOf(line.text).filter(({ kind }) => kind === "value" || kind === "global");
   const name = names.find(
     ({ start, text }) => start <= position - line.from && position - line.from <= start + text.length,

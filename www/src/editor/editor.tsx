@@ -25,7 +25,8 @@ const given = Annotation.define<true>();
 const KEYS = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap];
 
 export function Editor({ label, text, verdict, onEdit, extension = [] }: Props) {
-  const [parent, view] = [useRef<HTMLDivElement>(null), useRef<EditorView | undefined>(undefined)];
+  const parent = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView | undefined>(undefined);
   const live = useRef({ text, onEdit });
   live.current.onEdit = onEdit;
 

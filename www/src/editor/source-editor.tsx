@@ -77,7 +77,8 @@ function lineAt(view: EditorView, { clientY }: MouseEvent): number {
 const pointer = [
   EditorView.domEventHandlers({
     mousemove(event, view) {
-      const [line, last] = [lineAt(view, event), hover.value];
+      const line = lineAt(view, event);
+      const last = hover.value;
       if (last?.kind !== "source" || last.line !== line) hover.value = { kind: "source", line };
     },
     mouseleave: () => void (hover.value = null),

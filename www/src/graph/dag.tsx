@@ -23,7 +23,9 @@ interface DagNode {
   order?: number;
 }
 
-const [LABEL_HEIGHT, PORT_HEIGHT, MAX_CHARS] = [26, 17, 28];
+const LABEL_HEIGHT = 26;
+const PORT_HEIGHT = 17;
+const MAX_CHARS = 28;
 
 function graphOf(all: DagNode[], centre: DagNode | undefined) {
   const pairs = all.flatMap(({ id, inputs }) => inputs.map(({ node }): [number, number] => [node, id]));
@@ -52,11 +54,13 @@ function graphOf(all: DagNode[], centre: DagNode | undefined) {
 }
 
 export function Dag({ stage }: { stage: Stage & { dag?: DagNode[] } }) {
-  const [blocks, line] = [groupBy(stage.dag ?? [], (node) => node.block), lineInFocus(stage)];
+  const blocks = groupBy(stage.dag ?? [], (node) => node.block);
+  const line = lineInFocus(stage);
   const selection = chosen.selection.value;
   const busiest = [...blocks].sort((a, b) => b[1].length - a[1].length)[0]?.[0] ?? "";
-  const block = [line?.block].find((name) => name !== undefined && blocks.has(name)) ?? busiest;
-  const centre = selection?.kind === "block" ? undefined : blocks.get(block)?.find((node) => node.line === line?.id);
+  const block = line && blocks.has(line.block) ? line.block : busiest;
+  const centre =
+    selection?.kind === "block" ? undefined : blocks.get(block)?.findLast((node) => node.line === line?.id);
   const { graph, layout } = useLayout(graphOf(blocks.get(block) ?? [], centre));
   if (typeof layout !== "object") return <Waiting hasFailed={layout === "failed"} />;
   const tools = (
@@ -77,7 +81,8 @@ export function Dag({ stage }: { stage: Stage & { dag?: DagNode[] } }) {
       {(visible) => (
         <>
           {graph.edges.map((edge, index) => {
-            const [from, to] = [layout.nodes[edge.from], layout.nodes[edge.to]];
+            const from = layout.nodes[edge.from];
+            const to = layout.nodes[edge.to];
             if (!from || !to) return null;
             const start = port(from, "bottom", edge.port, graph.nodes[edge.from]?.results.length || 1);
             const tip = port(to, "top", edge.slot, graph.nodes[edge.to]?.inputs.length ?? 1);
@@ -91,7 +96,8 @@ export function Dag({ stage }: { stage: Stage & { dag?: DagNode[] } }) {
             );
           })}
           {graph.nodes.map((node, index) => {
-            const [box, line] = [layout.nodes[index], provenance.value.line(node.line)];
+            const box = layout.nodes[index];
+            const line = provenance.value.line(node.line);
             return box && line && overlaps(box, visible) && <NodeView node={node} line={line} box={box} />;
           })}
         </>
@@ -101,7 +107,8 @@ export function Dag({ stage }: { stage: Stage & { dag?: DagNode[] } }) {
 }
 
 function NodeView({ node: { label, results, order }, line, box }: { node: DagNode; line: Line; box: Box }) {
-  const [{ width, height }, text] = [box, clip(label, MAX_CHARS)];
+  const { width, height } = box;
+  const text = clip(label, MAX_CHARS);
   return (
     <g
       class="node row"

@@ -18,7 +18,8 @@ export interface Row {
 /** Two inputs number their lines differently, so an input line is known by its text and how often that came before. */
 function rowsOf({ input, stage }: Side): Map<string, { title: string; lines: Line[] }> {
   const made = groupBy(stage.lines, originOf);
-  const [rows, seen] = [new Map<string, { title: string; lines: Line[] }>(), new Map<string, number>()];
+  const rows = new Map<string, { title: string; lines: Line[] }>();
+  const seen = new Map<string, number>();
   const add = (title: string, origin: number | string) => {
     seen.set(title, (seen.get(title) ?? 0) + 1);
     rows.set(`${seen.get(title)} ${title}`, { title, lines: made.get(origin) ?? [] });
@@ -31,7 +32,8 @@ function rowsOf({ input, stage }: Side): Map<string, { title: string; lines: Lin
 }
 
 export function align(first: Side, second: Side): Row[] {
-  const [a, b] = [rowsOf(first), rowsOf(second)];
+  const a = rowsOf(first);
+  const b = rowsOf(second);
   // What only the second has goes after the last row that both have.
   let shared = "";
   const followers = groupBy(b.keys(), (key) => (shared = a.has(key) ? key : shared));

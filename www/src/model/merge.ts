@@ -1,6 +1,7 @@
 // Interleaves a stage's lines with those that it removed. The diff shows all of them, and stepping shows some.
 
 import type { Line, Stage } from "lowerdeck";
+import { placesOf } from "./stages";
 
 export interface Entry {
   line: Line;
@@ -14,7 +15,7 @@ export interface Entry {
 export const plain = (stage: Stage): Entry[] => stage.lines.map((line) => ({ line, block: line.block }));
 
 export function merge(previous: Stage | undefined, stage: Stage): Entry[] {
-  const places = new Map(stage.lines.map((line, place) => [line.id, place]));
+  const places = placesOf(stage);
   const stepOf = new Map<number, number>();
   stage.steps.forEach(({ added, removed }, step) => [...added, ...removed].forEach(({ id }) => stepOf.set(id, step)));
   const heirs = new Map<number, number>();
@@ -26,7 +27,9 @@ export function merge(previous: Stage | undefined, stage: Stage): Entry[] {
   // Where its block survives, it stays in that.
   let place = 0;
   const removed = (previous?.lines ?? []).flatMap((line, index, lines) => {
-    const [kept, heir, start] = [places.get(line.id), heirs.get(line.id), starts.get(line.block)];
+    const kept = places.get(line.id);
+    const heir = heirs.get(line.id);
+    const start = starts.get(line.block);
     if (start !== undefined && line.block !== lines[index - 1]?.block) place = start;
     if (kept !== undefined) place = kept + 1;
     else if (heir !== undefined && (start === undefined || stage.lines[heir]?.block === line.block)) place = heir;

@@ -24,7 +24,6 @@ export class Provenance {
   readonly #births: Stage[] = [];
   readonly #children: number[][] = [];
 
-  readonly #places = new Map<Stage, Map<number, number>>();
   readonly #inputBlocks: Map<number | string, string>;
 
   constructor(private readonly stages: Stage[]) {
@@ -47,21 +46,14 @@ export class Provenance {
     return line.parents.flatMap((id) => this.#lines[id] ?? []);
   }
 
-  /** The lines that have these ids, as a stage orders them. */
-  inOrder(ids: Iterable<number>, stage: Stage): Line[] {
-    const places = this.#places.get(stage) ?? new Map(stage.lines.map(({ id }, place) => [id, place]));
-    this.#places.set(stage, places);
-    const found = Array.from(ids).flatMap((id) => places.get(id) ?? []);
-    return found.sort((a, b) => a - b).flatMap((place) => stage.lines[place] ?? []);
-  }
-
   /** The block of the input that these lines mostly came from: that of the last with a source. */
   inputBlockOf(lines: Line[]): string | undefined {
     return this.#inputBlocks.get(lines.findLast(({ cause }) => !cause)?.sourceLines[0] ?? 0);
   }
 
   anchorOf(line: Line): Anchor {
-    const [stage, origin] = [this.#births[line.id], originOf(line)];
+    const stage = this.#births[line.id];
+    const origin = originOf(line);
     const nth = stage?.lines.filter((other) => originOf(other) === origin).findIndex(({ id }) => id === line.id);
     return { kind: "line", stage: stage?.id ?? "", origin, nth: nth ?? 0 };
   }

@@ -2,7 +2,7 @@
 
 import type { Line, Stage, Step } from "lowerdeck";
 import { groupBy } from "./collections";
-import type { Provenance } from "./provenance";
+import { inOrder } from "./stages";
 
 export interface Rewrite {
   steps: Step[];
@@ -11,17 +11,15 @@ export interface Rewrite {
   after: Line[];
 }
 
-export function rewriteOf(steps: Step[], previous: Stage | undefined, provenance: Provenance): Rewrite {
+export function rewriteOf(steps: Step[], previous: Stage | undefined): Rewrite {
   const after = steps.flatMap((step) => step.added).sort((a, b) => a.id - b.id);
   const ids = steps.flatMap(({ at, removed }) => [at, ...removed.map(({ id }) => id)]);
-  const before = previous
-    ? provenance.inOrder(new Set([...ids, ...after.flatMap(({ parents }) => parents)]), previous)
-    : [];
+  const before = previous ? inOrder(new Set([...ids, ...after.flatMap(({ parents }) => parents)]), previous) : [];
   return { steps, before, after };
 }
 
-export function rewritesOf(stage: Stage, previous: Stage | undefined, provenance: Provenance): Rewrite[] {
-  return Array.from(groupBy(stage.steps, ({ at }) => at).values(), (steps) => rewriteOf(steps, previous, provenance));
+export function rewritesOf(stage: Stage, previous: Stage | undefined): Rewrite[] {
+  return Array.from(groupBy(stage.steps, ({ at }) => at).values(), (steps) => rewriteOf(steps, previous));
 }
 
 /** Leaves out those that repeat an earlier sentence. */

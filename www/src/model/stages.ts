@@ -1,6 +1,7 @@
 // Questions about stages that several parts of the page ask.
 
-import type { Stage, Step } from "lowerdeck";
+import type { Line, Stage, Step } from "lowerdeck";
+import { cached, groupBy } from "./collections";
 
 /** Stages that do like work on different paths, so that changing the options keeps the place. */
 const COUNTERPARTS = [
@@ -18,7 +19,23 @@ export function nearestStage(stages: Stage[], id: string): Stage | undefined {
 /** Whether the step only says why a fold did not apply. */
 export const isRefusal = (step: Step) => step.rule === "combine.declined";
 
-export const changesOf = (stage: Stage) => stage.steps.filter((step) => !isRefusal(step));
+export const changesOf = cached((stage: Stage) => stage.steps.filter((step) => !isRefusal(step)));
+
+/** The index of each line, by its id. */
+export const placesOf = cached(({ lines }: Stage) => new Map(lines.map(({ id }, place) => [id, place])));
+
+export const linesByBlock = cached(({ lines }: Stage) => groupBy(lines, ({ block }) => block));
+
+/** The id of the line that defines each value. */
+export const definitionsOf = cached(
+  ({ lines }: Stage) => new Map(lines.flatMap(({ id, defs = [] }) => defs.map(({ name }) => [name, id] as const))),
+);
+
+/** The lines that have these ids, as a stage orders them. */
+export function inOrder(ids: Iterable<number>, stage: Stage): Line[] {
+  const places = Array.from(ids).flatMap((id) => placesOf(stage).get(id) ?? []);
+  return places.sort((a, b) => a - b).flatMap((place) => stage.lines[place] ?? []);
+}
 
 export function textOf({ lines }: Stage): string {
   const rows = lines.map(({ block, text, depth = 0 }, index) => {

@@ -106,7 +106,8 @@ function Flags({ config: { features, flags }, onChange }: Props) {
 }
 
 function RuleSwitches({ config, onChange }: Props) {
-  const [[isOpen, setOpen], [filter, setFilter]] = [useState(false), useState("")];
+  const [isOpen, setOpen] = useState(false);
+  const [filter, setFilter] = useState("");
   const listed = [...rules.value.values()].filter(({ id, optional }) => isOpen && optional && id.includes(filter));
   return (
     <details class="rule-switches" onToggle={(event) => setOpen(event.currentTarget.open)}>

@@ -4,7 +4,7 @@ import type { Stage, Step } from "lowerdeck";
 import { counted } from "../model/collections";
 import { distinctSteps, rewriteOf } from "../model/rewrites";
 import { configure, withRule } from "../state/editing";
-import { provenance, rules, stage, stageBefore } from "../state/results";
+import { rules, stage, stageBefore } from "../state/results";
 import { isAboutSelection, isPlaying, progress, route, seek, step } from "../state/stepping";
 import { chosen, update } from "../state/store";
 import { Prose } from "../ui/code";
@@ -34,7 +34,8 @@ function play(): void {
 }
 
 function Controls() {
-  const [taken, total] = [progress.value, route.value.length];
+  const taken = progress.value;
+  const total = route.value.length;
   return (
     <div class="pane-head stepper">
       <h2>Steps</h2>
@@ -90,13 +91,14 @@ function Overview({ stage }: { stage: Stage }) {
 }
 
 function StepView({ stage, step }: { stage: Stage; step: Step }) {
-  const [rule, spill] = [rules.value.get(step.rule), step.added.find(({ cause }) => cause === "spill")];
+  const rule = rules.value.get(step.rule);
+  const spill = step.added.find(({ cause }) => cause === "spill");
   return (
     <>
       <p class="lead">
         <code class="rule">{step.rule}</code> <Prose text={step.explanation} />
       </p>
-      <BeforeAndAfter stage={stage} rewrite={rewriteOf([step], stageBefore(stage), provenance.value)} />
+      <BeforeAndAfter stage={stage} rewrite={rewriteOf([step], stageBefore(stage))} />
       {spill && <Holders stage={stage} line={spill} />}
       <p class="aside">
         {rule && rule.summary !== step.explanation && <Prose text={`The rule: ${rule.summary} `} />}

@@ -17,7 +17,8 @@ function onDrop(event: DragEvent): void {
 }
 
 export function SourcePane() {
-  const [picker, compare] = [useRef<HTMLInputElement>(null), chosen.compare.value];
+  const picker = useRef<HTMLInputElement>(null);
+  const compare = chosen.compare.value;
   return (
     <section
       class="pane source"

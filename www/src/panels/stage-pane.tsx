@@ -15,7 +15,8 @@ import { StageTools } from "./stage-tools";
 /** Up and down walk the lines in any view, and Enter pins. */
 function walk(event: KeyboardEvent, { lines }: Stage): void {
   if (!(event.target as Element).matches(".scroller")) return;
-  const [by, selection] = [({ ArrowDown: 1, ArrowUp: -1 } as const)[event.key], chosen.selection.value];
+  const by = ({ ArrowDown: 1, ArrowUp: -1 } as const)[event.key];
+  const selection = chosen.selection.value;
   if (by) selectNext(lines, by);
   else if (event.key === "Enter" && selection) togglePin(selection);
   else return;
@@ -37,7 +38,8 @@ function reasonForNothing(): string {
 }
 
 function StageView({ stage }: { stage: Stage }) {
-  const [views, compare] = [viewsOf(stage), chosen.compare.value];
+  const views = viewsOf(stage);
+  const compare = chosen.compare.value;
   const view = views.has(chosen.view.value) ? chosen.view.value : "text";
   const View = views.get(view)?.[1] ?? Listing;
   const pinned = compare ? undefined : stages.value.find(({ id }) => id === chosen.pinnedStage.value);

@@ -27,7 +27,8 @@ export function StageStrip() {
   return (
     <div class="stage-strip" role="tablist" aria-label="Stages" ref={strip} onKeyDown={onKeyDown}>
       {stages.value.map((each, index) => {
-        const [count, isSelected] = [changesOf(each).length, each === stage.value];
+        const count = changesOf(each).length;
+        const isSelected = each === stage.value;
         const label =
           index === 0 ? each.title : `${each.title}, ${count > 0 ? counted(count, "change") : "no changes"}`;
         return (

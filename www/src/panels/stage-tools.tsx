@@ -4,6 +4,7 @@ import type { CompileOptions, Message, Stage } from "lowerdeck";
 import { useState } from "preact/hooks";
 import { Lane } from "../compiler/lane";
 import { optionsOf } from "../compiler/options";
+import { cached } from "../model/collections";
 import { textOf } from "../model/stages";
 import { matches, selectNext } from "../state/searching";
 import type { ViewId } from "../state/state";
@@ -21,12 +22,11 @@ const FILES: { title: string; name: string; options: CompileOptions }[] = [
   { title: "WebAssembly module", name: "module.wasm", options: { emit: "wasm", target: "wasm32" } },
 ];
 
+const hasAttributes = cached(({ lines }: Stage) => lines.some(({ text }) => foldAttributes(text).length > 1));
+
 export function StageTools({ stage, view }: { stage: Stage; view: ViewId }) {
   const choices = Array.from(viewsOf(stage), ([id, [title]]) => [id, title] as const);
-  const [isPinned, hasAttributes] = [
-    chosen.pinnedStage.value === stage.id,
-    stage.lines.some(({ text }) => foldAttributes(text).length > 1),
-  ];
+  const isPinned = chosen.pinnedStage.value === stage.id;
   return (
     <div class="stage-tools">
       <Segments
@@ -35,7 +35,7 @@ export function StageTools({ stage, view }: { stage: Stage; view: ViewId }) {
         choices={choices}
         onChange={(view) => update({ view, compare: null })}
       />
-      {hasAttributes && (
+      {hasAttributes(stage) && (
         <Check isOn={chosen.showsAttributes.value} onChange={(showsAttributes) => update({ showsAttributes })}>
           Attributes
         </Check>

@@ -54,7 +54,9 @@ function show(result: Trace): void {
 }
 
 export function startCompiling(): void {
-  const [main, other, background] = [new Lane(), new Lane(), new Lane()];
+  const main = new Lane();
+  const other = new Lane();
+  const background = new Lane();
   const options = computed(() => ({ ...optionsOf(chosen.config.value), function: chosen.function.value }));
   effect(() => {
     isCompiling.value = true;
@@ -72,7 +74,8 @@ export function startCompiling(): void {
   });
 
   effect(() => {
-    const [source, options] = [chosen.source.value, runOptionsOf(chosen.config.value)];
+    const source = chosen.source.value;
+    const options = runOptionsOf(chosen.config.value);
     let isCurrent = true;
     const accept = (result: Check) => isCurrent && (check.value = result);
     const timer = setTimeout(() => background.request("check", [source, options], accept), CHECK_DELAY_MS);

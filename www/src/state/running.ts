@@ -39,7 +39,8 @@ export function toggleRun(): void {
   update({ dock: "run" });
   if (isRunning.value) return finish("Stopped.");
   if (obstacle.value) return;
-  const [{ args, stdin }, name] = [chosen.run.value, entry.value];
+  const { args, stdin } = chosen.run.value;
+  const name = entry.value;
   const options = { ...runOptionsOf(chosen.config.value), ...LIMITS, entry: name, stdin };
   output.value = [];
   outcome.value = undefined;

@@ -42,7 +42,8 @@ export function togglePin(anchor: Anchor): void {
 }
 
 export function unpin(index: number): void {
-  const [pins, selection] = [chosen.pins.value.with(index, null), chosen.selection.value];
+  const pins = chosen.pins.value.with(index, null);
+  const selection = chosen.selection.value;
   const wasSelected = isSameAnchor(chosen.pins.value[index] ?? null, selection);
   update({ pins, selection: wasSelected ? (pins.findLast(Boolean) ?? null) : selection });
 }

@@ -36,7 +36,8 @@ const READABLE_ZOOM = 0.8;
 
 export function Canvas({ title, width, height, focus, fitsHeight, tools, children }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
-  const [viewport, drag] = [useViewport(scroller), useDragToPan()];
+  const viewport = useViewport(scroller);
+  const drag = useDragToPan();
   const [wanted, setZoom] = useState<number | undefined>(undefined);
   const whole = Math.min(1, viewport.width / width, viewport.height / height);
   const zoom = wanted ?? Math.max(READABLE_ZOOM, fitsHeight ? whole : Math.min(1, viewport.width / width));
@@ -45,7 +46,8 @@ export function Canvas({ title, width, height, focus, fitsHeight, tools, childre
   // Zooming keeps the middle where it is.
   const lastZoom = useRef(zoom);
   useLayoutEffect(() => {
-    const [{ x, y, width, height }, ratio] = [viewport, zoom / lastZoom.current];
+    const { x, y, width, height } = viewport;
+    const ratio = zoom / lastZoom.current;
     if (wanted) scroller.current?.scrollTo((x + width / 2) * ratio - width / 2, (y + height / 2) * ratio - height / 2);
     lastZoom.current = zoom;
   }, [zoom]);
@@ -60,7 +62,8 @@ export function Canvas({ title, width, height, focus, fitsHeight, tools, childre
       {children(visible)}
     </svg>
   );
-  const [name, everything] = [title.toLowerCase().replace(/\W+/g, "-"), { x: 0, y: 0, width, height }];
+  const name = title.toLowerCase().replace(/\W+/g, "-");
+  const everything = { x: 0, y: 0, width, height };
   const onWheel = (event: WheelEvent) => {
     if (!event.ctrlKey) return;
     event.preventDefault();

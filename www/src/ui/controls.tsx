@@ -66,7 +66,8 @@ export function Check(props: { children: ComponentChildren; isOn: boolean; onCha
 
 /** A button that opens a panel below itself. The browser closes it on Esc or a click elsewhere. */
 export function Popover(props: { label: string; icon: IconName; isQuiet?: boolean; children: ComponentChildren }) {
-  const [id, { label, icon, isQuiet, children }] = [useId(), props];
+  const id = useId();
+  const { label, icon, isQuiet, children } = props;
   const place = ({ currentTarget: button }: { currentTarget: HTMLElement }) => {
     const { bottom, right } = button.getBoundingClientRect();
     document.getElementById(id)?.style.setProperty("inset", `${bottom + 6}px ${innerWidth - right}px auto auto`);

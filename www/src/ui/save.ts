@@ -27,7 +27,8 @@ function standAlone(drawing: VNode): string {
   const holder = document.body.appendChild(Object.assign(document.createElement("div"), { hidden: true }));
   render(drawing, holder);
   const styles = Array.from(holder.querySelectorAll("*"), (element) => {
-    const [style, names] = [getComputedStyle(element), element.closest("text") ? [...PAINT, ...TEXT] : PAINT];
+    const style = getComputedStyle(element);
+    const names = element.closest("text") ? [...PAINT, ...TEXT] : PAINT;
     return [element, names.map((name) => `${name}:${style.getPropertyValue(name)}`).join(";")] as const;
   });
   for (const [element, style] of styles) element.setAttribute("style", style);

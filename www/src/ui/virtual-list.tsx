@@ -27,7 +27,8 @@ export function VirtualList<Item>({ items, itemHeight, focus, header, children, 
     <div class={`scroller ${rest.class}`} ref={scroller} tabIndex={0}>
       {header}
       {upTo(Math.ceil(items.length / length)).map((run) => {
-        const [start, end] = [run * length, Math.min((run + 1) * length, items.length)];
+        const start = run * length;
+        const end = Math.min((run + 1) * length, items.length);
         const draw = (item: Item, index: number) => (
           <div class="item" data-focus={start + index === focus ? "" : undefined}>
             {children(item, start + index)}
@@ -55,7 +56,8 @@ interface RunProps {
 }
 
 function Run({ root, guess, isWanted, children }: RunProps) {
-  const [element, height] = [useRef<HTMLDivElement>(null), useRef<number | undefined>(undefined)];
+  const element = useRef<HTMLDivElement>(null);
+  const height = useRef<number | undefined>(undefined);
   const [isNear, setNear] = useState(false);
   useEffect(() => {
     const notice = (entries: IntersectionObserverEntry[]) => {

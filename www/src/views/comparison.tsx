@@ -20,11 +20,9 @@ import { VirtualList } from "../ui/virtual-list";
 export function Comparison({ stage, compare }: { stage: Stage; compare: NonNullable<State["compare"]> }) {
   const other = otherTrace.value;
   const rows = useMemo(() => {
-    const [input, otherInput, otherStage] = [
-      stages.value[0],
-      other?.stages[0],
-      nearestStage(other?.stages ?? [], stage.id),
-    ];
+    const input = stages.value[0];
+    const otherInput = other?.stages[0];
+    const otherStage = nearestStage(other?.stages ?? [], stage.id);
     return input && otherInput && otherStage ? align({ input, stage }, { input: otherInput, stage: otherStage }) : [];
   }, [stage, other]);
   const header = (

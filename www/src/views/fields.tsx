@@ -6,12 +6,16 @@ import { digitsOf, huesOf, inReadingOrder, isWordwise } from "../model/encoding"
 import { CHAR_WIDTH, Canvas, clip } from "../ui/canvas";
 import { Prose } from "../ui/code";
 
-const [MARGIN, BITS_TOP, BITS_HEIGHT, MAX_MEANING_CHARS] = [16, 52, 26, 14];
+const MARGIN = 16;
+const BITS_TOP = 52;
+const BITS_HEIGHT = 26;
+const MAX_MEANING_CHARS = 14;
 
 export function Fields({ line }: { line: Line }) {
   const [pointed, setPointed] = useState<Field | undefined>(undefined);
   const fields = inReadingOrder(line.fields ?? []);
-  const [hues, isBinary] = [huesOf(fields), isWordwise(fields)];
+  const hues = huesOf(fields);
+  const isBinary = isWordwise(fields);
   const active = fields.find((field) => field === pointed);
   const text = line.text.replaceAll("\n", " ");
 

@@ -3,15 +3,13 @@
 import type { Line, Stage } from "lowerdeck";
 import { groupBy } from "../model/collections";
 import { aliveAt } from "../model/ranges";
+import { placesOf } from "../model/stages";
 import { stageBefore } from "../state/results";
 import { pointsAt } from "../state/selection";
 
 export function Holders({ stage, line }: { stage: Stage; line: Line }) {
   if (!stage.allocation) return null;
-  const alive = aliveAt(
-    stage.allocation,
-    stage.lines.findIndex(({ id }) => id === line.id),
-  );
+  const alive = aliveAt(stage.allocation, placesOf(stage).get(line.id) ?? 0);
   const places = groupBy(alive, ({ register }) => (register ? "In registers here" : "Already on the stack"));
   return (
     <dl class="holders">

@@ -5,7 +5,11 @@ import { arrowhead, curve } from "../graph/layout";
 import { upTo } from "../model/collections";
 import { clip } from "../ui/canvas";
 
-const [CELL, GAP, TOP, BOTTOM, CELL_HEIGHT] = [24, 16, 20, 104, 20];
+const CELL = 24;
+const GAP = 16;
+const TOP = 20;
+const BOTTOM = 104;
+const CELL_HEIGHT = 20;
 
 export function Lanes({ shuffle: { inputs, lanes, picks }, result }: { shuffle: Shuffle; result: string }) {
   // All lanes of a zero vector are alike, so it is drawn as one.
@@ -48,7 +52,8 @@ export function Lanes({ shuffle: { inputs, lanes, picks }, result }: { shuffle: 
         ))}
         {picks.map((pick, lane) => {
           if (pick === null) return cell(1 + lane * CELL, BOTTOM, "?");
-          const [input, tip] = [inputOf(pick), { x: (lane + 0.5) * CELL, y: BOTTOM }];
+          const input = inputOf(pick);
+          const tip = { x: (lane + 0.5) * CELL, y: BOTTOM };
           const start = { x: starts[input] + (place(pick) + 0.5) * CELL - 1, y: TOP + CELL_HEIGHT };
           return (
             <g class="edge lane" data-hue={input + 1}>

@@ -4,6 +4,7 @@ import type { Line, Stage } from "lowerdeck";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { merge, plain, replay, type Entry } from "../model/merge";
+import { linesByBlock } from "../model/stages";
 import { provenance, stage as current, stageBefore } from "../state/results";
 import { pointsAt } from "../state/selection";
 import { lineInFocus, step } from "../state/stepping";
@@ -51,7 +52,7 @@ export function Listing({ stage, isDiff = false, banks, columns, ...rest }: Prop
 
 function BlockLabel({ stage, name }: { stage: Stage; name: string }) {
   const depth = stage.blocks.find((block) => block.name === name)?.loopDepth ?? 0;
-  const origin = provenance.value.inputBlockOf(stage.lines.filter(({ block }) => block === name));
+  const origin = provenance.value.inputBlockOf(linesByBlock(stage).get(name) ?? []);
   return (
     <div class="block-label" {...pointsAt(() => ({ kind: "block", stage: stage.id, name }))}>
       <code>{name}:</code>

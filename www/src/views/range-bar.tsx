@@ -1,10 +1,13 @@
 // One live range in the chart, with a mark where it is written and read.
 
 import type { Line, LiveRange, Stage } from "lowerdeck";
+import { definitionsOf } from "../model/stages";
 import { provenance } from "../state/results";
 import { lightOf, pointsAt } from "../state/selection";
 
-export const [HEAD, ROW, COLUMN] = [30, 22, 40];
+export const HEAD = 30;
+export const ROW = 22;
+export const COLUMN = 40;
 const INSET = 3;
 
 export const rowTop = (row: number) => HEAD + row * ROW;
@@ -25,15 +28,6 @@ interface Props {
   hasMarks: boolean;
 }
 
-const definitions = new WeakMap<Stage, Map<string, number>>();
-
-function definitionOf(stage: Stage, value: string): number | undefined {
-  const build = () => new Map(stage.lines.flatMap(({ id, defs = [] }) => defs.map(({ name }) => [name, id] as const)));
-  const known = definitions.get(stage) ?? build();
-  definitions.set(stage, known);
-  return known.get(value);
-}
-
 export function RangeBar({
   range: { value, register, from, to },
   x,
@@ -46,7 +40,8 @@ export function RangeBar({
   hasMarks,
 }: Props) {
   if (!before) return null;
-  const [start, stop] = [heightOf(from), heightOf(to)];
+  const start = heightOf(from);
+  const stop = heightOf(to);
   const mentions = (line: Line | undefined, test: (line: Line) => boolean | undefined) =>
     hasMarks && line !== undefined && [line, ...provenance.value.parentsOf(line)].some(test);
   const isWritten =
@@ -55,7 +50,8 @@ export function RangeBar({
   for (let row = Math.max(first, Math.ceil(from / 2)); register && row < end && 2 * row < to; row++) {
     if (mentions(lines[row], ({ uses }) => uses?.includes(value))) reads.push(row);
   }
-  const [definition, label] = [definitionOf(before, value), grouping === "register" ? value : (register ?? "stack")];
+  const definition = definitionsOf(before).get(value);
+  const label = grouping === "register" ? value : (register ?? "stack");
   return (
     <g
       class="range"

@@ -13,7 +13,9 @@ import { SvgCode } from "../ui/code";
 import { Segments } from "../ui/controls";
 import { COLUMN, HEAD, ROW, RangeBar, rowTop } from "./range-bar";
 
-const [MAX_CHARS, GUTTER, GAUGE] = [36, 56, 76];
+const MAX_CHARS = 36;
+const GUTTER = 56;
+const GAUGE = 76;
 
 interface Props {
   stage: Stage;
@@ -23,17 +25,20 @@ interface Props {
 }
 
 export function Ranges({ stage, allocation, isForLocals }: Props) {
-  const [{ lines }, grouping] = [stage, chosen.rangesBy.value];
+  const { lines } = stage;
+  const grouping = chosen.rangesBy.value;
   const columns = useMemo(() => (grouping === "value" ? byValue : byRegister)(allocation), [allocation, grouping]);
   const pressures = useMemo(() => (isForLocals ? [] : pressuresOf(allocation, lines.length)), [allocation]);
   const chars = Math.min(MAX_CHARS, largest(lines.map(({ text, depth = 0 }) => text.length + 2 * depth)));
   const gauges = GUTTER + chars * CHAR_WIDTH + 60;
   const left = gauges + pressures.length * GAUGE + 8;
-  const [width, focus] = [left + columns.length * COLUMN + 12, lineInFocus(stage)];
+  const width = left + columns.length * COLUMN + 12;
+  const focus = lineInFocus(stage);
   const row = lines.findIndex(({ id }) => id === focus?.id);
 
   const draw = ({ y, height, ...visible }: Box) => {
-    const [first, end] = [Math.max(0, Math.floor(y / ROW) - 8), Math.ceil((y + height) / ROW) + 8];
+    const first = Math.max(0, Math.floor(y / ROW) - 8);
+    const end = Math.ceil((y + height) / ROW) + 8;
     const shown = columns
       .map((column, index) => ({ ...column, x: left + index * COLUMN }))
       .filter(({ x }) => x + COLUMN > visible.x && x < visible.x + visible.width);

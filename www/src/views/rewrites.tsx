@@ -4,7 +4,7 @@ import type { Stage, Step } from "lowerdeck";
 import { useMemo } from "preact/hooks";
 import { distinctSteps, rewritesOf, type Rewrite } from "../model/rewrites";
 import { isRefusal } from "../model/stages";
-import { provenance, rules, stageBefore } from "../state/results";
+import { rules, stageBefore } from "../state/results";
 import { selected } from "../state/selection";
 import { showStep, step as current } from "../state/stepping";
 import { chosen } from "../state/store";
@@ -24,11 +24,12 @@ interface Props {
 }
 
 export function Rewrites({ stage, headings, isMatch }: Props) {
-  const rewrites = useMemo(() => rewritesOf(stage, stageBefore(stage), provenance.value), [stage]);
+  const rewrites = useMemo(() => rewritesOf(stage, stageBefore(stage)), [stage]);
   if (rewrites.length === 0) return <Empty>This stage found nothing to change here. Text shows the function.</Empty>;
   const find = (ids: Set<number>) =>
     rewrites.findIndex(({ before, after }) => [...before, ...after].some(({ id }) => ids.has(id)));
-  const [step, seeded] = [current.value, find(selected.value.seeds)];
+  const step = current.value;
+  const seeded = find(selected.value.seeds);
   const focus = step
     ? rewrites.findIndex(({ steps }) => steps.includes(step))
     : seeded >= 0
@@ -62,7 +63,8 @@ function isWorthTelling(step: Step): boolean {
 
 function RewriteView({ stage, rewrite }: { stage: Stage; rewrite: Rewrite }) {
   const { steps, after } = rewrite;
-  const [refusals, reasons] = [steps.filter(isRefusal), distinctSteps(steps.filter(isWorthTelling))];
+  const refusals = steps.filter(isRefusal);
+  const reasons = distinctSteps(steps.filter(isWorthTelling));
   const isAhead = current.value && steps[0] && stage.steps.indexOf(steps[0]) > (chosen.step.value ?? 0);
   const isCurrent = current.value && steps.includes(current.value);
   return (

@@ -3,6 +3,7 @@
 import { call, unwrap } from "./instance.js";
 import type {
   CompileOptions,
+  Line,
   Optimized,
   Options,
   Output,
@@ -44,10 +45,27 @@ export function compile(source: Source, options: CompileOptions = {}): Output {
   return unwrap(callOn<Output>("compile", source, options));
 }
 
+/** Gives each step its lines, which cross the boundary as ids. */
+function readTrace(json: string): Trace {
+  const [trace, ids] = JSON.parse(json) as [Trace, [removed: number[], added: number[]][]];
+  const lines: Line[] = [];
+  const find = (ids: number[] = []) => ids.flatMap((id) => lines[id] ?? []);
+  let next = 0;
+  for (const stage of trace.stages) {
+    for (const line of stage.lines) lines[line.id] = line;
+    for (const step of stage.steps) {
+      const [removed, added] = ids[next++] ?? [];
+      step.removed = find(removed);
+      step.added = find(added);
+    }
+  }
+  return trace;
+}
+
 /** Follows one function through every stage. After an error, the trace has the stages that were reached. */
 export function trace(source: Source, options: TraceOptions = {}): Trace {
-  const reply = callOn<Trace>("trace", source, options);
-  return "Ok" in reply ? reply.Ok : { schema: 1, target: "", function: "", functions: [], stages: [], ...reply.Err };
+  const reply = callOn<string>("trace", source, options);
+  return "Ok" in reply ? readTrace(reply.Ok) : { schema: 1, target: "", function: "", functions: [], stages: [], ...reply.Err };
 }
 
 /** Every rule, in the order of the stages. */

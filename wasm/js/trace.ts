@@ -1,5 +1,5 @@
 // The trace format. Later releases may add fields, and values for the strings that name a kind.
-// An optional field is absent when it would be empty, false or 0.
+// A line's optional fields are absent when they would be empty, false or 0.
 
 import type { Verdict } from "./types.js";
 
@@ -30,6 +30,8 @@ export interface Stage {
   allocation?: Allocation;
   /** In the stage that lays it out, from the highest address down. */
   frame?: Area[];
+  /** In the three stages of the selection DAG: the nodes of every block. */
+  dag?: DagNode[];
 }
 
 /** One instruction. It keeps its id for as long as stages leave its text and block unchanged. */
@@ -132,6 +134,22 @@ export interface Edge {
   label: string;
   /** Whether it closes a natural loop. */
   isBack: boolean;
+}
+
+/** A node of a selection DAG. */
+export interface DagNode {
+  /** Unique in the stage, and the same in all three. The text calls node 5 `t5`. */
+  id: number;
+  /** The id of its line. A node that has none gives that of its first user, or of the next instruction. */
+  line: number;
+  block: string;
+  label: string;
+  /** The type of each output port; `ch` for a chain. */
+  results: string[];
+  /** Chains first, then values. Each names a node and one of its ports; a chain carries no value. */
+  inputs: { node: number; port: number; chain: boolean }[];
+  /** Its place among its block's instructions, from 0, once scheduled. */
+  order?: number;
 }
 
 /** Cases of a `switch` that are tested together. */

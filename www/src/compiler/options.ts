@@ -5,7 +5,7 @@ export function optionsOf({ target, features, selector, optLevel, disabledRules,
   return {
     target: target || undefined,
     features: features.split(/[\s,]+/).filter(Boolean),
-    selector: selector as Options["selector"],
+    selector,
     optLevel,
     flags: [
       "-explain-declined",

@@ -1,6 +1,6 @@
 // One block's selection DAG. Values flow down, from a node's typed ports to its users; chains order the side effects.
 
-import type { Line, Stage } from "lowerdeck";
+import type { DagNode, Line, Stage } from "lowerdeck";
 import { groupBy, largest } from "../model/collections";
 import { provenance } from "../state/results";
 import { linkedTo } from "../state/selection";
@@ -12,16 +12,6 @@ import { Select } from "../ui/controls";
 import { FocusSwitch, isFocused, neighbourhood } from "./focus";
 import { arrowhead, curve, port, useLayout } from "./layout";
 import { Waiting } from "./waiting";
-
-interface DagNode {
-  id: number;
-  line: number;
-  block: string;
-  label: string;
-  results: string[];
-  inputs: { node: number; port: number; chain: boolean }[];
-  order?: number;
-}
 
 const LABEL_HEIGHT = 26;
 const PORT_HEIGHT = 17;
@@ -53,7 +43,7 @@ function graphOf(all: DagNode[], centre: DagNode | undefined) {
   return { nodes, edges, sketch, total: all.length };
 }
 
-export function Dag({ stage }: { stage: Stage & { dag?: DagNode[] } }) {
+export function Dag({ stage }: { stage: Stage }) {
   const blocks = groupBy(stage.dag ?? [], (node) => node.block);
   const line = lineInFocus(stage);
   const selection = chosen.selection.value;

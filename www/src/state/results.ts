@@ -64,6 +64,12 @@ export function startCompiling(): void {
     main.request("trace", [chosen.source.value, options.value], show, (errors) => show(failedTrace(errors)));
   });
 
+  // The rules can wait until the first trace is on screen.
+  effect(() => {
+    if (isCompiling.value || rules.value.size > 0) return;
+    main.request("rules", [], (all) => (rules.value = new Map(all.map((rule) => [rule.id, rule]))));
+  });
+
   effect(() => {
     const compare = chosen.compare.value;
     const showOther = (result: Trace | undefined) => void (otherTrace.value = result);
@@ -85,10 +91,4 @@ export function startCompiling(): void {
       clearTimeout(timer);
     };
   });
-
-  void Lane.once("rules", []).then(
-    (all) => (rules.value = new Map(all.map((rule) => [rule.id, rule]))),
-    // The first trace fails too, and says why.
-    () => undefined,
-  );
 }

@@ -1,6 +1,7 @@
 // Measures the built site against its budgets: `npm run bench:page`. Fails if one is missed.
 
-import { readFileSync, readdirSync, statSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { ROOT } from "../../scripts/system.js";
@@ -60,13 +61,13 @@ async function edit(page, user) {
   return median(times);
 }
 
-async function measure(site) {
+async function measure(site, largeFile) {
   const rounds = [];
   for (let visit = 0; visit < VISITS; visit++) {
     const { page, user } = await site.visit({ prepare: (page) => page.addInitScript(instrument) });
     const opening = await page.evaluate(() => window.opened);
     await page.evaluate(() => (window.longestTask = 0));
-    const large = await time(page, "7777", () => user.open(manyFunctions(1000, 50).replace("%v0, 1000", "%v0, 7777")));
+    const large = await time(page, "7777", () => page.locator("input[type=file]").setInputFiles(largeFile));
     // The whole module is checked, and the draft saved, after the first function shows.
     await page.waitForTimeout(2000);
     const task = await page.evaluate(() => window.longestTask);
@@ -76,8 +77,15 @@ async function measure(site) {
   return (name) => median(rounds.map((round) => round[name]));
 }
 
+// Handing the page a buffer would have it decode one, and that would count as a task of its own.
+const folder = mkdtempSync(join(tmpdir(), "lowerdeck-"));
+const largeFile = join(folder, "large.ll");
+writeFileSync(largeFile, manyFunctions(1000, 50).replace("%v0, 1000", "%v0, 7777"));
 const site = await openSite();
-const figure = await measure(site).finally(() => site.close());
+const figure = await measure(site, largeFile).finally(() => {
+  rmSync(folder, { recursive: true });
+  return site.close();
+});
 const rows = [
   ["The whole site, with Brotli", compressedKilobytes(brotliCompressSync), 1500, "kB"],
   ["The whole site, with gzip", compressedKilobytes((bytes) => gzipSync(bytes, { level: 9 })), undefined, "kB"],

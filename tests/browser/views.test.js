@@ -44,6 +44,23 @@ for (const [target, expected] of Object.entries(TARGETS)) {
       }
     });
 
+    test("the DAG has typed ports, chains and a schedule, and leads on to bytes", async (user, page) => {
+      await open(user, "Sum an array");
+      await user.choose("Selector", "DAG");
+      await user.stage("DAG");
+      const load = user.view.locator(".node").filter({ has: page.locator(".svg-code", { hasText: /^load/i }) });
+      await shows(load.locator(".port"), /^i32\nch$/);
+      assert((await user.view.locator(".edge.is-chain").count()) > 0);
+      const all = await user.view.locator(".node").count();
+      await page.getByLabel("Only near the selection").check();
+      await page.getByLabel(new RegExp(`: \\d+ of ${all} nodes`)).waitFor();
+      await load.click();
+      await user.stage("Schedule");
+      await shows(load.locator(".order"), /^\d+$/);
+      await user.stage("Encode");
+      await shows(user.view.locator(".line[data-light=pin-1]"), /addl \(|ldr|i32\.load/);
+    });
+
     test("legalising names the type and its parts", async (user) => {
       await open(user, "128-bit arithmetic");
       const row = user.view.getByRole("article").filter({ hasText: "i128 = G_ADD" });

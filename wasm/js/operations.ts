@@ -65,7 +65,9 @@ function readTrace(json: string): Trace {
 /** Follows one function through every stage. After an error, the trace has the stages that were reached. */
 export function trace(source: Source, options: TraceOptions = {}): Trace {
   const reply = callOn<string>("trace", source, options);
-  return "Ok" in reply ? readTrace(reply.Ok) : { schema: 1, target: "", function: "", functions: [], stages: [], ...reply.Err };
+  return "Ok" in reply
+    ? readTrace(reply.Ok)
+    : { schema: 1, target: "", function: "", functions: [], stages: [], ...reply.Err };
 }
 
 /** Every rule, in the order of the stages. */

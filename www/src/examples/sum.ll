@@ -1,5 +1,5 @@
 ; Click any line to follow it down to machine code.
-; Change it, or paste your own: it recompiles as you type.
+; Edit it, and it recompiles as you type.
 
 define i32 @sum(ptr %items, i64 %count) {
 entry:

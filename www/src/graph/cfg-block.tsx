@@ -32,7 +32,7 @@ export function BlockView({ stage, block, lines, box }: { stage: string; block: 
   const { name, loopDepth } = block;
   const origin = provenance.value.inputBlockOf(lines);
   const notes = [
-    origin && origin !== name && `from ${clip(origin, 12)}`,
+    origin && origin !== name && `from %${clip(origin, 12)}`,
     loopDepth > 1 ? `in ${loopDepth} loops` : loopDepth > 0 && "in a loop",
   ];
   const shown = lines.length > MAX_ROWS + 1 ? lines.slice(0, MAX_ROWS) : lines;

@@ -10,7 +10,7 @@ import { CHAR_WIDTH, Canvas, clip, overlaps, type Box } from "../ui/canvas";
 import { SvgCode } from "../ui/code";
 import { Select } from "../ui/controls";
 import { FocusSwitch, isFocused, neighbourhood } from "./focus";
-import { arrowhead, curve, port, useLayout } from "./layout";
+import { arrowhead, curve, port, useLayout, type Point } from "./layout";
 import { Waiting } from "./waiting";
 
 const LABEL_HEIGHT = 26;
@@ -36,11 +36,17 @@ function graphOf(all: DagNode[], centre: DagNode | undefined) {
     };
   };
   const sketch = {
-    rankGap: 32,
+    rankGap: 40,
     nodes: nodes.map(sizeOf),
     edges: edges.map(({ from, to }) => ({ from, to, labelWidth: 0 })),
   };
   return { nodes, edges, sketch, total: all.length };
+}
+
+/** Every second bend is in a layer of nodes, which an edge must cross straight. The rest are between layers. */
+function pastLayer({ x, y }: Point, index: number): Point[] {
+  const reach = (LABEL_HEIGHT + PORT_HEIGHT) / 2;
+  return index % 2 === 1 ? [y - reach, y + reach].map((y) => ({ x, y })) : [];
 }
 
 export function Dag({ stage }: { stage: Stage }) {
@@ -76,8 +82,7 @@ export function Dag({ stage }: { stage: Stage }) {
             if (!from || !to) return null;
             const start = port(from, "bottom", edge.port, graph.nodes[edge.from]?.results.length || 1);
             const tip = port(to, "top", edge.slot, graph.nodes[edge.to]?.inputs.length ?? 1);
-            // The outer bends only lead to the middles of the nodes, and these edges go to ports.
-            const bends = layout.edges[index]?.bends.slice(1, -1) ?? [];
+            const bends = (layout.edges[index]?.bends ?? []).flatMap(pastLayer);
             return (
               <g class={`edge ${edge.chain ? "is-chain" : ""}`}>
                 <path class="wire" d={curve([start, ...bends, { ...tip, y: tip.y - 6 }])} />

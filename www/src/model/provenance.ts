@@ -46,8 +46,9 @@ export class Provenance {
     return line.parents.flatMap((id) => this.#lines[id] ?? []);
   }
 
-  /** The block of the input that these lines mostly came from: that of the last with a source. */
+  /** Which of several input blocks these lines came from, going by the last that has a source. */
   inputBlockOf(lines: Line[]): string | undefined {
+    if (this.stages[0]?.blocks.length === 1) return undefined;
     return this.#inputBlocks.get(lines.findLast(({ cause }) => !cause)?.sourceLines[0] ?? 0);
   }
 

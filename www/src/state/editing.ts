@@ -8,7 +8,11 @@ import { chosen, state, update } from "./store";
 /** `moveLine` says where each line of the old text went, so that the selection and the pins can follow. */
 export function editSource(source: string, moveLine: (line: number) => number): void {
   const move = (anchor: Anchor | null) => anchor && moveAnchor(anchor, moveLine);
-  update({ source, selection: move(chosen.selection.value), pins: chosen.pins.value.map(move) });
+  const { selection, pins } = state.value;
+  const moved = { selection: move(selection), pins: pins.map(move) };
+  // New anchors would have the old trace drawn again, just before the new one comes.
+  const hasMoved = JSON.stringify(moved) !== JSON.stringify({ selection, pins });
+  update({ source, ...(hasMoved && moved) });
 }
 
 export function showScene(scene: Scene): void {

@@ -56,7 +56,7 @@ function BlockLabel({ stage, name }: { stage: Stage; name: string }) {
   return (
     <div class="block-label" {...pointsAt(() => ({ kind: "block", stage: stage.id, name }))}>
       <code>{name}:</code>
-      {origin && origin !== name && <span class="tag aside">from {origin}</span>}
+      {origin && origin !== name && <span class="tag aside">from %{origin}</span>}
       {depth > 0 && <span class="tag">{depth > 1 ? `in ${depth} loops` : "in a loop"}</span>}
     </div>
   );

@@ -73,7 +73,7 @@ export function Ranges({ stage, allocation, isForLocals }: Props) {
           <rect width={width} height={HEAD - 4} />
           {pressures.map((pressure, place) => (
             <text class="svg-note" x={gauges + place * GAUGE} y={13}>
-              {pressure.limit} {pressure.class}
+              {pressure.class} ≤ {pressure.limit}
             </text>
           ))}
           {shown.map(({ title, x }) => (

@@ -19,34 +19,30 @@ done:
 ; expect: (module
 ; expect:   (type (;0;) (func (param i32 i32) (result i32)))
 ; expect:   (func $gcd (param i32 i32) (result i32)
-; expect:     (local i32 i32)
+; expect:     (local i32)
 ; expect:     block
 ; expect:       block
 ; expect:         local.get 1
+; expect:         i32.eqz
 ; expect:         br_if 0
-; expect:         local.get 0
-; expect:         local.set 2
-; expect:         br 1
-; expect:       end
-; expect:       block
 ; expect:         loop
 ; expect:           local.get 0
 ; expect:           local.get 1
 ; expect:           i32.rem_u
-; expect:           local.tee 3
+; expect:           local.tee 2
 ; expect:           i32.eqz
-; expect:           br_if 1
+; expect:           br_if 2
 ; expect:           local.get 1
-; expect:           local.get 3
+; expect:           local.get 2
 ; expect:           local.set 1
 ; expect:           local.set 0
 ; expect:           br 0
 ; expect:         end
 ; expect:       end
-; expect:       local.get 1
-; expect:       local.set 2
+; expect:       local.get 0
+; expect:       local.set 1
 ; expect:     end
-; expect:     local.get 2
+; expect:     local.get 1
 ; expect:     return)
 ; expect:   (table 1 funcref)
 ; expect:   (memory 128)

@@ -52,9 +52,8 @@ fn tangles(flow: &ControlFlow) -> Vec<Vec<u32>> {
     components.filter(|members| members.len() > 1).collect()
 }
 
-/// Phis must have become copies. Returns the blocks that are now reached through a dispatch, and brings `shape` up
-/// to date.
-pub fn repair(cx: &mut Context, shape: &mut Shape) -> Vec<Block> {
+/// The `phis`, each listed with its block, must have become copies. Brings `shape` up to date.
+pub fn repair(cx: &mut Context, shape: &mut Shape, phis: &[(Block, Reg)]) {
     let flow = &shape.flow;
     let mut places = vec![0; flow.graph.node_count()];
     flow.order.iter().enumerate().for_each(|(place, &node)| places[node as usize] = place);
@@ -63,7 +62,7 @@ pub fn repair(cx: &mut Context, shape: &mut Shape) -> Vec<Block> {
         flow.graph.successors(node).iter().all(is_fine)
     });
     if is_reducible {
-        return Vec::new();
+        return;
     }
     let (tangles, selector, header) = (tangles(flow), cx.func.fresh(Ty::I32), cx.origin);
     // For each entry: its tangle's dispatch block, and its number there.
@@ -103,9 +102,26 @@ pub fn repair(cx: &mut Context, shape: &mut Shape) -> Vec<Block> {
             }
         }
     }
+    cx.origin = cx.recorder.cause("dispatch", header);
+    initialise(cx, phis.iter().filter(|phi| homes[phi.0.index()].0 != NO_NODE).map(|phi| phi.1));
     cx.origin = header;
     shape.analyse(&cx.func.code, cx.func.blocks.len());
-    tangles.into_iter().flatten().map(Block::from_u32).collect()
+}
+
+/// A dispatch adds paths on which nothing sets these variables. Their locals are kept apart only if all paths do.
+fn initialise(cx: &mut Context, mut variables: impl Iterator<Item = Reg>) {
+    let input = cx.func.take_code();
+    for (block, range) in input.blocks() {
+        cx.func.code.start_block(block);
+        for inst in input.range(range) {
+            cx.func.push(inst);
+            // The first instruction, which is the function's header, uses them all up.
+            for variable in &mut variables {
+                cx.push(W::Const.on(cx.func.ty(variable)), &[Operand::def(variable), Operand::Imm(0)]);
+            }
+        }
+    }
+    cx.func.recycle(input);
 }
 
 fn start_block(cx: &mut Context) -> Block {

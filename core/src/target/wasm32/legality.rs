@@ -105,6 +105,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("place", Partial(|m, operand| place(m, operand.reg()?).map(Operand::Memory))),
     ("addr", Total(address)),
     ("function", Partial(function)),
+    ("nonzero", Partial(nonzero)),
     ("low_word", Partial(|m, operand| word(&m.cx.func.constant_bytes(operand.reg()?)?, 0))),
     ("high_word", Partial(|m, operand| word(&m.cx.func.constant_bytes(operand.reg()?)?, 1))),
     ("low_picks", Total(|m, operand| word(&picks(m, operand), 0))),
@@ -147,6 +148,13 @@ fn address(m: &mut Match, operand: Operand) -> Option<Operand> {
         Some(Address::new(Base::Reg(sum.arg(0)), offset))
     };
     Some(Operand::Memory(fixed.or_else(displaced).unwrap_or(Address::new(Base::Reg(value), 0))))
+}
+
+/// What a comparison finds to be other than zero. Testing that is free, however many users the comparison has.
+fn nonzero(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let test = m.definition(operand.reg()?).filter(|inst| inst.op == ICmp && inst.ty == Ty::I32)?;
+    let &[value, zero, Operand::IntPredicate(IntPredicate::Ne)] = test.inputs() else { return None };
+    (m.constant(zero)? == 0).then(|| m.cover(test)).map(|()| value)
 }
 
 fn function(m: &mut Match, operand: Operand) -> Option<Operand> {

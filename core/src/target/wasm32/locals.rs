@@ -42,7 +42,7 @@ fn ends(code: &Sequence, items: &[Item], values: usize) -> Vec<usize> {
     code.get(0).results().for_each(|parameter| starts[parameter.index()] = 0);
     for (place, &item) in items.iter().enumerate() {
         match item {
-            Item::Get(_, value) | Item::Set(_, value) => {
+            Item::Get(_, value) | Item::Set(_, value) | Item::Tee(_, value) => {
                 let start = starts[value.index()].min(place);
                 let entered = loops.get(loops.partition_point(|span| span.0 < start));
                 starts[value.index()] = start;
@@ -66,7 +66,7 @@ impl Locals {
             alive.push(Reverse((ends[parameter.index()], parameter)));
         }
         for (place, &item) in items.iter().enumerate() {
-            let (Item::Get(_, value) | Item::Set(_, value)) = item else { continue };
+            let (Item::Get(_, value) | Item::Set(_, value) | Item::Tee(_, value)) = item else { continue };
             if locals.colours[value.index()] != UNCOLOURED {
                 continue;
             }
@@ -88,7 +88,7 @@ impl Locals {
         // An item that cancels the one before takes that one's line away.
         (1..lines.len()).rev().for_each(|item| lines[item - 1] = lines[item - 1].min(lines[item]));
         let mentions = items.iter().zip(&lines).filter_map(|(&item, &line)| match item {
-            Item::Get(_, value) | Item::Set(_, value) => Some((value, line)),
+            Item::Get(_, value) | Item::Set(_, value) | Item::Tee(_, value) => Some((value, line)),
             _ => None,
         });
         let mut firsts: Vec<(Reg, u32)> = header.results().map(|parameter| (parameter, 0)).chain(mentions).collect();

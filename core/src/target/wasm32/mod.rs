@@ -4,6 +4,7 @@
 //! the operand stack and to locals, and [`emit`] encodes. [`output`] makes an object, a module or its text.
 
 mod abi;
+mod coalesce;
 mod emit;
 #[cfg(test)]
 mod encoding_tests;
@@ -70,7 +71,7 @@ const SIMD: Features = FEATURES.named("simd128");
 static PASSES: &[Pass] = &[
     Pass::new("structure", "Structure", structure::run)
         .turns(Form::Selected, Form::Placed)
-        .explains(&structure::BRANCH, &[structure::RULES, irreducible::RULES, frame::RULES]),
+        .explains(&structure::BRANCH, &[structure::RULES, irreducible::RULES, coalesce::RULES, frame::RULES]),
     Pass::new("stackify", "Stackify", |work| stackify::run(&mut work.cx))
         .turns(Form::Placed, Form::Final).explains(&stackify::STACK, &[stackify::RULES, locals::RULES]),
     Pass::new("emit", "Encode", |work| emit::run(&mut work.cx, &mut work.encoded))

@@ -1,7 +1,7 @@
 //! The `stackify` stage: turns instructions on values into instructions on the operand stack, in linear time.
 //!
-//! Each block is walked backwards. A value with one use in its own block is computed right where that use wants it,
-//! if no effect changes order for it. Every other value gets a local.
+//! Each block is walked backwards. A value is computed right where its first use in the block wants it, if no effect
+//! and no write to a variable changes order for it. A value that has other uses, or cannot be moved, gets a local.
 
 use super::instructions::{Kind, W, row};
 use super::locals::Locals;
@@ -20,6 +20,7 @@ pub enum Item {
     Run(usize),
     Get(usize, Reg),
     Set(usize, Reg),
+    Tee(usize, Reg),
     Drop(usize),
 }
 
@@ -45,12 +46,29 @@ struct Counts {
     uses: u32,
 }
 
+impl Counts {
+    fn is_single(self) -> bool {
+        self.definitions == 1 && self.uses == 1
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct State {
+    is_placed: bool,
+    /// How many uses of its result in its own block are not yet placed.
+    readers: u32,
+    /// The instruction before it in the block that writes the same variable.
+    overwrites: Option<u32>,
+}
+
 struct Scheduler<'a> {
-    func: &'a Function,
     code: &'a Sequence,
-    counts: Vec<Counts>,
-    is_placed: Vec<bool>,
-    /// The block's instructions that are not yet placed: those that write, and those that read or write.
+    counts: &'a [Counts],
+    states: Vec<State>,
+    /// For each variable, the block's last instruction that writes it and is not yet placed. Copies and the header
+    /// never move and are never passed, so they do not count.
+    writers: Vec<Option<u32>>,
+    /// The block's instructions that are not yet placed: those that write memory, and those that read or write it.
     writes: Vec<usize>,
     accesses: Vec<usize>,
     /// The operands that are still to be placed, each with its user.
@@ -58,29 +76,42 @@ struct Scheduler<'a> {
     items: Vec<Item>,
 }
 
+fn movable_result(inst: InstRef) -> Option<Reg> {
+    inst.results().next().filter(|_| inst.op != G::Copy && !W::Func.is(&inst))
+}
+
 impl Scheduler<'_> {
     fn block(&mut self, range: Range<usize>) {
         let (code, first) = (self.code, self.items.len());
-        self.writes.clear();
-        self.accesses.clear();
+        let mut copy = None;
         for index in range.clone() {
-            let order = order(&code.insts[index]);
+            let inst = code.get(index);
+            let order = order(&inst);
             self.writes.extend((order == Order::Writes).then_some(index));
             self.accesses.extend((order != Order::Free).then_some(index));
+            for writer in inst.args().filter_map(|arg| self.writers[arg.index()]) {
+                self.states[writer as usize].readers += 1;
+            }
+            if let Some(result) = movable_result(inst) {
+                self.states[index].overwrites = self.writers[result.index()].replace(index as u32);
+            }
+            copy = copy.or((inst.op == G::Copy).then_some(index));
         }
-        for root in range.clone().rev() {
-            if self.is_placed[root] {
+        for root in range.rev() {
+            if self.states[root].is_placed {
                 continue;
             }
-            let inst = code.get(root);
-            for result in inst.results().filter(|_| !W::Func.is(&inst)) {
-                let is_used = self.counts[result.index()].uses > 0;
-                self.items.push(if is_used { Item::Set(root, result) } else { Item::Drop(root) });
+            self.place_root(root);
+            // The condition waits on the stack during the copies, so it can still be computed from the old values.
+            if let Some(copy) = copy.filter(|_| W::BrIf.is(&code.insts[root])) {
+                self.place_root(copy);
             }
-            self.place(root);
             while let Some((user, value)) = self.wanted.pop() {
-                match self.movable(value, range.start..root) {
-                    Some(index) => self.place(index),
+                match self.take_writer(value) {
+                    Some(index) => {
+                        self.items.extend((!self.counts[value.index()].is_single()).then_some(Item::Tee(index, value)));
+                        self.place(index);
+                    }
                     None => self.items.push(Item::Get(user, value)),
                 }
             }
@@ -88,30 +119,56 @@ impl Scheduler<'_> {
         self.items[first..].reverse();
     }
 
+    fn place_root(&mut self, root: usize) {
+        let inst = self.code.get(root);
+        for result in inst.results().filter(|_| !W::Func.is(&inst)) {
+            let is_used = self.counts[result.index()].uses > 0;
+            self.items.push(if is_used { Item::Set(root, result) } else { Item::Drop(root) });
+        }
+        self.place(root);
+    }
+
     fn place(&mut self, index: usize) {
-        self.is_placed[index] = true;
+        let (inst, first) = (self.code.get(index), self.wanted.len());
+        self.states[index].is_placed = true;
+        if let Some(result) = movable_result(inst) {
+            self.writers[result.index()] = self.states[index].overwrites;
+        }
         self.items.push(Item::Run(index));
-        self.wanted.extend(self.code.get(index).args().map(|arg| (index, arg)));
+        self.wanted.extend(inst.args().map(|arg| (index, arg)));
+        // Operands that are pushed in the order in which they were computed need not pass each other.
+        if let [a, b] = &mut self.wanted[first..]
+            && is_commutative(&inst)
+            && self.writers[b.1.index()].is_some_and(|second| self.writers[a.1.index()] > Some(second))
+            && self.writers[b.1.index()].is_some_and(|second| order(&self.code.insts[second as usize]) != Order::Free)
+        {
+            core::mem::swap(a, b);
+        }
         for list in [&mut self.writes, &mut self.accesses] {
-            while list.pop_if(|last| self.is_placed[*last]).is_some() {}
+            while list.pop_if(|last| self.states[*last].is_placed).is_some() {}
         }
     }
 
-    /// The instruction among `earlier` that defines a value, if it can run after all that are not yet placed.
-    fn movable(&self, value: Reg, earlier: Range<usize>) -> Option<usize> {
-        let (Def::Inst(index), Counts { definitions: 1, uses: 1 }) = (self.func.def(value), self.counts[value.index()])
-        else {
-            return None;
-        };
-        let (index, inst) = (index as usize, &self.code.insts[index as usize]);
-        let keeps_order = match order(inst) {
-            _ if inst.op == G::Copy || W::Func.is(inst) => false,
+    /// Counts a use as placed. If it is the first, gives the instruction that computes the value, provided that can
+    /// run after all that are not yet placed.
+    fn take_writer(&mut self, value: Reg) -> Option<usize> {
+        let index = self.writers[value.index()]? as usize;
+        self.states[index].readers -= 1;
+        let inst = self.code.get(index);
+        let keeps_order = match order(&inst) {
             Order::Free => true,
             Order::Reads => self.writes.last().is_none_or(|&write| write < index),
             Order::Writes => self.accesses.last() == Some(&index),
         };
-        (keeps_order && earlier.contains(&index)).then_some(index)
+        let keeps_inputs = || inst.args().all(|arg| self.writers[arg.index()] <= Some(index as u32));
+        (self.states[index].readers == 0 && keeps_order && keeps_inputs()).then_some(index)
     }
+}
+
+fn is_commutative(inst: &Inst) -> bool {
+    inst.op == G::Machine
+        && inst.ty.is_int()
+        && matches!(row(inst).opcode, W::Add | W::Mul | W::And | W::Or | W::Xor | W::Eq | W::Ne)
 }
 
 pub fn run(cx: &mut Context) -> Result {
@@ -121,9 +178,9 @@ pub fn run(cx: &mut Context) -> Result {
         inst.results().for_each(|result| counts[result.index()].definitions += 1);
         inst.args().for_each(|arg| counts[arg.index()].uses += 1);
     }
-    let (is_placed, items) = (vec![false; input.insts.len()], Vec::with_capacity(2 * input.insts.len()));
-    let (writes, accesses, wanted) = Default::default();
-    let mut scheduler = Scheduler { func: &cx.func, code: &input, counts, is_placed, writes, accesses, wanted, items };
+    let (states, writers) = (vec![State::default(); input.insts.len()], vec![None; counts.len()]);
+    let ((writes, accesses, wanted), items) = (Default::default(), Vec::with_capacity(2 * input.insts.len()));
+    let mut scheduler = Scheduler { code: &input, counts: &counts, states, writers, writes, accesses, wanted, items };
     let mut blocks = Vec::new();
     for (block, range) in input.blocks() {
         let start = scheduler.items.len();
@@ -133,18 +190,31 @@ pub fn run(cx: &mut Context) -> Result {
     let items = scheduler.items;
     let locals = Locals::assign(&cx.func, &input, &items);
     let mut lines = Vec::new();
+    // Only whether it is zero matters to a branch.
+    let is_negated_test = |index: usize| {
+        is_negation(&input.insts[index]) && W::BrIf.is(&input.insts[index + 1]) && {
+            let value = input.get(index).def(0);
+            input.get(index + 1).arg(0) == value && counts[value.index()].is_single()
+        }
+    };
     for (block, range) in blocks {
         cx.func.code.start_block(block);
         let start = cx.func.code.insts.len();
         for &item in &items[range] {
-            let (Item::Run(index) | Item::Get(index, _) | Item::Set(index, _) | Item::Drop(index)) = item;
+            let (Item::Run(index)
+            | Item::Get(index, _)
+            | Item::Set(index, _)
+            | Item::Tee(index, _)
+            | Item::Drop(index)) = item;
             let inst = input.get(index);
             cx.origin = inst.origin;
             match item {
                 Item::Get(_, value) => append(cx, start, W::LocalGet.plain(), &[locals.of(value)]),
                 Item::Set(_, value) => append(cx, start, W::LocalSet.plain(), &[locals.of(value)]),
+                Item::Tee(_, value) => append(cx, start, W::LocalTee.plain(), &[locals.of(value)]),
                 Item::Drop(_) => cx.push(W::Drop.plain(), &[]),
                 Item::Run(_) if inst.op == G::Copy => {}
+                Item::Run(_) if is_negated_test(index) && cancel_negation(&mut cx.func.code, start) => {}
                 Item::Run(_) if W::Func.is(&inst) => locals.declare(cx, inst)?,
                 Item::Run(_) => {
                     let values = inst.operands.iter().take_while(|operand| operand.reg().is_some()).count();
@@ -170,9 +240,18 @@ fn opposite(opcode: W) -> Option<W> {
     pairs.into_iter().find_map(|(a, b)| if opcode == a { Some(b) } else { (opcode == b).then_some(a) })
 }
 
+fn is_negation(inst: &Inst) -> bool {
+    W::Eqz.is(inst) && inst.ty == Ty::I32
+}
+
+/// Removes the last instruction of the block that starts at `start`, if it is a negation.
+fn cancel_negation(code: &mut Sequence, start: usize) -> bool {
+    code.insts.len() > start && code.insts.pop_if(|last| is_negation(last)).is_some()
+}
+
 /// Appends an instruction, or merges it into the ones before it in the block that starts at `start`.
 fn append(cx: &mut Context, start: usize, inst: Inst, operands: &[Operand]) {
-    let (code, is_negation) = (&mut cx.func.code, |inst: &Inst| W::Eqz.is(inst) && inst.ty == Ty::I32);
+    let code = &mut cx.func.code;
     let count = code.insts.len();
     let Some(last) = code.range(start..count).next_back() else { return cx.push(inst, operands) };
     let (previous, is_same_local) = (row(&last).opcode, last.operands == operands);
@@ -181,10 +260,6 @@ fn append(cx: &mut Context, start: usize, inst: Inst, operands: &[Operand]) {
         (W::LocalGet, W::LocalSet) if is_same_local => code.insts.truncate(count - 1),
         (W::ExtendU, W::Wrap) => code.insts.truncate(count - 1),
         (_, W::Eqz) if let Some(opposite) = opposite(previous) => code.insts[count - 1].machine = opposite as u16,
-        (W::Eqz, W::BrIf) if count >= start + 2 && code.insts[count - 2..].iter().all(is_negation) => {
-            code.insts.truncate(count - 2);
-            cx.push(inst, operands);
-        }
         _ => cx.push(inst, operands),
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! Blocks are ordered so that each loop is in one piece and every other edge goes forwards. A `loop` then spans each
 //! loop, and a `block` ends just before each target of a forward branch. The result is no longer in SSA form: a phi
-//! is a variable, set by a parallel copy at the end of each predecessor.
+//! is a variable, set by a parallel copy at the end of each predecessor unless [`coalesce`] removes that.
 
 use super::frame::ShadowFrame;
 use super::instructions::{Kind, W, row};
-use super::{irreducible, signature};
+use super::{coalesce, irreducible, signature};
 use crate::mir::verify::Form;
 use crate::mir::*;
 use crate::pipeline::Work;
@@ -37,7 +37,10 @@ pub fn run(work: &mut Work) -> Result {
     let phis = leave_ssa(cx, shape, result)?;
     cx.origin = header;
     shape.analyse(&cx.func.code, cx.func.blocks.len());
-    let dispatched: HashSet<Block> = irreducible::repair(cx, shape).into_iter().collect();
+    irreducible::repair(cx, shape, &phis);
+    if cx.optimizes() && shape.loops.order.len() > 1 {
+        coalesce::run(cx, shape);
+    }
     let (input, order) = (cx.func.take_code(), &shape.loops.order);
     let (mut scopes, mut open) = (scopes(&input, shape), Vec::<Scope>::new());
     for (place, &node) in order.iter().enumerate() {
@@ -47,11 +50,6 @@ pub fn run(work: &mut Work) -> Result {
         if place == 0 {
             cx.func.push(input.get(range.start));
             range.start += 1;
-            // These stay alive around a dispatch loop, which the locals' intervals show only if they start before it.
-            for &(_, phi) in phis.iter().filter(|phi| dispatched.contains(&phi.0)) {
-                cx.origin = cx.recorder.cause("dispatch", header);
-                cx.push(W::Const.on(cx.func.ty(phi)), &[Operand::def(phi), Operand::Imm(0)]);
-            }
         }
         while let Some(scope) = scopes.pop_if(|scope| scope.start == place) {
             cx.origin = cx.recorder.cause("structure", header);
@@ -62,7 +60,7 @@ pub fn run(work: &mut Work) -> Result {
             cx.push(scope.opcode.plain(), &[Operand::Block(scope.target)]);
             open.push(scope);
         }
-        input.range(range.start..range.end - 1).for_each(|inst| cx.func.push_mapped(inst, Function::resolve));
+        input.range(range.start..range.end - 1).for_each(|inst| cx.func.push(inst));
         end_block(cx, input.get(range.end - 1), next);
         while open.pop_if(|scope| scope.end == place + 1).is_some() {
             cx.origin = cx.recorder.cause("structure", header);
@@ -117,6 +115,11 @@ fn leave_ssa(cx: &mut Context, shape: &mut Shape, result: Option<u8>) -> Result<
         }
     }
     cx.func.recycle(input);
+    let mut code = core::mem::take(&mut cx.func.code);
+    for index in 0..code.insts.len() {
+        code.operands_mut(index).iter_mut().for_each(|operand| operand.map_uses(|value| cx.func.resolve(value)));
+    }
+    cx.func.code = code;
     Ok(phis)
 }
 
@@ -157,8 +160,8 @@ fn end_block(cx: &mut Context, last: InstRef, next: Option<Block>) {
     cx.origin = last.origin;
     let onward = match *last.operands {
         [Operand::Block(target)] => target,
-        [Operand::Use(condition, _), Operand::Block(taken), Operand::Block(other)] => {
-            let mut condition = cx.func.resolve(condition);
+        [Operand::Use(..), Operand::Block(taken), Operand::Block(other)] if taken == other => taken,
+        [Operand::Use(mut condition, _), Operand::Block(taken), Operand::Block(other)] => {
             let (taken, other) = if Some(taken) == next {
                 condition = Appender(cx).define(W::Eqz.on(Ty::I32), Ty::I32, &[condition.into()]);
                 (other, taken)
@@ -168,7 +171,7 @@ fn end_block(cx: &mut Context, last: InstRef, next: Option<Block>) {
             cx.push(last.inst, &[condition.into(), Operand::Block(taken)]);
             other
         }
-        _ => return cx.func.push_mapped(last, Function::resolve),
+        _ => return cx.func.push(last),
     };
     if Some(onward) == next {
         cx.func.fall_through();

@@ -88,6 +88,9 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
         }
     }
     cx.func.recycle(input);
+    if cx.optimizes() {
+        machine.polish(cx);
+    }
     Ok(())
 }
 

@@ -40,6 +40,7 @@ rules! {
     required LEGAL = "legalize.keep", "The instruction is legal; its operands now name the values that replaced them.";
     required WIDTH = "int.width", "A narrow integer is widened to a register, and a wide one is split into words.";
     required VECTOR = "vec.legalize", "A vector is widened or split to fit vector registers.";
+    optional TWO_STEPS = "vec.two-steps", "A shuffle that interleaves or separates four vectors is two shuffles that do so with two.";
     required SCALARIZE = "vec.scalarize", "A vector operation that has no instruction is done one lane at a time.";
     required EXPAND = "legalize.expand", "An operation that has no instruction is written in terms of simpler ones.";
     required ROUTINE = "legalize.libcall", "An operation that has no instruction calls a library routine.";

@@ -316,7 +316,6 @@ impl Legalizer<'_> {
         Some(self.convert(G::Trunc, inst.ty.scalar(), value))
     }
 
-    /// Makes each chunk of the result by merging in, one at a time, the input chunks that it draws on.
     fn shuffle_chunks(&mut self, inst: InstRef) -> Parts {
         let chunk = self.working_chunk(inst);
         let (width, lanes) = (chunk.lanes() as i32, inst.ty.lanes() as i32);
@@ -329,6 +328,20 @@ impl Legalizer<'_> {
             .into_iter()
             .map(|entry| if entry < lanes { entry } else { entry - lanes + second })
             .collect();
+        match in_two_steps(&mask, width).filter(|_| self.recorder.allows(&TWO_STEPS)) {
+            Some([first, second]) => {
+                explain!(self, TWO_STEPS, "The lanes are four apart, so they are moved two apart twice.");
+                let halfway = self.gather(&sources, &first);
+                self.gather(&halfway, &second)
+            }
+            None => self.gather(&sources, &mask),
+        }
+    }
+
+    /// Makes each chunk of the result by merging in, one at a time, the input chunks that it draws on.
+    fn gather(&mut self, sources: &[Reg], mask: &[i32]) -> Parts {
+        let chunk = self.ty(sources[0]);
+        let width = chunk.lanes() as i32;
         let chunks = mask.chunks(width as usize).map(|entries| {
             let mut used: SmallVec<[i32; 16]> =
                 entries.iter().filter(|&&entry| entry >= 0).map(|entry| entry / width).collect();
@@ -357,4 +370,18 @@ impl Legalizer<'_> {
         });
         chunks.collect()
     }
+}
+
+/// Interleaving four vectors, or picking every fourth lane, as two shuffles by two, which machines have.
+fn in_two_steps(mask: &[i32], width: i32) -> Option<[Vec<i32>; 2]> {
+    let (count, start) = (mask.len() as i32, *mask.first()?);
+    let is = |source: &dyn Fn(i32) -> i32| (0..).zip(mask).all(|(lane, &entry)| entry == source(lane));
+    if count >= 8 && count % width == 0 && count % 4 == 0 && is(&|lane| lane % 4 * (count / 4) + lane / 4) {
+        let zip: Vec<i32> = (0..count).map(|lane| lane / 2 + lane % 2 * (count / 2)).collect();
+        return (count > width).then(|| [zip.clone(), zip]);
+    }
+    let picks_fourths = count >= 4 && 2 * count >= width && (0..4).contains(&start) && is(&|lane| start + 4 * lane);
+    // Only the lanes that the second step takes are sure to exist.
+    let first = (0..2 * count).map(|lane| if lane % 2 == start / 2 { start % 2 + 2 * lane } else { -1 });
+    picks_fourths.then(|| [first.collect(), (0..count).map(|lane| start / 2 + 2 * lane).collect()])
 }

@@ -124,6 +124,8 @@ pub fn all_rules() -> Vec<(&'static str, &'static Rule)> {
     let of_targets = TARGETS.iter().flat_map(|target| target.info().rules).map(|&rule| ("legalizer", rule));
     let banks = TARGETS.iter().filter_map(|target| target.info().banks.as_ref());
     let of_banks = banks.flat_map(|banks| banks.rules).map(|&rule| ("regbankselect", rule));
+    let hooks = TARGETS.iter().filter_map(|target| target.machine()).flat_map(|machine| machine.rules());
+    let of_machines = hooks.copied().flatten().map(|&rule| ("prologepilog", rule));
     let mut seen = HashSet::default();
-    of_passes.chain(of_targets).chain(of_banks).filter(|entry| seen.insert(entry.1.id)).collect()
+    of_passes.chain(of_targets).chain(of_banks).chain(of_machines).filter(|entry| seen.insert(entry.1.id)).collect()
 }

@@ -7,13 +7,17 @@ use crate::prelude::*;
 /// How many additions of constants are followed.
 const MAX_STEPS: usize = 4;
 
+/// The ways to take an address apart, fullest first: how many additions of constants to follow, and whether to look
+/// for an index. In the last, an offset that is too large becomes the index.
+const ATTEMPTS: [(usize, bool); 4] = [(MAX_STEPS, true), (MAX_STEPS, false), (1, false), (0, true)];
+
 impl<'a> Match<'a, '_> {
     /// The fullest form of an address that `fits` accepts. A plain register is taken to fit always.
     pub fn address(&mut self, operand: Operand, fits: impl Fn(Address) -> bool) -> Option<Operand> {
         let value = operand.reg()?;
-        let fullest = [true, false].into_iter().find_map(|with_index| {
+        let fullest = ATTEMPTS.into_iter().find_map(|(steps, with_index)| {
             let covered = self.covered.len();
-            let address = self.take_apart(value, with_index).filter(|&address| fits(address));
+            let address = self.take_apart(value, steps, with_index).filter(|&address| fits(address));
             if address.is_none() {
                 self.covered.truncate(covered);
             }
@@ -39,8 +43,8 @@ impl<'a> Match<'a, '_> {
         (is_cheap && (uses.is_only_address() || uses.all == 1 && self.is_nearby(value))).then_some(inst)
     }
 
-    fn without_constants(&mut self, mut value: Reg, offset: &mut i64, shift: u8) -> Reg {
-        for _ in 0..MAX_STEPS {
+    fn without_constants(&mut self, mut value: Reg, steps: usize, offset: &mut i64, shift: u8) -> Reg {
+        for _ in 0..steps {
             let Some(sum) = self.term(value, G::Add) else { break };
             let Some(constant) = self.cx.func.constant(sum.arg(1)).and_then(|constant| i32::try_from(constant).ok())
             else {
@@ -57,9 +61,11 @@ impl<'a> Match<'a, '_> {
         Some((shift, self.cx.func.unsigned(shift.arg(1)).filter(|&amount| amount <= 4)? as u8))
     }
 
-    fn take_apart(&mut self, value: Reg, with_index: bool) -> Option<Address> {
+    fn take_apart(&mut self, value: Reg, steps: usize, with_index: bool) -> Option<Address> {
+        // Several users would each make the constant.
+        (steps > 0 || self.is_used_once_nearby(value)).then_some(())?;
         let (func, mut offset, mut index) = (&self.cx.func, 0, None);
-        let mut base = self.without_constants(value, &mut offset, 0);
+        let mut base = self.without_constants(value, steps, &mut offset, 0);
         if let Some(sum) = self.term(base, G::Add).filter(|_| with_index) {
             self.cover(sum);
             let is_reversed =
@@ -69,8 +75,8 @@ impl<'a> Match<'a, '_> {
                 self.cover(inst);
                 (inst.arg(0), shift)
             });
-            index = Some((self.without_constants(second, &mut offset, shift), shift));
-            base = self.without_constants(first, &mut offset, 0);
+            index = Some((self.without_constants(second, steps, &mut offset, shift), shift));
+            base = self.without_constants(first, steps, &mut offset, 0);
         }
         let (base, own_offset) = match func.def(base) {
             Def::Slot(slot, offset) => (Base::Slot(slot), offset),

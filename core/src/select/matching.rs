@@ -28,6 +28,8 @@ pub static SHARED_MATCHERS: &[NamedMatcher] = &[
     ("tail", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::RETURN).then_some(operand))),
     ("atomic", Matcher::Partial(|m, operand| m.root.flags.contains(InstFlags::ATOMIC).then_some(operand))),
     ("unused", Matcher::Partial(|m, operand| m.is_unused(operand).then_some(operand))),
+    ("boolean", Matcher::Partial(|m, operand| m.is_boolean(operand).then_some(operand))),
+    ("compared", Matcher::Partial(|m, operand| m.is_own_comparison(operand).then_some(operand))),
     ("clean32", Matcher::Partial(|m, operand| m.is_clean_32(operand).then_some(operand))),
     ("symbol", Matcher::Partial(|m, operand| m.symbol(operand).map(|symbol| Operand::Symbol(symbol, 0, 0)))),
     ("dynamic", Matcher::Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
@@ -165,9 +167,17 @@ impl<'a, 'p> Match<'a, 'p> {
             },
             Node::Inst(op, ty, ref nodes) => {
                 let fits = |inst: &InstRef| matches!(ty, TypeRule::Any) || inst.ty == ty.resolve(found.ty, Ty::NONE);
-                let Some(inst) = self.absorbable(operand, op).filter(fits) else { return false };
+                let own = self.absorbable(operand, op);
+                // A branch repeats a comparison that has other users, as it does for the flags.
+                let is_repeated = own.is_none() && op == G::ICmp && self.root.op == G::BrCond;
+                let repeated = || self.definition(operand.reg()?).filter(|inst| is_repeated && inst.op == op);
+                let Some(inst) = own.or_else(repeated).filter(fits) else { return false };
                 self.cover(inst);
-                self.inputs(nodes, inst, found)
+                let outer = self.is_exclusive;
+                self.is_exclusive &= !is_repeated;
+                let matches = self.inputs(nodes, inst, found);
+                self.is_exclusive = outer;
+                matches
             }
         }
     }
@@ -214,7 +224,7 @@ impl<'a, 'p> Match<'a, 'p> {
         matches!((self.around, self.cx.func.def(value)), (Some(around), Def::Inst(index)) if index as usize >= around.block_start)
     }
 
-    fn is_used_once_nearby(&self, value: Reg) -> bool {
+    pub(super) fn is_used_once_nearby(&self, value: Reg) -> bool {
         self.is_nearby(value) && self.around.is_some_and(|around| around.uses[value.index()].all == 1)
     }
 
@@ -255,6 +265,16 @@ impl<'a, 'p> Match<'a, 'p> {
         let value =
             operand.reg().filter(|&value| matches!(self.cx.func.def(value), Def::Const(_) | Def::Composite(..)))?;
         Some(Operand::Memory(Address::new(Base::Reg(value), 0).with_mode(Address::POOLED)))
+    }
+
+    fn is_boolean(&self, operand: Operand) -> bool {
+        self.around
+            .zip(operand.reg())
+            .is_some_and(|(around, value)| self.cx.func.unsigned_bits(around.code, value) <= 1)
+    }
+
+    fn is_own_comparison(&self, operand: Operand) -> bool {
+        [G::ICmp, G::ICmpPair, G::FCmp].into_iter().any(|op| self.absorbable(operand, op).is_some())
     }
 
     fn is_unused(&self, operand: Operand) -> bool {

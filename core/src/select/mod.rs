@@ -240,6 +240,10 @@ impl Selector<'_> {
                     operands
                         .push(register(variable).map_or(found.bindings[variable], |reg| Operand::Use(reg, constraint)));
                 }
+                OutputOperand::Opposite(variable) => operands.push(match found.bindings[variable] {
+                    Operand::Condition(code) => Operand::Condition(code ^ 1),
+                    other => other,
+                }),
                 OutputOperand::Literal(literal) => operands.push(literal),
                 OutputOperand::Address { base, index, offset } => {
                     let mut address = match found.bindings[base] {
@@ -274,6 +278,7 @@ impl Selector<'_> {
         }
         inst.ty = ty;
         if carries_flags {
+            inst.align = root.align;
             inst.flags = root.flags | if root.op == G::BrCond { InstFlags::TWO_WAY } else { InstFlags::empty() };
         }
         self.cx.push(inst, &operands);

@@ -13,9 +13,15 @@ pub static MATCHERS: &[NamedMatcher] = &[
 
     ("interleave_low", Partial(|m, operand| m.picks(operand, |lane, count| lane / 2 + lane % 2 * count))),
     ("interleave_high", Partial(|m, operand| m.picks(operand, |lane, count| (count + lane) / 2 + lane % 2 * count))),
+    ("uzp1", Partial(|m, operand| m.picks(operand, |lane, _| 2 * lane))),
+    ("uzp2", Partial(|m, operand| m.picks(operand, |lane, _| 2 * lane + 1))),
+    ("trn1", Partial(|m, operand| m.picks(operand, |lane, count| (lane & !1) + lane % 2 * count))),
+    ("trn2", Partial(|m, operand| m.picks(operand, |lane, count| (lane | 1) + lane % 2 * count))),
+    ("low_halves", Partial(|m, operand| m.picks(operand, |lane, count| if lane < count / 2 { lane } else { lane + count / 2 }))),
     ("reversed_halves", Partial(|m, operand| m.picks(operand, |lane, count| lane ^ (count / 2 - 1)))),
     ("first_lane", Partial(|m, operand| m.picks(operand, |_, _| 0))),
     ("first_only", Partial(|m, operand| m.cx.func.mask(operand.reg()?).iter().all(|&entry| entry < m.ty.lanes() as i32).then_some(operand))),
+    ("keeps_first", Partial(|m, operand| (0..).zip(m.cx.func.mask(operand.reg()?)).all(|(lane, entry)| entry == lane || !(0..m.ty.lanes() as i32).contains(&entry)).then_some(operand))),
     // These give the lane, or the byte, that the shuffle starts from.
     ("one_lane", Partial(|m, operand| m.start(operand, |first, _, _| first).map(Operand::Imm))),
     ("window", Partial(|m, operand| m.start_byte(operand, |first, lane, _| first + lane))),
@@ -34,7 +40,12 @@ impl Match<'_, '_> {
     /// Accepts a shuffle mask in which each lane is any value or `source(lane, count)`.
     pub fn picks(&self, operand: Operand, source: fn(i32, i32) -> i32) -> Option<Operand> {
         let (mask, count) = (self.cx.func.mask(operand.reg()?), self.ty.lanes() as i32);
-        (0..).zip(mask).all(|(lane, entry)| entry < 0 || entry == source(lane, count)).then_some(operand)
+        let is_one_vector = matches!(*self.root.inputs(), [a, b, own] if a == b && own == operand);
+        let period = if is_one_vector { count } else { 2 * count };
+        (0..)
+            .zip(mask)
+            .all(|(lane, entry)| entry < 0 || entry % period == source(lane, count) % period)
+            .then_some(operand)
     }
 
     /// The lane `first` of the first vector for which `source(first, lane, count)` gives the mask.

@@ -23,6 +23,7 @@
 //! |---|---|
 //! | `a`, `a:name`, `self:name` | A variable; what a matcher makes of it, or of the root's result |
 //! | `~a`, `a!`, `a@rcx` | Tied to the first result; distinct from the others; in a fixed register |
+//! | `!c` | The opposite of a condition. Targets number the two `2n` and `2n + 1` |
 //! | `#4`, `?ne`, `$rsp` | A number, a condition code, a physical register |
 //! | `[a]`, `[a+8]`, `[a+b*4]`, `scratch` | Memory; the function's scratch slot |
 //! | `...` | The root's results and remaining operands |
@@ -72,6 +73,7 @@ pub enum OutputOperand {
     Result(usize, Constraint),
     Temporary(usize, Option<Ty>, Constraint),
     Variable(usize, Constraint),
+    Opposite(usize),
     Literal(Operand),
     Address { base: usize, index: Option<(usize, u8)>, offset: i32 },
     Rest,
@@ -451,6 +453,8 @@ impl Parser {
                 index = Some((self.input()?, if self.eat("*") { number(self.word())?.ilog2() as u8 } else { 0 }));
             }
             self.eat("]").then_some(OutputOperand::Address { base, index, offset })
+        } else if self.eat("!") {
+            Some(OutputOperand::Opposite(self.input()?))
         } else if self.eat("~") {
             Some(OutputOperand::Variable(self.input()?, Constraint::Tied))
         } else {

@@ -24,11 +24,14 @@ use crate::trace::span;
 const MAX_ARGUMENTS: usize = 8;
 const MAX_FIELDS: usize = 18;
 
+/// Stands for no operand. No instruction has such a table.
+pub const ABSENT: Operand = Operand::Table(u32::MAX);
+
 /// What a [`Kind`] is asked about.
 #[derive(Clone, Copy)]
 pub struct Argument<'a> {
     pub ty: Ty,
-    /// `Imm(0)` for a kind that reads only the type.
+    /// [`ABSENT`] for a kind that reads only the type.
     pub operand: Operand,
     /// All the explicit operands, for a kind whose range depends on a neighbour.
     pub operands: &'a [Operand],
@@ -69,6 +72,7 @@ pub type Fixup = (u32, Symbol, i64);
 pub struct Kind {
     pub name: &'static str,
     takes_operand: bool,
+    is_optional: bool,
     /// `None` if the operand is of another sort, or out of range.
     encode: fn(Argument) -> Option<u32>,
     /// Only asked about what `encode` accepts.
@@ -82,12 +86,17 @@ impl Kind {
         encode: fn(Argument) -> Option<u32>,
         print: fn(&Context, Argument) -> String,
     ) -> Self {
-        Self { name, takes_operand: true, encode, print, fixup: None }
+        Self { name, takes_operand: true, is_optional: false, encode, print, fixup: None }
     }
 
     /// Makes it read the instruction's type, and take no operand.
     pub const fn of_type(self) -> Self {
         Self { takes_operand: false, ..self }
+    }
+
+    /// Lets its operand be left out, and then read as [`ABSENT`]. It must be the last.
+    pub const fn optional(self) -> Self {
+        Self { is_optional: true, ..self }
     }
 
     #[cfg(test)]
@@ -128,6 +137,7 @@ pub struct Format {
     syntax: &'static str,
     parameters: [Option<Parameter>; MAX_ARGUMENTS],
     operand_count: usize,
+    optional_count: usize,
     fields: [Field; MAX_FIELDS],
     field_count: usize,
     fixed: u32,
@@ -172,8 +182,15 @@ impl Format {
     ) -> Self {
         let blank = Field { name: "", low: 0, bits: 0, source: Source::Fixed };
         let parameters = [None; MAX_ARGUMENTS];
-        let mut format =
-            Format { syntax, parameters, operand_count: 0, fields: [blank; MAX_FIELDS], field_count: 0, fixed: 0 };
+        let mut format = Format {
+            syntax,
+            parameters,
+            operand_count: 0,
+            optional_count: 0,
+            fields: [blank; MAX_FIELDS],
+            field_count: 0,
+            fixed: 0,
+        };
         let mut count = 0;
         while !arguments.is_empty() {
             let (word, rest) = cut(arguments, b' ');
@@ -184,6 +201,7 @@ impl Format {
             }
             format.parameters[count] = Some(Parameter { name, kind: &kinds[index], held: 0 });
             format.operand_count += kinds[index].takes_operand as usize;
+            format.optional_count += kinds[index].is_optional as usize;
             (arguments, count) = (rest, count + 1);
         }
         let mut top = 32;
@@ -247,7 +265,7 @@ impl Format {
         let mut rest = operands.iter().copied();
         self.parameters.iter().map_while(Option::as_ref).map(move |parameter| {
             let operand = if parameter.kind.takes_operand { rest.next() } else { None };
-            (parameter, Argument { ty, operand: operand.unwrap_or(Operand::Imm(0)), operands, distance })
+            (parameter, Argument { ty, operand: operand.unwrap_or(ABSENT), operands, distance })
         })
     }
 }
@@ -275,7 +293,7 @@ impl Form {
     }
 
     fn word(&self, ty: Ty, operands: &[Operand], distance: i64) -> Option<u32> {
-        if operands.len() != self.format.operand_count {
+        if self.format.operand_count.wrapping_sub(operands.len()) > self.format.optional_count {
             return None;
         }
         let mut numbers = [0; MAX_ARGUMENTS];

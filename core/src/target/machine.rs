@@ -56,6 +56,14 @@ pub trait Machine: Sync {
     /// Appends the real instructions for one whose stack slots have become offsets, which may be out of its reach.
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]);
 
+    /// When optimising, improves the function once all its instructions are final.
+    fn polish(&self, _cx: &mut Context) {}
+
+    /// The rules that only these hooks report.
+    fn rules(&self) -> &'static [&'static [&'static crate::trace::Rule]] {
+        &[]
+    }
+
     /// How far from its own start a branch without [`InstFlags::FAR`] can go, if it has a longer form.
     fn reach(&self, inst: InstRef) -> Option<RangeInclusive<i64>>;
 

@@ -8,6 +8,7 @@ mod features;
 mod fields;
 mod fixed_point;
 mod machine;
+pub mod peephole;
 #[cfg(test)]
 mod reference;
 mod structured;
@@ -74,7 +75,7 @@ pub struct Info {
     pub conditions: &'static [&'static str],
     /// The stages after instruction selection.
     pub late_passes: &'static [Pass],
-    /// The rules that only this target reports.
+    /// The rules that only this target's expansions report.
     pub rules: &'static [&'static Rule],
 }
 

@@ -121,6 +121,8 @@ formats! { KINDS;
     V_EXTEND_HIGH = "{op} {Rd}, {Rn}", "immh:lane_bit ty:is_bhs Rd:v_wide Rn:v_full", "class=0 Q=1 U:1 class=011110 immh:4 immb=000 opcode=101001 Rn:5 Rd:5";
     V_LONG = "{op} {Rd}, {Rn}, {Rm}", "size:widens Rd:v_wide Rn:v_low Rm:v_low", "class=0 Q=0 U:1 class=01110 size:2 class=1 Rm:5 opcode:4 class=00 Rn:5 Rd:5";
     V_LONG_HIGH = "{op} {Rd}, {Rn}, {Rm}", "size:widens Rd:v_wide Rn:v_full Rm:v_full", "class=0 Q=1 U:1 class=01110 size:2 class=1 Rm:5 opcode:4 class=00 Rn:5 Rd:5";
+    V_WIDE = "{op} {Rd}, {Rn}, {Rm}", "size:widens Rd:v_wide Rn:v_wide Rm:v_low", "class=0 Q=0 U:1 class=01110 size:2 class=1 Rm:5 opcode=0001 class=00 Rn:5 Rd:5";
+    V_WIDE_HIGH = "{op} {Rd}, {Rn}, {Rm}", "size:widens Rd:v_wide Rn:v_wide Rm:v_full", "class=0 Q=1 U:1 class=01110 size:2 class=1 Rm:5 opcode=0001 class=00 Rn:5 Rd:5";
     V_LONG_BYTES = "{op} {Rd}, {Rn}, {Rm}", "ty:is_b Rd:v_wide Rn:v_low Rm:v_low", "class=0 Q=0 U=0 class=01110 size=00 class=1 Rm:5 opcode=1110 class=00 Rn:5 Rd:5";
     V_NARROW = "{op} {Rd}, {Rn}", "size:narrows Rd:v_narrow Rn:v_full", "class=0 Q=0 U:1 class=01110 size:2 class=10000 opcode:5 class=10 Rn:5 Rd:5";
     V_NARROW_2 = "{op} {Rd}, {Rn}, {Rm}", "size:narrows Rd:v_narrow Rn:v_full Rm:v_full", "class=0 Q=0 U:1 class=01110 size:2 class=1 Rm:5 opcode:4 class=00 Rn:5 Rd:5";

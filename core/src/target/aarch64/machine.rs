@@ -1,6 +1,7 @@
 //! The hooks that work on physical registers: moves, branches and encoding.
 
 use super::instructions::A;
+use super::peepholes::PEEPHOLES;
 use super::registers::*;
 use super::{AArch64, abi, frame, pseudo};
 use crate::emit::Encoder;
@@ -8,7 +9,8 @@ use crate::frame::Layout;
 use crate::mir::*;
 use crate::object::ElfInfo;
 use crate::prelude::*;
-use crate::target::{Machine, Registers};
+use crate::target::{Machine, Registers, peephole};
+use crate::trace::Rule;
 use core::ops::RangeInclusive;
 use object::elf;
 
@@ -103,7 +105,17 @@ impl Machine for AArch64 {
     }
 
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {
-        if inst.op == G::Machine { pseudo::finish(cx, inst, operands) } else { cx.push(inst, operands) }
+        if inst.op == G::Machine {
+            pseudo::finish(cx, inst, operands)
+        } else {
+            cx.push(inst, operands)
+        }
+        PEEPHOLES.merge_last(cx);
+    }
+
+    fn rules(&self) -> &'static [&'static [&'static Rule]] {
+        static RULES: &[&[&Rule]] = &[pseudo::RULES, peephole::RULES];
+        RULES
     }
 
     fn reach(&self, inst: InstRef) -> Option<RangeInclusive<i64>> {

@@ -24,6 +24,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("below256", Partial(|m, operand| ranged(m, operand, 0..256))),
     ("bit", Partial(|m, operand| exponent(m.cx.func.unsigned(operand.reg()?)?))),
     ("one_past_power", Partial(|m, operand| exponent(m.cx.func.unsigned(operand.reg()?)?.checked_sub(1)?))),
+    ("shifted_field_width", Partial(shifted_field_width)),
     ("field_width", Partial(field_width)),
 
     ("count", Partial(count)),
@@ -36,6 +37,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("amount", Total(amount)),
 
     ("addr", Total(address)),
+    ("pair_addr", Partial(pair_address)),
     ("global", Partial(global)),
     ("slot", Partial(|m, operand| if let Def::Slot(slot, offset) = m.def(operand)? { memory(Base::Slot(slot), offset, 0) } else { None })),
     ("near", Partial(|m, operand| direct(m, operand).and_then(|(symbol, offset)| memory(Base::Symbol(symbol), offset, 0)))),
@@ -53,13 +55,10 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("failing", Make(|_, _, operand| flags_for(operand, 1))),
     ("held", Partial(held)),
 
+    ("half_width", Partial(|m, operand| ranged(m, operand, 0..1 << (width(m) / 2)).map(|_| operand))),
+    ("halved", Make(halved)),
     ("lane_weights", Make(|cx, ty, _| constant_vector(cx, ty, |lane| 1 << (lane % 8)))),
-    ("uzp1", Partial(|m, operand| m.picks(operand, |lane, _| 2 * lane))),
-    ("uzp2", Partial(|m, operand| m.picks(operand, |lane, _| 2 * lane + 1))),
-    ("trn1", Partial(|m, operand| m.picks(operand, |lane, count| (lane & !1) + lane % 2 * count))),
-    ("trn2", Partial(|m, operand| m.picks(operand, |lane, count| (lane | 1) + lane % 2 * count))),
     ("rev32", Partial(|m, operand| m.picks(operand, |lane, count| lane ^ (count / 4 - 1)))),
-    ("low_halves", Partial(|m, operand| m.picks(operand, |lane, count| if lane < count / 2 { lane } else { lane + count / 2 }))),
 ];
 
 fn number(m: &Match, operand: Operand, convert: impl Fn(i64) -> Option<i64>) -> Option<Operand> {
@@ -92,6 +91,13 @@ fn field_width(m: &mut Match, operand: Operand) -> Option<Operand> {
     let shift = m.definition(m.root.arg(0)).filter(|inst| inst.op == G::LShr)?;
     let low = m.cx.func.constant(shift.arg(1))? & (width(m) - 1);
     Some(Operand::Imm(i64::from(mask.count_ones()).min(width(m) - low)))
+}
+
+/// How many bits a mask keeps of the left shift that the root applies it to, if they are the lowest.
+fn shifted_field_width(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let shift = m.definition(m.root.arg(0)).filter(|inst| inst.op == G::Shl)?;
+    let field = m.cx.func.unsigned(operand.reg()?)? >> (m.cx.func.constant(shift.arg(1))? & (width(m) - 1));
+    (field != 0 && field & field.wrapping_add(1) == 0).then(|| Operand::Imm(field.count_ones().into()))
 }
 
 /// A shift reads only the low bits of its amount, so what leaves those alone is skipped.
@@ -148,6 +154,13 @@ fn address(m: &mut Match, operand: Operand) -> Option<Operand> {
     Some(Operand::Memory(extended.unwrap_or(address)))
 }
 
+/// An address at which two words can be stored by one instruction.
+fn pair_address(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let fits = |at: Address| at.index().is_none() && signed(at.offset.into(), 8, 7).is_some();
+    let may_split = !m.root.flags.intersects(InstFlags::VOLATILE | InstFlags::ATOMIC) && m.cx.optimizes();
+    m.address(operand, |at| !matches!(at.base(), Base::Symbol(_)) && fits(at)).filter(|_| may_split)
+}
+
 /// `type:level:streaming`, from the root's operands. Locality 3 is the nearest cache, and 0 means a single use.
 fn prefetch_kind(m: &mut Match, _: Operand) -> Option<Operand> {
     let [writes, locality, is_data] = [1, 2, 3].map(|place| m.cx.func.constant(m.root.arg(place)).unwrap_or(0) & 3);
@@ -181,6 +194,12 @@ fn held(m: &mut Match, operand: Operand) -> Option<Operand> {
         op => matches!(op, G::ICmp | G::FCmp | G::UAddO | G::SAddO | G::USubO | G::SSubO),
     });
     (!sets_flags).then_some(operand)
+}
+
+/// A constant that is alike in all lanes, in twice as many lanes of half the width.
+fn halved(cx: &mut Context, ty: Ty, operand: Operand) -> Operand {
+    let value = operand.reg().and_then(|value| cx.func.constant(value)).unwrap_or(0);
+    cx.func.int(Ty::int(ty.lane_bits() / 2).vector(2 * ty.lanes()), value).into()
 }
 
 fn constant_vector(cx: &mut Context, ty: Ty, value: impl Fn(i32) -> i32) -> Operand {

@@ -11,6 +11,7 @@ mod intrinsics;
 mod kinds;
 mod machine;
 mod matchers;
+mod peepholes;
 mod pseudo;
 mod registers;
 
@@ -69,7 +70,7 @@ static INFO: Info = Info {
     matchers: matchers::MATCHERS,
     conditions: &kinds::MODIFIERS,
     late_passes: crate::pipeline::REGISTER_PASSES,
-    rules: pseudo::RULES,
+    rules: &[],
 };
 
 impl Target for AArch64 {

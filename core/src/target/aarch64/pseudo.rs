@@ -1,4 +1,4 @@
-//! Instructions that become several once their registers and offsets are known, and pairs that become one.
+//! Instructions that become several once their registers and offsets are known.
 
 use super::immediates;
 use super::instructions::A;
@@ -12,7 +12,6 @@ use crate::trace::{explain, rules};
 rules! {
     required CONSTANT = "a64.constant", "A constant that no one instruction holds is built 16 bits at a time.";
     required OFFSET = "a64.offset", "An offset that a load or store cannot hold is added up in a scratch register.";
-    optional PAIR = "a64.pair", "Two loads or stores of neighbouring addresses become one of a pair.";
 }
 
 pub fn push(cx: &mut Context, opcode: A, operands: &[Operand]) {
@@ -141,34 +140,6 @@ fn access(cx: &mut Context, inst: Inst, value: Operand, mut address: Address) {
         }
         add_offset(cx, SCRATCH, base, (offset - rest.offset).into());
         address = rest;
-    } else if cx.optimizes() && cx.recorder.allows(&PAIR) && pair_with_last(cx, inst, value, address).is_some() {
-        return;
     }
     cx.push(inst, &[value, Operand::Memory(address)]);
-}
-
-/// Replaces the block's last instruction with one that also does this access.
-fn pair_with_last(cx: &mut Context, inst: Inst, value: Operand, address: Address) -> Option<()> {
-    let opcode = [(A::Ldr, A::Ldp), (A::Str, A::Stp)].into_iter().find(|row| row.0 == A::of(&inst))?.1;
-    let last = cx.func.code.get(cx.func.code.blocks().next_back()?.1.next_back()?);
-    let &[other, Operand::Memory(other_address)] = last.operands else { return None };
-    let is_alike = last.op == G::Machine
-        && (last.machine, last.ty.bytes(), last.ty.is_int()) == (inst.machine, inst.ty.bytes(), inst.ty.is_int())
-        && !(last.flags | inst.flags).intersects(InstFlags::VOLATILE | InstFlags::ATOMIC)
-        && [address, other_address]
-            .iter()
-            .all(|at| at.base() == address.base() && at.mode == 0 && at.index().is_none())
-        && address.offset.abs_diff(other_address.offset) == inst.ty.bytes();
-    let depends =
-        opcode == A::Ldp && (other.reg() == value.reg() || other.reg().map(Base::Reg) == Some(address.base()));
-    let operands = match address.offset < other_address.offset {
-        true => [value, other, Operand::Memory(address)],
-        false => [other, value, Operand::Memory(other_address)],
-    };
-    (is_alike && !depends && opcode.row().form(inst.ty, &operands).is_some()).then_some(())?;
-    let origin = cx.func.code.insts.pop()?.origin;
-    cx.origin = cx.recorder.join(origin, cx.origin);
-    explain!(cx, PAIR, "The two addresses are {} bytes apart, so one `{opcode}` does both.", inst.ty.bytes());
-    cx.push(opcode.sized(inst.ty), &operands);
-    Some(())
 }

@@ -2,7 +2,7 @@
 
 use super::Arm;
 use super::instructions::A;
-use super::operands::{float_immediate, keyword, modified_immediate};
+use super::operands::{POST_INDEX, float_immediate, keyword, modified_immediate};
 use super::registers::{d, r};
 use crate::mir::Operand::Imm;
 use crate::mir::*;
@@ -37,10 +37,10 @@ impl Random {
     fn operand(&mut self, kind: &str, ty: Ty, listing: &Listing) -> Operand {
         let base = Address::new(Base::Reg(r(self.register(15)).reg()), 0);
         match kind {
-            "core" | "core_or_pc" => r(self.register(16)).used(),
+            "core" | "core_or_pc" | "partner" => r(self.register(16)).used(),
             "single" | "upper_single" | "double" | "float" => d(self.register(32)).used(),
             "quad" | "low" | "high" | "halves" => PReg::new(2, self.register(16)).used(),
-            "condition" | "shift" | "sign" => Operand::Condition(self.register(20)),
+            "condition" | "predicate" | "shift" | "sign" => Operand::Condition(self.register(20)),
             "modified" => Imm((self.number(9) as u32).rotate_right(self.below(32) as u32).into()),
             "float8" if ty == Ty::F32 => Imm(self.below(1 << 14) << 18),
             "float8" => Imm(self.below(1 << 17) << 47),
@@ -49,6 +49,7 @@ impl Random {
             "offset12" | "offset_words" | "base" => {
                 Operand::Memory(Address::new(base.base(), (self.number(13) * (2 * self.below(2) - 1)) as i32))
             }
+            "stepped" => Operand::Memory(Address::new(base.base(), self.below(600) as i32 - 300).with_mode(POST_INDEX)),
             "indexed" => Operand::Memory(base.with_index(r(self.register(15)).reg(), self.number(6) as u8)),
             "block" => Operand::Block(listing.next_block()),
             "nearby" => Imm(self.below(24) - 12),
@@ -63,7 +64,9 @@ impl Random {
 fn is_excluded(opcode: A, operands: &[Operand]) -> bool {
     let mut others = Vec::new();
     operands.iter().skip(1).for_each(|operand| operand.for_each_use(|reg| others.push(reg)));
+    let steps = operands.iter().any(|operand| matches!(operand, Operand::Memory(at) if at.mode == POST_INDEX));
     match opcode {
+        _ if steps => others.iter().any(|&reg| operands[0].reg() == Some(reg)),
         A::Strex | A::Strexb | A::Strexh | A::Umull => others.iter().any(|&reg| operands[0].reg() == Some(reg)),
         // Of all that may name `pc`, only the addition of a register is used.
         _ => others.contains(&r(15).reg()) && (opcode != A::Add || operands.len() > 3 || operands[2].reg().is_none()),
@@ -75,7 +78,9 @@ fn add_samples(listing: &mut Listing, random: &mut Random, opcode: A, form: &For
     let mut found = 0;
     for _ in 0..SAMPLES * 500 {
         let ty = types[random.below(6) as usize];
-        let operands: Vec<_> = form.format.operand_kinds().map(|kind| random.operand(kind.name, ty, listing)).collect();
+        let always = random.below(2) == 0;
+        let kinds = form.format.operand_kinds().filter(|kind| !always || kind.name != "predicate");
+        let operands: Vec<_> = kinds.map(|kind| random.operand(kind.name, ty, listing)).collect();
         let is_chosen = opcode.row().form(ty, &operands).is_some_and(|chosen| core::ptr::eq(chosen, form));
         if is_chosen && !is_excluded(opcode, &operands) {
             listing.push(InstRef::new(opcode.sized(ty), &operands), "");

@@ -1,4 +1,5 @@
 //! The layouts of A32 instructions. The sections are those of the Arm Architecture Reference Manual for ARMv7-A.
+//! An instruction with a `predicate` runs only on that condition, if it is given one.
 
 use super::operands::KINDS;
 use crate::target::fields::formats;
@@ -7,48 +8,46 @@ formats! {
     KINDS;
 
     // Data processing (A5.2). The second operand is a modified immediate, a register, or a shifted register.
-    BINARY_IMMEDIATE = "{op} {Rd}, {Rn}, {imm}", "Rd:core Rn:core_or_pc imm:modified",
-        "cond=1110 class=00 I=1 opcode:4 S:1 Rn:4 Rd:4 rotate=imm[11:8] imm8=imm[7:0]";
-    BINARY_REGISTER = "{op} {Rd}, {Rn}, {Rm}", "Rd:core Rn:core_or_pc Rm:core",
-        "cond=1110 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 shift=00000000 Rm:4";
-    BINARY_SHIFTED = "{op} {Rd}, {Rn}, {Rm}, {type} {imm5}", "Rd:core Rn:core_or_pc Rm:core type:shift imm5:positive",
-        "cond=1110 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 imm5:5 type:2 by_register=0 Rm:4";
-    COMPARE_IMMEDIATE = "{op} {Rn}, {imm}", "Rn:core imm:modified",
-        "cond=1110 class=00 I=1 opcode:4 S=1 Rn:4 Rd=0000 rotate=imm[11:8] imm8=imm[7:0]";
-    COMPARE_REGISTER = "{op} {Rn}, {Rm}", "Rn:core Rm:core",
-        "cond=1110 class=00 I=0 opcode:4 S=1 Rn:4 Rd=0000 shift=00000000 Rm:4";
-    COMPARE_SHIFTED = "{op} {Rn}, {Rm}, {type} {imm5}", "Rn:core Rm:core type:shift imm5:positive",
-        "cond=1110 class=00 I=0 opcode:4 S=1 Rn:4 Rd=0000 imm5:5 type:2 by_register=0 Rm:4";
-    MOVE_IMMEDIATE = "{op} {Rd}, {imm}", "Rd:core imm:modified",
-        "cond=1110 class=00 I=1 opcode:4 S=0 Rn=0000 Rd:4 rotate=imm[11:8] imm8=imm[7:0]";
-    MOVE_REGISTER = "{op} {Rd}, {Rm}", "Rd:core Rm:core",
-        "cond=1110 class=00 I=0 opcode:4 S=0 Rn=0000 Rd:4 shift=00000000 Rm:4";
-    MOVE_IF_IMMEDIATE = "{op}{cond} {Rd}, {imm}", "Rd:core imm:modified cond:condition",
-        "cond:4 class=00 I=1 opcode:4 S=0 Rn=0000 Rd:4 rotate=imm[11:8] imm8=imm[7:0]";
-    MOVE_IF_REGISTER = "{op}{cond} {Rd}, {Rm}", "Rd:core Rm:core cond:condition",
-        "cond:4 class=00 I=0 opcode:4 S=0 Rn=0000 Rd:4 shift=00000000 Rm:4";
-    COMPARE_IF_REGISTER = "{op}{cond} {Rn}, {Rm}", "Rn:core Rm:core cond:condition",
+    BINARY_IMMEDIATE = "{op}{cond} {Rd}, {Rn}, {imm}", "Rd:core Rn:core_or_pc imm:modified cond:predicate",
+        "cond:4 class=00 I=1 opcode:4 S:1 Rn:4 Rd:4 rotate=imm[11:8] imm8=imm[7:0]";
+    BINARY_REGISTER = "{op}{cond} {Rd}, {Rn}, {Rm}", "Rd:core Rn:core_or_pc Rm:core cond:predicate",
+        "cond:4 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 shift=00000000 Rm:4";
+    BINARY_SHIFTED = "{op}{cond} {Rd}, {Rn}, {Rm}, {type} {imm5}", "Rd:core Rn:core_or_pc Rm:core type:shift imm5:positive cond:predicate",
+        "cond:4 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 imm5:5 type:2 by_register=0 Rm:4";
+    BINARY_SHIFTED_BY = "{op}{cond} {Rd}, {Rn}, {Rm}, {type} {Rs}", "Rd:core Rn:core Rm:core type:shift Rs:core cond:predicate",
+        "cond:4 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 Rs:4 zero=0 type:2 by_register=1 Rm:4";
+    COMPARE_IMMEDIATE = "{op}{cond} {Rn}, {imm}", "Rn:core imm:modified cond:predicate",
+        "cond:4 class=00 I=1 opcode:4 S=1 Rn:4 Rd=0000 rotate=imm[11:8] imm8=imm[7:0]";
+    COMPARE_REGISTER = "{op}{cond} {Rn}, {Rm}", "Rn:core Rm:core cond:predicate",
         "cond:4 class=00 I=0 opcode:4 S=1 Rn:4 Rd=0000 shift=00000000 Rm:4";
-    SHIFT_IMMEDIATE = "{op} {Rd}, {Rm}, {imm5}", "Rd:core Rm:core imm5:positive",
-        "cond=1110 class=000 opcode=1101 S=0 Rn=0000 Rd:4 imm5:5 type:2 by_register=0 Rm:4";
-    SHIFT_REGISTER = "{op} {Rd}, {Rm}, {Rs}", "Rd:core Rm:core Rs:core",
-        "cond=1110 class=000 opcode=1101 S=0 Rn=0000 Rd:4 Rs:4 zero=0 type:2 by_register=1 Rm:4";
-    WIDE = "{op} {Rd}, {imm}", "Rd:core imm:number",
-        "cond=1110 class=00110 top:1 op=00 imm4=imm[15:12] Rd:4 imm12=imm[11:0]";
-    WIDE_LOWER = "{op} {Rd}, {imm}", "Rd:core imm:lower16",
-        "cond=1110 class=00110 top:1 op=00 imm4=imm[15:12] Rd:4 imm12=imm[11:0]";
-    WIDE_UPPER = "{op} {Rd}, {imm}", "Rd:core imm:upper16",
-        "cond=1110 class=00110 top:1 op=00 imm4=imm[15:12] Rd:4 imm12=imm[11:0]";
-    MULTIPLY = "{op} {Rd}, {Rn}, {Rm}", "Rd:core Rn:core Rm:core",
-        "cond=1110 opcode:8 Rd:4 Ra:4 Rm:4 op2:4 Rn:4";
-    ACCUMULATE = "{op} {Rd}, {Rn}, {Rm}, {Ra}", "Rd:core Rn:core Rm:core Ra:core",
-        "cond=1110 class=0000 opcode:3 S=0 Rd:4 Ra:4 Rm:4 op2=1001 Rn:4";
+    COMPARE_SHIFTED = "{op}{cond} {Rn}, {Rm}, {type} {imm5}", "Rn:core Rm:core type:shift imm5:positive cond:predicate",
+        "cond:4 class=00 I=0 opcode:4 S=1 Rn:4 Rd=0000 imm5:5 type:2 by_register=0 Rm:4";
+    MOVE_IMMEDIATE = "{op}{cond} {Rd}, {imm}", "Rd:core imm:modified cond:predicate",
+        "cond:4 class=00 I=1 opcode:4 S=0 Rn=0000 Rd:4 rotate=imm[11:8] imm8=imm[7:0]";
+    MOVE_REGISTER = "{op}{cond} {Rd}, {Rm}", "Rd:core Rm:core cond:predicate",
+        "cond:4 class=00 I=0 opcode:4 S=0 Rn=0000 Rd:4 shift=00000000 Rm:4";
+    SHIFT_IMMEDIATE = "{op}{cond} {Rd}, {Rm}, {imm5}", "Rd:core Rm:core imm5:positive cond:predicate",
+        "cond:4 class=000 opcode=1101 S=0 Rn=0000 Rd:4 imm5:5 type:2 by_register=0 Rm:4";
+    SHIFT_REGISTER = "{op}{cond} {Rd}, {Rm}, {Rs}", "Rd:core Rm:core Rs:core cond:predicate",
+        "cond:4 class=000 opcode=1101 S=0 Rn=0000 Rd:4 Rs:4 zero=0 type:2 by_register=1 Rm:4";
+    WIDE = "{op}{cond} {Rd}, {imm}", "Rd:core imm:number cond:predicate",
+        "cond:4 class=00110 top:1 op=00 imm4=imm[15:12] Rd:4 imm12=imm[11:0]";
+    WIDE_LOWER = "{op}{cond} {Rd}, {imm}", "Rd:core imm:lower16 cond:predicate",
+        "cond:4 class=00110 top:1 op=00 imm4=imm[15:12] Rd:4 imm12=imm[11:0]";
+    WIDE_UPPER = "{op}{cond} {Rd}, {imm}", "Rd:core imm:upper16 cond:predicate",
+        "cond:4 class=00110 top:1 op=00 imm4=imm[15:12] Rd:4 imm12=imm[11:0]";
+    MULTIPLY = "{op}{cond} {Rd}, {Rn}, {Rm}", "Rd:core Rn:core Rm:core cond:predicate",
+        "cond:4 opcode:8 Rd:4 Ra:4 Rm:4 op2:4 Rn:4";
+    ACCUMULATE = "{op}{cond} {Rd}, {Rn}, {Rm}, {Ra}", "Rd:core Rn:core Rm:core Ra:core cond:predicate",
+        "cond:4 class=0000 opcode:3 S=0 Rd:4 Ra:4 Rm:4 op2=1001 Rn:4";
     MULTIPLY_LONG = "{op} {RdLo}, {RdHi}, {Rn}, {Rm}", "RdLo:core RdHi:core Rn:core Rm:core",
         "cond=1110 class=0000 opcode:3 S=0 RdHi:4 RdLo:4 Rm:4 op2=1001 Rn:4";
-    UNARY = "{op} {Rd}, {Rm}", "Rd:core Rm:core",
-        "cond=1110 opcode:8 Rn=1111 Rd:4 op2:8 Rm:4";
-    EXTRACT = "{op} {Rd}, {Rn}, {lsb}, {width}", "Rd:core Rn:core lsb:number width:width",
-        "cond=1110 class=01111 U:1 op=1 width:5 Rd:4 lsb:5 op2=101 Rn:4";
+    UNARY = "{op}{cond} {Rd}, {Rm}", "Rd:core Rm:core cond:predicate",
+        "cond:4 opcode:8 Rn=1111 Rd:4 op2:8 Rm:4";
+    EXTEND_AND_ADD = "{op}{cond} {Rd}, {Rn}, {Rm}", "Rd:core Rn:core Rm:core cond:predicate",
+        "cond:4 class=01101 U:1 opcode:2 Rn:4 Rd:4 op2=00000111 Rm:4";
+    EXTRACT = "{op}{cond} {Rd}, {Rn}, {lsb}, {width}", "Rd:core Rn:core lsb:number width:width cond:predicate",
+        "cond:4 class=01111 U:1 op=1 width:5 Rd:4 lsb:5 op2=101 Rn:4";
     SATURATE_SIGNED = "{op} {Rd}, {bits}, {Rn}", "Rd:core bits:from_one Rn:core",
         "cond=1110 class=01101 U=0 op=1 bits:5 Rd:4 shift=000000 op2=01 Rn:4";
     SATURATE_UNSIGNED = "{op} {Rd}, {bits}, {Rn}", "Rd:core bits:number Rn:core",
@@ -57,14 +56,20 @@ formats! {
         "cond=1110 class=00010 opcode:2 S=0 Rn:4 Rd:4 op2=00000101 Rm:4";
 
     // Loads and stores (A5.3, A5.2.8, A5.2.10).
-    WORD_OFFSET = "{op} {Rt}, {at}", "Rt:core at:offset12",
-        "cond=1110 class=010 P=1 U=at[16] B:1 W=0 L:1 Rn=at[15:12] Rt:4 imm12=at[11:0]";
-    WORD_INDEXED = "{op} {Rt}, {at}", "Rt:core at:indexed",
-        "cond=1110 class=011 P=1 U=1 B:1 W=0 L:1 Rn=at[15:12] Rt:4 imm5=at[8:4] type=000 Rm=at[3:0]";
-    HALF_OFFSET = "{op} {Rt}, {at}", "Rt:core at:offset12",
-        "cond=1110 class=000 P=1 U=at[16] I=1 W=0 L:1 Rn=at[15:12] Rt:4 imm4H=at[7:4] op2:4 imm4L=at[3:0]";
-    HALF_INDEXED = "{op} {Rt}, {at}", "Rt:core at:indexed",
-        "cond=1110 class=000 P=1 U=1 I=0 W=0 L:1 Rn=at[15:12] Rt:4 zero=0000 op2:4 Rm=at[3:0]";
+    WORD_OFFSET = "{op}{cond} {Rt}, {at}", "Rt:core at:offset12 cond:predicate",
+        "cond:4 class=010 P=1 U=at[16] B:1 W=0 L:1 Rn=at[15:12] Rt:4 imm12=at[11:0]";
+    WORD_INDEXED = "{op}{cond} {Rt}, {at}", "Rt:core at:indexed cond:predicate",
+        "cond:4 class=011 P=1 U=1 B:1 W=0 L:1 Rn=at[15:12] Rt:4 imm5=at[8:4] type=000 Rm=at[3:0]";
+    WORD_STEPPED = "{op}{cond} {Rt}, {at}", "Rt:core at:stepped cond:predicate",
+        "cond:4 class=010 P=0 U=at[16] B:1 W=0 L:1 Rn=at[15:12] Rt:4 imm12=at[11:0]";
+    HALF_STEPPED = "{op}{cond} {Rt}, {at}", "Rt:core at:stepped cond:predicate",
+        "cond:4 class=000 P=0 U=at[16] I=1 W=0 L:1 Rn=at[15:12] Rt:4 imm4H=at[7:4] op2:4 imm4L=at[3:0]";
+    TWO_WORDS = "{op}{cond} {Rt}, {Rt2}, {at}", "Rt:core Rt2:partner at:offset12 cond:predicate",
+        "cond:4 class=000 P=1 U=at[16] I=1 W=0 L=0 Rn=at[15:12] Rt:4 imm4H=at[7:4] op2:4 imm4L=at[3:0]";
+    HALF_OFFSET = "{op}{cond} {Rt}, {at}", "Rt:core at:offset12 cond:predicate",
+        "cond:4 class=000 P=1 U=at[16] I=1 W=0 L:1 Rn=at[15:12] Rt:4 imm4H=at[7:4] op2:4 imm4L=at[3:0]";
+    HALF_INDEXED = "{op}{cond} {Rt}, {at}", "Rt:core at:indexed cond:predicate",
+        "cond:4 class=000 P=1 U=1 I=0 W=0 L:1 Rn=at[15:12] Rt:4 zero=0000 op2:4 Rm=at[3:0]";
     LOAD_EXCLUSIVE = "{op} {Rt}, {Rn}", "Rt:core Rn:base",
         "cond=1110 class=00011 size:2 L=1 Rn:4 Rt:4 op2=111110011111";
     STORE_EXCLUSIVE = "{op} {Rd}, {Rt}, {Rn}", "Rd:core Rt:core Rn:base",
@@ -75,10 +80,10 @@ formats! {
         "cond=1110 class=00011 size=01 L=0 Rn=0110 Rd=1100 op2=11111001 Rt=0100";
     PRELOAD = "{op} {at}", "at:offset12",
         "class=11110101 U=at[16] R=1 op=01 Rn=at[15:12] Rt=1111 imm12=at[11:0]";
-    STACK_ONE = "{op} {{Rt}}", "Rt:one_register",
-        "cond=1110 class=010 PUBWL:5 Rn=1101 Rt:4 imm12=000000000100";
-    STACK_MANY = "{op} {{list}}", "list:registers",
-        "cond=1110 class=100 PUSWL:5 Rn=1101 list:16";
+    STACK_ONE = "{op}{cond} {{Rt}}", "Rt:one_register cond:predicate",
+        "cond:4 class=010 PUBWL:5 Rn=1101 Rt:4 imm12=000000000100";
+    STACK_MANY = "{op}{cond} {{list}}", "list:registers cond:predicate",
+        "cond:4 class=100 PUSWL:5 Rn=1101 list:16";
 
     // Branches and the system (A5.5, A5.6, A5.7).
     BRANCH = "{op} {imm24}", "imm24:block",
@@ -93,8 +98,8 @@ formats! {
         "cond:4 class=101 L=0 imm24:24";
     CALL = "{op} {imm24}", "imm24:callee",
         "cond=1110 class=101 L=1 imm24:24";
-    EXCHANGE = "{op} {Rm}", "Rm:core",
-        "cond=1110 class=00010010 ones=111111111111 op2:4 Rm:4";
+    EXCHANGE = "{op}{cond} {Rm}", "Rm:core cond:predicate",
+        "cond:4 class=00010010 ones=111111111111 op2:4 Rm:4";
     EXCEPTION = "{op} {imm}", "imm:number",
         "cond=1110 opcode:8 imm12=imm[15:4] op2:4 imm4=imm[3:0]";
     HINT = "{op} {imm}", "imm:number",
@@ -109,10 +114,8 @@ formats! {
     // Floating point (A7.5, A7.6, A7.8, A7.9).
     FLOAT_BINARY = "{op}.f{sz} {d}, {n}, {m}", "d:float n:float m:float sz:precision",
         "cond=1110 class=1110 opc1:1 D=d[4] opc2:2 Vn=n[3:0] Vd=d[3:0] coproc=101 sz:1 N=n[4] op:1 M=m[4] zero=0 Vm=m[3:0]";
-    FLOAT_UNARY = "{op}.f{sz} {d}, {m}", "d:float m:float sz:precision",
-        "cond=1110 class=11101 D=d[4] opc1=11 opc2:4 Vd=d[3:0] coproc=101 sz:1 opc3:2 M=m[4] zero=0 Vm=m[3:0]";
-    FLOAT_MOVE_IF = "{op}{cond}.f{sz} {d}, {m}", "d:float m:float cond:condition sz:precision",
-        "cond:4 class=11101 D=d[4] opc1=11 opc2=0000 Vd=d[3:0] coproc=101 sz:1 opc3=01 M=m[4] zero=0 Vm=m[3:0]";
+    FLOAT_UNARY = "{op}{cond}.f{sz} {d}, {m}", "d:float m:float sz:precision cond:predicate",
+        "cond:4 class=11101 D=d[4] opc1=11 opc2:4 Vd=d[3:0] coproc=101 sz:1 opc3:2 M=m[4] zero=0 Vm=m[3:0]";
     TO_UPPER = "{op}.f32 {d}, {m}", "d:upper_single m:single",
         "cond=1110 class=11101 D=d[4] opc1=11 opc2=0000 Vd=d[3:0] coproc=101 sz=0 opc3=01 M=m[4] zero=0 Vm=m[3:0]";
     FROM_UPPER = "{op}.f32 {d}, {m}", "d:single m:upper_single",
@@ -147,8 +150,8 @@ formats! {
         "cond=1110 class=1110111 L=1 register=0001 Rt:4 coproc=1010 rest=00010000";
     WRITE_STATUS = "{op} fpscr, {Rt}", "Rt:core",
         "cond=1110 class=1110111 L=0 register=0001 Rt:4 coproc=1010 rest=00010000";
-    FLOAT_MEMORY = "{op} {d}, {at}", "d:float at:offset_words sz:precision",
-        "cond=1110 class=1101 U=at[16] D=d[4] W=0 L:1 Rn=at[15:12] Vd=d[3:0] coproc=101 sz:1 imm8=at[7:0]";
+    FLOAT_MEMORY = "{op}{cond} {d}, {at}", "d:float at:offset_words sz:precision cond:predicate",
+        "cond:4 class=1101 U=at[16] D=d[4] W=0 L:1 Rn=at[15:12] Vd=d[3:0] coproc=101 sz:1 imm8=at[7:0]";
     FLOAT_STACK = "{op} {{count}}", "count:from_d8",
         "cond=1110 class=110 PU:2 D=0 W=1 L:1 Rn=1101 Vd=1000 coproc=1011 count:7 zero=0";
 
@@ -167,6 +170,8 @@ formats! {
         "class=1111001 U:1 group=0 D=d[4] size:2 Vn=n[3:0] Vd=d[3:0] opc:4 N=n[4] Q=1 M=m[4] o:1 Vm=m[3:0]";
     SAME_BITS = "{op} {d}, {n}, {m}", "d:quad n:quad m:quad",
         "class=1111001 U:1 group=0 D=d[4] size:2 Vn=n[3:0] Vd=d[3:0] opc=0001 N=n[4] Q=1 M=m[4] o=1 Vm=m[3:0]";
+    LOW_TO_HIGH = "{op} {d}, {m}", "d:high m:low",
+        "class=1111001 U=0 group=0 D=d[4] size=10 Vn=m[3:0] Vd=d[3:0] opc=0001 N=m[4] Q=0 M=m[4] o=1 Vm=m[3:0]";
     POLYNOMIAL = "{op}.p8 {d}, {n}, {m}", "d:quad n:quad m:quad",
         "class=1111001 U=1 group=0 D=d[4] size=00 Vn=n[3:0] Vd=d[3:0] opc=1001 N=n[4] Q=1 M=m[4] o=1 Vm=m[3:0]";
     SAME_FLOAT = "{op}.f32 {d}, {n}, {m}", "d:quad n:quad m:quad",
@@ -187,6 +192,8 @@ formats! {
         "class=1111001 U=0 group=1 D=d[4] size:2 Vn=n[3:0] Vd=d[3:0] opc:4 N=n[4] Q=0 M=m[4] o=0 Vm=m[3:0]";
     ONE = "{op}.i{size} {d}, {m}", "d:quad m:quad size:size",
         "class=111100111 D=d[4] group=11 size:2 A:2 Vd=d[3:0] B:5 Q=1 M=m[4] o=0 Vm=m[3:0]";
+    PERMUTE = "{op}.{size} {d}, {m}", "d:quad m:quad size:size",
+        "class=111100111 D=d[4] group=11 size:2 A=10 Vd=d[3:0] B:5 Q=1 M=m[4] o=0 Vm=m[3:0]";
     ONE_SIGNED = "{op}.s{size} {d}, {m}", "d:quad m:quad size:size",
         "class=111100111 D=d[4] group=11 size:2 A:2 Vd=d[3:0] B:5 Q=1 M=m[4] o=0 Vm=m[3:0]";
     ONE_BYTES = "{op}.8 {d}, {m}", "d:quad m:quad",

@@ -3,10 +3,10 @@
 //! From the caller's stack pointer down, a frame has: the home of any argument registers, the saved core registers
 //! (of which `r11` and `lr` make the frame record), and the saved D registers.
 
-use super::Arm;
 use super::instructions::A;
 use super::pseudo::{self, add_constant, plain};
 use super::registers::*;
+use super::{Arm, peepholes, predication};
 use crate::emit::Encoder;
 use crate::frame::Layout;
 use crate::mir::Operand::Imm;
@@ -14,6 +14,7 @@ use crate::mir::*;
 use crate::object::{Eabi, ElfInfo, Label};
 use crate::prelude::*;
 use crate::target::{Machine, Registers};
+use crate::trace::Rule;
 use core::ops::RangeInclusive;
 use object::elf;
 
@@ -68,9 +69,11 @@ fn saved_doubles(layout: &Layout) -> u8 {
 }
 
 /// The operands that the encoding shows. A branch or a call also lists where control may go from there.
-fn shown(inst: InstRef) -> SmallVec<[Operand; 6]> {
-    let count = if matches!(A::of(&inst), A::Bl | A::Blx | A::Bx) { 1 } else { usize::MAX };
-    inst.explicit().take(count).collect()
+pub fn shown(inst: InstRef) -> SmallVec<[Operand; 6]> {
+    let has_notes = matches!(A::of(&inst), A::Bl | A::Blx | A::Bx);
+    let is_shown =
+        |&(place, operand): &(usize, Operand)| place == 0 || !has_notes || matches!(operand, Operand::Condition(_));
+    inst.explicit().enumerate().filter(is_shown).map(|entry| entry.1).collect()
 }
 
 /// Moves a register to or from a spill slot. Unlike `vld1`, two `vldr` can have offsets.
@@ -182,7 +185,18 @@ impl Machine for Arm {
     }
 
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {
+        peepholes::drop_zero_test(cx, InstRef::new(inst, operands));
         pseudo::finish(cx, inst, operands);
+        peepholes::PEEPHOLES.merge_last(cx);
+    }
+
+    fn polish(&self, cx: &mut Context) {
+        predication::run(cx);
+    }
+
+    fn rules(&self) -> &'static [&'static [&'static Rule]] {
+        static RULES: &[&[&Rule]] = &[peepholes::RULES, predication::RULES];
+        RULES
     }
 
     /// Every branch reaches 32 MiB, and has no longer form.

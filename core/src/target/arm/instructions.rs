@@ -8,25 +8,26 @@ rows! {
     A;
 
     // Integers.
-    And "and" [BINARY_REGISTER "0000 0", BINARY_IMMEDIATE "0000 0", BINARY_SHIFTED "0000 0"] "Bitwise and.";
-    Eor "eor" [BINARY_REGISTER "0001 0", BINARY_IMMEDIATE "0001 0", BINARY_SHIFTED "0001 0"] "Bitwise exclusive or.";
-    Orr "orr" [BINARY_REGISTER "1100 0", BINARY_IMMEDIATE "1100 0", BINARY_SHIFTED "1100 0"] "Bitwise or.";
-    Bic "bic" [BINARY_REGISTER "1110 0", BINARY_IMMEDIATE "1110 0", BINARY_SHIFTED "1110 0"] "Clears the bits that the second operand has.";
-    Add "add" [BINARY_REGISTER "0100 0", BINARY_IMMEDIATE "0100 0", BINARY_SHIFTED "0100 0"] "Adds.";
-    Sub "sub" [BINARY_REGISTER "0010 0", BINARY_IMMEDIATE "0010 0", BINARY_SHIFTED "0010 0"] "Subtracts.";
-    Rsb "rsb" [BINARY_REGISTER "0011 0", BINARY_IMMEDIATE "0011 0", BINARY_SHIFTED "0011 0"] "Subtracts the first operand from the second.";
-    Adds "adds" [BINARY_REGISTER "0100 1", BINARY_IMMEDIATE "0100 1"] "Adds, and sets the flags.";
-    Subs "subs" [BINARY_REGISTER "0010 1", BINARY_IMMEDIATE "0010 1"] "Subtracts, and sets the flags.";
+    And "and" [BINARY_REGISTER "0000 0", BINARY_IMMEDIATE "0000 0", BINARY_SHIFTED "0000 0", BINARY_SHIFTED_BY "0000 0"] "Bitwise and.";
+    Eor "eor" [BINARY_REGISTER "0001 0", BINARY_IMMEDIATE "0001 0", BINARY_SHIFTED "0001 0", BINARY_SHIFTED_BY "0001 0"] "Bitwise exclusive or.";
+    Orr "orr" [BINARY_REGISTER "1100 0", BINARY_IMMEDIATE "1100 0", BINARY_SHIFTED "1100 0", BINARY_SHIFTED_BY "1100 0"] "Bitwise or.";
+    Bic "bic" [BINARY_REGISTER "1110 0", BINARY_IMMEDIATE "1110 0", BINARY_SHIFTED "1110 0", BINARY_SHIFTED_BY "1110 0"] "Clears the bits that the second operand has.";
+    Add "add" [BINARY_REGISTER "0100 0", BINARY_IMMEDIATE "0100 0", BINARY_SHIFTED "0100 0", BINARY_SHIFTED_BY "0100 0"] "Adds.";
+    Sub "sub" [BINARY_REGISTER "0010 0", BINARY_IMMEDIATE "0010 0", BINARY_SHIFTED "0010 0", BINARY_SHIFTED_BY "0010 0"] "Subtracts.";
+    Rsb "rsb" [BINARY_REGISTER "0011 0", BINARY_IMMEDIATE "0011 0", BINARY_SHIFTED "0011 0", BINARY_SHIFTED_BY "0011 0"] "Subtracts the first operand from the second.";
+    Adds "adds" [BINARY_REGISTER "0100 1", BINARY_IMMEDIATE "0100 1", BINARY_SHIFTED "0100 1", BINARY_SHIFTED_BY "0100 1"] "Adds, and sets the flags.";
+    Subs "subs" [BINARY_REGISTER "0010 1", BINARY_IMMEDIATE "0010 1", BINARY_SHIFTED "0010 1", BINARY_SHIFTED_BY "0010 1"] "Subtracts, and sets the flags.";
+    Ands "ands" [BINARY_REGISTER "0000 1", BINARY_IMMEDIATE "0000 1", BINARY_SHIFTED "0000 1", BINARY_SHIFTED_BY "0000 1"] "Bitwise and, and sets the flags.";
+    Orrs "orrs" [BINARY_REGISTER "1100 1", BINARY_IMMEDIATE "1100 1", BINARY_SHIFTED "1100 1", BINARY_SHIFTED_BY "1100 1"] "Bitwise or, and sets the flags.";
+    Eors "eors" [BINARY_REGISTER "0001 1", BINARY_IMMEDIATE "0001 1", BINARY_SHIFTED "0001 1", BINARY_SHIFTED_BY "0001 1"] "Bitwise exclusive or, and sets the flags.";
     Adc "adc" [BINARY_REGISTER "0101 0", BINARY_IMMEDIATE "0101 0"] "Adds with the carry.";
     Sbc "sbc" [BINARY_REGISTER "0110 0", BINARY_IMMEDIATE "0110 0"] "Subtracts with the borrow.";
     Sbcs "sbcs" [BINARY_REGISTER "0110 1", BINARY_IMMEDIATE "0110 1"] "Subtracts with the borrow, and sets the flags.";
     Cmp "cmp" [COMPARE_REGISTER "1010", COMPARE_IMMEDIATE "1010", COMPARE_SHIFTED "1010"] "Sets the flags by a subtraction.";
     Cmn "cmn" [COMPARE_REGISTER "1011", COMPARE_IMMEDIATE "1011", COMPARE_SHIFTED "1011"] "Sets the flags by an addition.";
     Tst "tst" [COMPARE_REGISTER "1000", COMPARE_IMMEDIATE "1000", COMPARE_SHIFTED "1000"] "Sets the flags by a bitwise and.";
-    CmpIf "cmp_if" [COMPARE_IF_REGISTER "1010"] "Compares if the condition holds.";
     Mov "mov" [MOVE_REGISTER "1101", MOVE_IMMEDIATE "1101"] "Copies.";
     Mvn "mvn" [MOVE_REGISTER "1111", MOVE_IMMEDIATE "1111"] "Copies the complement.";
-    MovIf "mov_if" [MOVE_IF_REGISTER "1101", MOVE_IF_IMMEDIATE "1101"] "Copies if the condition holds.";
     Movw "movw" [WIDE "0", WIDE_LOWER "0"] "Sets the lower 16 bits, and clears the rest.";
     Movt "movt" [WIDE "1", WIDE_UPPER "1"] "Sets the upper 16 bits, and keeps the rest.";
     Lsl "lsl" [SHIFT_IMMEDIATE "00", SHIFT_REGISTER "00"] "Shifts left.";
@@ -47,6 +48,10 @@ rows! {
     Sxth "sxth" [UNARY "01101011 00000111"] "Sign-extends a halfword.";
     Uxtb "uxtb" [UNARY "01101110 00000111"] "Zero-extends a byte.";
     Uxth "uxth" [UNARY "01101111 00000111"] "Zero-extends a halfword.";
+    Sxtab "sxtab" [EXTEND_AND_ADD "0 10"] "Sign-extends a byte, and adds it.";
+    Sxtah "sxtah" [EXTEND_AND_ADD "0 11"] "Sign-extends a halfword, and adds it.";
+    Uxtab "uxtab" [EXTEND_AND_ADD "1 10"] "Zero-extends a byte, and adds it.";
+    Uxtah "uxtah" [EXTEND_AND_ADD "1 11"] "Zero-extends a halfword, and adds it.";
     Ubfx "ubfx" [EXTRACT "1"] "Extracts a bit field.";
     Ssat "ssat" [SATURATE_SIGNED ""] "Clamps to the range of so many signed bits.";
     Usat "usat" [SATURATE_UNSIGNED ""] "Clamps to the range of so many unsigned bits.";
@@ -54,14 +59,16 @@ rows! {
     Qsub "qsub" [SATURATING "01"] "Subtracts, and clamps to the signed range.";
 
     // Memory.
-    Ldr "ldr" [WORD_OFFSET "0 1", WORD_INDEXED "0 1"] "Loads a word.";
-    Ldrb "ldrb" [WORD_OFFSET "1 1", WORD_INDEXED "1 1"] "Loads a byte.";
-    Ldrh "ldrh" [HALF_OFFSET "1 1011", HALF_INDEXED "1 1011"] "Loads a halfword.";
-    Ldrsb "ldrsb" [HALF_OFFSET "1 1101", HALF_INDEXED "1 1101"] "Loads and sign-extends a byte.";
-    Ldrsh "ldrsh" [HALF_OFFSET "1 1111", HALF_INDEXED "1 1111"] "Loads and sign-extends a halfword.";
-    Str "str" [WORD_OFFSET "0 0", WORD_INDEXED "0 0"] "Stores a word.";
-    Strb "strb" [WORD_OFFSET "1 0", WORD_INDEXED "1 0"] "Stores a byte.";
-    Strh "strh" [HALF_OFFSET "0 1011", HALF_INDEXED "0 1011"] "Stores a halfword.";
+    Ldr "ldr" [WORD_OFFSET "0 1", WORD_INDEXED "0 1", WORD_STEPPED "0 1"] "Loads a word.";
+    Ldrb "ldrb" [WORD_OFFSET "1 1", WORD_INDEXED "1 1", WORD_STEPPED "1 1"] "Loads a byte.";
+    Ldrh "ldrh" [HALF_OFFSET "1 1011", HALF_INDEXED "1 1011", HALF_STEPPED "1 1011"] "Loads a halfword.";
+    Ldrsb "ldrsb" [HALF_OFFSET "1 1101", HALF_INDEXED "1 1101", HALF_STEPPED "1 1101"] "Loads and sign-extends a byte.";
+    Ldrsh "ldrsh" [HALF_OFFSET "1 1111", HALF_INDEXED "1 1111", HALF_STEPPED "1 1111"] "Loads and sign-extends a halfword.";
+    Str "str" [WORD_OFFSET "0 0", WORD_INDEXED "0 0", WORD_STEPPED "0 0"] "Stores a word.";
+    Strb "strb" [WORD_OFFSET "1 0", WORD_INDEXED "1 0", WORD_STEPPED "1 0"] "Stores a byte.";
+    Strh "strh" [HALF_OFFSET "0 1011", HALF_INDEXED "0 1011", HALF_STEPPED "0 1011"] "Stores a halfword.";
+    Ldrd "ldrd" [TWO_WORDS "1101"] "Loads two words, into an even register and the next.";
+    Strd "strd" [TWO_WORDS "1111"] "Stores an even register and the next.";
     Ldrex "ldrex" [LOAD_EXCLUSIVE "00"] "Loads a word, and watches its address.";
     Ldrexb "ldrexb" [LOAD_EXCLUSIVE "10"] "Loads a byte, and watches its address.";
     Ldrexh "ldrexh" [LOAD_EXCLUSIVE "11"] "Loads a halfword, and watches its address.";
@@ -93,13 +100,14 @@ rows! {
     Vadd "vadd" [FLOAT_BINARY "0 11 0", SAME_FLOAT "0 0 1101 0"] "Adds floats.";
     Vsub "vsub" [FLOAT_BINARY "0 11 1", SAME_FLOAT "0 1 1101 0"] "Subtracts floats.";
     Vmul "vmul" [FLOAT_BINARY "0 10 0", SAME_FLOAT "1 0 1101 1"] "Multiplies floats.";
+    VmlaF "vmla_f" [FLOAT_BINARY "0 00 0", SAME_FLOAT "0 0 1101 1"] "Adds a rounded product to the result.";
+    VmlsF "vmls_f" [FLOAT_BINARY "0 00 1", SAME_FLOAT "0 1 1101 1"] "Subtracts a rounded product from the result.";
     Vdiv "vdiv" [FLOAT_BINARY "1 00 0"] "Divides floats.";
     Vabs "vabs" [FLOAT_UNARY "0000 11", ONE_FLOAT "01 01110"] "Clears the sign.";
     Vneg "vneg" [FLOAT_UNARY "0001 01", ONE_FLOAT "01 01111"] "Flips the sign.";
     Vsqrt "vsqrt" [FLOAT_UNARY "0001 11"] "Takes the square root.";
     Vcmp "vcmp" [FLOAT_UNARY "0100 01", FLOAT_COMPARE_ZERO ""] "Compares floats, into the flags of their own unit.";
     Vmov "vmov" [FLOAT_UNARY "0000 01", FLOAT_IMMEDIATE "", FROM_CORE "", TO_CORE "", FROM_CORE_PAIR "", TO_CORE_PAIR ""] "Copies bits.";
-    VmovIf "vmov_if" [FLOAT_MOVE_IF ""] "Copies a float if the condition holds.";
     VmovToUpper "vmov_to_upper" [TO_UPPER ""] "Copies into the upper half of a D register.";
     VmovFromUpper "vmov_from_upper" [FROM_UPPER ""] "Copies from the upper half of a D register.";
     VcvtLengthen "vcvt_lengthen" [LENGTHEN ""] "Converts a float to a double.";
@@ -190,6 +198,10 @@ rows! {
     Vdup "vdup" [COPY_CORE ""] "Copies a core register to every lane.";
     VdupLane "vdup_lane" [COPY_LANE "", COPY_LANE_DOUBLE ""] "Copies one lane to every lane.";
     VmovLane "vmov_lane" [TO_LANE "", FROM_LANE ""] "Copies between a lane and a core register.";
+    VmovHigh "vmov_high" [LOW_TO_HIGH ""] "Copies the lower half of a vector to the upper half of the result.";
+    Vtrn "vtrn" [PERMUTE "00001"] "Exchanges the odd lanes of one vector with the even lanes of the other.";
+    Vuzp "vuzp" [PERMUTE "00010"] "Leaves the even lanes of two vectors in the first, and the odd ones in the second.";
+    Vzip "vzip" [PERMUTE "00011"] "Interleaves two vectors, and leaves the halves of that in them.";
     Vext "vext" [BYTES_FROM ""] "Takes 16 bytes from two vectors laid end to end.";
     Vtbl "vtbl" [LOOK_UP_LOW "0"] "Looks up the lower bytes in a table; those out of range give 0.";
     VtblHigh "vtbl_high" [LOOK_UP_HIGH "0"] "Looks up the upper bytes in a table; those out of range give 0.";
@@ -207,6 +219,8 @@ rows! {
     CmpxchgPair "cmpxchg_pair" [] "The same on two words, in fixed registers.";
     GetHalf "get_half" [] "Copies one half of a Q register to a D register.";
     JoinHalves "join_halves" [] "Copies two D registers to a Q register.";
+    FirstOf "first_of" [] "Permutes a vector and a copy of another, and gives the first half of the outcome.";
+    SecondOf "second_of" [] "Permutes a copy of a vector and another, and gives the second half of the outcome.";
     SetJump "set_jump" [] "Records where a long jump comes back to; gives 0 now and 1 then.";
     LongJump "long_jump" [] "Restores the frame and stack pointers from a buffer, and jumps.";
 }

@@ -14,8 +14,10 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("negated", Partial(|m, operand| modified(-m.constant(operand)?))),
     ("inverted", Partial(|m, operand| modified(!m.constant(operand)?))),
     ("operand", Total(|m, operand| m.constant(operand).and_then(modified).or(Some(operand)))),
+    ("negated_halfword", Partial(|m, operand| within(m, operand, -0xFFFF..0).and(m.constant(operand).map(|value| Imm(-value))))),
+    ("lane_bits", Partial(|m, operand| Some(Imm(m.cx.func.unsigned(operand.reg()?)? as i64)))),
     ("count", Partial(count)),
-    ("distance", Total(|m, operand| count(m, operand).or(Some(operand)))),
+    ("distance", Total(distance)),
     ("below_16", Partial(|m, operand| within(m, operand, 0..16))),
     ("below_32", Partial(|m, operand| within(m, operand, 0..32))),
     ("one_to_32", Partial(|m, operand| within(m, operand, 1..33))),
@@ -25,9 +27,11 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("within_word", Partial(within_word)),
 
     // A shift by a constant that the instruction can do itself, and its three parts.
-    ("shifted", Partial(shifted)),
+    ("shifted", Partial(|m, operand| shifted(m, operand, false))),
     ("source", Total(|m, operand| Some(m.definition(operand.reg()?)?.inputs()[0]))),
-    ("amount", Total(|m, operand| count(m, m.definition(operand.reg()?)?.inputs()[1]))),
+    ("amount", Total(|m, operand| distance(m, m.definition(operand.reg()?)?.inputs()[1]))),
+    // The same by a constant or a register, which a comparison's forms lack.
+    ("any_shifted", Partial(|m, operand| shifted(m, operand, true))),
     ("shift", Total(shift)),
 
     ("address", Total(|m, operand| address(m, operand, A::Ldr, r(0)))),
@@ -58,6 +62,10 @@ fn count(m: &mut Match, operand: Operand) -> Option<Operand> {
     within(m, operand, 1..m.root.ty.lane_bits().into())
 }
 
+fn distance(m: &mut Match, operand: Operand) -> Option<Operand> {
+    count(m, operand).or(Some(operand))
+}
+
 fn exponent(power: i64) -> Option<Operand> {
     (power > 1 && power.count_ones() == 1).then(|| Imm(power.ilog2().into()))
 }
@@ -70,10 +78,10 @@ fn within_word(m: &mut Match, operand: Operand) -> Option<Operand> {
 
 const SHIFTS: [(G, &str); 4] = [(G::Shl, "lsl"), (G::LShr, "lsr"), (G::AShr, "asr"), (G::RotR, "ror")];
 
-fn shifted(m: &mut Match, operand: Operand) -> Option<Operand> {
+fn shifted(m: &mut Match, operand: Operand, by_register: bool) -> Option<Operand> {
     let op = m.definition(operand.reg()?).map(|inst| inst.op).filter(|&op| SHIFTS.iter().any(|row| row.0 == op))?;
     let inst = m.absorbable(operand, op)?;
-    count(m, inst.inputs()[1])?;
+    (by_register || count(m, inst.inputs()[1]).is_some()).then_some(())?;
     m.cover(inst);
     Some(operand)
 }

@@ -11,6 +11,8 @@ mod intrinsics;
 mod legality;
 mod matchers;
 mod operands;
+mod peepholes;
+mod predication;
 mod pseudo;
 mod registers;
 

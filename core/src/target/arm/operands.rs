@@ -4,7 +4,7 @@ use super::registers::{self, r};
 use crate::mir::*;
 use crate::object::Label;
 use crate::prelude::*;
-use crate::target::fields::{Argument, Fixup, Kind, signed, unsigned};
+use crate::target::fields::{ABSENT, Argument, Fixup, Kind, signed, unsigned};
 use object::elf;
 
 /// The conditions in the order of their encodings; then the shifts, and the two signs of a NEON instruction.
@@ -17,6 +17,16 @@ pub fn keyword(word: &str) -> Operand {
     Operand::Condition(KEYWORDS.iter().take_while(|&&known| known != word).count() as u8)
 }
 
+/// The condition under which an instruction other than a branch runs, if it has one.
+pub fn predicate(inst: InstRef) -> Option<u8> {
+    if let Some(&Operand::Condition(code @ ..14)) = inst.operands.last() { Some(code) } else { None }
+}
+
+/// The mode of an address that is used before its offset is added to its base.
+pub const POST_INDEX: u8 = 1;
+
+/// The condition field of an instruction that has none.
+const ALWAYS: u32 = 14;
 /// Reading `pc` gives the address of the instruction plus this.
 const PC_AHEAD: i64 = 8;
 // A symbol's distance is made by `movw`, `movt` and then an instruction that reads `pc`.
@@ -28,6 +38,9 @@ pub static KINDS: &[Kind] = &[
     Kind::new("core", |a| a.register(0).filter(|&number| number < 15), register),
     Kind::new("core_or_pc", |a| a.register(0), register),
     Kind::new("condition", |a| keyword_in(a, 0..14), word),
+    Kind::new("predicate", |a| if a.operand == ABSENT { Some(ALWAYS) } else { keyword_in(a, 0..14) },
+        |cx, a| if a.operand == ABSENT { String::new() } else { word(cx, a) }).optional(),
+    Kind::new("partner", partner, register),
     Kind::new("shift", |a| keyword_in(a, 14..18), word),
     Kind::new("sign", |a| keyword_in(a, 18..20), word),
     Kind::new("number", |a| unsigned(a.immediate()?, 1), number),
@@ -40,8 +53,9 @@ pub static KINDS: &[Kind] = &[
     Kind::new("from_d8", |a| unsigned(a.immediate()?, 1).filter(|count| (1..=8).contains(count)),
         |_, a| list((8..8 + a.immediate().unwrap_or(0)).map(|number| format!("d{number}")))),
 
-    Kind::new("offset12", |a| offset(a, 1), memory),
-    Kind::new("offset_words", |a| offset(a, 4), memory),
+    Kind::new("offset12", |a| offset(a, 1, 0), memory),
+    Kind::new("stepped", |a| offset(a, 1, POST_INDEX), memory),
+    Kind::new("offset_words", |a| offset(a, 4, 0), memory),
     Kind::new("indexed", indexed, memory),
     Kind::new("base", |a| base(a.address().filter(|address| address.offset == 0 && address.index().is_none())?), memory),
 
@@ -110,8 +124,14 @@ fn keyword_in(a: Argument, range: core::ops::Range<u8>) -> Option<u32> {
 
 /// A bit field must end within the word. Its lowest bit is the operand before its width.
 fn field_end(a: Argument) -> Option<i64> {
-    let [.., Operand::Imm(lowest), Operand::Imm(width)] = *a.operands else { return None };
+    let [_, _, Operand::Imm(lowest), Operand::Imm(width), ..] = *a.operands else { return None };
     Some(lowest + width).filter(|&end| end <= 32)
+}
+
+/// The second register of a pair, which no field holds: it follows the first, which must be even and below `r12`.
+fn partner(a: Argument) -> Option<u32> {
+    let first = core_number(a.operands.first()?.reg()?)?;
+    (first % 2 == 0 && first < 12 && a.register(0)? == first + 1).then_some(0)
 }
 
 fn core_number(reg: Reg) -> Option<u32> {
@@ -123,8 +143,8 @@ fn base(address: Address) -> Option<u32> {
 }
 
 /// From the top: whether the offset is subtracted (inverted), the base, and twelve bits of size.
-fn offset(a: Argument, scale: i64) -> Option<u32> {
-    let address = a.address().filter(|address| address.index().is_none())?;
+fn offset(a: Argument, scale: i64, mode: u8) -> Option<u32> {
+    let address = a.address().filter(|address| address.index().is_none() && address.mode == mode)?;
     let size = unsigned(i64::from(address.offset).abs(), scale).filter(|&size| size < 1 << 12)?;
     Some(u32::from(address.offset >= 0) << 16 | base(address)? << 12 | size)
 }
@@ -207,6 +227,7 @@ fn memory(_: &Context, a: Argument) -> String {
     let Some(address) = a.address() else { return String::new() };
     let base = name(base(address));
     match (address.index(), address.shift, address.offset) {
+        (None, _, offset) if address.mode == POST_INDEX => format!("[{base}], #{offset}"),
         (None, _, 0) => format!("[{base}]"),
         (None, _, offset) => format!("[{base}, #{offset}]"),
         (Some(index), 0, _) => format!("[{base}, {}]", name(core_number(index))),

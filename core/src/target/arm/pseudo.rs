@@ -39,7 +39,13 @@ pub fn add_constant(cx: &mut Context, to: PReg, mut from: PReg, amount: i32) {
 pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     let opcode = if inst.op == G::Machine { A::of(&inst) } else { return cx.push(inst, operands) };
     match (opcode, operands) {
-        (A::Mov32, &[result, Imm(value)]) => constant(cx, result, value as u32),
+        (A::Mov32, &[result, Imm(value)]) => constant(cx, result, value as u32, None),
+        (A::Mov32, &[result, _, Imm(value), condition]) => constant(cx, result, value as u32, Some(condition)),
+        (A::FirstOf | A::SecondOf, &[result, copy, _, other, Imm(which)]) => {
+            cx.push(A::Vorr.sized(inst.ty), &[copy, other, other]);
+            let both = if opcode == A::FirstOf { [result, copy] } else { [copy, result] };
+            cx.push([A::Vtrn, A::Vuzp, A::Vzip][which as usize].sized(inst.ty), &both);
+        }
         (A::Lea, &[result, Operand::Memory(address)]) => load_address(cx, physical(result), address),
         (A::LoadNear, &[result, Operand::Symbol(symbol, ..)]) => {
             distance_to(cx, result, symbol, 0);
@@ -55,7 +61,7 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
         }
         (A::Set, &[result, condition]) => {
             plain(cx, A::Mov, &[result, Imm(0)]);
-            plain(cx, A::MovIf, &[result, Imm(1), condition]);
+            plain(cx, A::Mov, &[result, Imm(1), condition]);
         }
         (A::Cmpxchg, &[old, status, expected, new, address]) => {
             let [load, store] = match inst.ty {
@@ -70,7 +76,7 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
         (A::CmpxchgPair, _) => {
             plain(cx, A::Ldrexd, &[memory(r(6), 0)]);
             plain(cx, A::Cmp, &[r(0).used(), r(2).used()]);
-            plain(cx, A::CmpIf, &[r(1).used(), r(3).used(), keyword("eq")]);
+            plain(cx, A::Cmp, &[r(1).used(), r(3).used(), keyword("eq")]);
             store_or_retry(cx, A::Strexd, &[], r(12), 3);
         }
         (A::GetHalf, &[result, quad, Imm(which)]) => {
@@ -103,16 +109,20 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     }
 }
 
-fn constant(cx: &mut Context, result: Operand, value: u32) {
+fn constant(cx: &mut Context, result: Operand, value: u32, condition: Option<Operand>) {
+    let mut put = |opcode, bits: u32| {
+        let operands: SmallVec<[Operand; 3]> = [result, Imm(bits.into())].into_iter().chain(condition).collect();
+        plain(cx, opcode, &operands);
+    };
     if modified_immediate(value.into()).is_some() {
-        return plain(cx, A::Mov, &[result, Imm(value.into())]);
+        return put(A::Mov, value);
     }
     if modified_immediate((!value).into()).is_some() {
-        return plain(cx, A::Mvn, &[result, Imm((!value).into())]);
+        return put(A::Mvn, !value);
     }
-    plain(cx, A::Movw, &[result, Imm((value & 0xFFFF).into())]);
+    put(A::Movw, value & 0xFFFF);
     if value > 0xFFFF {
-        plain(cx, A::Movt, &[result, Imm((value >> 16).into())]);
+        put(A::Movt, value >> 16);
     }
 }
 
@@ -160,7 +170,11 @@ fn name_half(cx: &mut Context, inst: Inst, first: Operand, source: Operand, lane
 /// Returns. If the epilogue has just popped `lr`, it pops `pc` instead.
 fn leave(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     let code = &mut cx.func.code;
-    let pop = code.insts.len().checked_sub(1).filter(|&last| A::of(&code.insts[last]) == A::Pop);
+    let pop = code
+        .insts
+        .len()
+        .checked_sub(1)
+        .filter(|&last| code.insts[last].op == G::Machine && A::of(&code.insts[last]) == A::Pop);
     match pop.map(|last| code.operands_mut(last)) {
         Some([Imm(set)]) if *set >> LR.number() == 1 => {
             // `pc` is the next bit.

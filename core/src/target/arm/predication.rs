@@ -1,0 +1,97 @@
+//! Conditional execution: a short block that a branch only skips joins the block before it, with a condition on each
+//! instruction in place of the branch. One sweep over the final code.
+
+use super::instructions::A;
+use super::operands::predicate;
+use super::peepholes::sets_flags;
+use crate::mir::*;
+use crate::prelude::*;
+use crate::trace::{explain, rules};
+use core::ops::Range;
+
+rules! {
+    optional PREDICATE = "arm.predicate", "A few instructions that a branch would skip run on a condition instead.";
+}
+
+/// Instructions that are skipped still take a cycle, so more than this cost more than a branch.
+const MAX_LENGTH: usize = 4;
+
+/// The condition and the target of a conditional branch to a block.
+fn conditional_branch(inst: InstRef) -> Option<(u8, Block)> {
+    let &[Operand::Condition(code), Operand::Block(target)] = inst.operands else { return None };
+    Some((code, target))
+}
+
+/// `inst`, to be run only if `code` holds.
+fn conditional(inst: InstRef, code: u8) -> Option<(Inst, SmallVec<[Operand; 8]>)> {
+    let (condition, opcode) = (Operand::Condition(code), A::of(&inst));
+    match (inst.op, inst.operands) {
+        (G::Cfi, _) => Some((inst.inst, inst.operands.into())),
+        (G::Machine, &[target @ Operand::Block(_)]) => Some((A::BIf.sized(inst.ty), smallvec![condition, target])),
+        (G::Machine, _) if predicate(inst).is_none() => {
+            let mut shown = super::frame::shown(inst);
+            shown.push(condition);
+            let has_notes = inst.explicit().count() >= shown.len();
+            let fits = !has_notes && opcode != A::Blx && opcode.row().form(inst.ty, &shown).is_some();
+            fits.then(|| (inst.inst, inst.operands.iter().copied().chain([condition]).collect()))
+        }
+        _ => None,
+    }
+}
+
+/// How many instructions of `block` get a condition, if it can do without the branch that skips it for `target`.
+fn conditional_length(
+    code: &Sequence,
+    block: Range<usize>,
+    (skips, target): (u8, Block),
+    next: Option<Block>,
+) -> Option<usize> {
+    // A branch of its own can stay if it goes to `target` under the flags that skipped the block.
+    let own = code.range(block.clone()).next_back().and_then(conditional_branch);
+    let arrives = match own {
+        Some((code, to)) => code == skips && to == target || code == skips ^ 1 && next == Some(target),
+        None => next == Some(target),
+    };
+    let body = block.start..block.end - usize::from(own.is_some());
+    let count = code.range(body.clone()).take(2 * MAX_LENGTH).filter(|inst| inst.op != G::Cfi).count();
+    let suits = |index: usize| {
+        let inst = code.get(index);
+        let keeps_flags = inst.op != G::Machine || !sets_flags(A::of(&inst));
+        (keeps_flags || own.is_some() && index + 1 == body.end) && conditional(inst, skips ^ 1).is_some()
+    };
+    (arrives && count <= MAX_LENGTH && body.clone().all(suits)).then_some(body.len())
+}
+
+pub fn run(cx: &mut Context) {
+    if !cx.recorder.allows(&PREDICATE) {
+        return;
+    }
+    let (input, mut branches_to) = (cx.func.take_code(), vec![0u32; cx.func.blocks.len()]);
+    input.all().flat_map(InstRef::blocks).for_each(|block| branches_to[block.index()] += 1);
+    let mut blocks = input.blocks().peekable();
+    while let Some((block, mut range)) = blocks.next() {
+        let (code, next) = (&cx.func.code, blocks.peek().map(|next| next.0));
+        let last = code.blocks().next_back().and_then(|(_, range)| code.range(range).next_back());
+        let skip = last.and_then(conditional_branch).filter(|_| branches_to[block.index()] == 0);
+        match skip.and_then(|skip| Some((skip, conditional_length(&input, range.clone(), skip, next)?))) {
+            Some(((skips, target), length)) => {
+                let branch = cx.func.code.insts.pop().map_or(cx.origin, |branch| branch.origin);
+                branches_to[target.index()] -= 1;
+                cx.origin = branch;
+                explain!(cx, PREDICATE, "{block} is short and entered only from here, so the branch around it goes.");
+                let step = cx.origin;
+                for inst in input.range(range.start..range.start + length) {
+                    cx.origin = cx.recorder.join(inst.origin, step);
+                    if let Some((inst, operands)) = conditional(inst, skips ^ 1) {
+                        cx.push(inst, &operands);
+                    }
+                }
+                range.start += length;
+            }
+            None => cx.func.code.start_block(block),
+        }
+        input.range(range).for_each(|inst| cx.func.code.push(inst));
+    }
+    drop(blocks);
+    cx.func.recycle(input);
+}

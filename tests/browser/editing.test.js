@@ -108,11 +108,12 @@ suite("editing", (test) => {
 });
 
 suite("large inputs", (test) => {
-  test("any function of a large module can be followed", async (user) => {
+  test("any function of a large module can be followed", async (user, page) => {
     await user.open(manyFunctions(300, 25));
     await user.choose("Function", "@f299");
     await user.stage("Input");
     await shows(user.view, /define i32 @f299/);
+    await shows(page.locator(".cm-line"), /define i32 @f299/);
   });
 
   test("a long function is drawn only near the viewport, and nothing is cut", async (user, page) => {

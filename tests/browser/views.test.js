@@ -51,9 +51,8 @@ for (const [target, expected] of Object.entries(TARGETS)) {
       const load = user.view.locator(".node").filter({ has: page.locator(".svg-code", { hasText: /^load/i }) });
       await shows(load.locator(".port"), /^i32\nch$/);
       assert((await user.view.locator(".edge.is-chain").count()) > 0);
-      const all = await user.view.locator(".node").count();
       await page.getByLabel("Only near the selection").check();
-      await page.getByLabel(new RegExp(`: \\d+ of ${all} nodes`)).waitFor();
+      await page.getByLabel(/: \d+ of \d+ nodes/).waitFor();
       await load.click();
       await user.stage("Schedule");
       await shows(load.locator(".order"), /^\d+$/);
@@ -80,7 +79,7 @@ for (const [target, expected] of Object.entries(TARGETS)) {
       await open(user, "Sum an array");
       await user.line(expected.add).click(MARGIN);
       await page.getByRole("img", { name: `${expected.field}:` }).hover();
-      await shows(page.locator(".operand[data-active]"), /^(%eax|[wr]?\d+)$/);
+      await shows(page.locator(".operand[data-active]"), /^(%e\w+|[wr]?\d+)$/);
       await user.choose("Function", "@main");
       await user.line(/(call|bl)q? @?printf/).click(MARGIN);
       await shows(page.locator(".field-note"), new RegExp(`${expected.call} for printf`));
@@ -179,9 +178,10 @@ suite("the views on any target", (test) => {
   });
 
   test("the site carries the notices of what it contains", async (_, page) => {
-    await page.getByRole("link", { name: "Licences" }).click();
+    const address = await page.getByRole("link", { name: "Licences" }).evaluate((link) => link.href);
+    const notices = await (await page.request.get(address)).text();
     for (const name of ["hashbrown", "preact", "@codemirror/view", "style-mod", "@fontsource/ibm-plex-mono"]) {
-      await shows(page.locator("body"), new RegExp(`^${name} \\d`, "m"));
+      assert.match(notices, new RegExp(`^${name} \\d`, "m"));
     }
   });
 

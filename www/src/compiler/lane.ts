@@ -81,8 +81,7 @@ export class Lane {
     else this.#startWaiting();
     if (isOutdated) return;
     if ("errors" in reply) return task.onErrors?.(reply.errors);
-    // They were cut from the end.
-    for (const { stage, list, items } of task.slices.reverse()) {
+    for (const { stage, list, items } of task.slices) {
       ((reply.result as Trace).stages[stage]?.[list] as unknown[]).push(...items);
     }
     task.onResult(reply.result as never);

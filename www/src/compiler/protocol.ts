@@ -16,7 +16,7 @@ export interface Request {
 /** More of a long list in one of a trace's stages. Taking in a large trace whole would freeze the page. */
 export interface Slice {
   stage: number;
-  list: "lines" | "steps";
+  list: "lines" | "steps" | "blocks" | "dag";
   items: unknown[];
 }
 

@@ -4,15 +4,16 @@ import { LowerdeckError, initialize, type Trace } from "lowerdeck";
 import { JOBS } from "./jobs";
 import { crash, type Reply, type Request } from "./protocol";
 
-const SLICE_ITEMS = 2000;
+const SLICE_ITEMS = 500;
 
 const send = (reply: Reply) => self.postMessage(reply);
 
 function sendSlices({ stages }: Trace): void {
   stages.forEach((whole, stage) => {
-    for (const list of ["lines", "steps"] as const) {
-      while (whole[list].length > SLICE_ITEMS)
-        send({ slice: { stage, list, items: whole[list].splice(-SLICE_ITEMS) } });
+    for (const list of ["lines", "steps", "blocks", "dag"] as const) {
+      const items = whole[list] ?? [];
+      if (items.length <= SLICE_ITEMS) continue;
+      while (items.length > 0) send({ slice: { stage, list, items: items.splice(0, SLICE_ITEMS) } });
     }
   });
 }

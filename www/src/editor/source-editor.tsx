@@ -4,7 +4,7 @@ import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { computed, effect } from "@preact/signals";
 import { editSource } from "../state/editing";
-import { isStale, trace, verdict } from "../state/results";
+import { isStale, stages, trace, verdict } from "../state/results";
 import { hover, hovered, lightOf, pinned, selected, togglePin } from "../state/selection";
 import { chosen, update } from "../state/store";
 import { functionAround } from "./definitions";
@@ -40,10 +40,12 @@ const litLines = StateField.define({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** The line that a selection made elsewhere leads back to. */
+/** The line that a selection made elsewhere leads back to, or else the first of the function. */
 const selectedLine = computed(() => {
   const anchor = chosen.selection.value;
-  return anchor?.kind === "source" ? anchor.line : [...selected.value.sourceLines].at(-1);
+  return anchor?.kind === "source"
+    ? anchor.line
+    : ([...selected.value.sourceLines].at(-1) ?? stages.value[0]?.lines[0]?.sourceLines[0]);
 });
 
 const follower = ViewPlugin.define((view) => {

@@ -1,7 +1,7 @@
 // Measures the built site against its budgets: `npm run bench:page`. Fails if one is missed.
 
 import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { ROOT } from "../../scripts/system.js";
@@ -98,4 +98,5 @@ console.log("| What | Measured | Budget |\n|---|---|---|");
 for (const [what, measured, budget, unit] of rows) {
   console.log(`| ${what} | ${Math.round(measured)} ${unit} | ${budget ? `${budget} ${unit}` : ""} |`);
 }
+console.log(`\nLoad average ${loadavg()[0].toFixed(1)} on ${availableParallelism()} cores.`);
 process.exitCode = rows.every(([, measured, budget = Infinity]) => measured <= budget) ? 0 : 1;

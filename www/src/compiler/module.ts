@@ -8,7 +8,8 @@ async function download(): Promise<WebAssembly.Module> {
   const response = await fetch(address);
   if (!response.ok) throw new Error(`the compiler could not be loaded: status ${response.status}`);
   // Streaming insists on this type, which not every static server sends.
-  return WebAssembly.compileStreaming(new Response(response.body, { headers: { "content-type": "application/wasm" } }));
+  const canStream = response.headers.get("content-type") === "application/wasm";
+  return canStream ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer());
 }
 
 export function loadModule(): Promise<WebAssembly.Module> {

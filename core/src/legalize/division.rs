@@ -46,7 +46,10 @@ fn by_reciprocal(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let magnitude = if is_signed { divisor.unsigned_abs() } else { divisor as u64 };
     let suits =
         b.optimizes() && !b.func.optimize_for_size && b.target.is_register_type(b.func.features, ty) && bits <= 64;
-    if !suits || magnitude < 3 || magnitude.is_power_of_two() || magnitude >> (bits - 1) != 0 {
+    // What divides but has no high multiplication is a virtual machine, whose own compiler does this better.
+    let has = |op, ty| b.patterns.is_native(b.func.features, op, ty);
+    let is_left = has(inst.op, ty) && !has(UMulH, b.target.info().word);
+    if !suits || is_left || magnitude < 3 || magnitude.is_power_of_two() || magnitude >> (bits - 1) != 0 {
         return None;
     }
     let (factor, shift) = reciprocal(magnitude, bits, bits - u32::from(is_signed));

@@ -40,6 +40,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("base", Total(|m, operand| address(m, operand, A::Vld1, PReg::new(1, 0)))),
     ("aligned", Partial(|m, operand| (m.root.align.bytes() >= 4).then_some(operand))),
     ("near", Partial(near)),
+    ("near_symbol", Partial(|m, operand| m.symbol(operand).filter(|&symbol| m.cx.unit.symbols[symbol].is_direct).map(|symbol| Operand::Symbol(symbol, 0, 0)))),
     ("pointer", Make(pointer)),
 
     ("condition", Total(|_, operand| integer_condition(operand, |_| true))),

@@ -239,6 +239,11 @@ impl<'a, 'p> Match<'a, 'p> {
         (may_move && self.is_used_once_nearby(value)).then_some(inst)
     }
 
+    /// Like [`Self::absorbable`], and notes that the root does its work.
+    pub fn take(&mut self, operand: Operand, op: G) -> Option<InstRef<'a>> {
+        self.absorbable(operand, op).inspect(|&inst| self.cover(inst))
+    }
+
     /// Notes that the root does the work of `inst`.
     pub fn cover(&mut self, inst: InstRef) {
         if self.cx.recorder.is_on() {

@@ -4,10 +4,12 @@
 //! first pattern that matches wins, so tables list the more specific ones first. [`table`] has the notation.
 
 mod addresses;
+mod bytes;
 mod matching;
 mod shuffles;
 mod table;
 
+pub use bytes::ByteOrder;
 pub use matching::{Match, Matcher, NamedMatcher, covers};
 pub use shuffles::{byte_indices, byte_mask};
 pub use table::Patterns;

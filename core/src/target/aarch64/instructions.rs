@@ -53,6 +53,7 @@ rows! { A;
     Cls "cls" [ONE_SOURCE "000101", V_1_BHS "0 00100"] "Counts the copies of the sign bit.";
     Rbit "rbit" [ONE_SOURCE "000000", V_BYTES "1 01 00101"] "Reverses the bits.";
     Rev "rev" [REVERSE ""] "Reverses the bytes.";
+    Rev16 "rev16" [ONE_SOURCE "000001"] "Reverses the bytes of each halfword.";
     Crc32 "crc32" [CHECKSUM "0", CHECKSUM_X "0"] "Updates a CRC-32 checksum.";
     Crc32c "crc32c" [CHECKSUM "1", CHECKSUM_X "1"] "Updates a CRC-32C checksum.";
 
@@ -111,6 +112,7 @@ rows! { A;
     Fmin "fmin" [FLOAT_2 "0101", V_FLOAT_2 "0 1 11110"] "Takes the lesser float, or NaN.";
     Fmaxnm "fmaxnm" [FLOAT_2 "0110", V_FLOAT_2 "0 0 11000"] "Takes the greater float, ignoring a quiet NaN.";
     Fminnm "fminnm" [FLOAT_2 "0111", V_FLOAT_2 "0 1 11000"] "Takes the lesser float, ignoring a quiet NaN.";
+    Fnmul "fnmul" [FLOAT_2 "1000"] "Multiplies floats, and flips the sign.";
     Fabs "fabs" [FLOAT_1 "000001", V_FLOAT_1 "0 1 01111"] "Clears the sign.";
     Fneg "fneg" [FLOAT_1 "000010", V_FLOAT_1 "1 1 01111"] "Flips the sign.";
     Fsqrt "fsqrt" [FLOAT_1 "000011", V_FLOAT_1 "1 1 11111"] "Takes the square root.";

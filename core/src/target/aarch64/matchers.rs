@@ -4,6 +4,7 @@ use super::immediates;
 use super::kinds::{SIGNED_INDEX, UNSIGNED_INDEX, VIA_GOT, condition, size};
 use crate::mir::*;
 use crate::prelude::*;
+use crate::select::ByteOrder::{Big, Little};
 use crate::select::Matcher::{Make, Partial, Total};
 use crate::select::{Match, NamedMatcher};
 use crate::target::fields::{signed, unsigned};
@@ -38,6 +39,10 @@ pub static MATCHERS: &[NamedMatcher] = &[
 
     ("addr", Total(address)),
     ("pair_addr", Partial(pair_address)),
+    ("little16", Partial(|m, _| m.joined_bytes(Ty::I16, Little).and_then(|at| address(m, at)))),
+    ("big16", Partial(|m, _| m.joined_bytes(Ty::I16, Big).and_then(|at| address(m, at)))),
+    ("little32", Partial(|m, _| m.joined_bytes(Ty::I32, Little).and_then(|at| address(m, at)))),
+    ("big32", Partial(|m, _| m.joined_bytes(Ty::I32, Big).and_then(|at| address(m, at)))),
     ("global", Partial(global)),
     ("slot", Partial(|m, operand| if let Def::Slot(slot, offset) = m.def(operand)? { memory(Base::Slot(slot), offset, 0) } else { None })),
     ("near", Partial(|m, operand| direct(m, operand).and_then(|(symbol, offset)| memory(Base::Symbol(symbol), offset, 0)))),

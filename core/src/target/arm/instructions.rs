@@ -44,6 +44,7 @@ rows! {
     Clz "clz" [UNARY "00010110 11110001"] "Counts leading zeroes.";
     Rbit "rbit" [UNARY "01101111 11110011"] "Reverses the bits.";
     Rev "rev" [UNARY "01101011 11110011"] "Reverses the bytes.";
+    Rev16 "rev16" [UNARY "01101011 11111011"] "Reverses the bytes of each halfword.";
     Sxtb "sxtb" [UNARY "01101010 00000111"] "Sign-extends a byte.";
     Sxth "sxth" [UNARY "01101011 00000111"] "Sign-extends a halfword.";
     Uxtb "uxtb" [UNARY "01101110 00000111"] "Zero-extends a byte.";
@@ -102,6 +103,7 @@ rows! {
     Vmul "vmul" [FLOAT_BINARY "0 10 0", SAME_FLOAT "1 0 1101 1"] "Multiplies floats.";
     VmlaF "vmla_f" [FLOAT_BINARY "0 00 0", SAME_FLOAT "0 0 1101 1"] "Adds a rounded product to the result.";
     VmlsF "vmls_f" [FLOAT_BINARY "0 00 1", SAME_FLOAT "0 1 1101 1"] "Subtracts a rounded product from the result.";
+    Vnmul "vnmul" [FLOAT_BINARY "0 10 1"] "Multiplies floats, and flips the sign.";
     Vdiv "vdiv" [FLOAT_BINARY "1 00 0"] "Divides floats.";
     Vabs "vabs" [FLOAT_UNARY "0000 11", ONE_FLOAT "01 01110"] "Clears the sign.";
     Vneg "vneg" [FLOAT_UNARY "0001 01", ONE_FLOAT "01 01111"] "Flips the sign.";

@@ -5,6 +5,7 @@ use super::operands::{float_immediate, keyword, modified_immediate};
 use super::registers::r;
 use crate::mir::Operand::Imm;
 use crate::mir::*;
+use crate::select::ByteOrder::{Big, Little};
 use crate::select::Matcher::{Make, Partial, Total};
 use crate::select::{Match, NamedMatcher};
 
@@ -38,6 +39,10 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("short_address", Total(|m, operand| address(m, operand, A::Ldrh, r(0)))),
     ("float_address", Total(|m, operand| address(m, operand, A::Vldr, PReg::new(1, 0)))),
     ("base", Total(|m, operand| address(m, operand, A::Vld1, PReg::new(1, 0)))),
+    ("little16", Partial(|m, _| m.joined_bytes(Ty::I16, Little).and_then(|at| address(m, at, A::Ldrh, r(0))))),
+    ("big16", Partial(|m, _| m.joined_bytes(Ty::I16, Big).and_then(|at| address(m, at, A::Ldrh, r(0))))),
+    ("little32", Partial(|m, _| m.joined_bytes(Ty::I32, Little).and_then(|at| address(m, at, A::Ldr, r(0))))),
+    ("big32", Partial(|m, _| m.joined_bytes(Ty::I32, Big).and_then(|at| address(m, at, A::Ldr, r(0))))),
     ("aligned", Partial(|m, operand| (m.root.align.bytes() >= 4).then_some(operand))),
     ("near", Partial(near)),
     ("near_symbol", Partial(|m, operand| m.symbol(operand).filter(|&symbol| m.cx.unit.symbols[symbol].is_direct).map(|symbol| Operand::Symbol(symbol, 0, 0)))),

@@ -9,6 +9,7 @@ use crate::mir::G::*;
 use crate::mir::*;
 use crate::object::SymbolKind;
 use crate::prelude::*;
+use crate::select::ByteOrder::Little;
 use crate::select::Matcher::{Partial, Total};
 use crate::select::{Match, NamedMatcher, byte_mask};
 
@@ -104,6 +105,8 @@ fn frame_address(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<SmallVec
 pub static MATCHERS: &[NamedMatcher] = &[
     ("place", Partial(|m, operand| place(m, operand.reg()?).map(Operand::Memory))),
     ("addr", Total(address)),
+    ("little16", Partial(|m, _| m.joined_bytes(Ty::I16, Little).and_then(|at| address(m, at)))),
+    ("little32", Partial(|m, _| m.joined_bytes(Ty::I32, Little).and_then(|at| address(m, at)))),
     ("function", Partial(function)),
     ("nonzero", Partial(nonzero)),
     ("low_word", Partial(|m, operand| word(&m.cx.func.constant_bytes(operand.reg()?)?, 0))),

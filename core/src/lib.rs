@@ -34,6 +34,7 @@ mod prelude;
 mod regalloc;
 mod regbank;
 mod select;
+mod sink;
 mod source;
 mod target;
 mod trace;

@@ -13,8 +13,8 @@ impl Translator<'_, '_> {
         let mut successors = self.body.successors(self.block);
         match (op, successors.next(), successors.next()) {
             (Op::Br, Some(taken), Some(not_taken)) if taken != not_taken => {
-                let (condition, taken, not_taken) = (self.reg(operands[0])?, self.edge(taken), self.edge(not_taken));
-                self.b.br_if(condition, taken, not_taken);
+                let (taken, not_taken) = (self.edge(taken), self.edge(not_taken));
+                self.branch(operands[0], taken, not_taken)?;
             }
             (Op::Br, Some(only), _) => self.jump(only, &[])?,
             (Op::Invoke, Some(normal), Some(unwind)) => self.invoke(inst, normal, unwind)?,

@@ -8,6 +8,7 @@ pub mod abi;
 mod addresses;
 mod atomics;
 mod calls;
+mod conditions;
 mod control;
 mod data;
 mod exceptions;
@@ -62,6 +63,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     protector::RULES,
     shadow_stack::RULES,
     special::RULES,
+    conditions::RULES,
     control::RULES,
     intrinsics::RULES,
     memory::RULES,

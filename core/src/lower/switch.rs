@@ -97,7 +97,10 @@ impl Translator<'_, '_> {
         if !is_reachable {
             explain!(self.b, UNREACHABLE, "The default is unreachable, so the selector is known to match some case.");
         }
-        self.multiway(selector, cases, is_reachable.then_some(default));
+        let default = is_reachable.then_some(default);
+        if !self.switch_on_order(operands[0], &cases, default)? {
+            self.multiway(selector, cases, default);
+        }
         Ok(())
     }
 

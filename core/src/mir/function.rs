@@ -34,11 +34,13 @@ pub struct BlockData {
     pub cold: bool,
     /// Whether control can run off its end into the next block. Set when blocks are placed.
     pub falls_through: bool,
+    /// How often it runs for each call of the function, by the register allocator's guess.
+    pub frequency: f32,
 }
 
 impl BlockData {
     pub fn new(cold: bool) -> Self {
-        Self { cold, falls_through: false }
+        Self { cold, ..Self::default() }
     }
 }
 

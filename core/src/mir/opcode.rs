@@ -180,6 +180,8 @@ bitflags::bitflags! {
         const INVOKE = 1 << 12;
         /// With `CALL`: overwrites the callee-saved registers as well.
         const CLOBBERS_ALL = 1 << 13;
+        /// Puts a constant or an address in a register by itself, and so gives the same result wherever it is.
+        const CONSTANT = 1 << 14;
     }
 }
 

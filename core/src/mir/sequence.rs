@@ -134,6 +134,15 @@ impl Sequence {
         self.layout.last().expect("a block has been started").0
     }
 
+    /// The indices of the instructions in the block being built.
+    pub fn current_range(&self) -> Range<usize> {
+        self.layout.last().map_or(0, |block| block.1 as usize)..self.insts.len()
+    }
+
+    pub fn pop(&mut self) {
+        self.insts.pop();
+    }
+
     #[inline]
     pub fn push(&mut self, inst: InstRef) {
         self.insts.push(Inst { start: self.pool.len() as u32, len: inst.operands.len() as u32, ..inst.inst });

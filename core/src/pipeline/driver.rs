@@ -9,7 +9,7 @@ use crate::lower::{self, Symbols, Translator};
 use crate::mir::verify::Form;
 use crate::mir::{self, Appender, Context, Shape};
 use crate::prelude::*;
-use crate::{legalize, regalloc, select};
+use crate::{legalize, regalloc, select, sink};
 
 /// Nanoseconds since any fixed moment. The crate has no clock of its own.
 pub type Clock<'c> = &'c dyn Fn() -> u64;
@@ -27,6 +27,7 @@ pub struct Work<'a> {
     pub shape: Shape,
     pub encoded: Encoded,
     pub legalizer: legalize::Tables,
+    pub sinker: sink::Sinker,
     pub selector: select::Buffers,
     pub allocator: regalloc::Allocator,
     /// The nanoseconds spent in each stage.
@@ -39,7 +40,7 @@ impl<'a> Work<'a> {
     pub fn new(module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
         let (symbols, legalizer) = (Symbols::declare(&module, &mut cx)?, legalize::Tables::new(&cx));
         let (shape, encoded, selector, allocator, times, translator) = Default::default();
-        let (dag, dag_builder, dag_combiner, scheduler) = Default::default();
+        let (dag, dag_builder, dag_combiner, scheduler, sinker) = Default::default();
         let function = GlobalId::new(0);
         front.combiner.is_compiling = true;
         Ok(Self {
@@ -55,6 +56,7 @@ impl<'a> Work<'a> {
             shape,
             encoded,
             legalizer,
+            sinker,
             selector,
             allocator,
             times,

@@ -19,7 +19,7 @@ use crate::options::Selector;
 use crate::prelude::*;
 use crate::target::{Machine, TARGETS, Target};
 use crate::trace::{Rule, rules};
-use crate::{combine, dag, emit, frame, legalize, lower, placement, regalloc, regbank, select};
+use crate::{combine, dag, emit, frame, legalize, lower, placement, regalloc, regbank, select, sink};
 
 rules! {
     required READ = "parse", "The text is read and checked against the rules of LLVM IR.";
@@ -29,6 +29,8 @@ pub struct Pass {
     pub id: &'static str,
     pub title: &'static str,
     pub run: fn(&mut Work) -> Result,
+    /// Whether `-O0` leaves it out.
+    pub optimizes: bool,
     pub needs: Form,
     pub gives: Form,
     /// The rule for the changes that need no explanation of their own.
@@ -38,7 +40,11 @@ pub struct Pass {
 
 impl Pass {
     pub const fn new(id: &'static str, title: &'static str, run: fn(&mut Work) -> Result) -> Self {
-        Self { id, title, run, needs: Ir, gives: Ir, routine: &READ, rules: &[] }
+        Self { id, title, run, optimizes: false, needs: Ir, gives: Ir, routine: &READ, rules: &[] }
+    }
+
+    pub const fn optimizing(self) -> Self {
+        Self { optimizes: true, ..self }
     }
 
     pub const fn turns(self, needs: Form, gives: Form) -> Self {
@@ -56,8 +62,8 @@ pub static PARSE: Pass =
 /// In the order of [`IrPass`].
 #[rustfmt::skip]
 static IR_PASSES: [Pass; 2] = [
-    Pass::new("mem2reg", "Promote", |work| work.on_ir(Some(IrPass::Mem2Reg))).explains(&combine::RENAME, combine::MEM2REG_RULES),
-    Pass::new("instcombine", "Combine", |work| work.on_ir(Some(IrPass::InstCombine))).explains(&combine::RENAME, combine::RULE_GROUPS),
+    Pass::new("mem2reg", "Promote", |work| work.on_ir(Some(IrPass::Mem2Reg))).explains(&combine::RENAME, combine::MEM2REG_RULES).optimizing(),
+    Pass::new("instcombine", "Combine", |work| work.on_ir(Some(IrPass::InstCombine))).explains(&combine::RENAME, combine::RULE_GROUPS).optimizing(),
 ];
 
 #[rustfmt::skip]
@@ -80,6 +86,8 @@ static DAG_PASSES: &[Pass] = &[
 static SHARED_PASSES: &[Pass] = &[
     Pass::new("legalizer", "Legalise", |work| legalize::run(&mut work.cx, &mut work.legalizer))
         .turns(Generic, Legal).explains(&legalize::LEGAL, &[legalize::RULES]),
+    Pass::new("machine-sink", "Sink", |work| work.sinker.run(&mut work.cx))
+        .turns(Legal, Legal).explains(&sink::BLOCK, &[sink::RULES]).optimizing(),
     Pass::new("regbankselect", "Banks", |work| regbank::run(&mut work.cx, &mut work.shape))
         .turns(Legal, Banked).explains(&regbank::MAP, &[regbank::RULES]),
     Pass::new("instruction-select", "Select", |work| select::run(&mut work.cx, &mut work.selector))
@@ -110,7 +118,7 @@ pub fn passes(target: &dyn Target, selector: Selector) -> impl Iterator<Item = &
 
 /// The passes that these settings ask for.
 fn wanted_passes(cx: &crate::mir::Context) -> Vec<&'static Pass> {
-    let is_wanted = |pass: &&Pass| cx.settings.opt_level > 0 || IR_PASSES.iter().all(|optional| optional.id != pass.id);
+    let is_wanted = |pass: &&Pass| cx.optimizes() || !pass.optimizes;
     passes(cx.target, cx.settings.selector).filter(is_wanted).collect()
 }
 

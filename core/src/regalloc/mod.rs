@@ -35,6 +35,7 @@ rules! {
     required COPY = "regalloc.copy", "A value moves to another register, for a phi, a fixed operand or a call.";
     required SPILL = "regalloc.spill", "A value goes to the stack while its register is needed for another.";
     required RELOAD = "regalloc.reload", "A spilled value comes back to a register before it is used.";
+    optional REUSE = "regalloc.reuse", "A constant is not made again in a register that still holds it.";
     required SETJMP = "eh.setjmp", "Spill slots are copied before a call that returns twice, and restored after each return.";
 }
 

@@ -15,6 +15,8 @@ struct Rewriter<'a> {
     offsets: Vec<i32>,
     /// The blocks that stand on the edges out of the current one, by target.
     detours: HashMap<Block, Block>,
+    /// For each register that holds a constant, the instruction in this block that put it there.
+    constants: SmallVec<[(Reg, usize); 8]>,
 }
 
 /// While tracing, returns the first line of each step, and then the number of lines.
@@ -32,8 +34,17 @@ pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocato
     let (spills, input) = (cx.func.frame.add(SlotKind::Spill, spill_bytes, align), cx.func.take_code());
     cx.func.widest = problem.widest;
 
-    let mut rewriter =
-        Rewriter { cx, machine, problem, input: &input, spills, spill_bytes, offsets, detours: HashMap::default() };
+    let mut rewriter = Rewriter {
+        cx,
+        machine,
+        problem,
+        input: &input,
+        spills,
+        spill_bytes,
+        offsets,
+        detours: HashMap::default(),
+        constants: SmallVec::new(),
+    };
     let mut lines = Vec::new();
     for stretches in listing.stretches.chunk_by(|a, b| a.block == b.block) {
         rewriter.make_detours(stretches);
@@ -44,6 +55,7 @@ pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocato
                 .func
                 .code
                 .start_block(target.map_or(problem.blocks[stretch.block].name, |target| rewriter.detours[&target]));
+            rewriter.constants.clear();
             for &step in &listing.steps[stretch.steps.clone()] {
                 lines.extend(rewriter.cx.recorder.is_on().then_some(rewriter.cx.func.code.insts.len() as u32));
                 match step {
@@ -65,9 +77,16 @@ impl Rewriter<'_> {
             self.detours = HashMap::default();
         }
         let source = &self.problem.blocks[stretches[0].block];
+        self.cx.func.blocks[source.name].frequency = source.frequency;
         for target in stretches.iter().filter_map(|stretch| stretch.edge_to).map(|to| &self.problem.blocks[to]) {
-            self.detours
-                .insert(target.name, self.cx.func.blocks.push(BlockData::new(source.is_cold || target.is_cold)));
+            // An edge takes what the source's other successors leave, or an equal share if they are merges too.
+            let others =
+                self.problem.successors(stretches[0].block).iter().map(|&to| &self.problem.blocks[to as usize]);
+            let left = source.frequency
+                - others.filter(|other| other.name != target.name).take(2).map(|other| other.frequency).sum::<f32>();
+            let frequency = left.max(source.frequency / 2.0).min(target.frequency);
+            let data = BlockData { frequency, ..BlockData::new(source.is_cold || target.is_cold) };
+            self.detours.insert(target.name, self.cx.func.blocks.push(data));
         }
     }
 
@@ -91,6 +110,9 @@ impl Rewriter<'_> {
                 Operand::Block(target) => *target = self.detours.get(target).copied().unwrap_or(*target),
                 _ => operand.map_uses(&mut assign),
             }
+        }
+        if self.is_repeated(inst.inst, &operands) {
+            return explain!(self.cx, REUSE, "{} still holds this constant.", self.cx.show_operand(operands[0], false));
         }
         let choices = || {
             inst.results()
@@ -116,6 +138,24 @@ impl Rewriter<'_> {
         self.copy_slot(self.spills, keep);
     }
 
+    /// Whether an instruction only makes a constant that its register holds already. If not, notes what it overwrites.
+    fn is_repeated(&mut self, inst: Inst, operands: &[Operand]) -> bool {
+        let (code, is_constant) = (&self.cx.func.code, inst.flags.contains(InstFlags::CONSTANT));
+        let is_same = |known: InstRef| (known.machine, known.ty, known.operands) == (inst.machine, inst.ty, operands);
+        if is_constant
+            && self.constants.iter().any(|known| is_same(code.get(known.1)))
+            && self.cx.recorder.allows(&REUSE)
+        {
+            return true;
+        }
+        let written = InstRef { inst, operands }.results();
+        self.constants.retain(|known| {
+            !inst.flags.contains(InstFlags::CALL) && written.clone().all(|register| register != known.0)
+        });
+        self.constants.extend(written.take(usize::from(is_constant)).map(|register| (register, code.insts.len())));
+        false
+    }
+
     fn copy_slot(&mut self, to: Slot, from: Slot) {
         let (word, scratch) = (self.cx.target.info().word, self.machine.registers().call_scratch);
         for offset in (0..self.spill_bytes as i32).step_by(word.bytes() as usize) {
@@ -127,6 +167,7 @@ impl Rewriter<'_> {
     fn transfer(&mut self, value: Option<Value>, from: Location, to: Location) {
         let (cx, machine, problem) = (&mut *self.cx, self.machine, self.problem);
         let (data, physical) = (value.map(|value| &problem.values[value]), |register| problem.file.physical(register));
+        self.constants.retain(|known| !matches!(to, Location::Register(to) if physical(to).reg() == known.0));
         let name = || data.map_or("A borrowed register's value".to_owned(), |data| data.name.to_string());
         let widest = |register: PReg| problem.widest[usize::from(register.class())];
         let slot = |slot: u32| Address::new(Base::Slot(self.spills), self.offsets[slot as usize]);

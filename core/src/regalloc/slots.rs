@@ -49,6 +49,10 @@ impl Slots {
             self.is_stored_once[value.index()] = can_be_stored && (data.is_resident || cost * 3.0 >= block.frequency);
             self.numbers[value.index()] = 0;
         }
+        // The busiest of a family get its slot. Positive floats order as their bits do.
+        spilled.sort_by_key(|&(family, value)| {
+            (family, !problem.blocks[problem.values[value].block as usize].frequency.to_bits())
+        });
         let deaths = self.deaths(problem);
         let life = |value| life(problem, liveness, &deaths, value);
         let mut tenancies = Vec::new();

@@ -1,7 +1,9 @@
 //! Matches pattern trees against instructions, and decides which instructions a pattern may absorb.
 
 use super::Uses;
-use super::table::{Candidates, MAX_VARIABLES, Node, Pattern, Patterns, SELF, TypeRule};
+use super::table::{
+    CONSTANT_INPUT, Candidates, InputKinds, MAX_VARIABLES, Node, Pattern, Patterns, SELF, TypeRule, input_kind,
+};
 use crate::mir::*;
 use crate::prelude::*;
 
@@ -88,7 +90,8 @@ pub fn covers(cx: &Context, inst: InstRef) -> bool {
     let applies = |pattern: &Pattern| {
         pattern.is_total || pattern.is_flat && Match::new(cx, inst, None).attempt(pattern, inst).is_some()
     };
-    inst.op.is_pseudo() || eligible(cx, &cx.patterns, cx.patterns.for_root(&inst), result).rev().any(applies)
+    inst.op.is_pseudo()
+        || eligible(cx, &cx.patterns, cx.patterns.for_root(&inst), result, CONSTANT_INPUT).rev().any(applies)
 }
 
 fn eligible<'p>(
@@ -96,9 +99,13 @@ fn eligible<'p>(
     patterns: &'p Patterns,
     candidates: &'p Candidates,
     result: Ty,
+    inputs: InputKinds,
 ) -> impl DoubleEndedIterator<Item = &'p Pattern> + use<'p> {
     let features = cx.func.features;
-    candidates.iter().filter(move |entry| entry.suits(features, result)).map(|entry| &patterns.all[entry.pattern])
+    candidates
+        .iter()
+        .filter(move |entry| entry.suits(features, result, inputs))
+        .map(|entry| &patterns.all[entry.pattern])
 }
 
 impl<'a, 'p> Match<'a, 'p> {
@@ -110,7 +117,19 @@ impl<'a, 'p> Match<'a, 'p> {
         self.patterns = Some(patterns);
         let root = self.root;
         let result = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
-        eligible(self.cx, patterns, patterns.for_root(&root), result).find_map(|pattern| self.attempt(pattern, root))
+        eligible(self.cx, patterns, patterns.for_root(&root), result, self.input_kinds(root))
+            .find_map(|pattern| self.attempt(pattern, root))
+    }
+
+    fn input_kinds(&self, inst: InstRef) -> InputKinds {
+        let kind = |value: Reg| match (self.cx.func.def(value), self.around) {
+            (Def::Inst(index), Some(around)) => {
+                around.code.insts.get(index as usize).map_or(0, |own| input_kind(own.op))
+            }
+            (Def::Const(_), _) => CONSTANT_INPUT,
+            _ => 0,
+        };
+        inst.args().fold(0, |kinds, value| kinds | kind(value))
     }
 
     fn attempt(&mut self, pattern: &'p Pattern, inst: InstRef) -> Option<Found<'p>> {
@@ -144,7 +163,11 @@ impl<'a, 'p> Match<'a, 'p> {
         match *inputs {
             [a, b] if inst.op.is_commutative() && !b.reg().is_some_and(|b| self.cx.func.is_floating(b)) => {
                 // Machines take memory as their second operand.
-                let orders = if self.absorbable(a, G::Load).is_some() { [[b, a], [a, b]] } else { [[a, b], [b, a]] };
+                // They may overwrite their first, which had best be the one that nothing else reads.
+                let is_spare = |operand: Operand| operand.reg().is_some_and(|value| self.is_used_once_nearby(value));
+                let is_reversed = self.absorbable(a, G::Load).is_some()
+                    || is_spare(b) && self.is_shared(a) && self.absorbable(b, G::Load).is_none();
+                let orders = if is_reversed { [[b, a], [a, b]] } else { [[a, b], [b, a]] };
                 orders.iter().any(|order| all(self, order))
             }
             _ => inputs.len() >= nodes.len() && all(self, inputs),
@@ -200,15 +223,16 @@ impl<'a, 'p> Match<'a, 'p> {
         let outer = self.is_exclusive;
         self.is_exclusive &= is_root || self.is_used_once_nearby(value);
         let mut found = producer.filter(|inst| inst.results().last() == Some(value)).and_then(|inst| {
-            let found = eligible(self.cx, patterns, patterns.for_condition(Some(&inst)), Ty::NONE)
-                .find_map(|pattern| self.attempt(pattern, inst));
+            let found =
+                eligible(self.cx, patterns, patterns.for_condition(Some(&inst)), Ty::NONE, self.input_kinds(inst))
+                    .find_map(|pattern| self.attempt(pattern, inst));
             found.inspect(|_| self.cover(inst))
         });
         self.is_exclusive = outer;
         if found.is_none() && !is_root {
             let operands = [operand];
             let test = InstRef::new(Inst::new(G::Machine, Ty::I32), &operands);
-            found = eligible(self.cx, patterns, patterns.for_condition(None), Ty::NONE)
+            found = eligible(self.cx, patterns, patterns.for_condition(None), Ty::NONE, InputKinds::MAX)
                 .find_map(|pattern| self.attempt(pattern, test));
         }
         self.condition = Some(found?);
@@ -226,6 +250,14 @@ impl<'a, 'p> Match<'a, 'p> {
 
     pub(super) fn is_used_once_nearby(&self, value: Reg) -> bool {
         self.is_nearby(value) && self.around.is_some_and(|around| around.uses[value.index()].all == 1)
+    }
+
+    /// Whether something besides the root reads a value, on a target with registers. A phi is its loop's to overwrite.
+    fn is_shared(&self, operand: Operand) -> bool {
+        let Some((around, value)) = self.around.zip(operand.reg()) else { return false };
+        self.cx.target.machine().is_some()
+            && around.uses[value.index()].all > 1
+            && self.definition(value).is_some_and(|inst| inst.op != G::Phi)
     }
 
     /// The instruction that defines an operand, if it is an `op` that the root can do in its place.
@@ -254,6 +286,12 @@ impl<'a, 'p> Match<'a, 'p> {
     /// The number that a scalar is, or that every lane is.
     pub fn constant(&self, operand: Operand) -> Option<i64> {
         self.cx.func.constant(operand.reg()?)
+    }
+
+    /// How many low bits of an integer in a register can be set.
+    pub fn unsigned_bits(&self, operand: Operand) -> Option<u32> {
+        let value = operand.reg().filter(|&value| !self.cx.func.is_floating(value))?;
+        Some(self.cx.func.unsigned_bits(self.around?.code, value))
     }
 
     pub fn def(&self, operand: Operand) -> Option<Def> {

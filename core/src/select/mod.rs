@@ -283,6 +283,7 @@ impl Selector<'_> {
             inst.align = root.align;
             inst.flags = root.flags | if root.op == G::BrCond { InstFlags::TWO_WAY } else { InstFlags::empty() };
         }
+        inst.flags.set(InstFlags::CONSTANT, root.op == G::Constant && found.pattern.outputs.len() == 1);
         self.cx.push(inst, &operands);
         None
     }

@@ -122,12 +122,24 @@ pub struct Candidate {
     /// The result type that it asks for, if any.
     result: Ty,
     features: Features,
+    /// The kinds of input that its tree spells out.
+    inputs: InputKinds,
 }
 
 impl Candidate {
-    pub fn suits(&self, features: Features, result: Ty) -> bool {
-        (self.result == result || self.result == Ty::NONE) && features.contains(self.features)
+    pub fn suits(&self, features: Features, result: Ty, inputs: InputKinds) -> bool {
+        self.inputs & !inputs == 0
+            && (self.result == result || self.result == Ty::NONE)
+            && features.contains(self.features)
     }
+}
+
+/// A set of opcodes, or of constants, which rules most patterns out at a glance. Opcodes share bits.
+pub type InputKinds = u64;
+pub const CONSTANT_INPUT: InputKinds = 1 << 63;
+
+pub const fn input_kind(op: G) -> InputKinds {
+    1 << (op as u8 % 63)
 }
 
 pub type Candidates = [Candidate];
@@ -193,6 +205,11 @@ impl Patterns {
             .clone()
             .filter_map(|word| word.strip_prefix('+'))
             .try_fold(0, |all, name| Some(all | feature(name)?.0))?;
+        let kinds = parser.pattern.inputs.iter().fold(0, |kinds, node| match *node {
+            Node::Inst(op, ..) => kinds | input_kind(op),
+            Node::Number(_) => kinds | CONSTANT_INPUT,
+            _ => kinds,
+        });
         for word in words.filter(|word| !word.starts_with('+')) {
             let (inputs, results) = word.split_once('>').unwrap_or((word, "*"));
             for (ty, own) in types(inputs)? {
@@ -204,6 +221,7 @@ impl Patterns {
                     pattern: self.all.len(),
                     result,
                     features: Features(common | own.0 | other.0),
+                    inputs: kinds,
                 };
                 by_type[place].1.extend(types(results)?.into_iter().map(candidate));
             }

@@ -49,6 +49,10 @@ const STAGES: Record<string, { purpose: string; own?: View }> = {
     purpose: "Types and operations that the target lacks are widened, split, expanded or turned into calls.",
     own: rewrites("Actions", "Illegal", "Legal parts"),
   },
+  "machine-sink": {
+    purpose: "An instruction that only one branch needs moves into that branch, and what nothing needs is dropped.",
+    own: rewrites("Moves", "Before", "After"),
+  },
   regbankselect: {
     purpose: "Each value goes to the general or the floating-point registers. Crossing over costs a copy.",
     own: ["Banks", Banks],

@@ -245,19 +245,11 @@ impl<'a> Reader<'_, 'a> {
 
     /// Skips from an opening bracket to just past its partner.
     pub fn skip_brackets(&mut self, open: u8, close: u8) -> Result {
-        static MATTERS: [bool; 256] = {
-            let (mut class, marks, mut index) = ([false; 256], b"{}()\";/", 0);
-            while index < marks.len() {
-                class[marks[index] as usize] = true;
-                index += 1;
-            }
-            class
-        };
         let (start, mut depth) = (self.position(), 0u32);
         if self.peek() != open {
             return self.expect(open);
         }
-        while let Some(skipped) = self.rest().iter().position(|&byte| MATTERS[usize::from(byte)]) {
+        while let Some(skipped) = first_of(self.rest(), [open, close, b'"', b';', b'/']) {
             self.at += skipped;
             match self.peek() {
                 b'"' => self.at += self.string_length()?,
@@ -327,4 +319,13 @@ fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
         rest = &rest[length..];
     }
     Cow::Owned(bytes)
+}
+
+/// Where the first of the `marks` is. Whole chunks are tested without a branch, which compiles to vector code.
+fn first_of(text: &[u8], marks: [u8; 5]) -> Option<usize> {
+    const CHUNK: usize = 16;
+    let is_mark = |byte: &u8| marks.iter().fold(false, |found, mark| found | (mark == byte));
+    let is_plain = |chunk: &&[u8; CHUNK]| !chunk.iter().fold(false, |found, byte| found | is_mark(byte));
+    let plain = CHUNK * text.as_chunks().0.iter().take_while(is_plain).count();
+    text[plain..].iter().position(is_mark).map(|offset| plain + offset)
 }

@@ -109,8 +109,14 @@ impl Chosen {
         }
     }
 
+    #[inline]
     fn find(&self, kinds: &[Kind]) -> Option<(usize, Operand)> {
-        self.form.operands().iter().position(|kind| kinds.contains(&kind.0)).map(|index| (index, self.operands[index]))
+        let wanted = kinds.iter().fold(0u32, |set, &kind| set | 1 << kind as u8);
+        self.form
+            .operands()
+            .iter()
+            .position(|kind| wanted >> kind.0 as u8 & 1 != 0)
+            .map(|index| (index, self.operands[index]))
     }
 
     fn number(&self, kinds: &[Kind]) -> Option<u8> {

@@ -80,6 +80,8 @@ instructions! {
         Movsw "movsw" as "/movsx", "r rm16: .32 0F BF | r rm16: .64 0F BF", "Sign-extends 16 bits.";
         Movsl "movsl" as "/movsxd", "r rm32: .64 63", "Sign-extends 32 bits.";
         Lea "lea", "r m: .32 8D | r m: .64 8D", "Computes an address without touching memory.";
+        Inc "inc", "rm: FF /0", "Adds one, keeping the carry flag.";
+        Dec "dec", "rm: FF /1", "Subtracts one, keeping the carry flag.";
         Not "not", "rm: F7 /2", "Flips every bit.";
         Neg "neg", "rm: F7 /3", "Negates.";
         Mul "mul", "rm: F7 /4", "Multiplies rax, unsigned, into rdx and rax.";

@@ -18,6 +18,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
         Partial(|m, operand| ranged(m, operand, 0..=if m.cx.func.features.contains(super::AVX) { 31 } else { 7 })),
     ),
     ("simm8", Partial(|m, operand| ranged(m, operand, -128..=127))),
+    ("byte_sized", Partial(|m, operand| (m.unsigned_bits(operand)? <= 8).then_some(operand))),
     ("stored", Total(stored)),
     (
         "negated",

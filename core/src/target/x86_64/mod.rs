@@ -4,6 +4,7 @@ mod abi;
 mod encode;
 #[cfg(test)]
 mod encoding_tests;
+mod flags;
 mod forms;
 mod frame;
 mod instructions;

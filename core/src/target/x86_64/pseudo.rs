@@ -22,6 +22,9 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     {
         plain(cx, X::Vzeroupper, &[]);
     }
+    if cx.optimizes() {
+        super::flags::drop_needless_comparison(cx, operands);
+    }
     let result = operands.first().and_then(|operand| operand.reg()?.physical());
     match (row(inst.machine).opcode, operands, result) {
         (X::Zero, _, Some(register)) => {
@@ -63,6 +66,9 @@ fn shorten_lea(cx: &mut Context, ty: Ty, result: PReg, address: Address) {
     let own = result.reg();
     let addend = match (address.base(), address.index(), address.shift, address.offset) {
         (Base::Reg(base), None, _, 0) => return cx.push(X::Mov.sized(ty), &[result.defined(), base.into()]),
+        (Base::Reg(base), None, _, step @ (1 | -1)) if base == own => {
+            return cx.push(if step == 1 { X::Inc } else { X::Dec }.sized(ty), &[result.defined()]);
+        }
         (Base::Reg(base), None, _, offset) if base == own => Operand::Imm(offset.into()),
         (Base::Reg(base), Some(index), 0, 0) if base == own => index.into(),
         (Base::Reg(base), Some(index), 0, 0) if index == own => base.into(),

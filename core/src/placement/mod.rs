@@ -1,14 +1,18 @@
 //! The `block-placement` stage: puts blocks in their final order, and keeps only the jumps that this order needs.
 
+mod chains;
+
 use crate::mir::*;
 use crate::prelude::*;
 use crate::target::Machine;
 use crate::trace::{explain, rules};
+use core::ops::Range;
 
 rules! {
     required THREAD = "layout.thread", "A branch to a block that only jumps on goes straight to the destination.";
     required JUMP = "layout.jump", "A block that is not the next one is reached by a jump.";
     required FALL_THROUGH = "layout.fall-through", "No jump is needed to reach the next block; cold blocks go last.";
+    optional CHAINS = "layout.chains", "Blocks are ordered so that the busiest edges fall through, which also turns loops to end in their test.";
     required INVERT = "layout.invert", "A branch to the next block is reversed, so that it falls through instead.";
 }
 
@@ -16,7 +20,16 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
     let input = cx.func.take_code();
     let destinations = destinations(&input, cx.func.blocks.len());
     let mut order: Vec<_> = input.blocks().filter(|(block, _)| destinations[block.index()] == *block).collect();
-    order[1..].sort_by_key(|(block, _)| cx.func.blocks[*block].cold);
+    let source_order: Vec<Block> = order.iter().map(|entry| entry.0).filter(|_| cx.recorder.is_on()).collect();
+    if cx.optimizes() && order.len() > 2 && cx.recorder.allows(&CHAINS) {
+        order = chains::order(&nodes(cx, &input, &order, &destinations))
+            .into_iter()
+            .map(|place| order[place].clone())
+            .collect();
+    } else {
+        order[1..].sort_by_key(|(block, _)| cx.func.blocks[*block].cold);
+    }
+    let followers: HashMap<Block, Block> = source_order.windows(2).map(|pair| (pair[0], pair[1])).collect();
     for (place, (block, range)) in order.iter().enumerate() {
         cx.func.code.start_block(*block);
         input.range(range.start..range.end - 1).for_each(|inst| cx.func.code.push(inst));
@@ -37,10 +50,42 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
                 cx.show_operand(*new, false)
             );
         }
-        end_block(cx, machine, last.inst, &mut operands, order.get(place + 1).map(|next| next.0));
+        let next = order.get(place + 1).map(|next| next.0);
+        let was_moved_up =
+            |next: &Block| operands.contains(&Operand::Block(*next)) && followers.get(block) != Some(next);
+        if let Some(next) = next
+            .filter(|next| cx.recorder.is_on() && cx.optimizes() && cx.recorder.allows(&CHAINS) && was_moved_up(next))
+        {
+            let frequency = cx.func.blocks[next].frequency;
+            explain!(
+                cx,
+                CHAINS,
+                "{next} is moved to follow {block}; it is guessed to run {frequency:.2} times a call."
+            );
+        }
+        end_block(cx, machine, last.inst, &mut operands, next);
     }
     cx.func.recycle(input);
     Ok(())
+}
+
+fn nodes(cx: &Context, code: &Sequence, blocks: &[(Block, Range<usize>)], destinations: &[Block]) -> Vec<chains::Node> {
+    let mut places = vec![0; destinations.len()];
+    blocks.iter().enumerate().for_each(|(place, (block, _))| places[block.index()] = place);
+    let node = |(block, range): &(Block, Range<usize>)| {
+        let last = code.get(range.end - 1);
+        let count = if last.flags.contains(InstFlags::TWO_WAY) {
+            2
+        } else {
+            usize::from(last.op == G::Br || last.flags.contains(InstFlags::INVOKE))
+        };
+        let exits = last.operands[last.operands.len() - count..].iter().filter_map(|operand| operand.block());
+        chains::Node {
+            data: cx.func.blocks[*block],
+            exits: exits.map(|to| places[destinations[to.index()].index()]).collect(),
+        }
+    };
+    blocks.iter().map(node).collect()
 }
 
 /// For each block, the first on its way that does more than jump.
@@ -68,8 +113,9 @@ fn end_block(cx: &mut Context, machine: &dyn Machine, mut last: Inst, operands: 
         (G::Unreachable, _) => None,
         (G::Br, [target]) => target.block(),
         (_, [.., taken, not_taken]) if last.flags.contains(InstFlags::TWO_WAY) => {
-            let is_cold = |block: &Operand| block.block().is_some_and(|block| cx.func.blocks[block].cold);
-            if taken.block() == next || not_taken.block() != next && is_cold(not_taken) {
+            // If neither comes next, the likelier gets the branch and the other a jump.
+            let frequency = |block: &Operand| block.block().map_or(0.0, |block| cx.func.blocks[block].frequency);
+            if taken.block() == next || not_taken.block() != next && frequency(not_taken) > frequency(taken) {
                 explain!(
                     cx,
                     INVERT,

@@ -29,8 +29,9 @@ struct Place {
     last: u32,
     /// The last instruction before the terminator that has an effect, plus one; 0 if there is none.
     effects_end: u32,
-    /// Whether it only jumps forwards, and so will vanish unless something moves into it.
+    /// Whether it only jumps, and so will vanish unless something moves into it; and whether that jump goes back.
     is_empty: bool,
+    is_latch: bool,
 }
 
 /// The block that uses a value, [`NOWHERE`] or [`SEVERAL`]; and the first instruction that does.
@@ -76,7 +77,7 @@ impl Sinker {
         refill(
             &mut self.places,
             blocks,
-            Place { way_in: NOWHERE, start: NOWHERE, last: 0, effects_end: 0, is_empty: false },
+            Place { way_in: NOWHERE, start: NOWHERE, last: 0, effects_end: 0, is_empty: false, is_latch: false },
         );
         for (block, range) in code.blocks() {
             let (insts, last) = (&code.insts[range.clone()], code.get(range.end - 1));
@@ -84,13 +85,14 @@ impl Sinker {
             let is_effect = |inst: &Inst| inst.has_effects() || inst.flags.contains(InstFlags::CALL);
             let effects_end = insts[..insts.len() - 1].iter().rposition(is_effect).map_or(0, |at| range.start + at + 1);
             let is_ahead = |to: Block| self.places[to.index()].start == NOWHERE;
-            let is_empty = insts.len() == 1 && last.op == G::Br && last.blocks().all(is_ahead);
+            let (is_empty, is_latch) = (insts.len() == 1 && last.op == G::Br, !last.blocks().all(is_ahead));
             let own = &mut self.places[block.index()];
             *own = Place {
                 start: start as u32,
                 last: range.end as u32 - 1,
                 effects_end: effects_end as u32,
                 is_empty,
+                is_latch,
                 ..*own
             };
             for to in last.blocks() {
@@ -166,7 +168,10 @@ impl Sinker {
 
     /// Whether `to` hangs from the instruction's block by single edges, past nothing that a load must precede.
     fn can_reach(&self, func: &Function, inst: InstRef, from: Users, to: u32) -> bool {
-        if to == SEVERAL || to == from.block || self.places[to as usize].is_empty {
+        let Some(target) = self.places.get(to as usize).filter(|_| to != from.block) else { return false };
+        // A step whose input outlives it would leave a copy on the way back anyway.
+        let outlives = |value: Reg| ![NOWHERE, from.block].contains(&self.users[value.index()].block);
+        if target.is_empty && !(target.is_latch && inst.args().take(1).all(outlives)) {
             return false;
         }
         let inputs = inst.args().filter(|&value| !func.is_floating(value)).count();

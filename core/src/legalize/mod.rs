@@ -117,6 +117,9 @@ impl Builder for Legalizer<'_> {
     fn emit(&mut self, mut inst: Inst, operands: &[Operand]) {
         let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(operands);
         operands.iter_mut().for_each(|operand| operand.map_uses(|reg| self.cx.func.resolve(reg)));
+        if let (G::Load | G::Store, [_, address]) = (inst.op, &mut *operands) {
+            address.map_uses(|address| self.apart_from_offset(address));
+        }
         if inst.op == G::PtrAdd {
             inst.op = G::Add;
         }
@@ -143,6 +146,19 @@ impl Legalizer<'_> {
 
     fn ty(&self, reg: Reg) -> Ty {
         self.func.ty(reg)
+    }
+
+    /// A symbol's address may come from a table, without any offset. As a sum, the access can still absorb that.
+    #[inline]
+    fn apart_from_offset(&mut self, address: Reg) -> Reg {
+        match self.func.def(address) {
+            Def::Symbol(symbol, offset) if offset != 0 && !self.unit.symbols[symbol].is_direct => {
+                let ty = self.pointer;
+                let (base, offset) = (self.symbol_address(symbol), self.func.int(ty, offset.into()));
+                self.define(Inst::new(G::Add, ty), ty, &[base.into(), offset.into()])
+            }
+            _ => address,
+        }
     }
 
     fn legalize(&mut self, inst: InstRef) -> bool {

@@ -5,7 +5,7 @@ use crate::ir::Intrinsic;
 
 rules! {
     required NOTHING = "hint.nothing", "A promise or a marker that only the optimiser reads needs no code.";
-    required LIFETIME = "hint.lifetime", "A lifetime marker needs no code.";
+    required LIFETIME = "hint.lifetime", "A lifetime marker needs no code; above -O0, it lets locals share a slot.";
     required DEBUG = "hint.debug", "Debug information never changes the code.";
     required PC_MARKER = "hint.pcmarker", "A marker for simulators is dropped.";
     required VA_END = "va.end", "A list holds nothing to release, so ending it needs no code.";
@@ -85,7 +85,9 @@ impl Translator<'_, '_> {
     fn object_size(&mut self, arguments: &[ir::Value]) -> Result<i64> {
         let (pointer, module) = (self.reg(arguments[0])?, &*self.module);
         let extent = match self.b.func.def(pointer) {
-            Def::Slot(slot, offset) if slot.index() >= Slot::FIXED_COUNT && !self.has_roots() => {
+            Def::Slot(slot, offset)
+                if slot.index() >= Slot::FIXED_COUNT && !self.has_roots() && !self.lifetimes.may_share(slot) =>
+            {
                 Some((self.b.func.frame.slots[slot].size, offset))
             }
             Def::Symbol(symbol, offset) => {

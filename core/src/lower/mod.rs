@@ -17,6 +17,7 @@ mod heat;
 mod hints;
 mod intrinsics;
 mod library;
+mod lifetimes;
 pub mod masked;
 pub mod memory;
 mod naming;
@@ -59,6 +60,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     hints::RULES,
     library::RULES,
     naming::RULES,
+    lifetimes::RULES,
     masked::RULES,
     protector::RULES,
     shadow_stack::RULES,
@@ -103,6 +105,7 @@ pub struct Translator<'t, 'm> {
     entry: abi::Entry,
     /// Where block addresses are only numbers: the symbol of the first.
     block_markers: Option<Symbol>,
+    lifetimes: lifetimes::Lifetimes,
     protector: protector::Protector,
     shadow_stack: shadow_stack::ShadowStack,
     allows_sibling_calls: bool,
@@ -121,7 +124,7 @@ impl<'t, 'm> Translator<'t, 'm> {
         body: &'t Body,
         tables: &'t mut Buffers,
     ) -> Self {
-        let (entry, block_markers, protector, shadow_stack, allows_sibling_calls, has_left, untested) =
+        let (entry, block_markers, lifetimes, protector, shadow_stack, allows_sibling_calls, has_left, untested) =
             Default::default();
         Self {
             b,
@@ -133,6 +136,7 @@ impl<'t, 'm> Translator<'t, 'm> {
             block: body.order[0],
             entry,
             block_markers,
+            lifetimes,
             protector,
             shadow_stack,
             allows_sibling_calls,
@@ -147,6 +151,7 @@ impl<'t, 'm> Translator<'t, 'm> {
         self.b.origin = header;
         self.start_function()?;
         self.prepare_blocks(flow)?;
+        self.find_lifetimes(flow);
         for place in 0..self.tables.loops.order.len() {
             self.block = ir::Block::from_u32(self.tables.loops.order[place]);
             self.b.start_block(self.tables.blocks[self.block.index()]);

@@ -35,8 +35,8 @@ impl Translator<'_, '_> {
                     ALLOCA,
                     "The size is known and the alloca runs once, so it is a slot of {size} bytes in the frame."
                 );
-                let slot = b.func.frame.add(kind, size, align.min(stack_align));
-                b.slot_address(slot, 0)
+                let slot = self.slot_for(inst, kind, size, align.min(stack_align));
+                self.b.slot_address(slot, 0)
             }
             None => {
                 explain!(
@@ -52,7 +52,7 @@ impl Translator<'_, '_> {
                 if b.func.frame.is_probed { probed_allocation(b, size) } else { b.apply(G::DynStackAlloc, &[size]) }
             }
         };
-        Ok(if slack == 0 { start } else { align_up(b, start, align) })
+        Ok(if slack == 0 { start } else { align_up(self.b, start, align) })
     }
 
     pub(super) fn va_arg(&mut self, inst: ir::Inst) -> Result<Reg> {

@@ -3,7 +3,7 @@
 use super::{Align, Operand, PReg};
 use crate::prelude::*;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slot(u32);
 entity_impl!(Slot, "stack.");
 

@@ -253,7 +253,9 @@ impl Patterns {
 
     /// Whether some pattern, under some feature, does `op` between these types.
     pub fn has_types(&self, op: G, ty: Ty, result: Ty) -> bool {
-        candidates(&self.roots, op as usize, ty).iter().any(|entry| entry.suits(Features(u64::MAX), result))
+        candidates(&self.roots, op as usize, ty)
+            .iter()
+            .any(|entry| entry.suits(Features(u64::MAX), result, InputKinds::MAX))
     }
 
     /// Whether `op` on `ty` is legal whatever its operands.

@@ -21,4 +21,44 @@ done:
   %r = sub i32 %at, %start
   ret i32 %r
 }
-; expect:
+; expect:  .section .text,"ax",%progbits
+; expect:  .p2align 4
+; expect:  .globl length
+; expect:  .type length,%function
+; expect: length:
+; expect:  .cfi_startproc
+; expect:  movq cells@GOTPCREL(%rip), %rax
+; expect:  xorps %xmm0, %xmm0
+; expect:  movups %xmm0, (%rax)
+; expect:  movl $16, %ecx
+; expect:  movups %xmm0, (%rax,%rcx,1)
+; expect:  movl $32, %ecx
+; expect:  movups %xmm0, (%rax,%rcx,1)
+; expect:  movl %edi, %eax
+; expect:  jmp .LBB2_1
+; expect: .LBB2_2:
+; expect:  incl %eax
+; expect: .LBB2_1:
+; expect:  movslq %eax, %rcx
+; expect:  movq text@GOTPCREL(%rip), %rdx
+; expect:  cmpb $0, (%rdx,%rcx,1)
+; expect:  jne .LBB2_2
+; expect:  subl %edi, %eax
+; expect:  retq
+; expect:  .cfi_endproc
+; expect:  .size length, .-length
+; expect:  .section .rodata,"a",%progbits
+; expect:  .globl text
+; expect:  .type text,%object
+; expect: text:
+; expect:  .ascii "abc"
+; expect:  .zero 1
+; expect:  .size text, 4
+; expect:  .section .bss,"aw",%nobits
+; expect:  .p2align 4
+; expect:  .globl cells
+; expect:  .type cells,%object
+; expect: cells:
+; expect:  .zero 64
+; expect:  .size cells, 64
+; expect:  .section ".note.GNU-stack","",%progbits

@@ -47,4 +47,64 @@ loop:
 done:
   ret i32 %higher
 }
-; expect:
+; expect:  .section .text,"ax",%progbits
+; expect:  .p2align 4
+; expect:  .globl in_range_or_zero
+; expect:  .type in_range_or_zero,%function
+; expect: in_range_or_zero:
+; expect:  .cfi_startproc
+; expect:  cmpl $3, %edi
+; expect:  jle .LBB0_4
+; expect:  cmpl %esi, %edi
+; expect:  jl .LBB0_3
+; expect: .LBB0_4:
+; expect:  testl %edi, %edi
+; expect:  jne .LBB0_1
+; expect: .LBB0_3:
+; expect:  movl $1, %eax
+; expect: .LBB0_2:
+; expect:  .cfi_remember_state
+; expect:  retq
+; expect:  .cfi_restore_state
+; expect: .LBB0_1:
+; expect:  movl $2, %eax
+; expect:  jmp .LBB0_2
+; expect:  .cfi_endproc
+; expect:  .size in_range_or_zero, .-in_range_or_zero
+; expect:  .p2align 4
+; expect:  .globl by_order
+; expect:  .type by_order,%function
+; expect: by_order:
+; expect:  .cfi_startproc
+; expect:  cmpl %esi, %edi
+; expect:  jne .LBB1_4
+; expect:  movl $20, %eax
+; expect:  .cfi_remember_state
+; expect:  retq
+; expect:  .cfi_restore_state
+; expect: .LBB1_4:
+; expect:  cmpl %esi, %edi
+; expect:  jae .LBB1_1
+; expect:  movl $10, %eax
+; expect:  .cfi_remember_state
+; expect:  retq
+; expect:  .cfi_restore_state
+; expect: .LBB1_1:
+; expect:  movl $30, %eax
+; expect:  retq
+; expect:  .cfi_endproc
+; expect:  .size by_order, .-by_order
+; expect:  .p2align 4
+; expect:  .globl count_down
+; expect:  .type count_down,%function
+; expect: count_down:
+; expect:  .cfi_startproc
+; expect:  movl $1, %eax
+; expect: .LBB2_1:
+; expect:  imull %esi, %eax
+; expect:  decl %edi
+; expect:  jne .LBB2_1
+; expect:  retq
+; expect:  .cfi_endproc
+; expect:  .size count_down, .-count_down
+; expect:  .section ".note.GNU-stack","",%progbits

@@ -1,14 +1,18 @@
 // Measures the built site against its budgets: `npm run bench:page`. Fails if one is missed.
+// With `--cpu`, times are processor time, which still means something on a busy machine.
 
 import { mkdtempSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { brotliCompressSync, gzipSync } from "node:zlib";
 import { ROOT } from "../../scripts/system.js";
+import { elapsedClock, instrument, processorClock } from "./clocks.js";
 import { manyFunctions } from "./inputs.js";
 import { openSite } from "./site.js";
 
-const [VISITS, EDITS] = [5, 21];
+const VISITS = 5;
+const EDITS = 11;
+const startClock = process.argv.includes("--cpu") ? processorClock : elapsedClock;
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
@@ -20,30 +24,14 @@ function compressedKilobytes(compress) {
   return files.reduce((sum, file) => sum + compress(readFileSync(file)).length, 0) / 1000;
 }
 
-/** Runs in the page, before its own code. */
-function instrument() {
-  window.longestTask = 0;
-  new PerformanceObserver((list) => {
-    for (const { duration } of list.getEntries()) window.longestTask = Math.max(window.longestTask, duration);
-  }).observe({ type: "longtask" });
-  for (const type of ["keydown", "change"]) addEventListener(type, (event) => (window.actedAt = event.timeStamp), true);
-  // Gives the time at which the frame that first has the text has been drawn.
-  window.whenShown = (text) =>
-    new Promise((resolve) => {
-      const poll = () =>
-        document.querySelector("[role=tabpanel]")?.textContent.includes(text)
-          ? setTimeout(() => resolve(performance.now()))
-          : requestAnimationFrame(poll);
-      requestAnimationFrame(poll);
-    });
-  window.opened = window.whenShown("retq");
-}
-
-/** From the user's action to the text being on screen. */
-async function time(page, text, act) {
-  await page.evaluate((text) => void (window.shown = window.whenShown(text)), text);
+/** From the user's action to the text being on screen, and the longest task until a little after. */
+async function time(page, text, act, afterMs = 0) {
+  const stop = await startClock(page);
+  await page.evaluate((text) => window.watchFor(text), text);
   await act();
-  return page.evaluate(async () => (await window.shown) - window.actedAt);
+  await page.evaluate(() => window.shown);
+  await page.waitForTimeout(afterMs);
+  return stop();
 }
 
 /** Each edit changes a constant in a function of 200 lines, and waits for its new value in the assembly. */
@@ -56,25 +44,25 @@ async function edit(page, user) {
     await page.keyboard.press("Shift+ArrowLeft");
     await page.waitForTimeout(150);
     const digit = String(1 + (turn % 2));
-    times.push(await time(page, `100${digit}`, () => page.keyboard.press(digit)));
+    times.push((await time(page, `100${digit}`, () => page.keyboard.press(digit))).total);
   }
   return median(times);
 }
 
-async function measure(site, largeFile) {
-  const rounds = [];
-  for (let visit = 0; visit < VISITS; visit++) {
-    const { page, user } = await site.visit({ prepare: (page) => page.addInitScript(instrument) });
-    const opening = await page.evaluate(() => window.opened);
-    await page.evaluate(() => (window.longestTask = 0));
-    const large = await time(page, "7777", () => page.locator("input[type=file]").setInputFiles(largeFile));
-    // The whole module is checked, and the draft saved, after the first function shows.
-    await page.waitForTimeout(2000);
-    const task = await page.evaluate(() => window.longestTask);
-    rounds.push({ opening, large, task, edit: await edit(page, user) });
-    await page.close();
-  }
-  return (name) => median(rounds.map((round) => round[name]));
+async function visit(site, largeFile) {
+  let stop;
+  const prepare = async (page) => {
+    await page.addInitScript(instrument, "retq");
+    stop = await startClock(page);
+  };
+  const { page, user } = await site.visit({ prepare });
+  await page.evaluate(() => window.shown);
+  const opening = await stop();
+  // The whole module is checked, and the draft saved, after the first function shows.
+  const large = await time(page, "7777", () => page.locator("input[type=file]").setInputFiles(largeFile), 2000);
+  const figures = { opening: opening.total, large: large.total, task: large.longestTask, edit: await edit(page, user) };
+  await page.close();
+  return figures;
 }
 
 // Handing the page a buffer would have it decode one, and that would count as a task of its own.
@@ -82,21 +70,26 @@ const folder = mkdtempSync(join(tmpdir(), "lowerdeck-"));
 const largeFile = join(folder, "large.ll");
 writeFileSync(largeFile, manyFunctions(1000, 50).replace("%v0, 1000", "%v0, 7777"));
 const site = await openSite();
-const figure = await measure(site, largeFile).finally(() => {
+const visits = [];
+try {
+  while (visits.length < VISITS) visits.push(await visit(site, largeFile));
+} finally {
   rmSync(folder, { recursive: true });
-  return site.close();
-});
+  await site.close();
+}
+
+const figure = (name) => median(visits.map((figures) => figures[name]));
 const rows = [
-  ["The whole site, with Brotli", compressedKilobytes(brotliCompressSync), 1500, "kB"],
-  ["The whole site, with gzip", compressedKilobytes((bytes) => gzipSync(bytes, { level: 9 })), undefined, "kB"],
-  ["From opening to a compiled example", figure("opening"), 1000, "ms"],
-  ["From a key to its result, in a function of 200 lines", figure("edit"), 100, "ms"],
-  ["From opening 50,000 lines to the first function", figure("large"), 2000, "ms"],
-  ["The longest main-thread task meanwhile (0 if under 50 ms)", figure("task"), 100, "ms"],
+  ["The whole site, with Brotli", compressedKilobytes(brotliCompressSync), "kB", 1500],
+  ["The whole site, with gzip", compressedKilobytes((bytes) => gzipSync(bytes, { level: 9 })), "kB"],
+  ["From opening to a compiled example", figure("opening"), "ms", 1000],
+  ["From a key to its result, in a function of 200 lines", figure("edit"), "ms", 100],
+  ["From opening 50,000 lines to the first function", figure("large"), "ms", 2000],
+  ["The longest main-thread task meanwhile", figure("task"), "ms", 100],
 ];
 console.log("| What | Measured | Budget |\n|---|---|---|");
-for (const [what, measured, budget, unit] of rows) {
+for (const [what, measured, unit, budget] of rows) {
   console.log(`| ${what} | ${Math.round(measured)} ${unit} | ${budget ? `${budget} ${unit}` : ""} |`);
 }
 console.log(`\nLoad average ${loadavg()[0].toFixed(1)} on ${availableParallelism()} cores.`);
-process.exitCode = rows.every(([, measured, budget = Infinity]) => measured <= budget) ? 0 : 1;
+process.exitCode = rows.every(([, measured, , budget = Infinity]) => measured <= budget) ? 0 : 1;

@@ -43,7 +43,7 @@ async function start() {
 async function test() {
   const missing = installReferences();
   await build();
-  run("cargo", ["test", "--workspace", "--exclude", "lowerdeck-wasm"], { stdio: "inherit" });
+  run("cargo", ["test"], { stdio: "inherit" });
   const files = ["tests/package", "tests/browser"].flatMap((folder) =>
     readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(".test.js") ? [join(folder, name)] : [])),
   );

@@ -5,6 +5,8 @@ mod command;
 mod dag;
 mod facts;
 mod filetests;
+#[path = "fuzz/replay.rs"]
+mod fuzz;
 mod programs;
 mod properties;
 mod reference;

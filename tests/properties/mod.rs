@@ -3,6 +3,7 @@
 mod allocation;
 mod arithmetic;
 mod folds;
+mod generated;
 mod operations;
 mod promotion;
 mod rewrites;
@@ -20,8 +21,7 @@ struct Random(TestRng);
 
 impl Random {
     fn seeded() -> Self {
-        let seed: u64 = std::env::var("TEST_SEED").map_or(1, |seed| seed.parse().expect("TEST_SEED is a number"));
-        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)))
+        Self(TestRng::from_seed(RngAlgorithm::ChaCha, &crate::support::seed().to_le_bytes().repeat(4)))
     }
 
     fn below(&mut self, limit: u32) -> u32 {

@@ -12,6 +12,11 @@ pub fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("tests")
 }
 
+/// What random cases start from: `TEST_SEED`, or else 1.
+pub fn seed() -> u64 {
+    std::env::var("TEST_SEED").map_or(1, |seed| seed.parse().expect("TEST_SEED is a number"))
+}
+
 /// The files under a folder that have one of these extensions, sorted.
 pub fn files(folder: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let mut found = Vec::new();

@@ -1,0 +1,37 @@
+//! The fuzz targets' checks without the fuzzer: on what it has found, and on seeded mutants of the file tests.
+
+mod checks;
+mod mutation;
+
+use crate::support;
+use std::{fs, panic};
+
+fn passes(check: impl FnOnce() + panic::UnwindSafe) -> bool {
+    panic::catch_unwind(check).is_ok()
+}
+
+#[test]
+fn findings_stay_fixed() {
+    let mut findings = support::files(&support::root().join("fuzz/findings"), &["ll"]);
+    assert!(!findings.is_empty());
+    findings.retain(|path| {
+        let input = fs::read(path).unwrap();
+        !passes(|| checks::reader(&input)) || !passes(|| (0..checks::WAYS).for_each(|way| checks::compile(&input, way)))
+    });
+    assert!(findings.is_empty(), "{findings:#?}");
+}
+
+#[test]
+fn mutants_compile_or_are_explained() {
+    let mut failures = Vec::new();
+    for test in crate::filetests::all() {
+        let code: String = test.text.split_inclusive('\n').filter(|line| !line.starts_with(';')).collect();
+        for seed in (0..10).map(|round| support::seed() * 10 + round) {
+            let mutant = format!("; {seed} {}\n{}", test.name, mutation::mutate(&code, seed));
+            if !passes(|| checks::reader(mutant.as_bytes())) || !passes(|| checks::pipeline(mutant.as_bytes())) {
+                failures.push(mutant);
+            }
+        }
+    }
+    support::assert_none(&failures);
+}

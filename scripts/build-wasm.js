@@ -20,15 +20,20 @@ function addDiscard() {
   appendFileSync(join(OUT, "lowerdeck.d.ts"), "\nexport function discard(): void;\n");
 }
 
+/** Smaller code is also quicker to start, and leaves the engine less to optimise. docs/performance.md has the figures. */
+const SMALL_CODE = ["-inlinehint-threshold=75", "-inline-threshold=30"].map((flag) => `-Cllvm-args=${flag}`);
+
 export function buildWasm() {
   unlessFresh("wasm/pkg/inputs.sha256", INPUTS, () => {
     announce("compiling to WebAssembly");
+    // Panic messages must not name the builder's folders.
+    const anonymous = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
     const env = {
       ...wasmToolchain(),
       // This may be another rustc than the native one, and the two would keep rebuilding each other's macros.
       CARGO_TARGET_DIR: join(ROOT, "target/wasm"),
-      // Panic messages must not name the builder's folders.
-      CARGO_ENCODED_RUSTFLAGS: `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
+      CARGO_PROFILE_RELEASE_OPT_LEVEL: "s",
+      CARGO_ENCODED_RUSTFLAGS: [...SMALL_CODE, anonymous].join("\x1F"),
     };
     const flags = ["--release", "--target", "web", "--mode", "no-install", "--no-pack", "--out-name", "lowerdeck"];
     run("wasm-pack", ["build", "wasm", ...flags], { env });

@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 use core::fmt;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub type Result<T = ()> = core::result::Result<T, Box<Diagnostic>>;
 
@@ -98,7 +98,7 @@ pub struct Fix {
 }
 
 /// A stretch of one source line. Lines and columns count from 1; columns and lengths are in UTF-16 units.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Location {
@@ -127,26 +127,51 @@ pub struct Error {
 /// How much of a line is shown on each side of the caret, in characters.
 const CONTEXT: usize = 80;
 
+/// A terminal's code for a way to show text.
+#[derive(Clone, Copy)]
+pub struct Style(&'static str);
+
+impl Style {
+    pub const BOLD: Self = Self("1");
+    pub const RED: Self = Self("1;31");
+    pub const GREEN: Self = Self("1;32");
+    pub const MAGENTA: Self = Self("1;35");
+    pub const CYAN: Self = Self("1;36");
+
+    pub fn paint(self, is_coloured: bool, text: fmt::Arguments) -> String {
+        if is_coloured { format!("\x1B[{}m{text}\x1B[0m", self.0) } else { text.to_string() }
+    }
+}
+
 impl Message {
-    /// Formats the message as `file:line:col: severity: text`, with the source line, a caret and the notes.
-    pub fn render(&self, severity: &str) -> String {
-        let mut out = String::new();
-        match &self.location {
-            None => put!(out, "lowerdeck: {severity}: {}\n", self.text),
-            Some(place) => {
-                put!(out, "{}:{}:{}: {severity}: {}\n", place.file, place.line, place.column, self.text);
-                place.underline(&mut out);
-            }
+    /// A message without a location or notes, for a host's own errors.
+    pub fn new(id: &'static str, text: impl Into<String>) -> Self {
+        Self { id, text: text.into(), location: None, notes: Vec::new(), fix: None }
+    }
+
+    /// Formats the message as `file:line:col: severity: text`, with the source line, a caret and the notes. Colour is
+    /// for a terminal.
+    pub fn render(&self, severity: &str, is_coloured: bool) -> String {
+        let place = self.location.as_ref().map(|place| format!("{}:{}:{}", place.file, place.line, place.column));
+        let style = if severity == "error" { Style::RED } else { Style::MAGENTA };
+        let mut out = format!(
+            "{} {} {}\n",
+            Style::BOLD.paint(is_coloured, format_args!("{}:", place.as_deref().unwrap_or("lowerdeck"))),
+            style.paint(is_coloured, format_args!("{severity}:")),
+            Style::BOLD.paint(is_coloured, format_args!("{}", self.text)),
+        );
+        if let Some(place) = &self.location {
+            place.underline(&mut out, is_coloured);
         }
         for note in &self.notes {
-            put!(out, "  note: {note}\n");
+            put!(out, "  {} {note}\n", Style::CYAN.paint(is_coloured, format_args!("note:")));
         }
         out
     }
 }
 
 impl Location {
-    fn underline(&self, mut out: &mut String) {
+    fn underline(&self, mut out: &mut String, is_coloured: bool) {
         let mut units = 0;
         let before = self.line_text.chars().take_while(|c| {
             units += c.len_utf16();
@@ -158,14 +183,28 @@ impl Location {
         let shown: String = shown.map(|c| if c.is_control() { ' ' } else { c }).collect();
         let ellipsis = if skipped > 0 { "..." } else { "" };
         let tail = "~".repeat((self.length as usize).clamp(1, CONTEXT) - 1);
-        put!(out, "{ellipsis}{shown}\n{:1$}^{tail}\n", "", ellipsis.len() + caret - skipped);
+        let mark = Style::GREEN.paint(is_coloured, format_args!("^{tail}"));
+        put!(out, "{ellipsis}{shown}\n{:1$}{mark}\n", "", ellipsis.len() + caret - skipped);
+    }
+}
+
+impl Error {
+    /// The warnings and then the errors, each as [`Message::render`] gives it.
+    pub fn render(&self, is_coloured: bool) -> String {
+        let warnings = self.warnings.iter().map(|message| message.render("warning", is_coloured));
+        warnings.chain(self.errors.iter().map(|message| message.render("error", is_coloured))).collect()
+    }
+}
+
+impl From<Message> for Error {
+    fn from(message: Message) -> Self {
+        Self { errors: vec![message], warnings: Vec::new() }
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.warnings.iter().try_for_each(|message| f.write_str(&message.render("warning")))?;
-        self.errors.iter().try_for_each(|message| f.write_str(&message.render("error")))
+        f.write_str(&self.render(false))
     }
 }
 

@@ -112,7 +112,7 @@ fn lay_out(cx: &mut Context, machine: &dyn Machine) -> Result<Layout> {
 
     // Small slots go nearest the stack pointer, where offsets are shortest.
     let mut slots: Vec<&mut SlotData> = frame.slots.values_mut().skip(Slot::FIXED_COUNT).collect();
-    slots.sort_by_key(|slot| (core::cmp::Reverse(slot.kind), slot.size));
+    slots.order_by(|slot| (core::cmp::Reverse(slot.kind), slot.size));
     let outgoing = if frame.is_dynamic { stack_align.round_up(frame.outgoing_bytes) } else { frame.outgoing_bytes };
     let mut top = outgoing;
     for slot in slots {
@@ -157,7 +157,7 @@ pub fn record(cx: &mut Context, size: u64, mut areas: Vec<Area>) {
         areas.push(area(kind, name(slot), data.offset as u64, data.size));
     }
     areas.retain(|area| area.size > 0);
-    areas.sort_by_key(|area| !area.offset);
+    areas.order_by(|area| !area.offset);
     let (mut map, mut top) = (vec![area("incoming", name(Slot::INCOMING), size, frame.incoming_bytes)], size);
     for next in areas.into_iter().chain([Area::default()]) {
         let end = u64::from(next.offset + next.size);

@@ -23,11 +23,13 @@ mod diagnostic;
 mod emit;
 mod frame;
 mod ir;
+mod keywords;
 mod legalize;
 mod lower;
 mod mir;
 mod object;
 mod options;
+pub mod outline;
 mod pipeline;
 mod placement;
 mod prelude;
@@ -35,6 +37,7 @@ mod regalloc;
 mod regbank;
 mod select;
 mod sink;
+mod sort;
 mod source;
 mod target;
 mod trace;
@@ -115,15 +118,48 @@ pub struct RuleInfo {
 }
 
 /// Checks that the input is valid IR, for any target.
+///
+/// ```
+/// let verdict = lowerdeck::verify("define i32 @f() {\n  ret i32 %x\n}", &Default::default());
+/// let place = verdict.errors[0].location.as_ref().unwrap();
+/// assert_eq!((verdict.errors[0].id, place.line, place.column), ("undefined", 2, 11));
+/// ```
 pub fn verify(source: impl AsRef<[u8]>, options: &Options) -> Verdict {
     let source = Source::decode(source.as_ref(), &options.filename);
     let mut session = Session::new(&source, options);
-    session.check();
+    session.check(&mut |_, _, _| ());
     let Error { errors, warnings } = session.messages();
     Verdict { errors, warnings }
 }
 
+/// Reads a module of any triple into plain data.
+///
+/// ```
+/// let source = "define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}";
+/// let module = lowerdeck::parse(source, &Default::default())?;
+/// let add = &module.functions[0].blocks[0].instructions[0];
+/// assert_eq!((add.opcode, add.location.line), ("add", 2));
+/// assert_eq!(add.operands, ["%x", "0"]);
+/// # Ok::<(), lowerdeck::Error>(())
+/// ```
+///
+/// # Errors
+/// If the input is not valid IR.
+pub fn parse(source: impl AsRef<[u8]>, options: &Options) -> Result<outline::Module, Error> {
+    let source = Source::decode(source.as_ref(), &options.filename);
+    let mut session = Session::new(&source, options);
+    session.outline().ok_or_else(|| session.messages())
+}
+
 /// Runs IR passes on a module of any triple: [`Options::passes`], or by default `mem2reg` and `instcombine`.
+///
+/// ```
+/// let source = "define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}";
+/// let optimized = lowerdeck::optimize(source, &Default::default())?;
+/// assert!(optimized.text.contains("ret i32 %x"));
+/// assert_eq!(optimized.steps[0].rule, "support.algebra");
+/// # Ok::<(), lowerdeck::Error>(())
+/// ```
 ///
 /// # Errors
 /// If the input is not valid IR, or the options make no sense.
@@ -139,6 +175,15 @@ pub fn optimize(source: impl AsRef<[u8]>, options: &Options) -> Result<Optimized
 
 /// Compiles a module to assembly or an object file.
 ///
+/// ```
+/// let mut options = lowerdeck::Options::default();
+/// options.target = Some("aarch64".into());
+/// options.emit = lowerdeck::FileType::Object;
+/// let object = lowerdeck::compile("@answer = global i32 42", &options)?;
+/// assert!(object.bytes.starts_with(b"\x7FELF"));
+/// # Ok::<(), lowerdeck::Error>(())
+/// ```
+///
 /// # Errors
 /// If the input is not valid IR, uses something that the target does not support, or the options make no sense.
 pub fn compile(source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Error> {
@@ -153,11 +198,26 @@ pub fn compile(source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Er
 }
 
 /// Follows one function through every stage. After an error, the trace has the stages that were reached.
+///
+/// ```
+/// let trace = lowerdeck::trace("define void @f() {\n  ret void\n}", &Default::default());
+/// let last = trace.stages.last().unwrap().lines.last().unwrap();
+/// assert_eq!((last.bytes.as_deref(), last.source_lines[0]), (Some(&[0xC3][..]), 2));
+/// ```
 pub fn trace(source: impl AsRef<[u8]>, options: &Options) -> Trace {
     Session::new(&Source::decode(source.as_ref(), &options.filename), options).trace()
 }
 
 /// Every rule, in the order of the stages.
+///
+/// ```
+/// let optional = lowerdeck::rules().into_iter().filter(|rule| rule.optional);
+/// let mut options = lowerdeck::Options::default();
+/// options.disabled_rules = optional.map(|rule| rule.id.to_owned()).collect();
+/// let source = "define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}";
+/// assert!(lowerdeck::optimize(source, &options)?.text.contains("add i32 %x, 0"));
+/// # Ok::<(), lowerdeck::Error>(())
+/// ```
 pub fn rules() -> Vec<RuleInfo> {
     let folds: prelude::HashMap<_, _> = combine::folds().map(|fold| (fold.rule.id, (fold.shape, fold.when))).collect();
     let describe = |(stage, rule): (_, &trace::Rule)| {

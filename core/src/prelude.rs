@@ -1,6 +1,8 @@
 //! What `std` would bring into scope, and the few crate-wide names that every module uses.
 
 pub use crate::diagnostic::{Code, Diagnostic, Result};
+pub(crate) use crate::keywords::{keywords, spellings};
+pub use crate::sort::Sort;
 pub use alloc::borrow::ToOwned;
 pub use alloc::boxed::Box;
 pub use alloc::string::{String, ToString};
@@ -39,47 +41,6 @@ macro_rules! ensure {
     };
 }
 pub(crate) use ensure;
-
-/// Declares an enum whose variants each have one spelling, and are only ever printed.
-macro_rules! spellings {
-    ($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $text:literal),* $(,)? }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum $name { $($(#[$note])* $variant),* }
-
-        impl $name {
-            #[allow(dead_code, reason = "few tables are listed")]
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
-            pub fn word(self) -> &'static str {
-                [$($text),*][self as usize]
-            }
-        }
-
-        impl core::fmt::Display for $name {
-            fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
-                f.write_str(self.word())
-            }
-        }
-    };
-}
-pub(crate) use spellings;
-
-/// Like [`spellings`], for words that are read too.
-macro_rules! keywords {
-    ($(#[$meta:meta])* $name:ident { $($(#[$note:meta])* $variant:ident = $text:literal),* $(,)? }) => {
-        crate::prelude::spellings! { $(#[$meta])* $name { $($(#[$note])* $variant = $text),* } }
-
-        impl $name {
-            #[allow(non_upper_case_globals, reason = "each spelling is named after its variant")]
-            pub fn from_word(word: &[u8]) -> Option<Self> {
-                $(const $variant: &[u8] = $text.as_bytes();)*
-                match word { $($variant => Some(Self::$variant),)* _ => None }
-            }
-        }
-    };
-}
-pub(crate) use keywords;
 
 /// Reads the low `bits` bits of `value` as a signed number.
 pub fn sign_extend(value: i64, bits: u32) -> i64 {

@@ -6,7 +6,7 @@ use alloc::borrow::Cow;
 
 pub const MAX_BYTES: usize = 256 << 20;
 /// Messages quote names and types from the input, which can be of any length.
-const MAX_MESSAGE_CHARS: usize = 400;
+const MAX_MESSAGE_BYTES: usize = 400;
 
 /// Bytes rather than `str`, since strings and comments may hold any encoding.
 pub struct Source<'a> {
@@ -68,7 +68,7 @@ impl<'a> Source<'a> {
         Location {
             file: self.filename.to_owned(),
             line: memchr::memchr_iter(b'\n', before).count() as u32 + 1,
-            column: String::from_utf8_lossy(&before[start..]).encode_utf16().count() as u32 + 1,
+            column: utf16_length(&before[start..]) + 1,
             length: token as u32 + 1,
             line_text: String::from_utf8_lossy(&self.text[start..position + after.len()]).into_owned(),
         }
@@ -76,10 +76,36 @@ impl<'a> Source<'a> {
 }
 
 fn clip(text: &str) -> String {
-    let printable = text.chars().map(|c| if c.is_control() { '?' } else { c });
-    let mut clipped: String = printable.take(MAX_MESSAGE_CHARS).collect();
-    if text.chars().nth(MAX_MESSAGE_CHARS).is_some() {
-        clipped.push_str("...");
+    let kept = &text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)];
+    let printable: String = kept.chars().map(|c| if c.is_control() { '?' } else { c }).collect();
+    printable + if kept.len() < text.len() { "..." } else { "" }
+}
+
+fn utf16_length(bytes: &[u8]) -> u32 {
+    String::from_utf8_lossy(bytes).encode_utf16().count() as u32
+}
+
+/// Finds many positions. Each costs its distance from the one before, or at worst from the start of its line.
+pub struct Positions<'a> {
+    text: &'a [u8],
+    line_starts: Vec<usize>,
+    /// The position that was asked for last, and its column.
+    last: (usize, u32),
+}
+
+impl<'a> Positions<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        let line_starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', text).map(|end| end + 1)).collect();
+        Self { text, line_starts, last: (0, 1) }
     }
-    clipped
+
+    /// The line and the column.
+    pub fn of(&mut self, position: u32) -> (u32, u32) {
+        let position = (position as usize).min(self.text.len());
+        let line = self.line_starts.partition_point(|&start| start <= position);
+        let start = self.line_starts[line - 1];
+        let (from, column) = if (start..=position).contains(&self.last.0) { self.last } else { (start, 1) };
+        self.last = (position, column + utf16_length(&self.text[from..position]));
+        (line as u32, self.last.1)
+    }
 }

@@ -2,7 +2,7 @@
 
 export { initialize } from "./instance.js";
 export { LowerdeckError, formatMessages } from "./messages.js";
-export { compile, optimize, rules, trace, verify } from "./operations.js";
+export { compile, optimize, parse, rules, trace, verify } from "./operations.js";
 export { RunError, instantiate, run } from "./running.js";
 export type * from "./types.js";
 

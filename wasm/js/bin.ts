@@ -1,9 +1,19 @@
 #!/usr/bin/env node
 // The package's command: files, streams and a clock around the same command line as the native one.
 
-import { createReadStream, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  createReadStream,
+  existsSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
-import { call, unwrap } from "./instance.js";
+import { call } from "./instance.js";
+import { render, unwrap } from "./messages.js";
 import { LowerdeckError } from "./node.js";
 
 interface Outcome {
@@ -15,7 +25,12 @@ interface Outcome {
 /** Reading stops just past the compiler's limit, which it then reports. */
 const MAX_READ = (256 << 20) + 1;
 
+const isColoured = process.stderr.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb";
+
 async function read(path: string): Promise<Uint8Array> {
+  const size = path === "-" ? 0 : statSync(path).size;
+  // Pipes and devices give no size.
+  if (size > 0 && size < MAX_READ) return readFileSync(path);
   const chunks: Buffer[] = [];
   let length = 0;
   for await (const chunk of (path === "-" ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
@@ -57,7 +72,9 @@ const cannot = (verb: string, path: string) => (error: Error) => {
 async function main(words: string[]): Promise<number> {
   const path = unwrap(call<string | null>((exports) => exports.commandInput(words)));
   const input = path === null ? new Uint8Array() : await read(path).catch(cannot("read", path));
-  const { files, report, status } = unwrap(call<Outcome>((exports) => exports.runCommand(words, input, performance)));
+  const { files, report, status } = unwrap(
+    call<Outcome>((exports) => exports.runCommand(words, input, isColoured, performance)),
+  );
   process.stderr.write(report);
   for (const [path, contents] of files) await write(path, contents).catch(cannot("write", path));
   return status;
@@ -67,7 +84,7 @@ main(process.argv.slice(2)).then(
   (status) => (process.exitCode = status),
   (error: unknown) => {
     if (!(error instanceof LowerdeckError)) throw error;
-    process.stderr.write(`${error.message}\n`);
+    process.stderr.write(render(error.errors, "error", isColoured));
     process.exitCode = 1;
   },
 );

@@ -1,8 +1,7 @@
 // Owns the one WebAssembly instance: makes it on demand, and replaces it after a crash.
 
 import * as glue from "../pkg/lowerdeck.js";
-import { LowerdeckError } from "./messages.js";
-import type { InitializeOptions, Verdict } from "./types.js";
+import type { InitializeOptions, Message, Verdict } from "./types.js";
 
 /** What every export of the module returns. */
 export type Reply<T> = { Ok: T } | { Err: Verdict };
@@ -12,6 +11,9 @@ export interface Loader {
   load(url?: string | URL): Promise<WebAssembly.Module>;
   loadNow(): WebAssembly.Module;
 }
+
+/** An instance's memory never shrinks, so one that has grown past this is dropped. */
+const MAX_KEPT_BYTES = 128 << 20;
 
 let loader: Loader;
 let compiled: WebAssembly.Module | undefined;
@@ -35,23 +37,29 @@ export function initialize(options: InitializeOptions = {}): Promise<void> {
   }));
 }
 
+function explain(crash: unknown): Message {
+  // A panic throws its message, so a bare abort is a failed allocation.
+  if (crash instanceof WebAssembly.RuntimeError && /unreachable/i.test(crash.message)) {
+    const notes = ["split the module, or use the native command"];
+    return { id: "limit", text: "the compiler ran out of memory", location: null, notes };
+  }
+  const text = `internal compiler error: ${crash instanceof Error ? crash.message : String(crash)}`;
+  const notes = ["this is a bug in lowerdeck; please report it with this input"];
+  return { id: "internal", text, location: null, notes };
+}
+
 /**
- * Calls into the module. A crash becomes an `internal` error, and the next call gets a new instance.
+ * Calls into the module. A crash becomes an error, and the next call gets a new instance.
  * @internal
  */
 export function call<T>(operation: (exports: typeof glue) => unknown): Reply<T> {
-  glue.initSync({ module: (compiled ??= loader.loadNow()) });
+  const { memory } = glue.initSync({ module: (compiled ??= loader.loadNow()) });
   try {
-    return operation(glue) as Reply<T>;
+    const reply = operation(glue) as Reply<T>;
+    if (memory.buffer.byteLength > MAX_KEPT_BYTES) glue.discard();
+    return reply;
   } catch (crash) {
     glue.discard();
-    const text = `internal compiler error: ${crash instanceof Error ? crash.message : String(crash)}`;
-    const notes = ["this is a bug in lowerdeck; please report it with this input"];
-    return { Err: { errors: [{ id: "internal", text, location: null, notes }], warnings: [] } };
+    return { Err: { errors: [explain(crash)], warnings: [] } };
   }
-}
-
-export function unwrap<T>(reply: Reply<T>): T {
-  if ("Err" in reply) throw new LowerdeckError(reply.Err);
-  return reply.Ok;
 }

@@ -1,9 +1,12 @@
 // The compiler's operations, with types.
 
-import { call, unwrap } from "./instance.js";
+import { call } from "./instance.js";
+import { unwrap } from "./messages.js";
 import type {
   CompileOptions,
   Line,
+  Module,
+  OptimizeOptions,
   Optimized,
   Options,
   Output,
@@ -14,7 +17,7 @@ import type {
   Verdict,
 } from "./types.js";
 
-function callOn<T>(name: "verify" | "optimize" | "compile" | "trace", source: Source, options: Options) {
+function callOn<T>(name: "verify" | "parse" | "optimize" | "compile" | "trace", source: Source, options: Options) {
   // Not `instanceof`, which fails for an array from another realm.
   if (typeof source !== "string" && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
     throw new TypeError("the source must be a string or a Uint8Array");
@@ -30,10 +33,18 @@ export function verify(source: Source, options: Options = {}): Verdict {
 }
 
 /**
- * Runs `mem2reg` and `instcombine`, or the passes that a `-passes=` flag names, on a module of any triple.
+ * Reads a module of any triple into plain data.
+ * @throws {LowerdeckError} If the input is invalid.
+ */
+export function parse(source: Source, options: Options = {}): Module {
+  return unwrap(callOn<Module>("parse", source, options));
+}
+
+/**
+ * Runs IR passes on a module of any triple.
  * @throws {LowerdeckError} If the input is invalid, or the options make no sense.
  */
-export function optimize(source: Source, options: Options = {}): Optimized {
+export function optimize(source: Source, options: OptimizeOptions = {}): Optimized {
   return unwrap(callOn<Optimized>("optimize", source, options));
 }
 

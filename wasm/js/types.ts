@@ -2,6 +2,7 @@
 
 import type { Step } from "./trace.js";
 
+export type * from "./outline.js";
 export type * from "./trace.js";
 
 /** LLVM IR text, or the bytes of a file that holds it. */
@@ -27,6 +28,11 @@ export interface Options {
   filename?: string;
   /** Command-line flags that say how to compile, such as `-x86-asm-syntax=intel`. They override the other options. */
   flags?: readonly string[];
+}
+
+export interface OptimizeOptions extends Options {
+  /** In order; `["mem2reg", "instcombine"]` by default. */
+  passes?: readonly ("verify" | "mem2reg" | "instcombine")[];
 }
 
 export interface CompileOptions extends Options {

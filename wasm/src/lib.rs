@@ -4,19 +4,12 @@
 //! means a crash, after which the caller drops the instance.
 
 mod command;
+mod messages;
 mod options;
 
 use serde::Serialize;
 use serde_bytes::ByteBuf;
 use wasm_bindgen::prelude::*;
-
-/// Errors and warnings, in the shape of `LowerdeckError`.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Failure {
-    Compiler(lowerdeck::Error),
-    Options { errors: [options::Misuse; 1], warnings: [(); 0] },
-}
 
 #[derive(Serialize)]
 struct Output {
@@ -26,7 +19,7 @@ struct Output {
     warnings: Vec<lowerdeck::Message>,
 }
 
-fn reply(result: Result<impl Serialize, Failure>) -> JsValue {
+fn reply(result: Result<impl Serialize, lowerdeck::Error>) -> JsValue {
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
     result.serialize(&serializer.serialize_maps_as_objects(true)).unwrap_throw()
 }
@@ -43,14 +36,19 @@ pub fn verify(source: &[u8], options: JsValue) -> JsValue {
 }
 
 #[wasm_bindgen]
+pub fn parse(source: &[u8], options: JsValue) -> JsValue {
+    reply(options::read(options).and_then(|options| lowerdeck::parse(source, &options)))
+}
+
+#[wasm_bindgen]
 pub fn optimize(source: &[u8], options: JsValue) -> JsValue {
-    reply(options::read(options).and_then(|options| lowerdeck::optimize(source, &options).map_err(Failure::Compiler)))
+    reply(options::read(options).and_then(|options| lowerdeck::optimize(source, &options)))
 }
 
 #[wasm_bindgen]
 pub fn compile(source: &[u8], options: JsValue) -> JsValue {
     reply(options::read(options).and_then(|options| {
-        let output = lowerdeck::compile(source, &options).map_err(Failure::Compiler)?;
+        let output = lowerdeck::compile(source, &options)?;
         Ok(Output { text: output.text().map(str::to_owned), bytes: output.bytes.into(), warnings: output.warnings })
     }))
 }

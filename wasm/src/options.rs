@@ -1,19 +1,9 @@
 //! Reads the JavaScript options object.
 
-use crate::Failure;
-use lowerdeck::{FileType, Options};
-use serde::{Deserialize, Serialize};
+use lowerdeck::{Error, FileType, Message, Options};
+use serde::Deserialize;
 use std::fmt::Display;
 use wasm_bindgen::JsValue;
-
-/// A message about an option that the compiler's own types cannot hold.
-#[derive(Serialize)]
-pub struct Misuse {
-    id: &'static str,
-    text: String,
-    location: (),
-    notes: [(); 0],
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -23,20 +13,21 @@ enum Emit {
     Wasm,
 }
 
-fn misuse(name: &str, problem: impl Display) -> Failure {
+fn misuse(name: &str, problem: impl Display) -> Error {
     let text = format!("option `{name}`: {}", problem.to_string().trim_start_matches("Error: "));
-    Failure::Options { errors: [Misuse { id: "usage", text, location: (), notes: [] }], warnings: [] }
+    Message::new("usage", text).into()
 }
 
-fn get<T: for<'a> Deserialize<'a>>(object: &JsValue, name: &str) -> Result<Option<T>, Failure> {
+pub fn get<T: for<'a> Deserialize<'a>>(object: &JsValue, name: &str) -> Result<Option<T>, Error> {
     let value = js_sys::Reflect::get(object, &name.into()).map_err(|_| misuse(name, "it cannot be read"))?;
     serde_wasm_bindgen::from_value(value).map_err(|error| misuse(name, error))
 }
 
-pub fn read(object: JsValue) -> Result<Options, Failure> {
+pub fn read(object: JsValue) -> Result<Options, Error> {
     let mut options = Options::default();
     options.target = get(&object, "target")?;
     options.function = get(&object, "function")?;
+    options.passes = get(&object, "passes")?;
     options.features = get(&object, "features")?.unwrap_or_default();
     options.filename = get(&object, "filename")?.unwrap_or(options.filename);
     options.opt_level = get(&object, "optLevel")?.unwrap_or(options.opt_level);
@@ -49,6 +40,6 @@ pub fn read(object: JsValue) -> Result<Options, Failure> {
         Some(Emit::Wasm) => FileType::Wasm,
     };
     options.selector = get(&object, "selector")?.unwrap_or_default();
-    options.apply_flags(get::<Vec<String>>(&object, "flags")?.unwrap_or_default()).map_err(Failure::Compiler)?;
+    options.apply_flags(get::<Vec<String>>(&object, "flags")?.unwrap_or_default())?;
     Ok(options)
 }

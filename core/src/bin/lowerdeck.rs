@@ -1,7 +1,7 @@
 //! The native command: files, streams and a clock around [`lowerdeck::Command`].
 
-use lowerdeck::Command;
-use std::io::{self, Read, Write};
+use lowerdeck::{Command, Error, Message};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 use std::time::Instant;
 use std::{env, fs};
@@ -10,17 +10,19 @@ use std::{env, fs};
 const MAX_READ: u64 = (256 << 20) + 1;
 
 fn main() -> ExitCode {
-    run().unwrap_or_else(|report| {
-        let _ = io::stderr().write_all(report.as_bytes());
+    let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    let is_coloured =
+        io::stderr().is_terminal() && !is_refused && env::var_os("TERM").is_none_or(|name| name != "dumb");
+    run(is_coloured).unwrap_or_else(|error| {
+        let _ = io::stderr().write_all(error.render(is_coloured).as_bytes());
         ExitCode::FAILURE
     })
 }
 
-fn run() -> Result<ExitCode, String> {
+fn run(is_coloured: bool) -> Result<ExitCode, Error> {
     let arguments = env::args_os().skip(1).map(|argument| argument.into_string()).collect::<Result<Vec<_>, _>>();
-    let arguments =
-        arguments.map_err(|argument| format!("lowerdeck: error: the argument {argument:?} is not UTF-8\n"))?;
-    let command = Command::parse(arguments).map_err(|error| error.to_string())?;
+    let arguments = arguments.map_err(|word| Message::new("usage", format!("the argument {word:?} is not UTF-8")))?;
+    let command = Command::parse(arguments)?.coloured(is_coloured);
     let input = command.input().map(|path| read(path).map_err(|error| failure("read", path, &error))).transpose()?;
     let start = Instant::now();
     let outcome = command.run(&input.unwrap_or_default(), &|| start.elapsed().as_nanos() as u64);
@@ -31,8 +33,8 @@ fn run() -> Result<ExitCode, String> {
     Ok(outcome.status.into())
 }
 
-fn failure(verb: &str, path: &str, error: &io::Error) -> String {
-    format!("lowerdeck: error: cannot {verb} `{path}`: {error}\n")
+fn failure(verb: &str, path: &str, error: &io::Error) -> Message {
+    Message::new("usage", format!("cannot {verb} `{path}`: {error}"))
 }
 
 fn read(path: &str) -> io::Result<Vec<u8>> {

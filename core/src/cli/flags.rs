@@ -43,12 +43,14 @@ static FLAGS: &[Flag] = flags! {
     "filetype" "asm|obj|wasm|null", "What to write (default: asm)", |c, v| {
         set(&mut c.options.emit, one_of(v, &[("asm", FileType::Assembly), ("obj", FileType::Object), ("wasm", FileType::Wasm), ("null", FileType::Null)])?)
     };
-    "O" "0|1|2|3", "Optimisation level, as in -O0 (default: 2)", |c, v| set(&mut c.options.opt_level, v.parse().ok().filter(|&level| level <= 3)?);
+    "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)", |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);
+    "show-encoding" "", "Show each instruction's bytes in assembly", |c, v| set(&mut c.options.flags.shows_encoding, switch(v)?);
     "mtriple" "TRIPLE", "The target (default: the module's, or x86-64)", |c, v| set(&mut c.options.target, Some(v.to_owned()));
-    "march" "ARCH", "The same, by architecture", |c, v| set(&mut c.options.target, Some(v.to_owned()));
+    "march" "ARCH", "The same: x86_64, aarch64, armv7 or wasm32", |c, v| set(&mut c.options.target, Some(v.to_owned()));
     "mcpu" "CPU", "Use this processor's features", |c, v| set(&mut c.options.cpu, Some(v.to_owned()));
     "mattr" "+A,-B", "Add or remove features", |c, v| add(&mut c.options.features, v);
     "relocation-model" "pic|static", "How code finds symbols (default: pic)", |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);
+    "O" "0|1|2|3", "Optimisation level (default: -O2)", |c, v| set(&mut c.options.opt_level, v.parse().ok().filter(|&level| level <= 3)?);
     "global-isel" "", "=0 lowers through a selection DAG (default: the translator)", |c, v| set(&mut c.options.selector, if switch(v)? { Selector::Global } else { Selector::Dag });
     "regbankselect-fast" "", "Take each instruction's default bank (default at -O0)", |c, v| set(&mut c.options.flags.is_greedy, Some(!switch(v)?));
     "regbankselect-greedy" "", "Weigh banks by the copies that they need", |c, v| set(&mut c.options.flags.is_greedy, Some(switch(v)?));
@@ -57,8 +59,6 @@ static FLAGS: &[Flag] = flags! {
     "usable-registers" "4..32", "Let the allocator choose from only so many of each class", |c, v| set(&mut c.options.flags.usable_registers, Some(v.parse().ok().filter(|count| (4..=32).contains(count))?));
     "limit-float-precision" "BITS", "Approximate exp, log and pow on floats, to 1 to 18 bits", |c, v| set(&mut c.options.flags.float_precision, Some(v.parse().ok()?));
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
-    "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)", |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);
-    "show-encoding" "", "Show each instruction's bytes in assembly", |c, v| set(&mut c.options.flags.shows_encoding, switch(v)?);
     "passes" "PASS,...", "Run verify, mem2reg or instcombine, and print IR, for any triple", |c, v| add(c.options.passes.get_or_insert_default(), v);
     "S" "", "Print IR as text, which -passes always does", |_, v| switch(v).map(drop);
     "stop-after" "STAGE", "Write the functions as that stage leaves them", |c, v| set(&mut c.stop_after, Some(v.to_owned()));
@@ -75,18 +75,38 @@ static FLAGS: &[Flag] = flags! {
     "version" "", "Print the version", |c, v| set(&mut c.shows_version, switch(v)?);
 };
 
+const INTRODUCTION: &str = "\
+Compiles LLVM IR for x86_64, aarch64, armv7 and wasm32, and explains each step.
+
+Usage: lowerdeck [flags] [input.ll | -]
+
+  lowerdeck -filetype=obj hello.ll                    Write hello.o
+  lowerdeck -march=aarch64 -explain hello.ll -o -     Print assembly, and the reasons for it
+  lowerdeck -passes=mem2reg,instcombine -S hello.ll   Print simpler IR
+
+Flags take one dash or two, and `=` or a space before a value.
+";
+
+/// Each heading of `--help`, after the flag that comes first under it.
+const HEADINGS: [(&str, &str); 6] = [
+    ("o", "Output"),
+    ("mtriple", "Target"),
+    ("O", "Code generation"),
+    ("passes", "IR to IR"),
+    ("stop-after", "Looking inside"),
+    ("help", "About"),
+];
+
 pub fn help() -> String {
-    let mut text =
-        "Compiles LLVM IR, and explains each step.\n\nUsage: lowerdeck [flags] [input.ll | -]\n\n".to_owned();
+    let mut text = INTRODUCTION.to_owned();
     for flag in FLAGS {
-        put!(
-            text,
-            "  {:34} {}\n",
-            format!("-{}{}{}", flag.name, if flag.value.is_empty() { "" } else { "=" }, flag.value),
-            flag.help
-        );
+        if let Some(heading) = one_of(flag.name, &HEADINGS) {
+            put!(text, "\n{heading}:\n");
+        }
+        let sign = if flag.value.is_empty() || flag.name == "O" { "" } else { "=" };
+        put!(text, "  {:30} {}\n", format!("-{}{sign}{}", flag.name, flag.value), flag.help);
     }
-    text + "\nFlags take one dash or two, and `=` or a space before a value.\n"
+    text
 }
 
 pub fn parse(command: &mut Command, mut arguments: impl Iterator<Item: AsRef<str>>) -> Result {

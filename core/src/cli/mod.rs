@@ -14,6 +14,14 @@ use crate::target::TARGETS;
 use serde::Serialize;
 
 /// A parsed command line. The host reads [`Command::input`], calls [`Command::run`], and acts on the [`Outcome`].
+///
+/// ```
+/// let command = lowerdeck::Command::parse(["-filetype=obj", "empty.ll"])?;
+/// assert_eq!(command.input(), Some("empty.ll"));
+/// let outcome = command.run(b"", &|| 0);
+/// assert_eq!((outcome.status, outcome.files[0].0.as_str()), (0, "empty.o"));
+/// # Ok::<(), lowerdeck::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Command {
     options: Options,
@@ -29,6 +37,7 @@ pub struct Command {
     times_passes: bool,
     shows_help: bool,
     shows_version: bool,
+    is_coloured: bool,
 }
 
 /// What a command asks its host to do.
@@ -44,11 +53,18 @@ pub struct Outcome {
 }
 
 fn usage_error(diagnostic: &Diagnostic) -> Error {
-    Error { errors: vec![Source::decode(&[], "").message(diagnostic)], warnings: Vec::new() }
+    Source::decode(&[], "").message(diagnostic).into()
 }
 
 impl Options {
     /// Applies command-line flags that say how to compile, such as `-x86-asm-syntax=intel`.
+    ///
+    /// ```
+    /// let mut options = lowerdeck::Options::default();
+    /// options.apply_flags(["-O0", "-march=aarch64"])?;
+    /// assert_eq!((options.opt_level, options.target.as_deref()), (0, Some("aarch64")));
+    /// # Ok::<(), lowerdeck::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If a flag is unknown or malformed, or is about files or printing.
@@ -99,6 +115,12 @@ impl Command {
         (!self.shows_help && !self.shows_version).then(|| self.input.as_deref().unwrap_or("-"))
     }
 
+    /// Colours the report, for a host whose standard error is a terminal.
+    #[must_use]
+    pub fn coloured(self, is_coloured: bool) -> Self {
+        Self { is_coloured, ..self }
+    }
+
     /// Does the work. `clock` gives nanoseconds since any fixed moment, for `-time-passes`.
     pub fn run(&self, input: &[u8], clock: &dyn Fn() -> u64) -> Outcome {
         if self.input().is_none() {
@@ -112,7 +134,7 @@ impl Command {
         for (function, stages) in &session.traced {
             for stage in stages {
                 if self.explains {
-                    report::steps(function, stage, &mut report);
+                    report::steps(function, stage, self.is_coloured, &mut report);
                 }
                 if self.prints_all || self.print_after.iter().any(|id| id == stage.id) {
                     report::stage(function, stage, &mut report);
@@ -122,7 +144,7 @@ impl Command {
         if self.times_passes {
             report::times(&session.times, &mut report);
         }
-        put!(report, "{}", session.messages());
+        report += &session.messages().render(self.is_coloured);
         let Some(output) = output else { return Outcome { files: Vec::new(), report, status: 1 } };
         let trace = self
             .trace_file

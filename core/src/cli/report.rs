@@ -1,5 +1,6 @@
 //! Stages, steps and timings as text.
 
+use crate::diagnostic::Style;
 use crate::prelude::*;
 use crate::trace::Stage;
 
@@ -15,15 +16,18 @@ pub fn stage(function: &str, stage: &Stage, mut out: &mut String) {
     out.push('\n');
 }
 
-pub fn steps(function: &str, stage: &Stage, mut out: &mut String) {
+pub fn steps(function: &str, stage: &Stage, is_coloured: bool, mut out: &mut String) {
     if stage.steps.is_empty() {
         return;
     }
     put!(out, "; @{function}: {}\n", stage.id);
     for step in &stage.steps {
-        put!(out, "[{}] {}\n", step.rule, step.explanation);
-        step.removed.iter().for_each(|line| put!(out, "  - {}\n", line.text));
-        step.added.iter().for_each(|line| put!(out, "  + {}\n", line.text));
+        put!(out, "{} {}\n", Style::CYAN.paint(is_coloured, format_args!("[{}]", step.rule)), step.explanation);
+        for (lines, style, sign) in [(&step.removed, Style::RED, '-'), (&step.added, Style::GREEN, '+')] {
+            for line in lines {
+                put!(out, "  {}\n", style.paint(is_coloured, format_args!("{sign} {}", line.text)));
+            }
+        }
     }
     out.push('\n');
 }

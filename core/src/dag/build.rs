@@ -158,7 +158,7 @@ impl<'a> DagBuilder<'a> {
         let (dag, func) = (&*self.dag, &self.cx.func);
         let precedes_root = |&(id, node): &(NodeId, &Node)| node.kind == Kind::CopyToReg && !dag.follows_root(func, id);
         let mut copies: Vec<_> = dag.nodes.iter().filter(precedes_root).map(|(id, node)| (node.graph, id)).collect();
-        copies.sort_unstable();
+        copies.order_by(|&item| item);
         for copies in copies.chunk_by(|a, b| a.0 == b.0) {
             let (graph, root) = (copies[0].0, self.dag.graphs[copies[0].0 as usize].root);
             let chains = self.dag.chains(root).iter().copied().chain(copies.iter().map(|copy| copy.1));

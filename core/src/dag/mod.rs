@@ -149,7 +149,7 @@ impl Dag {
         let mut order = core::mem::take(&mut self.order);
         order.clear();
         order.extend(self.nodes.iter().filter(|entry| !entry.1.is_dead).map(|entry| entry.0));
-        order.sort_by_key(|&id| {
+        order.order_by(|&id| {
             let graph = self.nodes[id].graph;
             (graph, u8::from(id == self.graphs[graph as usize].root) + 2 * u8::from(self.follows_root(func, id)))
         });

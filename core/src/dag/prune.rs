@@ -48,7 +48,7 @@ fn mend_chains(cx: &mut Context, dag: &mut Dag, id: NodeId) {
     }
     let past_dead = |&chain: &NodeId| if is_dead(&chain) { dag.chains(chain)[0] } else { chain };
     let mut chains: SmallVec<[NodeId; 8]> = dag.chains(id).iter().map(past_dead).collect();
-    chains.sort_unstable();
+    chains.order_by(|&item| item);
     chains.dedup();
     // Whatever another of them follows need not be named.
     if let [first, ref others @ ..] = *chains

@@ -84,7 +84,7 @@ impl Scheduler {
         for &id in source {
             let mut needs: SmallVec<[u32; 4]> =
                 dag.value_inputs(&cx.func, id).map(|input| self.units[input.index()].need).collect();
-            needs.sort_unstable_by_key(|&need| Reverse(need));
+            needs.order_by(|&need| Reverse(need));
             let need = (0..).zip(needs).map(|(held, need)| held + need).max().unwrap_or(1);
             // Copies go to the very end, as their values are live until then.
             let need = if matches!(dag.nodes[id].kind, Kind::CopyToReg | Kind::TokenFactor) { 0 } else { need };

@@ -40,7 +40,7 @@ pub fn add_tables(cx: &mut Context, out: &mut Encoded) {
     }
     out.exceptions =
         cx.func.exceptions.personality.map(|personality| (personality, exception_table(cx, out, &code, &firsts)));
-    out.labels.sort_unstable();
+    out.labels.order_by(|&item| item);
     cx.func.code = code;
 }
 

@@ -345,7 +345,7 @@ impl Legalizer<'_> {
         let chunks = mask.chunks(width as usize).map(|entries| {
             let mut used: SmallVec<[i32; 16]> =
                 entries.iter().filter(|&&entry| entry >= 0).map(|entry| entry / width).collect();
-            used.sort_unstable();
+            used.order_by(|&item| item);
             used.dedup();
             let Some(&first) = used.first() else { return self.func.value(chunk, Def::Undef) };
             let mut result = sources[first as usize];

@@ -42,7 +42,7 @@ impl Translator<'_, '_> {
             };
             roots.push(root);
         }
-        roots.sort_by_key(|root| root.1.is_none());
+        roots.order_by(|root| root.1.is_none());
         Ok(roots)
     }
 

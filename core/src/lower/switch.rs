@@ -111,7 +111,7 @@ impl Translator<'_, '_> {
         mut cases: Vec<(i64, ir::Block, u64)>,
         default: Option<ir::Block>,
     ) {
-        cases.sort_unstable_by_key(|case| case.0);
+        cases.order_by(|case| case.0);
         let mut runs: Vec<Run> = Vec::new();
         for &(value, target, weight) in &cases {
             let target = self.edge(target);
@@ -305,7 +305,7 @@ impl Search<'_> {
 
     /// Tests each cluster in turn, likeliest first.
     fn chain(&mut self, clusters: &mut [Cluster]) {
-        clusters.sort_by_key(|cluster| !cluster.weight);
+        clusters.order_by(|cluster| !cluster.weight);
         if let ([], Some(default)) = (&clusters, self.default) {
             self.b.br(default, &[]);
         }
@@ -403,6 +403,6 @@ fn masks(runs: &[Run], low: i64) -> SmallVec<[(Block, u64, u64); 4]> {
             None => masks.push((run.target, bits, run.weight)),
         }
     }
-    masks.sort_by_key(|mask| !mask.2);
+    masks.order_by(|mask| !mask.2);
     masks
 }

@@ -48,7 +48,7 @@ fn steps(cx: &Context) -> Vec<Step> {
             _ => {}
         }
     }
-    saves.sort_unstable();
+    saves.order_by(|&item| item);
     let (mut steps, mut at) = (Vec::new(), -base.1);
     if base.0 != STACK_POINTER {
         at = saves.first().map_or(at, |save| save.0);

@@ -6,12 +6,14 @@ use crate::ir::{self, Align, GlobalId, Module, print};
 use crate::mir::Context;
 use crate::object::{FileType, Section, SectionKind};
 use crate::options::Options;
+use crate::outline::{self, Outliner};
 use crate::prelude::*;
 use crate::source::Source;
 use crate::trace::{Stage, Trace};
 
 /// Errors in different functions are independent, so several are reported.
 const MAX_ERRORS: usize = 8;
+const MAX_WARNINGS: usize = 32;
 
 /// What to do besides compiling.
 #[derive(Default)]
@@ -46,7 +48,7 @@ impl<'s> Session<'s> {
         let each = |diagnostics: &[Diagnostic]| -> Vec<Message> {
             diagnostics.iter().map(|diagnostic| self.source.message(diagnostic)).collect()
         };
-        Error { errors: each(&self.errors), warnings: each(&self.warnings) }
+        Error { errors: each(&self.errors), warnings: each(&self.warnings[..self.warnings.len().min(MAX_WARNINGS)]) }
     }
 
     /// Keeps the error of a failed step.
@@ -86,14 +88,23 @@ impl<'s> Session<'s> {
         front
     }
 
-    /// Checks the whole module, for any target.
-    pub fn check(&mut self) -> Option<()> {
+    /// Checks the whole module, for any target, and shows each valid body to `visit`.
+    pub fn check(&mut self, visit: &mut dyn FnMut(&Module, GlobalId, &ir::Body)) -> Option<Module<'s>> {
         let ((mut module, defined), mut front) = (self.read()?, self.front());
         front.reader.keep_debug_info = true;
         self.each_function(defined, |session, function| {
-            front.read(&mut module, function).map(|()| front.warn_of_growing_stack(&module, &mut session.warnings))
+            front.read(&mut module, function)?;
+            front.warn_of_growing_stack(&module, &mut session.warnings);
+            visit(&module, function, &front.body);
+            Ok(())
         })?;
-        self.attempt(print::module_epilogue(&mut module, &mut String::new()))
+        self.attempt(print::module_epilogue(&mut module, &mut String::new())).map(|()| module)
+    }
+
+    pub fn outline(&mut self) -> Option<outline::Module> {
+        let mut outliner = Outliner::new(&self.source.text);
+        let module = self.check(&mut |module, function, body| outliner.add_body(module, function, body))?;
+        Some(outliner.finish(&module, self.messages().warnings))
     }
 
     /// Runs the IR passes that the options name, for any target, and prints the module.

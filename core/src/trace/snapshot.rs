@@ -50,7 +50,7 @@ impl Recorder {
                 Some(Entry::Cause(cause)) => found.cause = Some(cause),
             }
         }
-        found.source_lines.sort_unstable();
+        found.source_lines.order_by(|&item| item);
         found.source_lines.dedup();
         found
     }
@@ -142,7 +142,7 @@ impl Diff<'_> {
             return Line { facts: draft.facts, ..old.clone() };
         }
         let mut parents: Vec<u32> = lines.iter().map(|&index| self.previous[index].id).collect();
-        parents.sort_unstable();
+        parents.order_by(|&item| item);
         parents.dedup();
         let (bytes, fields) = draft.encoding.unzip();
         let cause = cause.filter(|_| source_lines.is_empty());
@@ -175,7 +175,7 @@ impl Diff<'_> {
         }
         // In reading order, whichever way the stage walked.
         let mut steps: Vec<_> = self.steps.into_iter().enumerate().collect();
-        steps.sort_by_key(|(index, (about, _))| {
+        steps.order_by(|(index, (about, _))| {
             (about.or(self.places.get(index).copied()).unwrap_or(usize::MAX), about.is_some())
         });
         steps.into_iter().map(|(_, (_, step))| step).collect()

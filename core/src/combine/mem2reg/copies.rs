@@ -48,7 +48,7 @@ impl Promoter<'_, '_, '_> {
                 pieces.push((offset - start, ty));
             }
         }
-        pieces.sort_by_key(|piece| piece.0);
+        pieces.order_by(|piece| piece.0);
         Some(pieces)
     }
 

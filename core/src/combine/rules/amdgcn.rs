@@ -111,7 +111,9 @@ folds! {
             let kind = s.format_of(s.root.into())?;
             s.require_constants(&[0, 1, 2])?;
             let mut numbers = (0..3).map(|index| floats::to_f64(kind, s.literal(index)?).filter(|number| !number.is_nan())).collect::<Option<Vec<f64>>>()?;
-            numbers.sort_by(f64::total_cmp);
+            numbers.order_by(|number| {
+// Of negative numbers, the one with more bits set is the lesser.
+let bits = number.to_bits() as i64; if bits < 0 { bits ^ i64::MAX } else { bits }});
             s.becomes_number(floats::from_f64(kind, numbers[1])?)
         };
     "amdgcn.fmed3.order": "@amdgcn.fmed3.*", "fmed3(K, a, b) => fmed3(a, b, K)",
@@ -121,7 +123,7 @@ folds! {
             require!(s, !args.is_sorted_by_key(|arg| arg.constant().is_some()), "a constant precedes a variable in `a`, `b`, `c`");
             let has_no_nan = s.flags_of(s.root.into()).contains(Flags::NNAN) || args.iter().all(|&arg| s.is_never_nan(arg));
             require!(s, is_ieee_mode(s) || has_no_nan, "IEEE mode is on, or no operand can be a NaN");
-            args.sort_by_key(|arg| arg.constant().is_some());
+            args.order_by(|arg| arg.constant().is_some());
             s.with_inputs(&[0, 1, 2].map(|index| (index, args[index])))
         };
     "amdgcn.cmp.const": COMPARES, "icmp(K, K, p) => 0 | exec",

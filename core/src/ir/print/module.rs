@@ -18,7 +18,7 @@ fn module_prologue(module: &Module, mut out: &mut String) {
     section(out, &module.inline_asm, |f, line| write!(f, "module asm {}", module.string(line.0)));
     let mut structs: Vec<_> =
         module.type_names.iter().filter(|(name, entry)| module.types[entry.0] == TypeKind::Named(**name)).collect();
-    structs.sort_by_key(|(_, entry)| entry.1);
+    structs.order_by(|(_, entry)| entry.1);
     section(out, structs, |f, (name, entry)| {
         write!(f, "%{} = type ", module.spell(**name))?;
         match module.types.shape(entry.0) {

@@ -4,6 +4,8 @@ use super::*;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
+const MAX_DIGITS: usize = 50_000;
+
 impl Reader<'_, '_> {
     /// A count, size or index.
     pub fn unsigned<T: TryFrom<u64>>(&mut self) -> Result<T> {
@@ -56,7 +58,6 @@ impl Reader<'_, '_> {
             let number = sign_extend(if negative { -magnitude } else { magnitude }, bits);
             return Ok(self.module.constant(ty, Constant::Int(number)));
         }
-        const MAX_DIGITS: usize = 50_000;
         ensure!(digits.len() <= MAX_DIGITS, Limit, position, "this number is over the limit of {MAX_DIGITS} digits");
         let mut words = magnitude_words(digits, radix);
         if negative {
@@ -122,7 +123,13 @@ fn float_bits(literal: &[u8], kind: FloatKind) -> Option<u128> {
             return Some(hex(high, 64)? << 64 | hex(low, 64)?);
         }
         ([b'0', b'x', digits @ ..], _) if !digits.is_empty() => hex(digits, 64)? as u64,
-        _ if literal.contains(&b'.') => core::str::from_utf8(literal).ok()?.parse::<f64>().ok()?.to_bits(),
+        // `f64`'s own parser would add 10 KB of tables to the wasm.
+        _ if literal.contains(&b'.')
+            && !literal.iter().any(|byte| b"xX".contains(byte))
+            && literal.len() <= MAX_DIGITS =>
+        {
+            core::str::from_utf8(literal).ok()?.parse::<Double>().ok()?.to_bits() as u64
+        }
         _ => return None,
     };
     match kind {

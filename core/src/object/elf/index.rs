@@ -108,7 +108,7 @@ impl ElfWriter {
         let numbers = (0..headers.len() / HEADER_BYTES)
             .filter(|number| !added.contains(&word(headers, number * HEADER_BYTES + 4)));
         let mut ids: Vec<SectionId> = self.sections.values().copied().collect();
-        ids.sort_unstable();
+        ids.order_by(|&item| item);
         let numbers: HashMap<SectionId, usize> = ids.into_iter().zip(numbers).collect();
         for (index, text) in &self.links {
             headers[numbers[index] * HEADER_BYTES + 24..][..4].copy_from_slice(&(numbers[text] as u32).to_le_bytes());

@@ -308,7 +308,7 @@ impl Writer for ElfWriter {
                 .add_relocation(section, write::Relocation { offset, symbol, addend, flags })
                 .map_err(rejected)?;
         }
-        self.groups.sort_by_key(|group| group.0);
+        self.groups.order_by(|group| group.0);
         for members in self.groups.chunk_by(|a, b| a.0 == b.0) {
             let symbol = ids[members[0].0.index()].ok_or_else(|| Diagnostic::internal("a comdat has no symbol"))?;
             self.object.add_comdat(write::Comdat {

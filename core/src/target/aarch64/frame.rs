@@ -11,7 +11,7 @@ use crate::prelude::*;
 /// The saved registers in ones and twos, each group with its offset in the save area.
 fn groups(layout: &Layout) -> SmallVec<[(i32, SmallVec<[PReg; 2]>); 12]> {
     let mut order: SmallVec<[PReg; 24]> = layout.saved.iter().collect();
-    order.sort_by_key(|&register| register != FP && register != LR);
+    order.order_by(|&register| register != FP && register != LR);
     let pairs = order.chunk_by(|a, b| a.class() == b.class()).flat_map(|class| class.chunks(2));
     (0..).step_by(16).zip(pairs.map(SmallVec::from_slice)).collect()
 }

@@ -92,7 +92,7 @@ impl Locals {
             _ => None,
         });
         let mut firsts: Vec<(Reg, u32)> = header.results().map(|parameter| (parameter, 0)).chain(mentions).collect();
-        firsts.sort_by_key(|first| first.0);
+        firsts.order_by(|first| first.0);
         firsts.dedup_by_key(|first| first.0);
         let local =
             |value| Register { name: format!("local {}", self.number(value)), class: func.ty(value).to_string() };
@@ -102,7 +102,7 @@ impl Locals {
             LiveRange { value: value.to_string(), class, register: Some(name), from, to }
         };
         let ranges = firsts.iter().map(range).filter(|range| range.from < range.to).collect();
-        firsts.sort_by_key(|first| self.number(first.0));
+        firsts.order_by(|first| self.number(first.0));
         firsts.dedup_by_key(|first| self.number(first.0));
         Allocation { registers: firsts.iter().map(|first| local(first.0)).collect(), ranges }
     }

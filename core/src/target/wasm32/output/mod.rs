@@ -110,7 +110,7 @@ impl Program {
         let in_data = self.data.iter().flat_map(|data| &data.fixups).map(|fixup| fixup.symbol);
         let all = in_code.chain(in_data).chain(self.structors.iter().flatten().map(|entry| entry.1));
         self.externals = all.filter(|&symbol| !unit.symbols[symbol].is_defined).collect();
-        self.externals.sort_unstable();
+        self.externals.order_by(|&item| item);
         self.externals.dedup();
     }
 
@@ -180,7 +180,7 @@ impl Writer for Program {
             }
         }
         self.follow_aliases(&cx.unit)?;
-        self.structors.iter_mut().for_each(|list| list.sort_by_key(|entry| entry.0));
+        self.structors.iter_mut().for_each(|list| list.order_by(|entry| entry.0));
         self.adapt(cx, |cx, symbol| {
             // Reading a body can declare an intrinsic, whose number may be that of a run-time routine's symbol.
             let (id, position) = (GlobalId::new(symbol.index()), cx.unit.symbols[symbol].position);

@@ -72,7 +72,7 @@ impl<'a> Linked<'a> {
     /// Returns the first free address. Zeroed variables go last, so that the others make one segment.
     fn place_data(&mut self) -> Result<u64> {
         let mut end = STACK_BYTES;
-        self.program.data.sort_by_key(|data| data.bytes.is_empty());
+        self.program.data.order_by(|data| data.bytes.is_empty());
         for (data, symbol) in self.program.data.iter().filter_map(|data| Some((data, data.symbol?))) {
             let address = data.placement.align.round_up(end);
             end = address + data.size;

@@ -1,8 +1,10 @@
 // What the npm scripts do. Each works on a fresh clone, and repeats only the work whose inputs have changed.
 
-import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildWasm } from "./build-wasm.js";
+import { buildWorkers } from "./build-workers.js";
+import { fuzz } from "./fuzz.js";
 import { installReferences } from "./references.js";
 import { stress } from "./stress.js";
 import { ROOT, TaskError, announce, run, unlessFresh } from "./system.js";
@@ -18,8 +20,9 @@ function installDependencies() {
   );
 }
 
-function buildPackage() {
+async function buildPackage() {
   buildWasm();
+  await buildWorkers();
   const inputs = ["wasm/js", "wasm/pkg/lowerdeck.d.ts", "wasm/tsconfig.json", "tsconfig.json"];
   unlessFresh("wasm/dist/.inputs.sha256", inputs, () => {
     rmSync(join(ROOT, "wasm/dist"), { recursive: true, force: true });
@@ -30,8 +33,14 @@ function buildPackage() {
 
 async function build() {
   installDependencies();
-  buildPackage();
+  await buildPackage();
   await (await import("vite")).build(SITE);
+}
+
+/** npm has installed the dependencies before an install from git, but not before `npm pack` in a fresh clone. */
+function prepare() {
+  if (!existsSync(join(ROOT, "node_modules/.bin/tsc"))) installDependencies();
+  return buildPackage();
 }
 
 async function start() {
@@ -51,22 +60,22 @@ async function test() {
   if (missing.length > 0) announce(`SKIPPED the tests that need ${missing.join(", ")}`);
 }
 
-function lint() {
+async function lint() {
   installDependencies();
   // The page is checked against the package's published types.
-  buildPackage();
+  await buildPackage();
   tool("eslint", "--max-warnings=0", ".");
   tool("tsc");
   tool("prettier", "--check", "**/*.{js,ts,tsx,css}");
 }
 
-/** @type {Record<string, () => unknown>} */
-const TASKS = { package: buildPackage, build, start, test, lint, stress: () => stress(process.argv.slice(3)) };
+/** @type {Record<string, (args: string[]) => unknown>} */
+const TASKS = { prepare, build, start, test, lint, stress, fuzz };
 
 try {
   const task = TASKS[process.argv[2] ?? ""];
   if (!task) throw new TaskError(`the tasks are: ${Object.keys(TASKS).join(", ")}`);
-  await task();
+  await task(process.argv.slice(3));
 } catch (error) {
   if (!(error instanceof TaskError)) throw error;
   announce(`error: ${error.message}`);

@@ -7,6 +7,7 @@ mod facts;
 mod filetests;
 #[path = "fuzz/replay.rs"]
 mod fuzz;
+mod names;
 mod programs;
 mod properties;
 mod reference;

@@ -1,4 +1,4 @@
-//! Keeps `docs/rules.md` equal to the rule tables. `UPDATE_EXPECT=1 cargo test reference` rewrites it.
+//! Keeps the docs equal to the tables of rules and flags. `UPDATE_EXPECT=1 cargo test reference` rewrites them.
 
 use std::{env, fs};
 
@@ -17,11 +17,25 @@ fn page() -> String {
     page
 }
 
+fn assert_current(name: &str, page: impl FnOnce(&str) -> String) {
+    let path = crate::support::root().join("../docs").join(name);
+    let page = page(&fs::read_to_string(&path).unwrap());
+    if env::var_os("UPDATE_EXPECT").is_some() {
+        fs::write(&path, &page).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == page, "UPDATE_EXPECT=1 rewrites docs/{name}");
+}
+
 #[test]
 fn the_rule_reference_is_current() {
-    let path = crate::support::root().join("../docs/rules.md");
-    if env::var_os("UPDATE_EXPECT").is_some() {
-        fs::write(&path, page()).unwrap();
-    }
-    assert!(fs::read_to_string(path).unwrap() == page(), "UPDATE_EXPECT=1 rewrites docs/rules.md");
+    assert_current("rules.md", |_| page());
+}
+
+#[test]
+fn the_flag_reference_is_current() {
+    let help = lowerdeck::Command::parse(["--help"]).unwrap().run(b"", &|| 0).files.remove(0).1;
+    assert_current("command.md", |old| {
+        let (before, rest) = old.split_once("```text\n").unwrap();
+        format!("{before}```text\n{}```{}", str::from_utf8(&help).unwrap(), rest.split_once("```").unwrap().1)
+    });
 }

@@ -1,29 +1,19 @@
 // Uses the package as its users do: from a packed tarball, installed in an empty folder.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { ROOT } from "../../scripts/system.js";
+import { ADD, examples, exec, folder, script } from "./installed.js";
 
-const ADD = "define i32 @add(i32 %a, i32 %b) {\n  %r = add i32 %a, %b\n  ret i32 %r\n}\n";
 const BROKEN = ADD.replace("add i32", "add i64");
-
-const folder = mkdtempSync(join(tmpdir(), "lowerdeck-"));
-after(() => rmSync(folder, { recursive: true }));
-const exec = (file, args, cwd = folder) => execFileSync(file, args, { cwd, encoding: "utf8", stdio: "pipe" });
-exec("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], ROOT);
-const [tarball] = readdirSync(folder);
-writeFileSync(join(folder, "package.json"), "{}");
-exec("npm", ["install", "--offline", "--no-audit", "--no-fund", `./${tarball}`]);
 
 const require = createRequire(join(folder, "user.js"));
 const api = require("lowerdeck");
 const bin = (args, input) => spawnSync(join(folder, "node_modules/.bin/lowerdeck"), args, { cwd: folder, input });
-const script = (text) => exec(process.execPath, ["--input-type=module", "-e", text]);
 
 test("the package, its API and the compiler agree on the version", () => {
   assert.equal(api.version, require("lowerdeck/package.json").version);
@@ -42,10 +32,58 @@ test("the types are complete without Node's", () => {
   );
 });
 
+test("the documentation's examples run as written", () => {
+  assert.match(script(examples("README.md", "js")[0]), /^twice:[^]*w0/m);
+  assert.equal(script(examples("docs/javascript.md", "js")[0]), "");
+});
+
+test("parse outlines a module, with columns in UTF-16 units", () => {
+  const source = `@"😀" = external global i8 @c = private constant i8 1
+declare void @g(ptr, ...)
+define i8 @f(i1 %0) {
+  br i1 %0, label %2, label %end
+  call void (ptr, ...) @g(ptr @c)
+  br label %end
+end:
+  ret i8 7
+}`;
+  const { globals, functions } = api.parse(source);
+  assert.deepEqual(
+    globals.map(({ name, kind, linkage, defined, location }) => [name, kind, linkage, defined, location.column]),
+    [
+      ["😀", "global", "external", false, 1],
+      ["c", "constant", "private", true, 28],
+    ],
+  );
+  const [g, f] = functions;
+  assert.deepEqual([g.params, g.variadic, g.blocks], [[{ name: null, type: "ptr" }], true, []]);
+  assert.deepEqual([f.returnType, f.params], ["i8", [{ name: "%0", type: "i1" }]]);
+  assert.deepEqual(
+    f.blocks.map(({ name, successors, location }) => `${location.line}: ${name} > ${successors}`),
+    ["4: 1 > 2,end", "5: 2 > end", "7: end > "],
+  );
+  const [text, location] = ["call void (ptr, ...) @g(ptr @c)", { line: 5, column: 3 }];
+  const call = { name: null, opcode: "call", type: "void", operands: ["@g", "@c"], text, location };
+  assert.deepEqual(f.blocks[1].instructions[0], call);
+  assert.throws(() => api.parse(BROKEN), api.LowerdeckError);
+});
+
+test("only a terminal gets colour", { skip: process.platform !== "linux" && "this needs Linux's `script`" }, () => {
+  writeFileSync(join(folder, "broken.ll"), BROKEN);
+  const onTerminal = (command) => exec("script", ["-qc", `TERM=xterm NO_COLOR= ${command}`, "/dev/null"]);
+  const commands = ["node_modules/.bin/lowerdeck", JSON.stringify(join(ROOT, "target/debug/lowerdeck"))];
+  for (const command of commands.flatMap((command) => [`${command} broken.ll`, `${command} -nope`])) {
+    assert(onTerminal(command).includes("\x1B[1;31merror:"), command);
+    assert.match(onTerminal(`NO_COLOR=1 ${command}`), / error: /);
+    assert.match(onTerminal(`${command} 2>&1 | cat`), / error: /);
+  }
+});
+
 test("optimize gives the new text and the steps that made it", () => {
   const { text, steps } = api.optimize(ADD.replace("%a, %b", "%a, 0"));
   assert.match(text, /ret i32 %a/);
   assert.equal(steps[0].rule, "support.algebra");
+  assert.deepEqual(api.optimize(ADD.replace("%a, %b", "%a, 0"), { passes: ["mem2reg"] }).steps, []);
   assert.throws(() => api.optimize(BROKEN), api.LowerdeckError);
 });
 
@@ -94,7 +132,7 @@ test("a crash is an internal error, and the next call gets a new instance", (t) 
   api.rules();
   const instances = t.mock.method(WebAssembly, "Instance");
   const trap = () => {
-    throw new WebAssembly.RuntimeError("unreachable");
+    throw new WebAssembly.RuntimeError("memory access out of bounds");
   };
   // The module calls this while it builds its reply.
   const decode = t.mock.method(TextDecoder.prototype, "decode", trap);

@@ -1,5 +1,6 @@
 // The entry point for browsers, workers and bundlers. Nothing that it reaches may import from Node.
 
+import workerSource from "../pkg/browser-worker.js";
 import { download } from "./download.js";
 import { setLoader } from "./instance.js";
 import { setSpawn } from "./running.js";
@@ -12,8 +13,11 @@ setLoader({
   },
 });
 
+let workerURL: string | undefined;
+
 setSpawn((job, onReport, onError) => {
-  const worker = new Worker(new URL("./runtime/browser-worker.js", import.meta.url), { type: "module" });
+  workerURL ??= URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
+  const worker = new Worker(workerURL);
   worker.onmessage = ({ data }) => onReport(data);
   worker.onerror = ({ message }) => onError(message || "it could not be loaded");
   worker.postMessage(job);

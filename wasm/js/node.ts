@@ -2,6 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { Worker } from "node:worker_threads";
+import workerSource from "../pkg/node-worker.js";
 import { download } from "./download.js";
 import { setLoader } from "./instance.js";
 import { setSpawn } from "./running.js";
@@ -19,8 +20,8 @@ setLoader({
 
 setSpawn((job, onReport, onError) => {
   // The parent's flags, such as `--input-type`, are not for the worker. A larger stack allows deeper recursion.
-  const settings = { execArgv: [], resourceLimits: { stackSizeMb: 16 } };
-  const worker = new Worker(new URL("./runtime/node-worker.js", import.meta.url), settings);
+  const settings = { eval: true, execArgv: [], resourceLimits: { stackSizeMb: 16 } };
+  const worker = new Worker(workerSource, settings);
   worker.on("message", onReport).on("error", (error) => onError(error.message));
   worker.postMessage(job);
   return () => void worker.terminate();

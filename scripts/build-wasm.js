@@ -21,7 +21,12 @@ function addDiscard() {
 }
 
 /** Smaller code is also quicker to start, and leaves the engine less to optimise. docs/performance.md has the figures. */
-const SMALL_CODE = ["-inlinehint-threshold=75", "-inline-threshold=30"].map((flag) => `-Cllvm-args=${flag}`);
+const SMALL_CODE = [
+  "-inline-threshold=15",
+  "-inlinehint-threshold=45",
+  "-jump-threading-threshold=3",
+  "-rotation-max-header-size=4",
+].map((flag) => `-Cllvm-args=${flag}`);
 
 export function buildWasm() {
   unlessFresh("wasm/pkg/inputs.sha256", INPUTS, () => {

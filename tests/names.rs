@@ -24,6 +24,8 @@ const NAMES: &[&str] = &[
     "x0",
     "r0",
     "sp",
+    "W1",
+    "v0.4s",
     "byte",
     "offset",
     "a\n.byte 1",

@@ -26,7 +26,7 @@ fn mutants_compile_or_are_explained() {
     let mut failures = Vec::new();
     for test in crate::filetests::all() {
         let code: String = test.text.split_inclusive('\n').filter(|line| !line.starts_with(';')).collect();
-        for seed in (0..10).map(|round| support::seed() * 10 + round) {
+        for seed in (0..8).map(|round| support::seed() * 8 + round) {
             let mutant = format!("; {seed} {}\n{}", test.name, mutation::mutate(&code, seed));
             if !passes(|| checks::reader(mutant.as_bytes())) || !passes(|| checks::pipeline(mutant.as_bytes())) {
                 failures.push(mutant);

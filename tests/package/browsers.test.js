@@ -32,7 +32,14 @@ describe("in a page", { skip }, () => {
   before(async () => {
     browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
     const preview = { port: 0, host: "127.0.0.1" };
-    server = await vite.preview({ configFile: false, root: folder, appType: "mpa", build: { outDir: "." }, preview });
+    server = await vite.preview({
+      configFile: false,
+      root: folder,
+      appType: "mpa",
+      build: { outDir: "." },
+      logLevel: "error",
+      preview,
+    });
   });
   after(() => Promise.all([browser.close(), server.close()]));
 

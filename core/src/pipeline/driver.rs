@@ -14,6 +14,10 @@ use crate::{legalize, regalloc, select, sink};
 /// Nanoseconds since any fixed moment. The crate has no clock of its own.
 pub type Clock<'c> = &'c dyn Fn() -> u64;
 
+/// A function with more instructions or values than this gives its buffers back as it goes. Keeping them all would cost tens of
+/// megabytes, to save allocations that are nothing beside the work on it.
+const HUGE_FUNCTION: usize = 1 << 16;
+
 /// Everything that the stages read and write. Its buffers outlive each function.
 pub struct Work<'a> {
     pub module: Module<'a>,
@@ -89,7 +93,16 @@ impl<'a> Work<'a> {
         self.function = function;
         self.cx.recorder.start(traces, self.module.text);
         debug_assert!(passes.is_sorted_by(|a, b| a.gives == b.needs));
-        passes.iter().try_for_each(|pass| self.run_pass(pass, clock)).map_err(|mut error| {
+        let mut is_huge = false;
+        let run = |pass: &&'static Pass| {
+            self.run_pass(pass, clock)?;
+            is_huge |= self.front.body.insts.len().max(self.cx.func.values.len()) > HUGE_FUNCTION;
+            if is_huge {
+                self.release_buffers(pass.gives);
+            }
+            Ok(())
+        };
+        passes.iter().try_for_each(run).map_err(|mut error: Box<Diagnostic>| {
             let origin = error.position.unwrap_or(self.front.header.into());
             error.position = Some(self.cx.recorder.position(origin));
             error
@@ -115,6 +128,23 @@ impl<'a> Work<'a> {
             listing::snapshot(self, pass);
         }
         Ok(())
+    }
+
+    /// Frees what a function in this form has no more use for.
+    #[cold]
+    fn release_buffers(&mut self, form: Form) {
+        self.front.reader = Default::default();
+        if form == Form::Ir {
+            return;
+        }
+        self.front.release_body();
+        (self.translator, self.dag_builder, self.dag_combiner, self.scheduler) = Default::default();
+        (self.selector, self.allocator) = Default::default();
+        self.legalizer = legalize::Tables::new(&self.cx);
+        self.cx.func.recycle(Default::default());
+        if form != Form::Dag {
+            self.dag = Dag::default();
+        }
     }
 
     pub fn add_time(&mut self, stage: &'static str, nanoseconds: u64) {

@@ -46,6 +46,10 @@ impl Front {
         &self.verifier.flow
     }
 
+    pub fn release_body(&mut self) {
+        (self.body, self.verifier) = Default::default();
+    }
+
     pub fn read(&mut self, module: &mut Module, function: GlobalId) -> Result {
         self.header = Origin::at(module.globals[function].position);
         self.reader.read(module, function, &mut self.body)?;

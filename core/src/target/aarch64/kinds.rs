@@ -274,10 +274,25 @@ fn fixup(a: Argument, kind: RelocationType) -> Option<Fixup> {
     Some((kind.0, named(a)?, 0))
 }
 
+/// Whether an assembler would take this branch target for a register, such as `x0`, `SP` or `v1.4s`.
+fn reads_as_register(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let letters = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let known = if letters == stem {
+        "sp wsp xzr wzr fp lr za ffr vg nzcv fpcr fpsr fpmr"
+    } else {
+        "x w b h s d q v z p pn za zt ip"
+    };
+    known.split(' ').any(|register| register == letters)
+}
+
 fn place(cx: &Context, a: Argument) -> String {
     match a.operand {
         Operand::Block(block) => Label::Block(cx, block).to_string(),
-        Operand::Symbol(symbol, ..) => Label::Symbol(&cx.unit, symbol).to_string(),
+        Operand::Symbol(symbol, ..) => {
+            let name = Label::Symbol(&cx.unit, symbol).to_string();
+            if reads_as_register(&name) { format!("\"{name}\"") } else { name }
+        }
         _ => format!(".{:+}", a.immediate().unwrap_or(0)),
     }
 }

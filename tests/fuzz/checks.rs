@@ -18,7 +18,6 @@ const CHOICES: [&[&str]; 4] = [
     &["-global-isel=1", "-global-isel=0"],
     &["-filetype=obj", "-filetype=asm"],
 ];
-pub const WAYS: usize = CHOICES[0].len() * CHOICES[1].len() * CHOICES[2].len() * CHOICES[3].len();
 
 fn options(flags: &str) -> Options {
     let mut options = Options::default();
@@ -46,11 +45,7 @@ pub fn reader(input: &[u8]) {
 /// The input compiles or is refused with a reason. Its first line picks the flags, so that most mutations keep them.
 pub fn pipeline(input: &[u8]) {
     let first_line = input.iter().take_while(|&&byte| byte != b'\n');
-    compile(input, first_line.map(|&byte| usize::from(byte)).sum::<usize>() % WAYS);
-}
-
-/// Compiles in one of the [`WAYS`], and now and then traces too.
-pub fn compile(input: &[u8], way: usize) {
+    let way: usize = first_line.map(|&byte| usize::from(byte)).sum();
     let mut rest = way;
     let choose = |row: &[&'static str]| {
         let flag = row[rest % row.len()];
@@ -59,6 +54,7 @@ pub fn compile(input: &[u8], way: usize) {
     };
     let flags = CHOICES.map(choose).join(" ");
     match lowerdeck::compile(input, &options(&flags)) {
+        // Tracing is slow, so few inputs get it.
         Ok(_) if way.is_multiple_of(7) => {
             let trace = lowerdeck::trace(input, &options(&flags));
             assert!(trace.errors.iter().all(|error| error.id != "internal"), "{flags}: {:?}", trace.errors);

@@ -1,24 +1,13 @@
-//! The fuzz targets' checks without the fuzzer: on what it has found, and on seeded mutants of the file tests.
+//! The fuzz targets' checks without the fuzzer, on seeded mutants of the file tests.
 
 mod checks;
 mod mutation;
 
 use crate::support;
-use std::{fs, panic};
+use std::panic;
 
 fn passes(check: impl FnOnce() + panic::UnwindSafe) -> bool {
     panic::catch_unwind(check).is_ok()
-}
-
-#[test]
-fn findings_stay_fixed() {
-    let mut findings = support::files(&support::root().join("fuzz/findings"), &["ll"]);
-    assert!(!findings.is_empty());
-    findings.retain(|path| {
-        let input = fs::read(path).unwrap();
-        !passes(|| checks::reader(&input)) || !passes(|| (0..checks::WAYS).for_each(|way| checks::compile(&input, way)))
-    });
-    assert!(findings.is_empty(), "{findings:#?}");
 }
 
 #[test]

@@ -33,8 +33,8 @@ fn run(is_coloured: bool) -> Result<ExitCode, Error> {
     Ok(outcome.status.into())
 }
 
-fn failure(verb: &str, path: &str, error: &io::Error) -> Message {
-    Message::new("usage", format!("cannot {verb} `{path}`: {error}"))
+fn failure(verb: &str, path: &str, error: &io::Error) -> Error {
+    Message::new("usage", format!("cannot {verb} `{path}`: {error}")).into()
 }
 
 fn read(path: &str) -> io::Result<Vec<u8>> {

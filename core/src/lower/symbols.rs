@@ -28,6 +28,9 @@ impl Symbols {
     pub fn declare(module: &Module, cx: &mut Context) -> Result<Self> {
         cx.unit.source_name = module.source_filename.map(|name| module.names[name.0].clone());
         for global in module.globals.values() {
+            // An object file holds the padding.
+            let is_modest = global.properties.align.is_none_or(|align| align.bytes() <= 16 << 20);
+            ensure!(is_modest || global.is_declaration(), Limit, global.position, "alignment is limited to 16 MiB");
             let data = describe(module, global, cx.settings.is_position_independent);
             let is_taken =
                 cx.unit.find(&data.name).is_some() && matches!(data.binding, Binding::Global | Binding::Weak);

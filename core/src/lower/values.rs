@@ -5,6 +5,8 @@ use crate::ir::{Constant, Type, TypeKind, ValueKind};
 
 /// The most leaves that a struct or array used as a value may have.
 const MAX_LEAVES: u64 = 1 << 18;
+/// The most lanes, of 128 bits each. The widest lanes, multiplied, would take many millions of instructions.
+const MAX_VECTOR_BITS: u32 = Ty::LIMIT * 128;
 
 /// One scalar or vector within a value.
 #[derive(Clone, Copy)]
@@ -30,7 +32,16 @@ impl Translator<'_, '_> {
                 Ok(Ty::float(kind))
             }
             TypeKind::Vector { lanes, .. } if lanes > Ty::LIMIT => limit("lanes"),
-            TypeKind::Vector { element, lanes, scalable: false } => Ok(self.ty(element)?.vector(lanes)),
+            TypeKind::Vector { element, lanes, scalable: false } => {
+                let vector = self.ty(element)?.vector(lanes);
+                ensure!(
+                    vector.bits() <= MAX_VECTOR_BITS,
+                    Limit,
+                    self.b.origin,
+                    "a vector is limited to {MAX_VECTOR_BITS} bits in all for code generation"
+                );
+                Ok(vector)
+            }
             _ => Err(self.b.unsupported(format_args!("the type `{}`", self.module.show(ty)))),
         }
     }

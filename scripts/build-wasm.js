@@ -20,13 +20,8 @@ function addDiscard() {
   appendFileSync(join(OUT, "lowerdeck.d.ts"), "\nexport function discard(): void;\n");
 }
 
-/** Smaller code is also quicker to start, and leaves the engine less to optimise. docs/performance.md has the figures. */
-const SMALL_CODE = [
-  "-inline-threshold=15",
-  "-inlinehint-threshold=45",
-  "-jump-threading-threshold=3",
-  "-rotation-max-header-size=4",
-].map((flag) => `-Cllvm-args=${flag}`);
+/** Level `z` alone would not even inline an iterator's `next`. docs/performance.md has the figures. */
+const INLINING = "-Cllvm-args=-inline-threshold=25";
 
 export function buildWasm() {
   unlessFresh("wasm/pkg/inputs.sha256", INPUTS, () => {
@@ -37,8 +32,8 @@ export function buildWasm() {
       ...wasmToolchain(),
       // This may be another rustc than the native one, and the two would keep rebuilding each other's macros.
       CARGO_TARGET_DIR: join(ROOT, "target/wasm"),
-      CARGO_PROFILE_RELEASE_OPT_LEVEL: "s",
-      CARGO_ENCODED_RUSTFLAGS: [...SMALL_CODE, anonymous].join("\x1F"),
+      CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
+      CARGO_ENCODED_RUSTFLAGS: [INLINING, anonymous].join("\x1F"),
     };
     const flags = ["--release", "--target", "web", "--mode", "no-install", "--no-pack", "--out-name", "lowerdeck"];
     run("wasm-pack", ["build", "wasm", ...flags], { env });

@@ -49,6 +49,7 @@ impl Diagnostic {
     }
 
     /// Sets the position, unless a more precise one is there already.
+    #[inline(never)]
     pub fn at(mut self: Box<Self>, position: impl Into<u32>) -> Box<Self> {
         self.position.get_or_insert(position.into());
         self

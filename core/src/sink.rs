@@ -56,7 +56,7 @@ impl Sinker {
         let mut input = cx.func.take_code();
         self.survey(&input, cx.func.blocks.len());
         self.choose(cx, &mut input);
-        self.moves.sort_unstable();
+        self.moves.order_by(|&item| item);
         let mut moves = self.moves.iter().peekable();
         for (block, range) in input.blocks() {
             cx.func.code.start_block(block);

@@ -1,4 +1,4 @@
-// Installs that compile everything afresh, which takes minutes: `npm run test:install`. Git sees only commits.
+// Installs that compile everything afresh, which takes minutes: `npm run test:installing`. Git sees only commits.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";

@@ -94,7 +94,7 @@ impl Translator<'_, '_> {
             }
             spans[block as usize] = start..place;
         }
-        markers.sort_unstable();
+        markers.order_by(|&item| item);
         Some(markers)
     }
 
@@ -122,7 +122,7 @@ impl Translator<'_, '_> {
         });
         let (slot, taken) = &mut slots[index];
         taken.extend(life);
-        taken.sort_unstable_by_key(|part| (part.start, part.end));
+        taken.order_by(|part| (part.start, part.end));
         let (slot, data) = (*slot, &mut frame.slots[*slot]);
         (data.size, data.align) = (data.size.max(size), data.align.max(align));
         if nearest.is_some() {

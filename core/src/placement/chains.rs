@@ -41,7 +41,7 @@ pub fn order(nodes: &[Node]) -> Vec<usize> {
             edges.push((!weight.to_bits(), from as u32, to as u32));
         }
     }
-    edges.sort_unstable();
+    edges.order_by(|&item| item);
 
     // For a block at either end of a chain, `other_end` is the block at the other.
     let (mut next, mut other_end) = (vec![None; nodes.len()], (0..nodes.len()).collect::<Vec<_>>());
@@ -57,6 +57,6 @@ pub fn order(nodes: &[Node]) -> Vec<usize> {
         .filter(|&head| is_head[head])
         .map(|head| (head != 0 && nodes[head].data.cold, chain(head).min(), head))
         .collect();
-    heads.sort_unstable();
+    heads.order_by(|&item| item);
     heads.into_iter().flat_map(|(.., head)| chain(head)).collect()
 }

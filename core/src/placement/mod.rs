@@ -27,7 +27,7 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
             .map(|place| order[place].clone())
             .collect();
     } else {
-        order[1..].sort_by_key(|(block, _)| cx.func.blocks[*block].cold);
+        order[1..].order_by(|(block, _)| cx.func.blocks[*block].cold);
     }
     let followers: HashMap<Block, Block> = source_order.windows(2).map(|pair| (pair[0], pair[1])).collect();
     for (place, (block, range)) in order.iter().enumerate() {

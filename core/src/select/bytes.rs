@@ -31,7 +31,7 @@ impl Match<'_, '_> {
             }
             (terms.len() + bytes.len() <= count).then_some(())?;
         }
-        bytes.sort_unstable_by_key(|byte| byte.offset);
+        bytes.order_by(|byte| byte.offset);
         let is_in_place = |(step, byte): (i64, &Byte)| {
             let place = if order == ByteOrder::Little { step } else { count as i64 - 1 - step };
             (byte.base, byte.offset.wrapping_sub(bytes[0].offset), byte.place) == (bytes[0].base, step, place)

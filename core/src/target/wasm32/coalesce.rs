@@ -26,7 +26,7 @@ struct Life(Vec<Range<usize>>);
 impl Life {
     fn new(mut spans: Vec<Range<usize>>) -> Self {
         // The stable sort is linear on two sorted runs, which is what a union is.
-        spans.sort_by_key(|span| span.start);
+        spans.order_by(|span| span.start);
         spans.dedup_by(|next, last| (next.start <= last.end).then(|| last.end = last.end.max(next.end)).is_some());
         Self(spans)
     }
@@ -68,7 +68,7 @@ fn pairs(copy: InstRef<'_>) -> impl Iterator<Item = (Reg, Reg)> {
 /// The copies as `(to, from, origin)`, those in the deepest loops first.
 fn copied_pairs(func: &Function, shape: &Shape) -> Vec<(Reg, Reg, Origin)> {
     let mut blocks = shape.loops.order.clone();
-    blocks.sort_by_key(|&node| Reverse(shape.loops.depth(node)));
+    blocks.order_by(|&node| Reverse(shape.loops.depth(node)));
     let last_but_one = |node| func.code.range(shape.range(Block::from_u32(node))).nth_back(1);
     let copies = blocks.into_iter().filter_map(last_but_one).filter(|inst| inst.op == G::Copy);
     copies.flat_map(|copy| pairs(copy).map(move |(to, from)| (to, from, copy.origin))).collect()
@@ -85,7 +85,7 @@ impl Variables {
                 mentions.extend(copied.map(|(value, point)| Mention { value, point, block }));
             }
         }
-        mentions.sort_unstable();
+        mentions.order_by(|&item| item);
         let (leaders, budget) = (func.values.keys().collect(), STEPS_PER_INSTRUCTION * func.code.insts.len());
         let mut variables = Self { leaders, lives: HashMap::default(), budget };
         let mut marks = vec![Marks::default(); func.blocks.len()];
@@ -134,7 +134,7 @@ impl Variables {
     /// Makes two variables one, if they are never alive together. The longer life leads, which keeps chains short.
     fn join(&mut self, a: Reg, b: Reg) -> Option<()> {
         let mut both = [self.leader(a), self.leader(b)];
-        both.sort_by_key(|leader| self.lives[leader].0.len());
+        both.order_by(|leader| self.lives[leader].0.len());
         let [short, long] = both;
         let (few, many) = (&self.lives[&short], &self.lives[&long]);
         self.budget = self.budget.checked_sub(few.0.len() + many.0.len() / 16)?;

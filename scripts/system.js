@@ -29,9 +29,9 @@ export const run = (program, args, options) => {
 };
 
 /** What a program prints, or nothing if it is missing or fails.
- * @type {(program: string, args: string[], env?: NodeJS.ProcessEnv) => string} */
-export const outputOf = (program, args, env) => {
-  const { status, stdout } = spawnSync(program, args, { cwd: ROOT, encoding: "utf8", env, maxBuffer: 1 << 26 });
+ * @type {(program: string, args: string[], env?: NodeJS.ProcessEnv, cwd?: string) => string} */
+export const outputOf = (program, args, env, cwd = ROOT) => {
+  const { status, stdout } = spawnSync(program, args, { cwd, encoding: "utf8", env, maxBuffer: 1 << 26 });
   return status === 0 ? stdout.trim() : "";
 };
 

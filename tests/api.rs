@@ -185,3 +185,10 @@ fn a_soft_float_triple_is_refused() {
     let error = TARGETS[0].compile(TWICE, &["-mtriple=armv7-linux-gnueabi"]).unwrap_err();
     assert!(error.to_string().contains("-mtriple=armv7-linux-gnueabihf"), "{error}");
 }
+
+#[test]
+fn a_triple_without_a_back_end_is_traced_as_far_as_the_combiner() {
+    let trace = lowerdeck::trace(format!("target triple = \"nvptx64-nvidia-cuda\"\n{TWICE}"), &Options::default());
+    assert_eq!(trace.stages.iter().map(|stage| stage.id).collect::<Vec<_>>(), ["parse", "mem2reg", "instcombine"]);
+    assert!(matches!(&trace.errors[..], [error] if error.text.contains("no back end")), "{:?}", trace.errors);
+}

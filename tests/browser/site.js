@@ -8,29 +8,31 @@ import { ROOT } from "../../scripts/system.js";
 
 export const skip = !findChromium() && process.env.CI !== "true" && "Chromium is not installed";
 
+/** Serves `root`'s `dist` folder under `base`. */
+export async function serve(root, base) {
+  const server = await preview({ root, base, configFile: false, preview: { port: 0, host: "127.0.0.1" } });
+  return { address: server.resolvedUrls.local[0], close: () => server.close() };
+}
+
 export async function openSite() {
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
-  const server = await preview({
-    root: join(ROOT, "www"),
-    base: "/sub/path/",
-    preview: { port: 0, host: "127.0.0.1" },
-  });
-  const [address] = server.resolvedUrls.local;
+  const { address, close } = await serve(join(ROOT, "www"), "/sub/path/");
   return {
     /** A page with its first result, and the list of its console messages and requests to other sites. */
-    async visit({ prepare, ...options } = {}) {
+    async visit({ prepare, expected, ...options } = {}) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
       const problems = [];
-      const isOwn = (url) => url.startsWith(address) || /^(data|blob):/.test(url);
+      const allowed = [address, "data:", "blob:"];
+      const isOwn = (url) => allowed.some((start) => url.startsWith(start));
       page.on("pageerror", (error) => problems.push(error.stack));
-      page.on("console", (message) => problems.push(message.text()));
+      page.on("console", (message) => expected?.test(message.text()) || problems.push(message.text()));
       page.context().on("request", (request) => isOwn(request.url()) || problems.push(request.url()));
       await prepare?.(page);
       await page.goto(address);
       await page.getByRole("tabpanel").waitFor();
-      return { page, problems, user: userOf(page) };
+      return { page, problems, user: userOf(page), allow: (start) => allowed.push(start) };
     },
-    close: () => Promise.all([browser.close(), server.close()]),
+    close: () => Promise.all([browser.close(), close()]),
   };
 }
 
@@ -47,7 +49,7 @@ function userOf(page) {
     stage: (title) => page.getByRole("tab", { name: new RegExp(`^${title}(,|$)`) }).click(),
     open: (contents) =>
       page
-        .locator("input[type=file]")
+        .locator("#source-file")
         .setInputFiles({ name: "a.ll", mimeType: "text/plain", buffer: Buffer.from(contents) }),
     async choose(label, choice, within = page) {
       await within.getByLabel(label, { exact: true }).first().selectOption({ label: choice });

@@ -11,9 +11,9 @@ export function suite(title, define) {
     after(() => site?.close());
     define((name, body, options) =>
       test(name, async () => {
-        const { page, user, problems } = await site.visit(options);
+        const { page, user, problems, allow } = await site.visit(options);
         try {
-          await body(user, page);
+          await body(user, page, allow);
           assert.deepEqual(problems, []);
         } finally {
           await page.close();

@@ -1,8 +1,23 @@
 // The keys that work anywhere on the page.
 
+import { lesson, page, turnTo } from "./lessons/progress";
+import { embedding, isProjecting } from "./state/layout";
 import { toggleRun } from "./state/running";
-import { moveStage, progress, seek } from "./state/stepping";
+import { moveStage, progress, route, seek } from "./state/stepping";
 import { update } from "./state/store";
+
+export const SHORTCUTS = [
+  ["[ ]", "Previous and next stage"],
+  [", .", "Previous and next step"],
+  ["/", "Search this stage"],
+  ["↑ ↓", "Walk the lines of a view or graph"],
+  ["Enter", "Pin the selected line"],
+  ["Ctrl+Enter", "Run"],
+  ["Esc", "Leave the editor; clear the pins"],
+  ["P", "Projector mode"],
+  ["PgUp PgDn", "When projecting: back and on, as a clicker does"],
+  ["?", "These keys"],
+] as const;
 
 /** Not while typing. */
 const KEYS: Record<string, () => void> = {
@@ -11,16 +26,35 @@ const KEYS: Record<string, () => void> = {
   ",": () => seek(progress.value - 1),
   ".": () => seek(progress.value + 1),
   "/": () => document.getElementById("search")?.focus(),
-  Escape: () => update({ selection: null, pins: [], step: null }),
+  "?": () => document.getElementById("keys")?.showPopover(),
+  p: () => (isProjecting.value = !isProjecting.value && !embedding),
+  Escape: () => (isProjecting.value ? (isProjecting.value = false) : update({ selection: null, pins: [], step: null })),
+};
+
+/** Turns the lesson's page, or else takes a step, and goes on to the next stage after the last. */
+function click(by: 1 | -1): void {
+  const taken = progress.value + by;
+  if (lesson.value) turnTo(page.value + by);
+  else if (taken < 0 || taken > route.value.length) moveStage(by);
+  else seek(taken);
+}
+
+/** What clickers send. In an iframe, they only arrive while it has the focus. */
+const SLIDE_KEYS: Record<string, () => void> = {
+  PageUp: () => click(-1),
+  PageDown: () => click(1),
+  ArrowLeft: () => click(-1),
+  ArrowRight: () => click(1),
 };
 
 export function onKeyDown(event: KeyboardEvent): void {
   const isCommand = event.ctrlKey || event.metaKey;
-  const isTyping = (event.target as Element).closest(
-    ".editor, textarea, select, input:not([type=range], [type=checkbox])",
-  );
+  const target = event.target as Element;
+  const isTyping = target.closest(".editor, textarea, select, input:not([type=range], [type=checkbox])");
+  const takesSlideKeys = (isProjecting.value || embedding) && !event.defaultPrevented && !target.matches("input");
+  const action = KEYS[event.key] ?? (takesSlideKeys ? SLIDE_KEYS[event.key] : undefined);
   if (isCommand && event.key === "Enter") toggleRun();
-  else if (isCommand || isTyping || !(event.key in KEYS) || document.querySelector(":popover-open")) return;
-  else KEYS[event.key]?.();
+  else if (isCommand || isTyping || !action || document.querySelector(":popover-open")) return;
+  else action();
   event.preventDefault();
 }

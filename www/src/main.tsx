@@ -1,13 +1,17 @@
 import { render } from "preact";
-import { EXAMPLES } from "./examples";
 import { onKeyDown } from "./keys";
+import { LessonPanel } from "./lessons/panel";
 import { Dock } from "./panels/dock";
 import { Explanation } from "./panels/explanation";
 import { SourcePane } from "./panels/source-pane";
 import { StagePane } from "./panels/stage-pane";
+import { Announcements, Footer, PaneSwitch, ProjectorExit } from "./panels/surroundings";
 import { TopBar } from "./panels/top-bar";
-import { keepDrafts, loadDraft } from "./state/draft";
-import { showScene } from "./state/editing";
+import { arrive } from "./sharing/arrival";
+import { keepOffline } from "./sharing/offline";
+import { isOneFile } from "./sharing/parts";
+import { keepDrafts } from "./state/draft";
+import { PANES, embedding } from "./state/layout";
 import { notice, startCompiling } from "./state/results";
 import "./styles/index.css";
 
@@ -18,23 +22,30 @@ const UNSAVED = {
   notes: [],
 };
 
-showScene(loadDraft() ?? EXAMPLES[0]?.scene ?? {});
-startCompiling();
-keepDrafts((isSaved) => (notice.value = isSaved ? undefined : UNSAVED));
-addEventListener("keydown", onKeyDown);
+const VIEWS = { source: SourcePane, stages: StagePane, explanation: Explanation, dock: Dock };
 
-render(
-  <>
-    <TopBar />
-    <main>
-      <SourcePane />
-      <StagePane />
-      <Explanation />
-      <Dock />
-    </main>
-    <footer>
-      <a href="./licences.txt">Licences</a>
-    </footer>
-  </>,
-  document.body,
-);
+function Page() {
+  return (
+    <>
+      {!embedding && <TopBar />}
+      <Announcements />
+      <LessonPanel />
+      <main>
+        {(embedding?.panes ?? PANES).map((pane) => {
+          const View = VIEWS[pane];
+          return <View />;
+        })}
+      </main>
+      <PaneSwitch />
+      <Footer />
+      <ProjectorExit />
+    </>
+  );
+}
+
+await arrive();
+startCompiling();
+addEventListener("keydown", onKeyDown);
+render(<Page />, document.body);
+if (!embedding) keepDrafts((isSaved) => (notice.value = isSaved ? undefined : UNSAVED));
+if (!embedding && !isOneFile) void keepOffline();

@@ -199,8 +199,20 @@ impl<'s> Session<'s> {
                 self.errors
                     .push(*Diagnostic::new(Code::Usage, format_args!("the module defines no function `{wanted}`")));
             }
+        } else if let [error] = &self.errors[..]
+            && error.code == Code::Unsupported
+        {
+            self.trace_without_target();
         }
         self.first_trace()
+    }
+
+    /// The passes on IR need no back end, so a module for any other machine still shows those.
+    fn trace_without_target(&mut self) {
+        let Some(wanted) = self.options.function.as_ref().or(self.functions.first()).cloned() else { return };
+        let refusal = core::mem::take(&mut self.errors);
+        self.optimize(&Request { traces: Some(&|name| name == wanted), ..Request::default() });
+        self.errors.splice(..0, refusal);
     }
 
     pub fn first_trace(&self) -> Trace {

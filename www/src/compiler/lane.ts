@@ -4,6 +4,7 @@ import type { Message, Trace } from "lowerdeck";
 import type { Output } from "./jobs";
 import { loadModule } from "./module";
 import { crash, type Arguments, type Job, type Reply, type Result, type Slice } from "./protocol";
+import CompilerWorker from "./worker?worker&inline";
 
 /** How long outdated work may hold up a new request before its worker is replaced. */
 const PATIENCE_MS = 250;
@@ -65,7 +66,7 @@ export class Lane {
   }
 
   #spawn(): Worker {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const worker = new CompilerWorker();
     worker.onmessage = ({ data }: MessageEvent<Reply>) => this.#receive(worker, data);
     worker.onerror = ({ message }) => this.#receive(worker, { errors: [crash(message || "the compiler stopped")] });
     return worker;

@@ -6,6 +6,7 @@ import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Verdict } from "lowerdeck";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { isReadOnly } from "../state/layout";
 import { colours } from "./colours";
 import { goToDefinition } from "./definitions";
 import { diagnosticsOf } from "./diagnostics";
@@ -43,7 +44,8 @@ export function Editor({ label, text, verdict, onEdit, extension = [] }: Props) 
         [lineNumbers(), history(), colours, goToDefinition, extension],
         keymap.of([{ key: "Escape", run: ({ contentDOM }) => (contentDOM.blur(), true) }, ...KEYS]),
         EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
-        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorState.readOnly.of(isReadOnly),
+        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
         EditorView.updateListener.of(report),
       ],
     });

@@ -1,5 +1,6 @@
 // Each example opens on the stage that it was written to show.
 
+import { GALLERY } from "../gallery";
 import type { Scene } from "../state/state";
 import banks from "./banks.ll?raw";
 import frame from "./frame.ll?raw";
@@ -36,4 +37,5 @@ export const EXAMPLES: { title: string; scene: Scene }[] = [
     scene: { source: pressure, stage: "regalloc", config: { flags: { "usable-registers": "4" } } },
   },
   { title: "A protected frame", scene: { source: frame, stage: "prologepilog" } },
+  ...GALLERY.map(({ title, source }) => ({ title, scene: { source } })),
 ];

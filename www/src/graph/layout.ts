@@ -2,6 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import type { Box } from "../ui/canvas";
+import LayoutWorker from "./layout-worker?worker&inline";
 
 export interface Point {
   x: number;
@@ -27,7 +28,7 @@ let idle: Worker | undefined;
 
 /** Returns how to cancel. */
 function arrange(sketch: Sketch, onDone: (layout: Layout | "failed") => void): () => void {
-  const worker = idle ?? new Worker(new URL("./layout-worker.ts", import.meta.url), { type: "module" });
+  const worker = idle ?? new LayoutWorker();
   let isDone = false;
   idle = undefined;
   worker.onmessage = ({ data }: MessageEvent<Layout>) => {

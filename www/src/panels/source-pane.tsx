@@ -3,6 +3,8 @@
 import { useRef } from "preact/hooks";
 import { Editor } from "../editor/editor";
 import { SourceEditor } from "../editor/source-editor";
+import { Original } from "../gallery/original";
+import { isReadOnly } from "../state/layout";
 import { openFile } from "../state/opening";
 import { otherTrace } from "../state/results";
 import { chosen, update } from "../state/store";
@@ -10,7 +12,7 @@ import { IconButton } from "../ui/controls";
 import { Messages } from "./messages";
 
 function onDrop(event: DragEvent): void {
-  if (!event.dataTransfer?.files.length) return;
+  if (!event.dataTransfer?.files.length || isReadOnly) return;
   event.preventDefault();
   event.stopPropagation();
   void openFile(event.dataTransfer.files[0]);
@@ -28,15 +30,17 @@ export function SourcePane() {
     >
       <div class="pane-head">
         <h2>LLVM IR</h2>
-        <span class="aside">Edit, paste or drop. It never leaves this page.</span>
-        <IconButton icon="open" label="Open a file" onClick={() => picker.current?.click()} />
+        <span class="aside">{isReadOnly ? "" : "Edit, paste or drop. It never leaves this page."}</span>
+        {!isReadOnly && <IconButton icon="open" label="Open a file" onClick={() => picker.current?.click()} />}
         <input
           type="file"
+          id="source-file"
           hidden
           ref={picker}
           onChange={({ currentTarget: input }) => openFile(input.files?.[0]).then(() => (input.value = ""))}
         />
       </div>
+      <Original />
       <SourceEditor />
       <Messages />
       {compare?.source != null && (

@@ -5,6 +5,7 @@ import { counted } from "../model/collections";
 import { changesOf } from "../model/stages";
 import { stage, stages } from "../state/results";
 import { moveStage, showStage } from "../state/stepping";
+import { bringIntoView } from "../ui/reveal";
 
 const KEYS: Record<string, () => void> = {
   ArrowLeft: () => moveStage(-1),
@@ -18,7 +19,7 @@ export function StageStrip() {
   useLayoutEffect(() => {
     const tab = strip.current?.querySelector<HTMLElement>("[aria-selected=true]");
     if (strip.current?.contains(document.activeElement)) tab?.focus();
-    tab?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    bringIntoView(strip.current, "[aria-selected=true]");
   }, [stage.value?.id]);
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key in KEYS) event.preventDefault();
@@ -45,7 +46,7 @@ export function StageStrip() {
             data-idle={index > 0 && count === 0 ? "" : undefined}
             onClick={() => showStage(each.id)}
           >
-            <span class="stop">{index === 0 ? "IR" : count || ""}</span>
+            <span class="stop">{count || ""}</span>
             <span class="stop-title">{each.title}</span>
           </button>
         );

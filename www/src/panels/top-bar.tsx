@@ -1,6 +1,9 @@
 import { useMemo } from "preact/hooks";
 import { EXAMPLES } from "../examples";
-import logo from "../logo.svg";
+import { LessonMenu } from "../lessons/menu";
+import { leaveLesson } from "../lessons/progress";
+import logo from "../logo.svg?inline";
+import { Share } from "../sharing/share";
 import { configure, showScene, toggleCompare } from "../state/editing";
 import { trace } from "../state/results";
 import { isRunning, obstacle, toggleRun } from "../state/running";
@@ -16,8 +19,9 @@ export function TopBar() {
         <img src={logo} alt="" width={24} height={24} />
         lowerdeck
       </h1>
-      <Examples />
+      <LessonMenu />
       <div class="top-controls">
+        <Examples />
         <Functions />
         <ConfigControls config={chosen.config.value} trace={trace.value} onChange={configure} />
       </div>
@@ -25,9 +29,17 @@ export function TopBar() {
         <Icon name="compare" />
         Compare
       </button>
+      <Share />
       <RunButton />
     </header>
   );
+}
+
+function showExample(title: string): void {
+  const example = EXAMPLES.find((example) => example.title === title);
+  if (!example) return;
+  leaveLesson();
+  showScene(example.scene);
 }
 
 function Examples() {
@@ -38,7 +50,7 @@ function Examples() {
       label="Example"
       value={current}
       choices={[...own, ...EXAMPLES.map(({ title }) => [title, title] as const)]}
-      onChange={(title) => EXAMPLES.forEach((example) => example.title === title && showScene(example.scene))}
+      onChange={showExample}
     />
   );
 }

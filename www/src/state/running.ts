@@ -6,6 +6,7 @@ import type { Output } from "../compiler/jobs";
 import { Lane } from "../compiler/lane";
 import { runOptionsOf } from "../compiler/options";
 import { parseArguments } from "../model/arguments";
+import { embedding, phonePane } from "./layout";
 import { check, trace } from "./results";
 import { chosen, update } from "./store";
 
@@ -37,6 +38,7 @@ function append(pieces: Output[]): void {
 
 export function toggleRun(): void {
   update({ dock: "run" });
+  phonePane.value = embedding ? phonePane.value : "dock";
   if (isRunning.value) return finish("Stopped.");
   if (obstacle.value) return;
   const { args, stdin } = chosen.run.value;

@@ -16,7 +16,7 @@ export interface Config {
 }
 
 /** `own` is the view that was made for the stage. */
-export type ViewId = "own" | "text" | "diff" | "graph";
+export type ViewId = "own" | "text" | "diff" | "graph" | "table";
 
 export interface State {
   version: 1;

@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "./controls";
-import { useReveal } from "./reveal";
+import { bringIntoView, useReveal } from "./reveal";
 import { savePng, saveSvg } from "./save";
 import { useDragToPan, useViewport } from "./viewport";
 
@@ -51,8 +51,7 @@ export function Canvas({ title, width, height, focus, fitsHeight, tools, childre
     if (wanted) scroller.current?.scrollTo((x + width / 2) * ratio - width / 2, (y + height / 2) * ratio - height / 2);
     lastZoom.current = zoom;
   }, [zoom]);
-  const reveal = () =>
-    scroller.current?.querySelector(".focus")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  const reveal = () => bringIntoView(scroller.current, ".focus");
   useReveal(reveal, viewport.width > 0);
 
   const drawing = (scale: number, visible: Box) => (

@@ -64,13 +64,28 @@ export function Check(props: { children: ComponentChildren; isOn: boolean; onCha
   );
 }
 
+/** The most that the style sheet allows. */
+const POPOVER_WIDTH = 384;
+
+interface PopoverProps {
+  label: string;
+  icon: IconName;
+  isQuiet?: boolean;
+  onOpen?: () => void;
+  children: ComponentChildren;
+}
+
 /** A button that opens a panel below itself. The browser closes it on Esc or a click elsewhere. */
-export function Popover(props: { label: string; icon: IconName; isQuiet?: boolean; children: ComponentChildren }) {
+export function Popover({ label, icon, isQuiet, onOpen, children }: PopoverProps) {
   const id = useId();
-  const { label, icon, isQuiet, children } = props;
   const place = ({ currentTarget: button }: { currentTarget: HTMLElement }) => {
-    const { bottom, right } = button.getBoundingClientRect();
-    document.getElementById(id)?.style.setProperty("inset", `${bottom + 6}px ${innerWidth - right}px auto auto`);
+    const { bottom, left, right } = button.getBoundingClientRect();
+    const [start, end] =
+      right > POPOVER_WIDTH
+        ? ["auto", `${innerWidth - right}px`]
+        : [`${innerWidth < 2 * POPOVER_WIDTH ? 0 : left}px`, "auto"];
+    document.getElementById(id)?.style.setProperty("inset", `${bottom + 6}px ${end} auto ${start}`);
+    onOpen?.();
   };
   return (
     <>

@@ -3,7 +3,7 @@
 import type { ComponentChildren, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { upTo } from "../model/collections";
-import { useReveal } from "./reveal";
+import { bringIntoView, useReveal } from "./reveal";
 
 interface Props<Item> {
   items: Item[];
@@ -22,7 +22,7 @@ const RUN_PIXELS = 800;
 export function VirtualList<Item>({ items, itemHeight, focus, header, children, ...rest }: Props<Item>) {
   const scroller = useRef<HTMLDivElement>(null);
   const length = Math.ceil(RUN_PIXELS / itemHeight);
-  useReveal(() => scroller.current?.querySelector("[data-focus]")?.scrollIntoView({ block: "nearest" }));
+  useReveal(() => bringIntoView(scroller.current, "[data-focus]"));
   return (
     <div class={`scroller ${rest.class}`} ref={scroller} tabIndex={0}>
       {header}

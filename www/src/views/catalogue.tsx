@@ -11,6 +11,7 @@ import { Frame } from "./frame";
 import { Diff, Listing } from "./listing";
 import { Ranges } from "./ranges";
 import { Rewrites } from "./rewrites";
+import { Tables } from "./tables";
 
 type View = [title: string, component: ComponentType<{ stage: Stage }>];
 
@@ -93,5 +94,6 @@ export function viewsOf(stage: Stage): Map<ViewId, View> {
     ["text", ["Text", Listing]],
     ["diff", ["Diff", Diff]],
     ["graph", ["Graph", ControlFlowGraph]],
+    ["table", ["Table", Tables]],
   ] as [ViewId, View][]);
 }

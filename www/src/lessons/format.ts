@@ -1,0 +1,48 @@
+// A lesson file, as docs/lessons.md describes it.
+
+import * as v from "valibot";
+import { checked, count, dock, name, partialConfig, view } from "../state/schema";
+
+const MAX_BYTES = 1 << 20;
+
+const text = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4000));
+
+const step = v.object({
+  text,
+  stage: name,
+  rule: v.optional(name),
+  line: v.optional(count),
+  view: v.optional(view),
+  config: v.optional(partialConfig),
+  compare: v.optional(partialConfig),
+  dock: v.optional(dock),
+});
+
+const lesson = v.object({
+  format: v.literal("lowerdeck-lesson"),
+  version: v.literal(1),
+  id: name,
+  title: v.pipe(text, v.maxLength(80)),
+  summary: text,
+  source: v.array(v.string()),
+  config: v.optional(partialConfig),
+  steps: v.pipe(v.array(step), v.minLength(1), v.maxLength(100)),
+  question: v.object({ ask: text, choices: v.pipe(v.array(text), v.maxLength(8)), correct: count, answer: text }),
+  edit: v.object({ ...step.entries, find: text, replace: v.string() }),
+});
+
+export type Lesson = v.InferOutput<typeof lesson>;
+export type LessonStep = v.InferOutput<typeof step>;
+
+export function readLesson(data: unknown): Lesson {
+  const read = checked(lesson, data);
+  if (read.question.correct >= read.question.choices.length) throw new Error("its `question.correct` is not a choice");
+  if (!read.source.join("\n").includes(read.edit.find)) throw new Error("its `edit.find` is not in its source");
+  return read;
+}
+
+export async function readLessonFile(file: Blob): Promise<Lesson> {
+  if (file.size > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES >> 20} MiB`);
+  const data: unknown = await new Response(file).json().catch(() => Promise.reject(new Error("it is not JSON")));
+  return readLesson(data);
+}

@@ -1,0 +1,59 @@
+// Checks states that come from outside: links, saved pages, drafts and lessons. Unknown keys are dropped.
+
+import * as v from "valibot";
+import { PIN_COUNT, stateOf, type State } from "./state";
+
+export const name = v.pipe(v.string(), v.maxLength(4096));
+export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+export const view = v.picklist(["own", "text", "diff", "graph", "table"]);
+export const dock = v.picklist(["history", "run"]);
+
+const config = v.object({
+  target: name,
+  features: name,
+  selector: v.picklist(["global", "dag"]),
+  optLevel: v.picklist([0, 1, 2, 3]),
+  disabledRules: v.array(name),
+  flags: v.record(name, name),
+});
+export const partialConfig = v.partial(config);
+
+const anchor = v.nullable(
+  v.variant("kind", [
+    v.object({ kind: v.literal("source"), line: count }),
+    v.object({ kind: v.literal("line"), stage: name, origin: v.union([count, name]), nth: count }),
+    v.object({ kind: v.picklist(["value", "block"]), stage: name, name }),
+  ]),
+);
+
+const details = v.object({
+  config: partialConfig,
+  function: name,
+  compare: v.nullable(v.object({ config, source: v.nullable(v.string()) })),
+  stage: name,
+  pinnedStage: v.nullable(name),
+  view,
+  step: v.nullable(count),
+  stepsOnlySelection: v.boolean(),
+  search: name,
+  selection: anchor,
+  pins: v.pipe(v.array(anchor), v.maxLength(PIN_COUNT)),
+  rangesBy: v.picklist(["register", "value"]),
+  graphIsFocused: v.nullable(v.boolean()),
+  showsAttributes: v.boolean(),
+  dock,
+  run: v.object({ entry: name, args: v.string(), stdin: v.string() }),
+});
+const stored = v.object({ version: v.literal(1), source: v.string(), ...v.partial(details).entries });
+
+/** Throws an error that says, as a clause, what is wrong and where. */
+export function checked<Schema extends v.GenericSchema>(schema: Schema, data: unknown): v.InferOutput<Schema> {
+  const result = v.safeParse(schema, data, { abortEarly: true });
+  if (result.success) return result.output;
+  const [issue] = result.issues;
+  const path = v.getDotPath(issue);
+  if (path === "version" && typeof issue.input === "number") throw new Error("a newer lowerdeck made it");
+  throw new Error(path ? `its \`${path.slice(0, 80)}\` is missing or not valid` : "it is not what it should be");
+}
+
+export const readState = (data: unknown): State => stateOf(checked(stored, data));

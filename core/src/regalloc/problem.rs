@@ -28,7 +28,8 @@ pub struct ValueData {
     pub is_undefined: bool,
     /// Whether it lives in memory between blocks, because the function was too large to follow it there.
     pub is_resident: bool,
-    /// The register that it had last, or that its first use asks for.
+    /// The register that its first use asks for, and the one that it had last or else that one.
+    pub wanted: Option<Register>,
     pub hint: Option<Register>,
     /// The callee-saved register that is kept for it at every call.
     pub home: Option<Register>,
@@ -233,6 +234,7 @@ impl Problem {
             is_phi: op == G::Phi,
             is_undefined: op == G::ImplicitDef,
             is_resident: false,
+            wanted: None,
             hint: None,
             home: None,
             heir: None,

@@ -137,7 +137,8 @@ impl Sweep<'_> {
             let heir = heir.filter(|_| self.next(value) == NEVER).map(|heir| self.problem.operands[heir].value);
             let (data, block) = (&mut self.problem.values[value], &self.problem.blocks[self.block]);
             data.weight += if role == Role::Argument { 0.0 } else { block.frequency };
-            data.hint = fixed.filter(|_| !block.is_cold || data.block as usize == self.block).or(data.hint);
+            data.wanted = fixed.filter(|_| !block.is_cold || data.block as usize == self.block).or(data.wanted);
+            data.hint = data.wanted;
             // An heir that is defined earlier is a loop's phi, which matters most.
             data.heir = heir.filter(|&heir| heir < value || data.heir.is_none()).or(data.heir);
             self.survey.kin.extend(heir.map(|heir| (value, heir)));

@@ -51,7 +51,10 @@ impl Walker<'_> {
         self.release(dying | overwritten);
         for result in results.clone() {
             let Operand { value, fixed, register, .. } = self.problem.operands[result];
-            let register = register.or(fixed).or_else(|| self.obtain(index, value, !reserved, dying & read))?;
+            let register = register.or(fixed).or_else(|| {
+                self.make_way(index, value, read | reserved | dying | overwritten);
+                self.obtain(index, value, !reserved, dying & read)
+            })?;
             reserved |= bit(register);
             self.problem.operands[result].register = Some(register);
             self.put(value, register);
@@ -88,6 +91,23 @@ impl Walker<'_> {
             self.release(bit(register));
             Some(register)
         })
+    }
+
+    /// If a result is wanted in a register whose value must soon move to another anyway, moves that now.
+    fn make_way(&mut self, index: usize, result: Value, busy: Mask) {
+        let is_soon = |register: &Register| self.upcoming & !busy & bit(*register) != 0;
+        let data = &self.problem.values[result];
+        let Some(wanted) =
+            data.wanted.filter(|own| data.home.is_none() && is_soon(own) && self.occupied & bit(*own) != 0)
+        else {
+            return;
+        };
+        let holder = self.holder(wanted);
+        let is_free = |register: &Register| self.problem.choices(holder) & !self.occupied & bit(*register) != 0;
+        if let Some(onward) = self.problem.values[holder].wanted.filter(is_soon).filter(is_free) {
+            self.fetch(index, holder, onward);
+            self.release(bit(wanted));
+        }
     }
 
     /// Brings inputs that may be in any register into one. Returns those registers.

@@ -100,15 +100,14 @@ impl Dag {
     pub fn drafts(&self, cx: &Context) -> Vec<Draft> {
         let draft = |&id: &NodeId| {
             let Node { inst, graph, .. } = &self.nodes[id];
-            let define = |value| Definition {
-                name: self.show_value(cx, value),
-                r#type: cx.func.ty(value).to_string(),
-                bank: None,
-            };
+            // All the ports of a node go by its name.
+            let name =
+                |value| self.port(cx, value).map_or_else(|| cx.show(value).to_string(), |port| port.0.to_string());
+            let define = |value| Definition { name: name(value), r#type: cx.func.ty(value).to_string(), bank: None };
             let inputs = self.inst(id).args().filter(|&value| !cx.func.is_floating(value));
             let facts = Facts {
-                defs: self.inst(id).results().map(define).collect(),
-                uses: inputs.map(|value| self.show_value(cx, value)).collect(),
+                defs: self.inst(id).results().take(1).map(define).collect(),
+                uses: inputs.map(name).collect(),
                 is_call: inst.flags.contains(InstFlags::CALL),
                 ..Facts::default()
             };

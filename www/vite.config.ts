@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 import { licenceNotices } from "../scripts/licences.js";
-import { oneFile } from "./src/sharing/one-file";
-import { pack } from "./src/sharing/packing";
+import { oneFile } from "./src/sharing/one-file.js";
+import { pack } from "./src/sharing/packing.js";
 
 /** Adds the licence notices, the service worker and the one-file page to the site. */
 const extras: Plugin = {

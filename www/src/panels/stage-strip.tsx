@@ -46,7 +46,7 @@ export function StageStrip() {
             data-idle={index > 0 && count === 0 ? "" : undefined}
             onClick={() => showStage(each.id)}
           >
-            <span class="stop">{count || ""}</span>
+            <span class="stop" data-count={index === 0 ? "IR" : count || ""} />
             <span class="stop-title">{each.title}</span>
           </button>
         );

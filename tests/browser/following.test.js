@@ -5,19 +5,19 @@ import { MARGIN, shows, suite } from "./suite.js";
 
 suite("following an instruction", (test) => {
   test("pointing lights both ways, and four pins have four colours", async (user, page) => {
-    await user.line("addq").hover(MARGIN);
+    await user.line("incq").hover(MARGIN);
     await shows(page.locator(".cm-line[data-hover]"), /^ {2}%next = add i64 %i, 1$/);
     await user.sourceLine("ret i32 %sum").hover();
     await shows(user.view.locator(".line[data-hover]"), /^retq[^\n]*$/);
 
     const colours = new Set();
-    for (const text of ["testq", "addl", "addq", "retq"]) {
+    for (const text of ["testq", "addl", "incq", "retq"]) {
       await user.line(text).click(MARGIN);
       colours.add(await user.line(text).evaluate((line) => getComputedStyle(line).backgroundColor));
     }
     assert.equal(colours.size, 4);
     await user.press("Remove pin 3");
-    assert.equal(await user.line("addq").getAttribute("data-light"), null);
+    assert.equal(await user.line("incq").getAttribute("data-light"), null);
   });
 
   test("a value lights its definition and its uses", async (user) => {
@@ -28,7 +28,7 @@ suite("following an instruction", (test) => {
 
   test("the history runs from IR to bytes, or to the rule that removed the line", async (user, page) => {
     await user.sourceLine("%next = add").click();
-    await shows(page.locator(".history"), /^Input%next = add.*Translate.*G_ADD.*Select.*Encodeaddq \$1, %r\w+4[89] 83/);
+    await shows(page.locator(".history"), /^Input%next = add.*Translate.*G_ADD.*Select.*Encodeincq %r\w+4[89] ff/);
     await user.choose("Example", "Variables to values");
     await user.sourceLine("store i32 %first").click();
     await shows(page.locator(".history"), /^Inputstore i32 %first, ptr %aPromoteRemoved by [\w.-]+$/);
@@ -38,7 +38,7 @@ suite("following an instruction", (test) => {
     await user.stage("Translate");
     await user.press("Keep this stage beside the others");
     await user.stage("Encode");
-    await user.line("addq").click(MARGIN);
+    await user.line("incq").click(MARGIN);
     await shows(page.getByRole("region", { name: "Pinned: Translate" }).locator("[data-light]"), /G_ADD %\d+, i64 1/);
   });
 
@@ -48,7 +48,7 @@ suite("following an instruction", (test) => {
     await page.keyboard.press("[");
     await page.getByRole("tabpanel", { name: "Encode" }).waitFor();
     await page.keyboard.press("/");
-    await page.keyboard.type("addq");
+    await page.keyboard.type("incq");
     await page.keyboard.press("Enter");
     await page.getByText("1 found").waitFor();
     await user.view.locator(".listing").press("ArrowDown");
@@ -99,7 +99,7 @@ suite("comparing", (test) => {
 
   test("two configurations are aligned by input line, with their counts", async (user, page) => {
     await user.press("Compare");
-    await shows(row(page, "%next = add"), /addq \$1, %r\w+add x\d+, x\d+, #1$/);
+    await shows(row(page, "%next = add"), /incq %r\w+add x\d+, x\d+, #1$/);
     await shows(page.locator(".totals"), /A: x86-64 -O2 \d+ instructions · \d+ bytes · 0 spills\nB: AArch64/);
     const [, count, bytes] = /(\d+) instructions · (\d+)/.exec(await page.locator(".totals").last().textContent());
     assert.equal(Number(bytes), 4 * count);

@@ -20,8 +20,12 @@ function addDiscard() {
   appendFileSync(join(OUT, "lowerdeck.d.ts"), "\nexport function discard(): void;\n");
 }
 
-/** Level `z` alone would not even inline an iterator's `next`. docs/performance.md has the figures. */
-const INLINING = "-Cllvm-args=-inline-threshold=25";
+/**
+ * Level `z` alone would not even inline an iterator's `next`, yet it merges any function into its only caller, and an
+ * engine's time to optimise a function grows faster than its size. The bonus for that merge is fixed, so all other
+ * costs are scaled up twenty times to outweigh it. docs/performance.md has the figures.
+ */
+const INLINING = ["instr-cost=100", "call-penalty=500", "threshold=900"].map((flag) => `-Cllvm-args=-inline-${flag}`);
 
 export function buildWasm() {
   unlessFresh("wasm/pkg/inputs.sha256", INPUTS, () => {
@@ -33,7 +37,7 @@ export function buildWasm() {
       // This may be another rustc than the native one, and the two would keep rebuilding each other's macros.
       CARGO_TARGET_DIR: join(ROOT, "target/wasm"),
       CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
-      CARGO_ENCODED_RUSTFLAGS: [INLINING, anonymous].join("\x1F"),
+      CARGO_ENCODED_RUSTFLAGS: [...INLINING, "-Ctarget-feature=+simd128", anonymous].join("\x1F"),
     };
     const flags = ["--release", "--target", "web", "--mode", "no-install", "--no-pack", "--out-name", "lowerdeck"];
     run("wasm-pack", ["build", "wasm", ...flags], { env });

@@ -35,7 +35,8 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
     if cx.recorder.is_on() {
         record(cx, layout.size, saves(cx, machine, &layout));
     }
-    let (input, registers, start) = (cx.func.take_code(), machine.registers(), cx.origin);
+    resolve_slots(&mut cx.func, machine, &layout);
+    let (input, start) = (cx.func.take_code(), cx.origin);
     for (place, (block, range)) in input.blocks().enumerate() {
         cx.func.code.start_block(block);
         if place == 0 {
@@ -62,25 +63,8 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
                 machine.epilogue(cx, &layout);
                 cx.origin
             });
-            let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
-            for operand in &mut operands {
-                if let Operand::Memory(address) = operand
-                    && let Base::Slot(slot) = address.base()
-                {
-                    let from_stack_pointer = cx.func.frame.slots[slot].offset;
-                    let is_fixed = cx.func.frame.is_dynamic && slot != Slot::OUTGOING && slot != Slot::DYNAMIC;
-                    let (base, offset) = match layout.frame_pointer_offset.filter(|_| is_fixed) {
-                        Some(below_cfa) => {
-                            (registers.frame_pointer, from_stack_pointer - (layout.size - below_cfa) as i64)
-                        }
-                        None => (registers.stack_pointer, from_stack_pointer),
-                    };
-                    *address = address.with_base(Base::Reg(base.reg()));
-                    address.offset += offset as i32;
-                }
-            }
             cx.origin = inst.origin;
-            machine.finish(cx, inst.inst, &operands);
+            machine.finish(cx, inst.inst, inst.operands);
             if let Some(epilogue) = epilogue.filter(|_| is_early_return) {
                 cx.origin = epilogue;
                 cx.cfi(Cfi::Restore);
@@ -94,14 +78,32 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
     Ok(())
 }
 
+/// Turns each slot into an offset from the stack pointer or, if that moves, from the frame pointer.
+fn resolve_slots(Function { code, frame, .. }: &mut Function, machine: &dyn Machine, layout: &Layout) {
+    let registers = machine.registers();
+    for operand in code.all_operands_mut() {
+        if let Operand::Memory(address) = operand
+            && let Base::Slot(slot) = address.base()
+        {
+            let from_stack_pointer = frame.slots[slot].offset;
+            let is_fixed = frame.is_dynamic && slot != Slot::OUTGOING && slot != Slot::DYNAMIC;
+            let (base, offset) = match layout.frame_pointer_offset.filter(|_| is_fixed) {
+                Some(below_cfa) => (registers.frame_pointer, from_stack_pointer - (layout.size - below_cfa) as i64),
+                None => (registers.stack_pointer, from_stack_pointer),
+            };
+            *address = address.with_base(Base::Reg(base.reg()));
+            address.offset += offset as i32;
+        }
+    }
+}
+
 fn lay_out(cx: &mut Context, machine: &dyn Machine) -> Result<Layout> {
     let (mut written, stack_align) = (RegSet::default(), cx.target.info().stack_align);
-    cx.func
-        .code
-        .all()
-        .flat_map(InstRef::results)
-        .filter_map(Reg::physical)
-        .for_each(|register| written.insert(register));
+    for operand in cx.func.code.all_operands_mut() {
+        if let Operand::Def(result, _) = *operand {
+            result.physical().inspect(|&register| written.insert(register));
+        }
+    }
     if cx.func.frame.saves_all {
         written = machine.registers().callee_saved;
     }

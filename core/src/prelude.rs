@@ -66,3 +66,17 @@ pub fn list<T: core::fmt::Display>(items: impl IntoIterator<Item = T>) -> String
     }
     text
 }
+
+/// For a run so short that calling `memcpy` would cost more than the copy.
+#[inline]
+pub fn append<T: Copy>(vector: &mut Vec<T>, items: &[T]) {
+    for &item in items {
+        vector.push(item);
+    }
+}
+
+/// The bits of the double nearest to a decimal. `f64`'s own parser would add 13 KB to the compressed wasm.
+pub fn parse_double(decimal: &str) -> Option<u64> {
+    use rustc_apfloat::{Float, ieee::Double};
+    decimal.parse::<Double>().ok().map(|double| double.to_bits() as u64)
+}

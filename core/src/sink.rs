@@ -56,16 +56,17 @@ impl Sinker {
         let mut input = cx.func.take_code();
         self.survey(&input, cx.func.blocks.len());
         self.choose(cx, &mut input);
-        self.moves.order_by(|&item| item);
+        self.moves.order_by_pair(|&item| item);
+        input.swap_operands(&mut cx.func.code);
         let mut moves = self.moves.iter().peekable();
         for (block, range) in input.blocks() {
             cx.func.code.start_block(block);
             for index in range {
                 while let Some(&(_, moved)) = moves.next_if(|entry| entry.0 as usize == index) {
-                    cx.func.push(input.get(moved as usize));
+                    cx.func.keep(input.insts[moved as usize]);
                 }
                 if !self.leaves[index] {
-                    cx.func.push(input.get(index));
+                    cx.func.keep(input.insts[index]);
                 }
             }
         }

@@ -9,7 +9,21 @@ use std::{env, fs};
 /// Reading stops a byte past the compiler's limit, which it then reports.
 const MAX_READ: u64 = (256 << 20) + 1;
 
+/// After one large block is freed, glibc serves such blocks from its heap, where the next stage's larger ones do not fit
+/// the holes. A fixed threshold stops that, and takes up to a third off the peak memory for a huge function.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn tune_allocator() {
+    use std::ffi::c_int;
+    const M_MMAP_THRESHOLD: c_int = -3;
+    unsafe extern "C" {
+        safe fn mallopt(parameter: c_int, value: c_int) -> c_int;
+    }
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+}
+
 fn main() -> ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    tune_allocator();
     let is_refused = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
     let is_coloured =
         io::stderr().is_terminal() && !is_refused && env::var_os("TERM").is_none_or(|name| name != "dumb");

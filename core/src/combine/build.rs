@@ -98,7 +98,7 @@ impl Site<'_, '_, '_> {
     /// Gives a new instruction those of the root's attachments whose kinds are listed.
     pub fn keep_metadata(&mut self, on: Value, kinds: &[&str]) {
         let is_kept =
-            |attachment: &&Attachment| kinds.iter().any(|kind| *self.module.names[attachment.kind] == *kind.as_bytes());
+            |attachment: &&Attachment| kinds.iter().any(|kind| self.module.names[attachment.kind] == *kind.as_bytes());
         let kept: Vec<Attachment> = self.body.attachments(self.root).iter().filter(is_kept).copied().collect();
         on.inst().inspect(|&inst| kept.into_iter().for_each(|attachment| self.body.attach(inst, attachment)));
     }

@@ -72,15 +72,19 @@ impl<'e, 'm> Editor<'e, 'm> {
         self.module.type_of(self.body, value)
     }
 
-    /// An operand of an instruction; for a call, an argument.
+    /// The operands of an instruction, or the arguments of a call, some of which may have been replaced.
+    #[inline]
+    pub(super) fn raw_inputs(&self, inst: Inst) -> &[Value] {
+        if self.body[inst].op.is_call() { self.body.arguments(inst) } else { self.body.operands(inst) }
+    }
+
     #[inline]
     pub fn input(&self, inst: Inst, index: usize) -> Option<Value> {
-        let inputs = if self.body[inst].op.is_call() { self.body.arguments(inst) } else { self.body.operands(inst) };
-        inputs.get(index).map(|&value| self.resolve(value))
+        self.raw_inputs(inst).get(index).map(|&value| self.resolve(value))
     }
 
     pub fn inputs(&self, inst: Inst) -> SmallVec<[Value; 4]> {
-        (0..).map_while(|index| self.input(inst, index)).collect()
+        self.raw_inputs(inst).iter().map(|&value| self.resolve(value)).collect()
     }
 
     #[inline]

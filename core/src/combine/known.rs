@@ -166,14 +166,14 @@ impl Site<'_, '_, '_> {
             let is_only_entry = |label: &Value| {
                 label.block().is_some_and(|block| self.flow.graph.predecessors(block.as_u32()).len() == 1)
             };
-            let found: SmallVec<[Fact; 2]> = match (self.body[inst].op, &*self.inputs(inst)) {
+            let found: SmallVec<[Fact; 2]> = match (self.body[inst].op, self.raw_inputs(inst)) {
                 (Op::Br, &[condition, taken, other]) => [(true, taken), (false, other)]
                     .into_iter()
                     .filter(|edge| is_only_entry(&edge.1))
-                    .map(|(truth, from)| Fact { condition, truth, from })
+                    .map(|(truth, from)| Fact { condition: self.resolve(condition), truth, from })
                     .collect(),
                 (Op::Call, &[condition]) if self.intrinsic(inst) == Some(Intrinsic::Assume) => {
-                    smallvec![Fact { condition, truth: true, from: inst.into() }]
+                    smallvec![Fact { condition: self.resolve(condition), truth: true, from: inst.into() }]
                 }
                 _ => continue,
             };

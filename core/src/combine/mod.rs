@@ -84,6 +84,8 @@ pub struct Combiner {
     /// Whether machine code comes next. Then control flow is simplified too.
     pub is_compiling: bool,
     pub explains_declined: bool,
+    /// Each fold, once for each of its roots.
+    roots: Vec<(&'static str, &'static Fold)>,
     by_opcode: Vec<Option<Rc<Candidates>>>,
     by_callee: HashMap<GlobalId, Rc<Candidates>>,
     pending: Vec<Inst>,
@@ -93,6 +95,13 @@ pub struct Combiner {
 
 impl Combiner {
     pub fn run(&mut self, editor: &mut Editor, flow: &mut ControlFlow) {
+        if self.by_opcode.is_empty() {
+            self.by_opcode.resize(Op::Pending as usize + 1, None);
+            let is_wanted =
+                |fold: &&Fold| editor.recorder.allows(&fold.rule) && (fold.helps_code || !self.is_compiling);
+            let roots = |fold: &'static Fold| fold.roots.split_ascii_whitespace().map(move |root| (root, fold));
+            self.roots = folds().filter(is_wanted).flat_map(roots).collect();
+        }
         let mut fuel = FUEL * editor.body.insts.len();
         for _ in 0..MAX_SWEEPS {
             editor.begin();
@@ -116,16 +125,16 @@ impl Combiner {
     }
 
     fn candidates(&mut self, editor: &Editor, inst: Inst) -> Rc<Candidates> {
-        let (op, is_compiling) = (editor.body[inst].op, self.is_compiling);
-        let gather = |name: String, roots: &[&str]| {
-            let is_root =
-                |fold: &&Fold| fold.roots.split(' ').any(|pattern| roots.iter().any(|root| matches(pattern, root)));
-            let folds = folds()
-                .filter(is_root)
-                .filter(|fold| editor.recorder.allows(&fold.rule) && (fold.helps_code || !is_compiling));
-            Rc::new(Candidates { name, is_intrinsic: roots.contains(&"intrinsic"), folds: folds.collect() })
+        let op = editor.body[inst].op;
+        let gather = |name: String, names: &[&str]| {
+            let is_root = |pattern: &str| names.iter().any(|name| matches(pattern, name));
+            let mut folds: Vec<_> = self.roots.iter().filter(|root| is_root(root.0)).map(|root| root.1).collect();
+            folds.dedup_by_key(|fold| fold.rule.id);
+            Rc::new(Candidates { name, is_intrinsic: names.contains(&"intrinsic"), folds })
         };
-        if let Some((callee, intrinsic)) = editor.callee(inst).zip(editor.intrinsic(inst)).filter(|_| op == Op::Call) {
+        if op == Op::Call
+            && let Some((callee, intrinsic)) = editor.callee(inst).zip(editor.intrinsic(inst))
+        {
             let found = self.by_callee.entry(callee).or_insert_with(|| {
                 let name = if intrinsic.is_checked() {
                     intrinsic.word().to_owned()
@@ -136,7 +145,6 @@ impl Combiner {
             });
             return found.clone();
         }
-        self.by_opcode.resize(Op::Pending as usize + 1, None);
         self.by_opcode[op as usize].get_or_insert_with(|| gather(op.word().to_owned(), &[op.word()])).clone()
     }
 

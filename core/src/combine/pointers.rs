@@ -283,7 +283,7 @@ impl Site<'_, '_, '_> {
         for _ in 0..MAX_STEPS {
             let has = |attr| self.attributes_of(pointer).into_iter().any(|set| self.module.has_attr(set, attr));
             let is_marked = |inst: Inst| {
-                self.body.attachments(inst).iter().any(|attachment| *self.module.names[attachment.kind] == *b"nonnull")
+                self.body.attachments(inst).iter().any(|attachment| self.module.names[attachment.kind] == *b"nonnull")
             };
             let is_object = pointer.inst().is_some_and(|inst| self.body[inst].op == Op::Alloca)
                 || self

@@ -156,8 +156,9 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
     /// The first `N` inputs of an instruction.
     #[inline]
     pub fn inputs_of<const N: usize>(&self, inst: Inst) -> Option<[Value; N]> {
-        let last = self.input(inst, N - 1)?;
-        Some(core::array::from_fn(|index| self.input(inst, index).unwrap_or(last)))
+        let mut inputs = *self.raw_inputs(inst).first_chunk()?;
+        inputs.iter_mut().for_each(|input| *input = self.resolve(*input));
+        Some(inputs)
     }
 
     #[inline]
@@ -277,7 +278,7 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
         self.body.call(inst).into_iter().flat_map(move |call| {
             call.bundles.iter().scan(1 + call.argument_count as usize, move |start, &(tag, count)| {
                 let first = core::mem::replace(start, *start + count as usize);
-                Some((&*self.module.names[tag], &self.body.operands(inst)[first..*start]))
+                Some((&self.module.names[tag], &self.body.operands(inst)[first..*start]))
             })
         })
     }

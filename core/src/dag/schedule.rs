@@ -49,6 +49,7 @@ impl Scheduler {
             cx.func.code.start_block(graph.block);
             dag.order[graph.nodes.clone()].iter().for_each(|&id| emit(cx, dag, id));
         }
+        cx.func.resolve_all();
         Ok(())
     }
 
@@ -129,7 +130,7 @@ fn emit(cx: &mut Context, dag: &Dag, id: NodeId) {
     let inst = dag.inst(id);
     cx.origin = inst.origin;
     match dag.nodes[id].kind {
-        Kind::Operation => cx.func.push_mapped(inst, Function::resolve),
+        Kind::Operation => cx.func.push(inst),
         Kind::ExtendingLoad(extension) => {
             // Side by side, the selector takes the two as one instruction where the target has it.
             let (narrow, address) = (cx.func.fresh(inst.ty), cx.func.resolve(inst.arg(0)));

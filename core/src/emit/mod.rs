@@ -71,9 +71,16 @@ impl Encoder<'_> {
     /// Describes `bits` bits, from bit `low` of what is appended next.
     #[inline]
     pub fn describe(&mut self, name: &'static str, low: u32, bits: u32, meaning: impl FnOnce(&Context) -> String) {
-        let offset = 8 * self.length() as u32 + low;
+        if !self.out.fields.is_empty() {
+            let offset = 8 * self.length() as u32 + low;
+            self.add_field(Field { name, offset, bits, meaning: meaning(self.cx), span: None });
+        }
+    }
+
+    #[cold]
+    fn add_field(&mut self, field: Field) {
         if let Some(fields) = self.out.fields.last_mut() {
-            fields.push(Field { name, offset, bits, meaning: meaning(self.cx), span: None });
+            fields.push(field);
         }
     }
 
@@ -104,32 +111,37 @@ fn encode(cx: &Context, machine: &dyn Machine, inst: InstRef, out: &mut Encoded,
     Ok(encoder.length() as u32)
 }
 
+fn depends_on_place(operand: &Operand) -> bool {
+    match operand {
+        Operand::Memory(address) => matches!(address.base(), Base::Symbol(_)) || address.mode != 0,
+        _ => matches!(operand, Operand::Block(_) | Operand::Symbol(..)),
+    }
+}
+
 pub fn run(machine: &dyn Machine, cx: &mut Context, out: &mut Encoded) -> Result {
     // A first pass gives every length. Only what mentions a block or a symbol needs encoding again.
     out.bytes.clear();
-    let mut lengths =
-        cx.func.code.all().map(|inst| encode(cx, machine, inst, out, false)).collect::<Result<Vec<u32>>>()?;
-    let draft_lengths = lengths.clone();
+    let (mut lengths, mut open) = (Vec::with_capacity(cx.func.code.insts.len()), Vec::new());
+    for (index, inst) in cx.func.code.all().enumerate() {
+        let start = out.bytes.len();
+        lengths.push(encode(cx, machine, inst, out, false)?);
+        if inst.operands.iter().any(depends_on_place) || cx.recorder.is_on() {
+            open.push((index, start..out.bytes.len()));
+        }
+    }
     core::mem::swap(&mut out.bytes, &mut out.draft);
-    relax(cx, machine, out, &mut lengths)?;
+    relax(cx, machine, out, &mut lengths, open.iter().map(|entry| entry.0))?;
 
     out.bytes.clear();
     out.relocations.clear();
     out.fields.clear();
-    let (draft, mut read) = (core::mem::take(&mut out.draft), 0);
-    for (inst, length) in cx.func.code.all().zip(draft_lengths) {
-        let is_fixed = |operand: &Operand| match operand {
-            Operand::Memory(address) => !matches!(address.base(), Base::Symbol(_)) && address.mode == 0,
-            _ => !matches!(operand, Operand::Block(_) | Operand::Symbol(..)),
-        };
-        if inst.operands.iter().all(is_fixed) && !cx.recorder.is_on() {
-            out.bytes.extend_from_slice(&draft[read..read + length as usize]);
-        } else {
-            encode(cx, machine, inst, out, true)?;
-        }
-        read += length as usize;
+    let mut read = 0;
+    for (index, span) in open {
+        out.bytes.extend_from_slice(&out.draft[read..span.start]);
+        encode(cx, machine, cx.func.code.get(index), out, true)?;
+        read = span.end;
     }
-    out.draft = draft;
+    out.bytes.extend_from_slice(&out.draft[read..]);
     tables::add_tables(cx, out);
     if cx.recorder.is_on() {
         explain_encodings(cx, out);
@@ -155,13 +167,18 @@ pub fn explain_encodings(cx: &mut Context, out: &Encoded) {
     }
 }
 
-fn relax(cx: &mut Context, machine: &dyn Machine, out: &mut Encoded, lengths: &mut [u32]) -> Result {
+/// The branches are among the `candidates`.
+fn relax(
+    cx: &mut Context,
+    machine: &dyn Machine,
+    out: &mut Encoded,
+    lengths: &mut [u32],
+    candidates: impl Iterator<Item = usize>,
+) -> Result {
     let code = &cx.func.code;
     let reach = |index: usize| Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?));
-    let mut short: Vec<_> = (0..code.insts.len())
-        .filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE))
-        .filter_map(reach)
-        .collect();
+    let mut short: Vec<_> =
+        candidates.filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE)).filter_map(reach).collect();
     refill(&mut out.blocks, cx.func.blocks.len(), 0);
     for round in 0.. {
         refill(&mut out.starts, 1, 0);

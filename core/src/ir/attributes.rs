@@ -119,7 +119,7 @@ impl Module<'_> {
 
     pub fn attr_string(&self, set: AttrSet, key: &str) -> Option<&str> {
         self.attributes(set).find_map(|attribute| match attribute {
-            Attribute::String(name, value) if *self.names[name] == *key.as_bytes() => {
+            Attribute::String(name, value) if self.names[name] == *key.as_bytes() => {
                 core::str::from_utf8(&self.names[value]).ok()
             }
             _ => None,

@@ -65,16 +65,39 @@ pub struct InlineAsm {
     pub constraints: Name,
 }
 
+/// A few integers make up most constants, and are found here without hashing.
+pub struct RecentInts(Box<[Option<((Type, i64), Value)>]>);
+
+impl Default for RecentInts {
+    fn default() -> Self {
+        Self(vec![None; 256].into())
+    }
+}
+
 impl Module<'_> {
     pub fn constant(&mut self, ty: Type, constant: Constant) -> Value {
         self.constants.intern((ty, constant)).into()
+    }
+
+    /// `value` is sign-extended from the type's width.
+    #[inline]
+    pub fn scalar_int(&mut self, ty: Type, value: i64) -> Value {
+        let slot = usize::from((value as u8).wrapping_add(61u8.wrapping_mul(ty.as_u32() as u8)));
+        match self.recent_ints.0[slot] {
+            Some((known, constant)) if known == (ty, value) => constant,
+            _ => {
+                let constant = self.constant(ty, Constant::Int(value));
+                self.recent_ints.0[slot] = Some(((ty, value), constant));
+                constant
+            }
+        }
     }
 
     /// An integer of type `ty`, or a splat if that is a vector.
     pub fn int(&mut self, ty: Type, value: i64) -> Value {
         let scalar = self.types.scalar(ty);
         let value = sign_extend(value, self.types.int_bits(ty).unwrap_or(64));
-        let lane = self.constant(scalar, Constant::Int(value));
+        let lane = self.scalar_int(scalar, value);
         if scalar == ty { lane } else { self.constant(ty, Constant::Splat(lane)) }
     }
 

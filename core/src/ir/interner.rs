@@ -55,24 +55,3 @@ impl<K: EntityRef, V> core::ops::Index<K> for Interner<K, V> {
         &self.items[key]
     }
 }
-
-/// An identifier or string, with its escapes resolved.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(u32);
-entity_impl!(Name, "name");
-
-pub type Names = Interner<Name, Box<[u8]>>;
-
-/// Starts the name of a numbered entity, which sets `@0` apart from `@"0"`. No written name may hold it.
-pub const NUMBERED: u8 = 0;
-
-impl Names {
-    pub fn numbered(&mut self, number: u32) -> Name {
-        self.intern_slice(format!("\0{number}").as_bytes())
-    }
-
-    /// The name for a sentence or a table look-up.
-    pub fn text(&self, name: Name) -> alloc::borrow::Cow<'_, str> {
-        String::from_utf8_lossy(self[name].strip_prefix(&[NUMBERED]).unwrap_or(&self[name]))
-    }
-}

@@ -11,6 +11,7 @@ mod intrinsic;
 mod layout;
 mod metadata;
 mod module;
+mod names;
 mod op;
 pub mod print;
 pub mod read;
@@ -27,6 +28,7 @@ pub use intrinsic::*;
 pub use layout::*;
 pub use metadata::*;
 pub use module::*;
+pub use names::*;
 pub use op::*;
 pub use types::*;
 

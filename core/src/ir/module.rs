@@ -161,6 +161,7 @@ pub struct Module<'a> {
     pub names: Names,
     pub types: Types,
     pub constants: Interner<ConstantId, (Type, Constant)>,
+    pub recent_ints: super::constant::RecentInts,
     pub attr_sets: AttrSets,
     pub metadata: PrimaryMap<MetadataId, Metadata>,
 
@@ -202,7 +203,7 @@ impl Module<'_> {
 
     /// The function called `name`, declared with type `ty` unless the module has it already.
     pub fn declare_function(&mut self, name: &str, ty: Type, position: u32) -> GlobalId {
-        let interned = self.names.intern_slice(name.as_bytes());
+        let interned = self.names.intern(name.as_bytes());
         let global = self.mention_global(interned, Type::PTR, position);
         if matches!(self.globals[global].kind, GlobalKind::Pending) {
             let function = Function { intrinsic: Intrinsic::from_name(name.as_bytes()), ..Function::default() };

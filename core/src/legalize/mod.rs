@@ -115,21 +115,17 @@ pub fn run(cx: &mut Context, tables: &mut Tables) -> Result {
 
 impl Builder for Legalizer<'_> {
     fn emit(&mut self, mut inst: Inst, operands: &[Operand]) {
-        let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(operands);
-        operands.iter_mut().for_each(|operand| operand.map_uses(|reg| self.cx.func.resolve(reg)));
-        if let (G::Load | G::Store, [_, address]) = (inst.op, &mut *operands) {
-            address.map_uses(|address| self.apart_from_offset(address));
-        }
         if inst.op == G::PtrAdd {
             inst.op = G::Add;
         }
-        let first = operands.iter().position(|operand| matches!(operand, Operand::Use(..)));
-        if let Some(first) = first.filter(|&first| {
-            inst.op.is_commutative() && operands[first].reg().is_some_and(|reg| self.func.is_floating(reg))
-        }) {
-            operands.swap(first, first + 1);
+        let mut copy: SmallVec<[Operand; 8]>;
+        let mut inst = InstRef::new(inst, operands);
+        if !self.is_tidy(inst) {
+            copy = SmallVec::from_slice(operands);
+            self.tidy(&inst, &mut copy);
+            inst.operands = &copy;
         }
-        let (inst, origin) = (InstRef::new(inst, &operands), self.origin);
+        let origin = self.origin;
         self.depth += 1;
         if self.error.is_some() || self.depth > MAX_DEPTH || !self.legalize(inst) {
             self.give_up(inst);
@@ -146,6 +142,34 @@ impl Legalizer<'_> {
 
     fn ty(&self, reg: Reg) -> Ty {
         self.func.ty(reg)
+    }
+
+    /// Whether [`Self::tidy`] would surely change nothing.
+    #[inline]
+    fn is_tidy(&self, inst: InstRef) -> bool {
+        inst.inputs().iter().enumerate().all(|(place, operand)| match *operand {
+            Operand::Use(reg, _) => match self.func.def(reg) {
+                Def::Inst(_) | Def::Pending => true,
+                Def::Alias(_) | Def::Symbol(..) => false,
+                _ => place > 0 || !inst.op.is_commutative(),
+            },
+            other => !matches!(other, Operand::Memory(_)),
+        })
+    }
+
+    /// Names each value by what has replaced it, and puts a constant second, where patterns look for it.
+    fn tidy(&mut self, inst: &Inst, operands: &mut [Operand]) {
+        operands.iter_mut().for_each(|operand| operand.map_uses(|reg| self.cx.func.resolve(reg)));
+        match (inst.op, operands) {
+            (G::Load | G::Store, [_, address]) => address.map_uses(|address| self.apart_from_offset(address)),
+            (op, operands) if op.is_commutative() => {
+                let inputs = &mut operands[usize::from(inst.defs)..];
+                if inputs[0].reg().is_some_and(|first| self.func.is_floating(first)) {
+                    inputs.swap(0, 1);
+                }
+            }
+            _ => {}
+        }
     }
 
     /// A symbol's address may come from a table, without any offset. As a sum, the access can still absorb that.

@@ -9,7 +9,7 @@ const COLD_RATIO: u64 = 100;
 /// The `!prof` weight of each successor of a terminator, if it has them.
 pub fn branch_weights(module: &mut Module, body: &Body, terminator: ir::Inst) -> Result<Option<Vec<u64>>> {
     let Some(profile) =
-        body.attachments(terminator).iter().find(|attachment| *module.names[attachment.kind] == *b"prof")
+        body.attachments(terminator).iter().find(|attachment| module.names[attachment.kind] == *b"prof")
     else {
         return Ok(None);
     };

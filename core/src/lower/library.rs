@@ -38,7 +38,7 @@ impl Translator<'_, '_> {
     pub(super) fn library_call(&mut self, inst: ir::Inst, call: &ir::Call, callee: GlobalId) -> Result<Option<Leaves>> {
         let (module, body, global) = (&*self.module, self.body, &self.module.globals[callee]);
         let (name, (result, params, variadic)) =
-            (&*module.names[global.name], module.types.signature(call.function_type));
+            (&module.names[global.name], module.types.signature(call.function_type));
         if self.b.recorder.is_on() && STRING_FUNCTIONS.contains(&name) {
             explain!(
                 self.b,
@@ -76,7 +76,7 @@ impl Translator<'_, '_> {
         let sets = [Some(call.attrs.function), global.function().map(|function| function.attrs.function)];
         let is_pure =
             sets.into_iter().flatten().flat_map(|set| module.attributes(set)).any(|attribute| match attribute {
-                ir::Attribute::Text(Attr::Memory, effects) => matches!(&*module.names[effects], b"none" | b"read"),
+                ir::Attribute::Text(Attr::Memory, effects) => matches!(&module.names[effects], b"none" | b"read"),
                 other => matches!(other.kind(), Some(Attr::ReadNone | Attr::ReadOnly)),
             });
         let rule = if intrinsic == Intrinsic::CopySign { &COPY_SIGN } else { &LIBM };

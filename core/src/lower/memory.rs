@@ -19,7 +19,7 @@ impl Translator<'_, '_> {
             [access.ordering, access.failure].into_iter().flatten().map(ordering_flags).collect::<InstFlags>();
         flags.set(InstFlags::VOLATILE, data.flags.contains(Flags::VOLATILE));
         if data.op == Op::Fence {
-            let is_local = access.scope.expand().is_some_and(|scope| *self.module.names[scope] == *b"singlethread");
+            let is_local = access.scope.expand().is_some_and(|scope| self.module.names[scope] == *b"singlethread");
             self.b.emit(Inst::new(if is_local { G::Barrier } else { G::Fence }, Ty::NONE).with_flags(flags), &[]);
             return Ok(Leaves::new());
         }

@@ -233,7 +233,7 @@ impl<'t, 'm> Translator<'t, 'm> {
                 tables.inputs.extend(body.incoming(phi).map(|(value, from)| (from, block, phi, value)));
             }
         }
-        tables.inputs.order_by(|input| (input.0, input.1));
+        tables.inputs.order_by_pair(|input| (input.0.as_u32(), input.1.as_u32()));
         // A switch with several cases for one block is listed once for each.
         tables.inputs.dedup();
         Ok(())

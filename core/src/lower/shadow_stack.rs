@@ -50,7 +50,7 @@ impl Translator<'_, '_> {
         let Some(strategy) = self.module.globals[self.function].properties.string(ir::StringProperty::Gc) else {
             return Ok(());
         };
-        if *self.module.names[strategy] != *b"shadow-stack" {
+        if self.module.names[strategy] != *b"shadow-stack" {
             return Err(self.b.unsupported(format_args!("the collector `{}`", self.module.names.text(strategy))));
         }
         let (roots, b) = (self.find_roots()?, &mut *self.b);

@@ -26,7 +26,7 @@ const SECTION_KINDS: &[(&str, SectionKind)] = &[
 
 impl Symbols {
     pub fn declare(module: &Module, cx: &mut Context) -> Result<Self> {
-        cx.unit.source_name = module.source_filename.map(|name| module.names[name.0].clone());
+        cx.unit.source_name = module.source_filename.map(|name| module.names[name.0].into());
         for global in module.globals.values() {
             // An object file holds the padding.
             let is_modest = global.properties.align.is_none_or(|align| align.bytes() <= 16 << 20);
@@ -89,7 +89,7 @@ impl Symbols {
             .filter(|name| module.comdats[name] != ir::ComdatKind::NoDeduplicate)?;
         let name = &module.names[comdat];
         unit.find(name).or_else(|| {
-            Some(unit.add(SymbolData { name: name.clone(), binding: Binding::Local, ..SymbolData::default() }))
+            Some(unit.add(SymbolData { name: name.into(), binding: Binding::Local, ..SymbolData::default() }))
         })
     }
 
@@ -118,7 +118,7 @@ impl Symbols {
 }
 
 fn describe(module: &Module, global: &Global, is_position_independent: bool) -> SymbolData {
-    let (properties, written) = (&global.properties, &*module.names[global.name]);
+    let (properties, written) = (&global.properties, &module.names[global.name]);
     let linkage = properties.linkage;
     let name = match written {
         [ir::NUMBERED, number @ ..] => [b"__unnamed_", number].concat(),

@@ -79,7 +79,7 @@ impl Translator<'_, '_> {
     #[inline]
     pub(super) fn set_results(&mut self, inst: ir::Inst, leaves: &[Reg]) {
         let start = self.tables.leaves.len() as u32;
-        self.tables.leaves.extend_from_slice(leaves);
+        append(&mut self.tables.leaves, leaves);
         self.tables.results[inst.index()] = start..self.tables.leaves.len() as u32;
     }
 

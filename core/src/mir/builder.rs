@@ -23,14 +23,14 @@ macro_rules! deref_to_context {
         impl core::ops::Deref for $name {
             type Target = $crate::mir::Context;
 
-            #[inline]
+            #[inline(always)]
             fn deref(&self) -> &Self::Target {
                 &self.$field
             }
         }
 
         impl core::ops::DerefMut for $name {
-            #[inline]
+            #[inline(always)]
             fn deref_mut(&mut self) -> &mut Self::Target {
                 &mut self.$field
             }
@@ -71,10 +71,14 @@ pub trait Build: Builder {
     #[inline]
     fn define(&mut self, inst: Inst, ty: Ty, inputs: &[Operand]) -> Reg {
         let result = self.func.fresh(ty);
-        let mut operands: SmallVec<[Operand; 6]> = SmallVec::new();
-        operands.push(Operand::def(result));
-        operands.extend_from_slice(inputs);
-        self.emit(inst, &operands);
+        match *inputs {
+            [a] => self.emit(inst, &[Operand::def(result), a]),
+            [a, b] => self.emit(inst, &[Operand::def(result), a, b]),
+            _ => {
+                let operands = [Operand::def(result)].into_iter().chain(inputs.iter().copied());
+                self.emit(inst, &operands.collect::<SmallVec<[Operand; 6]>>())
+            }
+        }
         self.func.resolve(result)
     }
 
@@ -87,17 +91,12 @@ pub trait Build: Builder {
 
     /// An operation whose result has the type of its first input.
     fn apply(&mut self, op: G, inputs: &[Reg]) -> Reg {
-        if let [a, b] = *inputs
-            && let Some(folded) = fold(&mut self.func, op, a, b)
-        {
-            return folded;
-        }
         let ty = self.func.ty(inputs[0]);
-        self.define(
-            Inst::new(op, ty),
-            ty,
-            &inputs.iter().map(|&input| input.into()).collect::<SmallVec<[Operand; 4]>>(),
-        )
+        let inst = Inst::new(op, ty);
+        match *inputs {
+            [a, b] => fold(&mut self.func, op, a, b).unwrap_or_else(|| self.define(inst, ty, &[a.into(), b.into()])),
+            _ => self.define(inst, ty, &inputs.iter().map(|&input| input.into()).collect::<SmallVec<[Operand; 4]>>()),
+        }
     }
 
     fn typed_like(&mut self, model: Reg, arg: impl Into<Arg>) -> Reg {

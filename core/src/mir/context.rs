@@ -45,7 +45,7 @@ impl Context {
     #[inline]
     pub fn push(&mut self, mut inst: Inst, operands: &[Operand]) {
         inst.origin = self.origin;
-        self.func.push(InstRef::new(inst, operands));
+        self.func.define(inst, operands);
     }
 
     pub fn cfi(&mut self, directive: Cfi) {

@@ -108,7 +108,7 @@ impl Evaluator<'_> {
             _ if word.starts_with("0x") => {
                 u64::from_str_radix(&word[2..], 16).ok().map(|number| Term::Int(number as i64))
             }
-            _ => word.parse().map(Term::Int).ok().or_else(|| word.parse().map(Term::Float).ok()),
+            _ => word.parse().map(Term::Int).ok().or_else(|| parse_double(word).map(f64::from_bits).map(Term::Float)),
         }
     }
 

@@ -75,6 +75,10 @@ pub struct Exceptions {
     pub types: Vec<Option<Symbol>>,
 }
 
+/// A function with more instructions or values than this gives its buffers back as it goes. Keeping them all would cost
+/// tens of megabytes, to save allocations that are nothing beside the work on it.
+pub const HUGE_FUNCTION: usize = 1 << 16;
+
 #[derive(Default)]
 pub struct Function {
     pub symbol: Symbol,
@@ -92,6 +96,8 @@ pub struct Function {
     pub tables: Vec<JumpTable>,
     pub frame: Frame,
     composites: Vec<Reg>,
+    /// The latest constant with each hash. An entry may be left from another function, so it is checked.
+    recent: Vec<Reg>,
     spare: Sequence,
 }
 
@@ -110,12 +116,25 @@ impl Function {
     /// Takes the code away to be read, and leaves an empty buffer to build in. Give it to [`Self::recycle`] after.
     pub fn take_code(&mut self) -> Sequence {
         self.spare.clear();
+        self.spare.reserve_like(&self.code);
         core::mem::replace(&mut self.code, core::mem::take(&mut self.spare))
+    }
+
+    /// Like [`Self::take_code`], for a stage that only moves instructions, with [`Self::keep`]. The operands stay here.
+    pub fn take_order(&mut self) -> Sequence {
+        let mut order = self.take_code();
+        order.swap_operands(&mut self.code);
+        order
     }
 
     /// Notes that the block being built runs on into the next.
     pub fn fall_through(&mut self) {
         self.blocks[self.code.current_block()].falls_through = true;
+    }
+
+    /// Frees the parts of constants, once the code mentions none.
+    pub fn release_composites(&mut self) {
+        self.composites = Vec::new();
     }
 
     pub fn recycle(&mut self, code: Sequence) {
@@ -132,9 +151,18 @@ impl Function {
         self.value(ty, Def::Pending)
     }
 
-    #[inline]
+    /// Equal constants are mostly one value, but need not be.
     pub fn int(&mut self, ty: Ty, value: i64) -> Reg {
-        self.value(ty, Def::Const(sign_extend(value, ty.lane_bits())))
+        const SLOTS: usize = 256;
+        if self.recent.is_empty() {
+            self.recent = vec![Reg::new(0); SLOTS];
+        }
+        let value = sign_extend(value, ty.lane_bits());
+        let slot = (value as usize).wrapping_add(3 * ty.bits() as usize) % SLOTS;
+        if !self.values.get(self.recent[slot]).is_some_and(|known| (known.ty, known.def) == (ty, Def::Const(value))) {
+            self.recent[slot] = self.value(ty, Def::Const(value));
+        }
+        self.recent[slot]
     }
 
     pub fn composite(&mut self, ty: Ty, parts: &[Reg]) -> Reg {
@@ -233,22 +261,29 @@ impl Function {
     /// Appends an instruction as it is.
     #[inline]
     pub fn push(&mut self, inst: InstRef) {
-        for operand in &inst.operands[..usize::from(inst.defs)] {
-            if let Some(value) = operand.reg().and_then(|reg| self.values.get_mut(reg)) {
-                value.def = Def::Inst(self.code.insts.len() as u32);
-            }
-        }
-        self.code.push(inst);
+        self.define(inst.inst, inst.operands);
     }
 
-    /// Appends an instruction with each register that it reads replaced.
+    /// Appends an instruction, and notes that it defines the results among its operands.
+    pub fn define(&mut self, mut inst: Inst, operands: &[Operand]) {
+        inst.defs = note_results(&mut self.values, operands, self.code.insts.len());
+        self.code.push(InstRef { inst, operands });
+    }
+
+    /// Appends an instruction from [`Self::take_order`].
     #[inline]
-    pub fn push_mapped(&mut self, inst: InstRef, replace: impl Fn(&Self, Reg) -> Reg) {
-        let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
-        operands.iter_mut().for_each(|operand| {
-            operand.map_uses(|reg| if reg.physical().is_some() { reg } else { replace(self, reg) })
-        });
-        self.push(InstRef { operands: &operands, ..inst });
+    pub fn keep(&mut self, inst: Inst) {
+        note_results(&mut self.values, self.code.operands(&inst), self.code.insts.len());
+        self.code.insts.push(inst);
+    }
+
+    /// Makes the code name values by what has taken their place.
+    pub fn resolve_all(&mut self) {
+        let mut code = core::mem::take(&mut self.code);
+        for operand in code.all_operands_mut() {
+            operand.map_uses(|reg| if reg.physical().is_some() { reg } else { self.resolve(reg) });
+        }
+        self.code = code;
     }
 
     /// The instruction of `code` that defines a value.
@@ -295,4 +330,17 @@ impl Function {
             _ => (self.unsigned_bits(code, reg) + 1).min(width),
         }
     }
+}
+
+/// Returns how many results there are.
+#[inline(always)]
+fn note_results(values: &mut PrimaryMap<Reg, Value>, operands: &[Operand], index: usize) -> u16 {
+    let mut count = 0;
+    while let Some(&Operand::Def(result, _)) = operands.get(usize::from(count)) {
+        if let Some(value) = values.get_mut(result) {
+            value.def = Def::Inst(index as u32);
+        }
+        count += 1;
+    }
+    count
 }

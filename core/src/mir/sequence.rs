@@ -49,6 +49,11 @@ impl Inst {
         Self { align, ..self }
     }
 
+    /// Keeps only its first operands.
+    pub fn truncate(&mut self, operands: u32) {
+        self.len = self.len.min(operands);
+    }
+
     pub fn has_effects(&self) -> bool {
         self.op.has_effects() || self.flags.intersects(InstFlags::VOLATILE | InstFlags::ATOMIC | InstFlags::EFFECTS)
     }
@@ -72,7 +77,10 @@ impl core::ops::Deref for InstRef<'_> {
 impl<'a> InstRef<'a> {
     #[inline]
     pub fn new(mut inst: Inst, operands: &'a [Operand]) -> Self {
-        inst.defs = operands.iter().take_while(|operand| matches!(operand, Operand::Def(..))).count() as u16;
+        inst.defs = 0;
+        while let Some(Operand::Def(..)) = operands.get(usize::from(inst.defs)) {
+            inst.defs += 1;
+        }
         Self { inst, operands }
     }
 
@@ -143,22 +151,52 @@ impl Sequence {
         self.insts.pop();
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, inst: InstRef) {
         self.insts.push(Inst { start: self.pool.len() as u32, len: inst.operands.len() as u32, ..inst.inst });
-        self.pool.extend_from_slice(inst.operands);
+        append(&mut self.pool, inst.operands);
     }
 
-    #[inline]
+    /// Growing step by step would copy the buffers, and leave holes in the heap.
+    pub fn reserve(&mut self, insts: usize, operands: usize) {
+        self.insts.reserve(insts);
+        self.pool.reserve(operands);
+    }
+
+    pub fn reserve_like(&mut self, model: &Sequence) {
+        self.reserve(model.insts.len() * 5 / 4, model.pool.len() * 5 / 4);
+    }
+
+    #[inline(always)]
     pub fn get(&self, index: usize) -> InstRef<'_> {
-        let inst = self.insts[index];
-        InstRef { inst, operands: &self.pool[inst.start as usize..][..inst.len as usize] }
+        let inst = &self.insts[index];
+        InstRef { inst: *inst, operands: self.operands(inst) }
+    }
+
+    #[inline(always)]
+    pub fn operands(&self, inst: &Inst) -> &[Operand] {
+        &self.pool[inst.start as usize..(inst.start + inst.len) as usize]
     }
 
     #[inline]
     pub fn operands_mut(&mut self, index: usize) -> &mut [Operand] {
-        let inst = &self.insts[index];
-        &mut self.pool[inst.start as usize..][..inst.len as usize]
+        let inst = self.insts[index];
+        self.edit(&inst)
+    }
+
+    #[inline]
+    pub fn edit(&mut self, inst: &Inst) -> &mut [Operand] {
+        &mut self.pool[inst.start as usize..(inst.start + inst.len) as usize]
+    }
+
+    /// Trades operands with `other`, so that each can list the instructions that the other did, without copying those.
+    pub fn swap_operands(&mut self, other: &mut Sequence) {
+        core::mem::swap(&mut self.pool, &mut other.pool);
+    }
+
+    /// The operands of all instructions, in no order.
+    pub fn all_operands_mut(&mut self) -> &mut [Operand] {
+        &mut self.pool
     }
 
     pub fn all(&self) -> impl DoubleEndedIterator<Item = InstRef<'_>> {

@@ -193,7 +193,7 @@ impl Unit {
 
     /// A new private name for a place in this file.
     pub fn label(&mut self, stem: &str) -> Symbol {
-        let name = format!(".L{stem}{}", self.symbols.len()).into_bytes().into();
+        let name = format!(".L{stem}{}", self.symbols.len()).as_bytes().into();
         self.add(SymbolData {
             name,
             binding: Binding::Temporary,

@@ -60,7 +60,7 @@ pub fn ir_passes(options: &Options) -> Result<Vec<IrPass>> {
 /// Gives the module the triple that the options name, which is all that IR passes know of a target.
 pub fn adopt_triple(module: &mut Module, options: &Options) {
     if let Some(triple) = &options.target {
-        module.triple = Some((module.names.intern_slice(triple.as_bytes()), 0));
+        module.triple = Some((module.names.intern(triple.as_bytes()), 0));
     }
 }
 

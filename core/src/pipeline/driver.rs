@@ -7,16 +7,12 @@ use crate::emit::Encoded;
 use crate::ir::{GlobalId, Module};
 use crate::lower::{self, Symbols, Translator};
 use crate::mir::verify::Form;
-use crate::mir::{self, Appender, Context, Shape};
+use crate::mir::{self, Appender, Context, HUGE_FUNCTION, Shape};
 use crate::prelude::*;
 use crate::{legalize, regalloc, select, sink};
 
 /// Nanoseconds since any fixed moment. The crate has no clock of its own.
 pub type Clock<'c> = &'c dyn Fn() -> u64;
-
-/// A function with more instructions or values than this gives its buffers back as it goes. Keeping them all would cost tens of
-/// megabytes, to save allocations that are nothing beside the work on it.
-const HUGE_FUNCTION: usize = 1 << 16;
 
 /// Everything that the stages read and write. Its buffers outlive each function.
 pub struct Work<'a> {
@@ -139,9 +135,12 @@ impl<'a> Work<'a> {
         }
         self.front.release_body();
         (self.translator, self.dag_builder, self.dag_combiner, self.scheduler) = Default::default();
-        (self.selector, self.allocator) = Default::default();
+        (self.selector, self.allocator, self.sinker, self.shape) = Default::default();
         self.legalizer = legalize::Tables::new(&self.cx);
         self.cx.func.recycle(Default::default());
+        if form == Form::Selected && self.cx.target.machine().is_some() {
+            self.cx.func.release_composites();
+        }
         if form != Form::Dag {
             self.dag = Dag::default();
         }

@@ -41,7 +41,7 @@ pub fn order(nodes: &[Node]) -> Vec<usize> {
             edges.push((!weight.to_bits(), from as u32, to as u32));
         }
     }
-    edges.order_by(|&item| item);
+    edges.order_by_pair(|edge| (edge.0, edge.1));
 
     // For a block at either end of a chain, `other_end` is the block at the other.
     let (mut next, mut other_end) = (vec![None; nodes.len()], (0..nodes.len()).collect::<Vec<_>>());

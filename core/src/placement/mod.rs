@@ -17,7 +17,7 @@ rules! {
 }
 
 pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
-    let input = cx.func.take_code();
+    let mut input = cx.func.take_code();
     let destinations = destinations(&input, cx.func.blocks.len());
     let mut order: Vec<_> = input.blocks().filter(|(block, _)| destinations[block.index()] == *block).collect();
     let source_order: Vec<Block> = order.iter().map(|entry| entry.0).filter(|_| cx.recorder.is_on()).collect();
@@ -30,23 +30,25 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
         order[1..].order_by(|(block, _)| cx.func.blocks[*block].cold);
     }
     let followers: HashMap<Block, Block> = source_order.windows(2).map(|pair| (pair[0], pair[1])).collect();
+    input.swap_operands(&mut cx.func.code);
     for (place, (block, range)) in order.iter().enumerate() {
         cx.func.code.start_block(*block);
-        input.range(range.start..range.end - 1).for_each(|inst| cx.func.code.push(inst));
-        let last = input.get(range.end - 1);
-        let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(last.operands);
+        cx.func.code.insts.extend_from_slice(&input.insts[range.start..range.end - 1]);
+        let last = input.insts[range.end - 1];
+        let mut operands: SmallVec<[Operand; 4]> = SmallVec::from_slice(cx.func.code.operands(&last));
         for operand in &mut operands {
             if let Operand::Block(target) = operand {
                 *target = destinations[target.index()];
             }
         }
         cx.origin = last.origin;
-        if let Some((old, new)) = last.operands.iter().zip(&operands).find(|(old, new)| old != new) {
+        let mut changes = cx.func.code.operands(&last).iter().zip(&operands).filter(|_| cx.recorder.is_on());
+        if let Some((&old, new)) = changes.find(|(old, new)| old != new) {
             explain!(
                 cx,
                 THREAD,
                 "{} only jumps on, so this goes straight to {}.",
-                cx.show_operand(*old, false),
+                cx.show_operand(old, false),
                 cx.show_operand(*new, false)
             );
         }
@@ -63,7 +65,7 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
                 "{next} is moved to follow {block}; it is guessed to run {frequency:.2} times a call."
             );
         }
-        end_block(cx, machine, last.inst, &mut operands, next);
+        end_block(cx, machine, last, &mut operands, next);
     }
     cx.func.recycle(input);
     Ok(())

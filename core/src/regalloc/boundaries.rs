@@ -168,7 +168,7 @@ impl Walker<'_> {
         let absent = self.liveness.live_in(self.block).iter().filter(|live| self.at(live.value).registers == 0);
         let mut absent: SmallVec<[_; 16]> =
             absent.filter(|live| is_wanted(self, live.value)).map(|live| (live.distance, live.value)).collect();
-        absent.sort_unstable();
+        absent.order_by_pair(|&(distance, value)| (distance, value.as_u32()));
         for (_, value) in absent {
             let has_room = (self.problem.choices(value) & !self.occupied).count_ones() > TEMPORARIES;
             if let Some(register) = has_room.then(|| self.take_free(value, Mask::MAX, 0)).flatten() {
@@ -185,7 +185,7 @@ impl Walker<'_> {
             (self.values[value.index()].next, self.values[value.index()].is_saved) = (next, true);
             phis.extend((next != NEVER && !self.problem.values[value].is_resident).then_some(phi));
         }
-        phis.sort_by_key(|&phi| self.problem.values[self.problem.operands[phi].value].home.is_none());
+        phis.order_by(|&phi| self.problem.values[self.problem.operands[phi].value].home.is_none());
         phis
     }
 

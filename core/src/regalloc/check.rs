@@ -96,7 +96,7 @@ impl<'c> Checker<'c> {
     /// Starts the block on an edge with what its source left.
     fn resume(&mut self, at_end: &HashMap<Location, usize>, source: &Stretch, edge: &Stretch) {
         let mut stays: Vec<usize> = at_end.values().copied().collect();
-        stays.sort_unstable();
+        stays.order_by_pair(|&stay| (0, stay as u32));
         let steps = &self.allocator.listing.steps[edge.steps.clone()];
         for stay in stays {
             let Stay { value, location, .. } = self.stays[stay];
@@ -135,8 +135,7 @@ impl<'c> Checker<'c> {
 
     fn instruction(&mut self, step: usize, inst: &Inst) -> Checked {
         let problem = &self.allocator.problem;
-        let operands =
-            || problem.operands[inst.operands.clone()].iter().filter(|operand| operand.role != Role::Argument);
+        let operands = || problem.operands[inst.operands()].iter().filter(|operand| operand.role != Role::Argument);
         let with = |roles: &[Role]| {
             operands()
                 .filter(|own| roles.contains(&own.role))
@@ -154,7 +153,7 @@ impl<'c> Checker<'c> {
         let is_sound = operands().all(is_placed)
             && written.count_ones() as usize == operands().filter(|own| own.is_def()).count()
             && operands()
-                .all(|own| own.role != Role::Tied || own.register == problem.operands[inst.operands.start].register)
+                .all(|own| own.role != Role::Tied || own.register == problem.operands[inst.operands().start].register)
             && with(&[Role::EarlyDef]) & with(&[Role::Use, Role::LateUse]) == 0
             && with(&[Role::LateUse]) & (written | overwritten) == 0;
         if !is_sound {

@@ -43,7 +43,7 @@ impl Homes {
             let benefit = weight.min(2.0 * crossing) + weight / 4.0;
             candidates.push((!benefit.to_bits(), self.family(value), value));
         }
-        candidates.sort_unstable();
+        candidates.order_by_pair(|candidate| (candidate.0, candidate.1.as_u32()));
         for family in candidates.chunk_by(|a, b| a.1 == b.1) {
             let all = problem.choices(family[0].2) & problem.file.preserved;
             let mut liked = family.iter().fold(all, |free, member| self.free_for(survey, member.2, free));

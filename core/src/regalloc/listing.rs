@@ -57,6 +57,7 @@ impl Listing {
     pub fn make(&mut self, problem: &Problem, plan: &Plan, slots: &mut Slots) {
         self.stretches.clear();
         self.steps.clear();
+        self.steps.reserve(problem.insts.len() + plan.moves.len());
         self.scratch = Default::default();
         refill(&mut self.traffic, 64 + slots.classes.len(), (0, None));
         let (mut in_blocks, mut on_edges) = (plan.in_blocks.iter().peekable(), plan.on_edges.iter().peekable());
@@ -72,7 +73,7 @@ impl Listing {
                     on_edges.next_if(|entry| entry.0.0 as usize == block).inspect(|entry| lister.transfer(&entry.1));
                 }
                 lister.listing.steps.push(Step::Inst(index));
-                lister.store_results(problem.insts[index].operands.clone());
+                lister.store_results(problem.insts[index].operands());
             }
             lister.listing.stretches.push(Stretch { block, edge_to: None, steps: start..lister.listing.steps.len() });
             while let Some(((_, to), transfer)) = on_edges.next_if(|entry| entry.0.0 as usize == block) {

@@ -23,6 +23,8 @@ pub struct Liveness {
     by_value: Vec<Live>,
     by_block: Vec<Live>,
     block_ends: Vec<u32>,
+    /// The uses outside the block of the definition: as they come, and by value.
+    found: Vec<Live>,
     uses: Vec<Live>,
     /// For each block, its latest entry in `by_value`.
     latest: Vec<u32>,
@@ -45,20 +47,27 @@ impl Liveness {
             }
         }
         self.uses = uses;
-        self.sort_by_block(problem.blocks.len());
+        group(
+            &self.by_value,
+            problem.blocks.len(),
+            |live| live.block as usize,
+            &mut self.by_block,
+            &mut self.block_ends,
+        );
     }
 
-    /// Lists, by value, the uses outside the block of the definition.
     fn find_uses(&mut self, problem: &Problem) {
-        self.uses.clear();
+        self.found.clear();
         for (block, data) in (0..).zip(&problem.blocks) {
             for inst in &problem.insts[data.insts.clone()] {
-                let values = problem.operands[inst.operands.clone()].iter().map(|operand| operand.value);
-                let foreign = values.filter(|&value| problem.values[value].block != block);
-                self.uses.extend(foreign.map(|value| Live { value, block, distance: inst.time }));
+                for &Operand { value, .. } in &problem.operands[inst.operands()] {
+                    if problem.values[value].block != block {
+                        self.found.push(Live { value, block, distance: inst.time });
+                    }
+                }
             }
         }
-        self.uses.sort_unstable_by_key(|live| u64::from(live.value.as_u32()) << 32 | u64::from(live.block));
+        group(&self.found, problem.values.len(), |live| live.value.index(), &mut self.uses, &mut self.block_ends);
     }
 
     fn follow(&mut self, problem: &Problem, uses: &[Live]) {
@@ -94,18 +103,6 @@ impl Liveness {
         }
     }
 
-    fn sort_by_block(&mut self, blocks: usize) {
-        refill(&mut self.block_ends, blocks + 1, 0);
-        self.by_value.iter().for_each(|live| self.block_ends[live.block as usize + 1] += 1);
-        (0..blocks).for_each(|block| self.block_ends[block + 1] += self.block_ends[block]);
-        self.by_block.clone_from(&self.by_value);
-        for &live in &self.by_value {
-            let end = &mut self.block_ends[live.block as usize];
-            self.by_block[*end as usize] = live;
-            *end += 1;
-        }
-    }
-
     fn span(&self, block: usize) -> Range<usize> {
         block.checked_sub(1).map_or(0, |before| self.block_ends[before] as usize)..self.block_ends[block] as usize
     }
@@ -119,5 +116,22 @@ impl Liveness {
     pub fn of_value(&self, value: Value) -> &[Live] {
         let rest = &self.by_value[self.by_value.partition_point(|live| live.value < value)..];
         &rest[..rest.partition_point(|live| live.value == value)]
+    }
+}
+
+/// A counting sort by a key below `keys`. `ends` gets the end of each key's run.
+#[inline]
+fn group(items: &[Live], keys: usize, key: impl Fn(&Live) -> usize, sorted: &mut Vec<Live>, ends: &mut Vec<u32>) {
+    refill(ends, keys, 0);
+    items.iter().for_each(|live| ends[key(live)] += 1);
+    let mut start = 0;
+    for count in ends.iter_mut() {
+        start += core::mem::replace(count, start);
+    }
+    items.clone_into(sorted);
+    for live in items {
+        let end = &mut ends[key(live)];
+        sorted[*end as usize] = *live;
+        *end += 1;
     }
 }

@@ -56,13 +56,24 @@ impl Allocator {
         shape.analyse(&cx.func.code, cx.func.blocks.len());
         shape.estimate(&cx.func);
         self.problem.describe(cx, machine, shape);
+        let is_checked = cx.settings.verifies || cx.recorder.is_on();
+        let may_forget = self.problem.insts.len() > HUGE_FUNCTION && !is_checked;
+        if may_forget {
+            *shape = Default::default();
+        }
         self.liveness.analyse(&mut self.problem);
         self.survey.run(&mut self.problem, &self.liveness);
         self.homes.choose(&mut self.problem, &self.survey);
         self.walk().map_err(|index| self.shortage(cx, index))?;
         self.slots.assign(&self.problem, &self.liveness, &self.homes, &self.plan);
+        if may_forget {
+            (self.liveness, self.survey, self.homes, self.whereabouts) = Default::default();
+        }
         self.listing.make(&self.problem, &self.plan, &mut self.slots);
-        let is_checked = cx.settings.verifies || cx.recorder.is_on();
+        if may_forget {
+            self.plan = Default::default();
+            self.problem.release_numbers();
+        }
         let stays =
             is_checked.then(|| check::run(self)).transpose().map_err(|(step, fault)| self.fault(cx, step, fault))?;
         let lines = rewrite::run(cx, machine, self);
@@ -99,7 +110,7 @@ impl Allocator {
             walker.leave();
         }
         (0..walker.problem.blocks.len()).for_each(|block| walker.connect(block));
-        plan.on_edges.sort_by_key(|entry| entry.0);
+        plan.on_edges.order_by_pair(|entry| entry.0);
         Ok(())
     }
 

@@ -75,7 +75,7 @@ impl Operand {
 pub struct Inst {
     /// Its index in the function's code.
     pub source: u32,
-    pub operands: Range<usize>,
+    operands: [u32; 2],
     pub time: u32,
     pub flags: InstFlags,
     /// The registers that its operands must be in, and those of the next instruction in the block that has any.
@@ -84,6 +84,11 @@ pub struct Inst {
 }
 
 impl Inst {
+    #[inline]
+    pub fn operands(&self) -> Range<usize> {
+        self.operands[0] as usize..self.operands[1] as usize
+    }
+
     pub fn is_call(&self) -> bool {
         self.flags.contains(InstFlags::CALL)
     }
@@ -135,6 +140,10 @@ impl Problem {
         self.insts.clear();
         self.operands.clear();
         self.edges.clear();
+        self.blocks.reserve(shape.loops.order.len());
+        self.insts.reserve(cx.func.code.insts.len());
+        self.values.reserve(cx.func.code.insts.len());
+        self.operands.reserve(3 * cx.func.code.insts.len());
         // Definitions come before uses, so an old entry is never read.
         self.numbers.resize(self.numbers.len().max(cx.func.values.len()), Value(0));
         refill(&mut self.places, cx.func.blocks.len(), NEVER);
@@ -153,7 +162,7 @@ impl Problem {
                 phis.end = self.operands.len();
                 continue;
             }
-            let (operands, flags) = (start..self.operands.len(), inst.flags);
+            let (operands, flags) = ([start as u32, self.operands.len() as u32], inst.flags);
             if inst.op != G::Arguments && !flags.intersects(InstFlags::CALL | InstFlags::RETURN) {
                 self.contested |= fixed;
             }
@@ -244,6 +253,10 @@ impl Problem {
         })
     }
 
+    pub fn release_numbers(&mut self) {
+        self.numbers = Vec::new();
+    }
+
     pub fn successors(&self, block: usize) -> &[u32] {
         &self.edges[self.blocks[block].successors.clone()]
     }
@@ -255,7 +268,7 @@ impl Problem {
     /// What a block's jump gives to the phis of its target.
     pub fn arguments(&self, block: usize) -> &[Operand] {
         let Block { insts, jumps, .. } = &self.blocks[block];
-        if *jumps { &self.operands[self.insts[insts.end - 1].operands.clone()] } else { &[] }
+        if *jumps { &self.operands[self.insts[insts.end - 1].operands()] } else { &[] }
     }
 
     pub fn choices(&self, value: Value) -> Mask {
@@ -271,7 +284,7 @@ impl Problem {
 
     /// The registers whose contents do not survive an instruction.
     pub fn overwritten(&self, inst: &Inst) -> Mask {
-        let results = self.operands[inst.operands.clone()].iter().take_while(|operand| operand.is_def());
+        let results = self.operands[inst.operands()].iter().take_while(|operand| operand.is_def());
         let fixed = results.filter_map(|operand| operand.fixed).map(bit).fold(0, |all, own| all | own);
         match inst.flags {
             flags if flags.contains(InstFlags::CALL | InstFlags::CLOBBERS_ALL) => Mask::MAX,

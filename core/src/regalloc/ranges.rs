@@ -21,13 +21,13 @@ pub fn chart(cx: &Context, problem: &Problem, stays: &[Stay], lines: &[u32]) -> 
     let mut spans: Vec<_> =
         stays.iter().map(|stay| (stay.value, register(stay), position(stay.from), position(stay.to))).collect();
     spans.retain(|span| span.2 < span.3);
-    spans.sort_unstable();
+    spans.order_by(|&span| span);
     spans.dedup_by(|next, last| {
         let continues = (next.0, next.1) == (last.0, last.1) && next.2 <= last.3;
         last.3 = if continues { next.3.max(last.3) } else { last.3 };
         continues
     });
-    spans.sort_by_key(|span| (problem.values[span.0].name, span.2));
+    spans.order_by_pair(|span| (problem.values[span.0].name.as_u32(), span.2));
     let name = |register| cx.target.register_name(problem.file.physical(register)).to_owned();
     let class = |class: u8| CLASS_NAMES[usize::from(class)].to_owned();
     let ranges = spans.into_iter().map(|(value, register, from, to)| {

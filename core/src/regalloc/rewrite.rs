@@ -25,13 +25,13 @@ pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocato
     let size = |slot: usize| u64::from(problem.widest[usize::from(slots.classes[slot])].bytes());
     // The widest first, so that all are aligned.
     let (mut order, mut offsets) = ((0..slots.classes.len()).collect::<Vec<_>>(), vec![0; slots.classes.len()]);
-    order.sort_by_key(|&slot| core::cmp::Reverse(size(slot)));
+    order.order_by(|&slot| core::cmp::Reverse(size(slot)));
     let spill_bytes = order.iter().fold(0, |offset, &slot| {
         offsets[slot] = offset as i32;
         offset + size(slot)
     });
     let align = order.first().map_or(Align::ONE, |&slot| Align::of(size(slot)).min(cx.target.info().stack_align));
-    let (spills, input) = (cx.func.frame.add(SlotKind::Spill, spill_bytes, align), cx.func.take_code());
+    let (spills, input) = (cx.func.frame.add(SlotKind::Spill, spill_bytes, align), cx.func.take_order());
     cx.func.widest = problem.widest;
 
     let mut rewriter = Rewriter {
@@ -91,39 +91,40 @@ impl Rewriter<'_> {
     }
 
     fn instruction(&mut self, index: usize) {
-        let (problem, inst) = (self.problem, self.input.get(self.problem.insts[index].source as usize));
+        let (problem, mut inst) = (self.problem, self.input.insts[self.problem.insts[index].source as usize]);
+        let chosen = &problem.operands[problem.insts[index].operands()];
         self.cx.origin = inst.origin;
-        if matches!(inst.op, G::Arguments | G::ImplicitDef | G::Barrier) {
-            return;
+        match inst.op {
+            G::Arguments | G::ImplicitDef | G::Barrier => return,
+            G::Br => inst.truncate(1),
+            _ => {}
         }
-        let mut operands: SmallVec<[Operand; 8]> =
-            SmallVec::from_slice(if inst.op == G::Br { &inst.operands[..1] } else { inst.operands });
-        let mut registers =
-            problem.operands[problem.insts[index].operands.clone()].iter().filter_map(|operand| operand.register);
+        let mut registers = chosen.iter();
         let mut assign = |value: Reg| match value.physical() {
             Some(_) => value,
-            None => registers.next().map_or(value, |register| problem.file.physical(register).reg()),
+            None => registers.next().and_then(|own| own.register).map_or(value, |own| problem.file.physical(own).reg()),
         };
-        for operand in &mut operands {
+        for operand in self.cx.func.code.edit(&inst) {
             match operand {
                 Operand::Def(value, _) => *value = assign(*value),
                 Operand::Block(target) => *target = self.detours.get(target).copied().unwrap_or(*target),
                 _ => operand.map_uses(&mut assign),
             }
         }
-        if self.is_repeated(inst.inst, &operands) {
-            return explain!(self.cx, REUSE, "{} still holds this constant.", self.cx.show_operand(operands[0], false));
+        if self.is_repeated(inst) {
+            let register = self.cx.func.code.operands(&inst)[0];
+            return explain!(self.cx, REUSE, "{} still holds this constant.", self.cx.show_operand(register, false));
         }
-        let choices = || {
-            inst.results()
-                .zip(&operands)
-                .filter_map(|(value, operand)| Some(format!("{value} gets {}", self.cx.show(operand.reg()?))))
+        let results = chosen.iter().take_while(|operand| operand.is_def());
+        let choice = |result: &problem::Operand| {
+            let register = problem.file.physical(result.register?).reg();
+            Some(format!("{} gets {}", problem.values[result.value].name, self.cx.show(register)))
         };
-        if inst.defs > 0 {
-            explain!(self.cx, ASSIGN, "{}.", list(choices()));
+        if chosen.first().is_some_and(problem::Operand::is_def) {
+            explain!(self.cx, ASSIGN, "{}.", list(results.filter_map(choice)));
         }
         if !inst.flags.contains(InstFlags::RETURNS_TWICE) || self.spill_bytes == 0 {
-            return self.cx.push(inst.inst, &operands);
+            return self.keep(inst);
         }
         // `longjmp` restores the saved registers, but by then the spill slots may hold other values.
         explain!(
@@ -134,13 +135,22 @@ impl Rewriter<'_> {
         );
         let keep = self.cx.func.frame.add(SlotKind::Temporary, self.spill_bytes, Align::of(8));
         self.copy_slot(keep, self.spills);
-        self.cx.push(inst.inst, &operands);
+        self.keep(inst);
         self.copy_slot(self.spills, keep);
     }
 
+    fn keep(&mut self, mut inst: Inst) {
+        inst.origin = self.cx.origin;
+        self.cx.func.code.insts.push(inst);
+    }
+
     /// Whether an instruction only makes a constant that its register holds already. If not, notes what it overwrites.
-    fn is_repeated(&mut self, inst: Inst, operands: &[Operand]) -> bool {
+    fn is_repeated(&mut self, inst: Inst) -> bool {
         let (code, is_constant) = (&self.cx.func.code, inst.flags.contains(InstFlags::CONSTANT));
+        if !is_constant && self.constants.is_empty() {
+            return false;
+        }
+        let operands = code.operands(&inst);
         let is_same = |known: InstRef| (known.machine, known.ty, known.operands) == (inst.machine, inst.ty, operands);
         if is_constant
             && self.constants.iter().any(|known| is_same(code.get(known.1)))

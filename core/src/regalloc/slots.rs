@@ -33,25 +33,27 @@ impl Slots {
         refill(&mut self.numbers, problem.values.len(), NEVER);
         refill(&mut self.is_stored_once, problem.values.len(), false);
         self.classes.clear();
-        let places = plan.moves.iter().flat_map(|step| [step.from, step.to]);
-        let in_memory = places.filter_map(|place| if let Place::Memory(value) = place { Some(value) } else { None });
-        let mut spilled: Vec<_> = in_memory.map(|value| (homes.family(value), value)).collect();
+        let mut spilled = Vec::new();
+        for place in plan.moves.iter().flat_map(|step| [step.from, step.to]) {
+            if let Place::Memory(value) = place
+                && core::mem::replace(&mut self.numbers[value.index()], 0) == NEVER
+            {
+                spilled.push((homes.family(value), value));
+            }
+        }
         if spilled.is_empty() {
             return;
         }
-        spilled.sort_unstable();
-        spilled.dedup();
         for &(_, value) in &spilled {
             let (data, cost) = (&problem.values[value], plan.spill_costs[value.index()]);
             let block = &problem.blocks[data.block as usize];
             let can_be_stored = data.is_phi || data.inst as usize + 1 < block.insts.end;
             // One store is smaller than several, so it wins even if it runs somewhat more often.
             self.is_stored_once[value.index()] = can_be_stored && (data.is_resident || cost * 3.0 >= block.frequency);
-            self.numbers[value.index()] = 0;
         }
         // The busiest of a family get its slot. Positive floats order as their bits do.
-        spilled.sort_by_key(|&(family, value)| {
-            (family, !problem.blocks[problem.values[value].block as usize].frequency.to_bits())
+        spilled.order_by_pair(|&(family, value)| {
+            (family.as_u32(), !problem.blocks[problem.values[value].block as usize].frequency.to_bits())
         });
         let deaths = self.deaths(problem);
         let life = |value| life(problem, liveness, &deaths, value);
@@ -67,7 +69,7 @@ impl Slots {
         let mut deaths = HashMap::default();
         for (block, data) in (0..).zip(&problem.blocks) {
             for index in data.insts.clone() {
-                let last = problem.operands[problem.insts[index].operands.clone()]
+                let last = problem.operands[problem.insts[index].operands()]
                     .iter()
                     .filter(|operand| operand.next == NEVER && !operand.is_def());
                 deaths.extend(
@@ -80,7 +82,7 @@ impl Slots {
     }
 
     fn share_out(&mut self, problem: &Problem, mut tenancies: Vec<Tenancy>) {
-        tenancies.sort_by_key(|tenancy| tenancy.span.start);
+        tenancies.order_by_pair(|tenancy| (0, tenancy.span.start as u32));
         let mut leases: [BinaryHeap<Reverse<(usize, u32)>>; 3] = Default::default();
         for Tenancy { members, span } in tenancies {
             let class = problem.values[members[0]].class;

@@ -115,7 +115,7 @@ impl Sweep<'_> {
 
     fn instruction(&mut self, index: usize) {
         let inst = &self.problem.insts[index];
-        let (operands, time, is_call) = (inst.operands.clone(), inst.time, inst.is_call());
+        let (operands, time, is_call) = (inst.operands(), inst.time, inst.is_call());
         let results = self.problem.operands[operands.clone()].iter().take_while(|operand| operand.is_def()).count();
         let inputs = operands.start + results..operands.end;
         (operands.start..inputs.start).for_each(|result| self.define(result));
@@ -153,7 +153,7 @@ impl Sweep<'_> {
         if track.block as usize == self.block { track.next } else { NEVER }
     }
 
-    #[inline]
+    #[inline(always)]
     fn need(&mut self, value: Value, time: u32) {
         let (before, track) = (self.next(value), &mut self.survey.tracks[value.index()]);
         if before == NEVER {

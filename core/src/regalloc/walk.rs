@@ -11,7 +11,7 @@ impl Walker<'_> {
     /// `None` if the instruction needs more registers at once than there are.
     pub fn instruction(&mut self, index: usize) -> Option<()> {
         let inst = &self.problem.insts[index];
-        let (operands, is_constrained) = (inst.operands.clone(), inst.fixed != 0 || inst.is_call());
+        let (operands, is_constrained) = (inst.operands(), inst.fixed != 0 || inst.is_call());
         (self.time, self.upcoming) = (inst.time, inst.upcoming);
         // What a jump gives to phis stays where it is, for the edge to take.
         if self.problem.operands[operands.clone()].first().is_some_and(|operand| operand.role == Role::Argument) {

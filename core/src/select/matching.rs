@@ -61,10 +61,14 @@ pub struct Surroundings<'a> {
     pub index: usize,
 }
 
+/// What the variables of a pattern stand for. It is too large to pass by value.
+pub type Bindings = [Operand; MAX_VARIABLES];
+pub const UNBOUND: Bindings = [Operand::Imm(0); MAX_VARIABLES];
+
 pub struct Found<'p> {
     pub pattern: &'p Pattern,
     pub ty: Ty,
-    pub bindings: [Operand; MAX_VARIABLES],
+    pub bindings: Bindings,
 }
 
 /// The state of an attempt to match, and what a [`Matcher`] can ask.
@@ -78,7 +82,10 @@ pub struct Match<'a, 'p> {
     /// Whether what is being looked at will be computed nowhere but in the root.
     is_exclusive: bool,
     patterns: Option<&'p Patterns>,
+    /// The pattern that sets the flags for the root's.
     pub(super) condition: Option<Found<'p>>,
+    /// The type of the instruction at the root of the pattern being tried.
+    pattern_type: Ty,
     /// The origins of the absorbed instructions, while tracing.
     pub(super) covered: Vec<Origin>,
 }
@@ -88,7 +95,7 @@ pub struct Match<'a, 'p> {
 pub fn covers(cx: &Context, inst: InstRef) -> bool {
     let result = inst.results().next().map_or(Ty::NONE, |result| cx.func.ty(result));
     let applies = |pattern: &Pattern| {
-        pattern.is_total || pattern.is_flat && Match::new(cx, inst, None).attempt(pattern, inst).is_some()
+        pattern.is_total || pattern.is_flat && Match::new(cx, inst, None).attempt(pattern, inst, &mut { UNBOUND })
     };
     inst.op.is_pseudo()
         || eligible(cx, &cx.patterns, cx.patterns.for_root(&inst), result, CONSTANT_INPUT).rev().any(applies)
@@ -110,15 +117,33 @@ fn eligible<'p>(
 
 impl<'a, 'p> Match<'a, 'p> {
     pub(super) fn new(cx: &'a Context, root: InstRef<'a>, around: Option<Surroundings<'a>>) -> Self {
-        Self { cx, root, ty: root.ty, around, is_exclusive: true, patterns: None, condition: None, covered: Vec::new() }
+        Self {
+            cx,
+            root,
+            ty: root.ty,
+            around,
+            is_exclusive: true,
+            patterns: None,
+            condition: None,
+            pattern_type: root.ty,
+            covered: Vec::new(),
+        }
     }
 
-    pub(super) fn first(&mut self, patterns: &'p Patterns) -> Option<Found<'p>> {
+    pub(super) fn first(&mut self, patterns: &'p Patterns, bindings: &mut Bindings) -> Option<&'p Pattern> {
         self.patterns = Some(patterns);
         let root = self.root;
         let result = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
         eligible(self.cx, patterns, patterns.for_root(&root), result, self.input_kinds(root))
-            .find_map(|pattern| self.attempt(pattern, root))
+            .find(|pattern| self.attempt(pattern, root, bindings))
+    }
+
+    fn first_condition(&mut self, candidates: &'p Candidates, inst: InstRef, inputs: InputKinds) -> Option<Found<'p>> {
+        let (mut bindings, outer) = (UNBOUND, self.pattern_type);
+        let pattern = eligible(self.cx, self.patterns?, candidates, Ty::NONE, inputs)
+            .find(|pattern| self.attempt(pattern, inst, &mut bindings));
+        self.pattern_type = outer;
+        Some(Found { pattern: pattern?, ty: inst.ty, bindings })
     }
 
     fn input_kinds(&self, inst: InstRef) -> InputKinds {
@@ -132,15 +157,13 @@ impl<'a, 'p> Match<'a, 'p> {
         inst.args().fold(0, |kinds, value| kinds | kind(value))
     }
 
-    fn attempt(&mut self, pattern: &'p Pattern, inst: InstRef) -> Option<Found<'p>> {
-        let mut found = Found { pattern, ty: inst.ty, bindings: [Operand::Imm(0); MAX_VARIABLES] };
-        if let Some(result) = inst.results().next() {
-            found.bindings[SELF] = result.into();
-        }
+    fn attempt(&mut self, pattern: &'p Pattern, inst: InstRef, bindings: &mut Bindings) -> bool {
+        bindings[SELF] = inst.results().next().map_or(Operand::Imm(0), Operand::from);
+        self.pattern_type = inst.ty;
         let covered = self.covered.len();
-        let matches = self.inputs(&pattern.inputs, inst, &mut found)
+        let matches = self.inputs(&pattern.inputs, &inst, bindings)
             && pattern.derived.iter().all(|&(variable, source, test)| {
-                self.test(test, found.bindings[source]).map(|operand| found.bindings[variable] = operand).is_some()
+                self.test(test, bindings[source]).map(|operand| bindings[variable] = operand).is_some()
             });
         if !matches {
             self.covered.truncate(covered);
@@ -148,38 +171,46 @@ impl<'a, 'p> Match<'a, 'p> {
         if !matches || pattern.flags.is_none() {
             self.condition = None;
         }
-        matches.then_some(found)
+        matches
     }
 
-    fn inputs(&mut self, nodes: &[Node], inst: InstRef, found: &mut Found) -> bool {
-        let (inputs, covered) = (inst.inputs(), self.covered.len());
-        let mut all = |this: &mut Self, inputs: &[Operand]| {
-            this.covered.truncate(covered);
-            nodes.iter().zip(inputs).all(|(node, &operand)| {
-                this.ty = inst.ty;
-                this.node(node, operand, found)
-            })
-        };
-        match *inputs {
+    fn inputs(&mut self, nodes: &[Node], inst: &InstRef, bindings: &mut Bindings) -> bool {
+        match *inst.inputs() {
             [a, b] if inst.op.is_commutative() && !b.reg().is_some_and(|b| self.cx.func.is_floating(b)) => {
                 // Machines take memory as their second operand.
                 // They may overwrite their first, which had best be the one that nothing else reads.
                 let is_spare = |operand: Operand| operand.reg().is_some_and(|value| self.is_used_once_nearby(value));
                 let is_reversed = self.absorbable(a, G::Load).is_some()
                     || is_spare(b) && self.is_shared(a) && self.absorbable(b, G::Load).is_none();
-                let orders = if is_reversed { [[b, a], [a, b]] } else { [[a, b], [b, a]] };
-                orders.iter().any(|order| all(self, order))
+                let (orders, covered) =
+                    (if is_reversed { [[b, a], [a, b]] } else { [[a, b], [b, a]] }, self.covered.len());
+                orders.iter().any(|order| {
+                    self.covered.truncate(covered);
+                    self.in_order(nodes, order, inst.ty, bindings)
+                })
             }
-            _ => inputs.len() >= nodes.len() && all(self, inputs),
+            ref inputs => inputs.len() >= nodes.len() && self.in_order(nodes, inputs, inst.ty, bindings),
         }
     }
 
-    fn node(&mut self, node: &Node, operand: Operand, found: &mut Found) -> bool {
+    fn in_order(&mut self, nodes: &[Node], inputs: &[Operand], ty: Ty, bindings: &mut Bindings) -> bool {
+        for (node, &operand) in nodes.iter().zip(inputs) {
+            self.ty = ty;
+            if let Node::Bind(variable, Test::Any) = *node {
+                bindings[variable] = operand;
+            } else if !self.node(node, operand, bindings) {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn node(&mut self, node: &Node, operand: Operand, bindings: &mut Bindings) -> bool {
         match *node {
             Node::Bind(variable, test) => {
-                self.test(test, operand).map(|operand| found.bindings[variable] = operand).is_some()
+                self.test(test, operand).map(|operand| bindings[variable] = operand).is_some()
             }
-            Node::Same(variable, test) => self.test(test, operand) == Some(found.bindings[variable]),
+            Node::Same(variable, test) => self.test(test, operand) == Some(bindings[variable]),
             Node::Number(number) => self.constant(operand) == Some(number),
             Node::Word(word) => match operand {
                 Operand::IntPredicate(predicate) => predicate.word() == word,
@@ -189,7 +220,8 @@ impl<'a, 'p> Match<'a, 'p> {
                 _ => false,
             },
             Node::Inst(op, ty, ref nodes) => {
-                let fits = |inst: &InstRef| matches!(ty, TypeRule::Any) || inst.ty == ty.resolve(found.ty, Ty::NONE);
+                let fits =
+                    |inst: &InstRef| matches!(ty, TypeRule::Any) || inst.ty == ty.resolve(self.pattern_type, Ty::NONE);
                 let own = self.absorbable(operand, op);
                 // A branch repeats a comparison that has other users, as it does for the flags.
                 let is_repeated = own.is_none() && op == G::ICmp && self.root.op == G::BrCond;
@@ -198,7 +230,7 @@ impl<'a, 'p> Match<'a, 'p> {
                 self.cover(inst);
                 let outer = self.is_exclusive;
                 self.is_exclusive &= !is_repeated;
-                let matches = self.inputs(nodes, inst, found);
+                let matches = self.inputs(nodes, &inst, bindings);
                 self.is_exclusive = outer;
                 matches
             }
@@ -223,17 +255,14 @@ impl<'a, 'p> Match<'a, 'p> {
         let outer = self.is_exclusive;
         self.is_exclusive &= is_root || self.is_used_once_nearby(value);
         let mut found = producer.filter(|inst| inst.results().last() == Some(value)).and_then(|inst| {
-            let found =
-                eligible(self.cx, patterns, patterns.for_condition(Some(&inst)), Ty::NONE, self.input_kinds(inst))
-                    .find_map(|pattern| self.attempt(pattern, inst));
+            let found = self.first_condition(patterns.for_condition(Some(&inst)), inst, self.input_kinds(inst));
             found.inspect(|_| self.cover(inst))
         });
         self.is_exclusive = outer;
         if found.is_none() && !is_root {
             let operands = [operand];
             let test = InstRef::new(Inst::new(G::Machine, Ty::I32), &operands);
-            found = eligible(self.cx, patterns, patterns.for_condition(None), Ty::NONE, InputKinds::MAX)
-                .find_map(|pattern| self.attempt(pattern, test));
+            found = self.first_condition(patterns.for_condition(None), test, InputKinds::MAX);
         }
         self.condition = Some(found?);
         Some(Operand::Condition(0))

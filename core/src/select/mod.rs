@@ -18,8 +18,8 @@ use crate::mir::*;
 use crate::prelude::*;
 use crate::trace::{explain, rules};
 use core::ops::Range;
-use matching::{Found, Surroundings};
-use table::{Made, Output, OutputOperand};
+use matching::{Bindings, Found, Surroundings, UNBOUND};
+use table::{Made, Output, OutputOperand, Pattern};
 
 rules! {
     required PATTERN = "select.pattern", "The first pattern that covers an instruction, and any that feed it, replaces them.";
@@ -43,7 +43,9 @@ pub struct Buffers {
     /// For each instruction, how many before it have effects. Loads can only move within a run of equal counts.
     epochs: Vec<u32>,
     /// The output of each generic instruction, last first; a block's start is marked by an empty range.
-    groups: Vec<(Range<usize>, Block)>,
+    groups: Vec<(Range<u32>, Block)>,
+    /// Those of the instruction being built.
+    operands: Vec<Operand>,
 }
 
 struct Selector<'a> {
@@ -67,23 +69,24 @@ pub fn run(cx: &mut Context, tables: &mut Buffers) -> Result {
             if inst.has_effects() || inst.op == G::Phi || inst.results().any(|result| selector.is_needed(result)) {
                 (selector.index, selector.cx.origin) = (index, inst.origin);
                 selector.select(inst);
-                let made = start..selector.cx.func.code.insts.len();
-                selector.tables.groups.extend((!made.is_empty()).then_some((made, block)));
+                let made = start as u32..selector.cx.func.code.insts.len() as u32;
+                if !made.is_empty() {
+                    selector.tables.groups.push((made, block));
+                }
             }
         }
         selector.tables.groups.push((0..0, block));
     }
     cx.func.recycle(input);
 
-    let backwards = cx.func.take_code();
+    let backwards = cx.func.take_order();
     for (range, block) in tables.groups.iter().rev() {
         if range.is_empty() {
             cx.func.code.start_block(*block);
         }
-        for inst in backwards.range(range.clone()) {
-            cx.func.push_mapped(inst, Function::resolve);
-        }
+        backwards.insts[range.start as usize..range.end as usize].iter().for_each(|&inst| cx.func.keep(inst));
     }
+    cx.func.resolve_all();
     cx.func.recycle(backwards);
     Ok(())
 }
@@ -124,19 +127,20 @@ impl Selector<'_> {
 
     fn select(&mut self, inst: InstRef) {
         if inst.op.is_pseudo() {
-            let operands: SmallVec<[Operand; 8]> =
-                inst.operands.iter().map(|&operand| self.in_registers(operand)).collect();
+            let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
+            operands.iter_mut().for_each(|operand| self.put_in_registers(operand));
             return self.cx.push(inst.inst, &operands);
         }
         let Buffers { uses, epochs, .. } = &*self.tables;
         let surroundings =
             Surroundings { code: self.input, uses, epochs, block_start: self.block_start, index: self.index };
         let mut search = Match::new(self.cx, inst, Some(surroundings));
-        let Some(found) = search.first(self.patterns) else {
+        let mut bindings = UNBOUND;
+        let Some(pattern) = search.first(self.patterns, &mut bindings) else {
             let text = self.cx.show_inst(inst, false);
             return self.cx.fail(Diagnostic::internal(format_args!("no pattern selects `{text}`")));
         };
-        let (condition, covered) = (search.condition.take(), search.covered);
+        let Match { mut condition, covered, .. } = search;
         let outer = self.cx.origin;
         for origin in covered {
             self.cx.origin = self.cx.recorder.join(self.cx.origin, origin);
@@ -145,16 +149,16 @@ impl Selector<'_> {
             self.cx,
             PATTERN,
             "The pattern `{}` applies{}.",
-            found.pattern.text,
+            pattern.text,
             condition.as_ref().map_or(String::new(), |flags| format!(", with the flags from `{}`", flags.pattern.text))
         );
-        self.build(inst, found, condition);
+        self.build(&inst, pattern, inst.ty, &mut bindings, condition.as_mut());
         self.cx.origin = outer;
     }
 
     /// Marks the registers that an operand reads as needed, and first puts any constants among them in one.
-    fn in_registers(&mut self, mut operand: Operand) -> Operand {
-        if let Operand::Memory(address) = &mut operand
+    fn put_in_registers(&mut self, operand: &mut Operand) {
+        if let Operand::Memory(address) = operand
             && let (Address::POOLED, Base::Reg(constant)) = (address.mode, address.base())
         {
             let bytes = self.cx.func.constant_bytes(constant).unwrap_or_default();
@@ -169,122 +173,110 @@ impl Selector<'_> {
             }
             reg
         });
-        operand
     }
 
     fn materialize(&mut self, value: Reg) -> Reg {
         let func = &mut self.cx.func;
         let ty = func.ty(value);
         let result = func.fresh(ty);
-        let (op, inputs): (G, SmallVec<[Reg; 2]>) = match func.def(value) {
-            Def::Undef => (G::ImplicitDef, SmallVec::new()),
+        let (op, operands): (G, &[Operand]) = match func.def(value) {
+            Def::Undef => (G::ImplicitDef, &[Operand::def(result)]),
             // The global offset table has the symbol's own address only.
             Def::Symbol(symbol, offset) if offset != 0 && !self.cx.unit.symbols[symbol].is_direct => {
-                (G::Add, smallvec![func.value(ty, Def::Symbol(symbol, 0)), func.int(ty, offset.into())])
+                let (base, offset) = (func.value(ty, Def::Symbol(symbol, 0)), func.int(ty, offset.into()));
+                (G::Add, &[Operand::def(result), base.into(), offset.into()])
             }
-            _ => (G::Constant, smallvec![value]),
+            _ => (G::Constant, &[Operand::def(result), value.into()]),
         };
-        let operands: SmallVec<[Operand; 3]> =
-            [Operand::def(result)].into_iter().chain(inputs.into_iter().map(Operand::from)).collect();
-        self.select(InstRef::new(Inst::new(op, ty), &operands));
+        self.select(InstRef::new(Inst::new(op, ty), operands));
         self.cx.func.resolve(result)
     }
 
     /// Emits a matched pattern. Constants come first, so that nothing gets between a comparison and its user.
-    fn build(&mut self, root: InstRef, mut found: Found, condition: Option<Found>) -> Option<Operand> {
-        let pattern = found.pattern;
+    fn build(
+        &mut self,
+        root: &InstRef,
+        pattern: &Pattern,
+        ty: Ty,
+        bindings: &mut Bindings,
+        condition: Option<&mut Found>,
+    ) -> Option<Operand> {
         for &(variable, source, make) in &pattern.made {
-            found.bindings[variable] = match make {
+            bindings[variable] = match make {
                 Made::Scratch => Operand::Memory(Address::new(Base::Slot(self.cx.func.frame.scratch()), 0)),
-                Made::By(make) => make(self.cx, found.ty, found.bindings[source]),
+                Made::By(make) => make(self.cx, ty, bindings[source]),
             };
         }
-        for &variable in &pattern.read {
-            found.bindings[variable] = self.in_registers(found.bindings[variable]);
+        pattern.read.iter().for_each(|&variable| self.put_in_registers(&mut bindings[variable]));
+        let mut rest: SmallVec<[Operand; 8]> = SmallVec::new();
+        if let Some(start) = pattern.rest {
+            rest = SmallVec::from_slice(&root.inputs()[start..]);
+            rest.iter_mut().for_each(|operand| self.put_in_registers(operand));
         }
-        let rest = pattern.rest.map_or(&[][..], |start| &root.inputs()[start..]);
-        let rest: SmallVec<[Operand; 8]> = rest.iter().map(|&operand| self.in_registers(operand)).collect();
-        if let (Some(condition), Some(variable)) = (condition, pattern.flags) {
-            found.bindings[variable] = self.build(root, condition, None)?;
+        if let (Some(flags), Some(variable)) = (condition, pattern.flags) {
+            bindings[variable] = self.build(root, flags.pattern, flags.ty, &mut flags.bindings, None)?;
         }
+        let result_type = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
         for (place, output) in pattern.outputs.iter().enumerate() {
-            let carries_flags = pattern.flagged == Some(place);
-            if let Some(condition) = self.output(root, &mut found, output, carries_flags, &rest) {
-                return Some(condition);
+            let ty = output.ty.resolve(ty, result_type);
+            self.fill_in(root, output, ty, bindings, &rest);
+            match (output.inst, &*self.tables.operands) {
+                (Some(_), _) if output.only_gives_second_result() && !self.is_needed(root.def(1)) => {}
+                (Some(mut inst), operands) => {
+                    inst.ty = ty;
+                    if pattern.flagged == Some(place) {
+                        (inst.align, inst.flags) = (root.align, root.flags);
+                        inst.flags |= if root.op == G::BrCond { InstFlags::TWO_WAY } else { InstFlags::empty() };
+                    }
+                    inst.flags.set(InstFlags::CONSTANT, root.op == G::Constant && pattern.outputs.len() == 1);
+                    self.cx.push(inst, operands);
+                }
+                (None, &[Operand::Def(result, _), Operand::Use(value, _)]) => self.cx.func.alias(result, value),
+                (None, &[condition]) => return Some(condition),
+                (None, _) => {}
             }
         }
         None
     }
 
-    /// Emits one line of a pattern's right side. Returns the condition if that line is a `yield`.
-    fn output(
-        &mut self,
-        root: InstRef,
-        found: &mut Found,
-        output: &Output,
-        carries_flags: bool,
-        rest: &[Operand],
-    ) -> Option<Operand> {
-        let result_type = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
-        let ty = output.ty.resolve(found.ty, result_type);
-        let mut operands: SmallVec<[Operand; 8]> = SmallVec::new();
+    /// Works out the operands for one line of a pattern's right side.
+    fn fill_in(&mut self, root: &InstRef, output: &Output, ty: Ty, bindings: &mut Bindings, rest: &[Operand]) {
+        let operands = &mut self.tables.operands;
+        operands.clear();
         for operand in &output.operands {
-            let register = |variable: usize| found.bindings[variable].reg();
-            match *operand {
-                OutputOperand::Result(index, constraint) => operands.push(Operand::Def(root.def(index), constraint)),
+            let operand = match *operand {
+                OutputOperand::Result(index, constraint) => Operand::Def(root.def(index), constraint),
                 OutputOperand::Temporary(variable, own_type, constraint) => {
                     let ty = own_type.unwrap_or(if ty.is_int() { self.cx.target.info().word } else { ty });
                     let temporary = self.cx.func.fresh(ty);
-                    found.bindings[variable] = temporary.into();
-                    operands.push(Operand::Def(temporary, constraint));
+                    bindings[variable] = temporary.into();
+                    Operand::Def(temporary, constraint)
                 }
                 OutputOperand::Variable(variable, constraint) => {
-                    operands
-                        .push(register(variable).map_or(found.bindings[variable], |reg| Operand::Use(reg, constraint)));
+                    bindings[variable].reg().map_or(bindings[variable], |reg| Operand::Use(reg, constraint))
                 }
-                OutputOperand::Opposite(variable) => operands.push(match found.bindings[variable] {
+                OutputOperand::Opposite(variable) => match bindings[variable] {
                     Operand::Condition(code) => Operand::Condition(code ^ 1),
                     other => other,
-                }),
-                OutputOperand::Literal(literal) => operands.push(literal),
+                },
+                OutputOperand::Literal(literal) => literal,
                 OutputOperand::Address { base, index, offset } => {
-                    let mut address = match found.bindings[base] {
+                    let mut address = match bindings[base] {
                         Operand::Memory(address) => address,
                         other => Address::new(other.reg().map_or(Base::None, Base::Reg), 0),
                     };
                     address.offset += offset;
-                    let index = index.and_then(|(index, shift)| Some((register(index)?, shift)));
-                    operands.push(Operand::Memory(
-                        index.map_or(address, |(index, shift)| address.with_index(index, shift)),
-                    ));
+                    let index = index.and_then(|(index, shift)| Some((bindings[index].reg()?, shift)));
+                    Operand::Memory(index.map_or(address, |(index, shift)| address.with_index(index, shift)))
                 }
                 OutputOperand::Rest => {
-                    operands.insert_from_slice(0, &root.operands[..usize::from(root.defs)]);
-                    operands.extend_from_slice(rest);
+                    append(operands, &root.operands[..usize::from(root.defs)]);
+                    operands.rotate_right(root.defs.into());
+                    append(operands, rest);
+                    continue;
                 }
-            }
+            };
+            operands.push(operand);
         }
-        let Some(mut inst) = output.inst else {
-            match *operands {
-                [Operand::Def(result, _), Operand::Use(value, _)] => self.cx.func.alias(result, value),
-                [condition] => return Some(condition),
-                _ => {}
-            }
-            return None;
-        };
-        if let [OutputOperand::Result(1, _), OutputOperand::Variable(..) | OutputOperand::Literal(_), ..] =
-            *output.operands
-            && !self.is_needed(root.def(1))
-        {
-            return None;
-        }
-        inst.ty = ty;
-        if carries_flags {
-            inst.align = root.align;
-            inst.flags = root.flags | if root.op == G::BrCond { InstFlags::TWO_WAY } else { InstFlags::empty() };
-        }
-        inst.flags.set(InstFlags::CONSTANT, root.op == G::Constant && found.pattern.outputs.len() == 1);
-        self.cx.push(inst, &operands);
-        None
     }
 }

@@ -86,6 +86,15 @@ pub struct Output {
     pub operands: Vec<OutputOperand>,
 }
 
+impl Output {
+    pub fn only_gives_second_result(&self) -> bool {
+        matches!(
+            *self.operands,
+            [OutputOperand::Result(1, _), OutputOperand::Variable(..) | OutputOperand::Literal(_), ..]
+        )
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Made {
     Scratch,

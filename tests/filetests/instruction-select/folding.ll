@@ -21,5 +21,5 @@ no:
 ; expect: bb.1:
 ; expect:   ret %10 in $rax
 ; expect: bb.2:
-; expect:   %18:gpr(i32) = zero.i32
-; expect:   ret %18 in $rax
+; expect:   %17:gpr(i32) = zero.i32
+; expect:   ret %17 in $rax

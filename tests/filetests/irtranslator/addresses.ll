@@ -18,5 +18,5 @@ define i32 @field(i8 %i) {
 ; expect:   %10:i64 = G_MUL %8, i64 12
 ; expect:   %11:i64 = G_PTR_ADD %stack.0, %10
 ; expect:   %13:i64 = G_PTR_ADD %11, i64 8
-; expect:   %15:i32 = G_LOAD.i32 %13
-; expect:   G_RET %15 in $rax
+; expect:   %14:i32 = G_LOAD.i32 %13
+; expect:   G_RET %14 in $rax

@@ -10,5 +10,5 @@ define void @copy(ptr %to, ptr %from) {
 ; expect:   %0:i64 in $rdi, %1:i64 in $rsi = G_ARGUMENTS
 ; expect:   %4:i64 = G_LOAD.i64 %1
 ; expect:   G_STORE.i64 %4, %0
-; expect:   %8:i64 in $rax = G_CALL @memcpy, %0 in $rdi, %1 in $rsi, i64 9 in $rdx
+; expect:   %7:i64 in $rax = G_CALL @memcpy, %0 in $rdi, %1 in $rsi, i64 9 in $rdx
 ; expect:   G_RET

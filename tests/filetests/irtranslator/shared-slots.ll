@@ -36,14 +36,14 @@ latch:
 ; expect:   G_BR bb.1
 ; expect: bb.1:
 ; expect:   G_STORE.i32 i32 50, %stack.0, volatile
-; expect:   %12:i32 = G_LOAD.i32 %stack.1, volatile
-; expect:   %14:i32 = G_ADD %12, i32 1
-; expect:   G_STORE.i32 %14, %stack.1, volatile
-; expect:   %16:i1 = G_ICMP %14, %0, ult
-; expect:   G_BRCOND %16, bb.2, bb.3
+; expect:   %8:i32 = G_LOAD.i32 %stack.1, volatile
+; expect:   %9:i32 = G_ADD %8, i32 1
+; expect:   G_STORE.i32 %9, %stack.1, volatile
+; expect:   %10:i1 = G_ICMP %9, %0, ult
+; expect:   G_BRCOND %10, bb.2, bb.3
 ; expect: bb.2:
 ; expect:   G_STORE.i32 i32 60, %stack.0, volatile
 ; expect:   G_BR bb.1
 ; expect: bb.3:
-; expect:   %20:i32 = G_ADD %14, i32 100
-; expect:   G_RET %20 in $rax
+; expect:   %13:i32 = G_ADD %9, i32 100
+; expect:   G_RET %13 in $rax

@@ -20,5 +20,5 @@ define i5 @halve(i5 %a) {
 ; expect:   %0:i32 in $rdi = G_ARGUMENTS
 ; expect:   %7:i32 = G_SHL %0, i32 27
 ; expect:   %8:i32 = G_ASHR %7, i32 27
-; expect:   %11:i32 = G_ASHR %8, i32 1
-; expect:   G_RET %11 in $rax
+; expect:   %10:i32 = G_ASHR %8, i32 1
+; expect:   G_RET %10 in $rax

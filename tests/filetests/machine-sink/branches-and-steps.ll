@@ -44,8 +44,8 @@ no:
 ; expect: ; @only_if_odd after machine-sink
 ; expect: bb.0:
 ; expect:   %0:i32 in $rdi, %1:i32 in $rsi = G_ARGUMENTS
-; expect:   %9:i32 = G_AND %0, i32 1
-; expect:   G_BRCOND %9, bb.1, bb.2
+; expect:   %8:i32 = G_AND %0, i32 1
+; expect:   G_BRCOND %8, bb.1, bb.2
 ; expect: bb.1:
 ; expect:   %2:i32 = G_MUL %0, %1
 ; expect:   %4:i32 = G_ADD %2, i32 1
@@ -57,23 +57,23 @@ no:
 ; expect:   %0:i32 in $rdi = G_ARGUMENTS
 ; expect:   G_BR bb.1(i32 0, i32 0)
 ; expect: bb.1:
+; expect:   %2:i32 = G_PHI
 ; expect:   %3:i32 = G_PHI
-; expect:   %4:i32 = G_PHI
-; expect:   %7:i32 = G_ADD %4, %3
-; expect:   %6:i32 = G_ADD %3, i32 1
-; expect:   %9:i32 = G_ICMP %6, %0, ult
-; expect:   G_BRCOND %9, bb.3, bb.2
+; expect:   %6:i32 = G_ADD %3, %2
+; expect:   %5:i32 = G_ADD %2, i32 1
+; expect:   %8:i32 = G_ICMP %5, %0, ult
+; expect:   G_BRCOND %8, bb.3, bb.2
 ; expect: bb.3:
-; expect:   G_BR bb.1(%6, %7)
+; expect:   G_BR bb.1(%5, %6)
 ; expect: bb.2:
-; expect:   G_RET %7 in $rax
+; expect:   G_RET %6 in $rax
 ; expect: ; @old_value after machine-sink
 ; expect: bb.0:
 ; expect:   %0:i32 in $rdi = G_ARGUMENTS
-; expect:   %11:i32 = G_AND %0, i32 1
+; expect:   %10:i32 = G_AND %0, i32 1
 ; expect:   %4:i32 = G_LOAD.i32 @cell
 ; expect:   G_STORE.i32 i32 6, @cell
-; expect:   G_BRCOND %11, bb.1, bb.2
+; expect:   G_BRCOND %10, bb.1, bb.2
 ; expect: bb.1:
 ; expect:   G_RET %4 in $rax
 ; expect: bb.2:

@@ -27,27 +27,27 @@ done:
 ; expect: ; @largest after regbankselect
 ; expect: bb.0:
 ; expect:   %0:fpr(f32) in $d0, %1:gpr(i32) in $r0 = G_ARGUMENTS
-; expect:   %24:gpr(i32) = COPY %0
-; expect:   G_BR bb.1(i32 0, %24)
+; expect:   %22:gpr(i32) = COPY %0
+; expect:   G_BR bb.1(i32 0, %22)
 ; expect: bb.1:
 ; expect:   %3:gpr(i32) = G_PHI
 ; expect:   %4:gpr(i32) = G_PHI
-; expect:   %20:gpr(i32) = G_SHL %3, i32 2
-; expect:   %8:gpr(i32) = G_ADD %20, @values
-; expect:   %10:gpr(i32) = G_LOAD.i32 %8
-; expect:   %25:fpr(f32) = COPY %10
-; expect:   %11:fpr(f32) = G_FADD %25, %25
-; expect:   %26:gpr(i32) = COPY %11
-; expect:   G_STORE.i32 %26, @last
-; expect:   %27:fpr(f32) = COPY %4
-; expect:   %21:gpr(i32) = G_FCMP %11, %27, ogt
-; expect:   %28:gpr(i32) = COPY %11
-; expect:   %22:gpr(i32) = G_SELECT %21, %28, %4
-; expect:   %17:gpr(i32) = G_ADD %3, i32 1
-; expect:   %23:gpr(i32) = G_ICMP %17, %1, ult
-; expect:   G_BRCOND %23, bb.3, bb.2
+; expect:   %18:gpr(i32) = G_SHL %3, i32 2
+; expect:   %8:gpr(i32) = G_ADD %18, @values
+; expect:   %9:gpr(i32) = G_LOAD.i32 %8
+; expect:   %23:fpr(f32) = COPY %9
+; expect:   %10:fpr(f32) = G_FADD %23, %23
+; expect:   %24:gpr(i32) = COPY %10
+; expect:   G_STORE.i32 %24, @last
+; expect:   %25:fpr(f32) = COPY %4
+; expect:   %19:gpr(i32) = G_FCMP %10, %25, ogt
+; expect:   %26:gpr(i32) = COPY %10
+; expect:   %20:gpr(i32) = G_SELECT %19, %26, %4
+; expect:   %15:gpr(i32) = G_ADD %3, i32 1
+; expect:   %21:gpr(i32) = G_ICMP %15, %1, ult
+; expect:   G_BRCOND %21, bb.3, bb.2
 ; expect: bb.3:
-; expect:   G_BR bb.1(%17, %22)
+; expect:   G_BR bb.1(%15, %20)
 ; expect: bb.2:
-; expect:   %29:fpr(f32) = COPY %22
-; expect:   G_RET %29 in $d0
+; expect:   %27:fpr(f32) = COPY %20
+; expect:   G_RET %27 in $d0

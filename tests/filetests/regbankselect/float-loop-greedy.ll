@@ -32,17 +32,17 @@ done:
 ; expect: bb.1:
 ; expect:   %3:gpr(i32) = G_PHI
 ; expect:   %4:fpr(f32) = G_PHI
-; expect:   %20:gpr(i32) = G_SHL %3, i32 2
-; expect:   %8:gpr(i32) = G_ADD %20, @values
-; expect:   %10:fpr(f32) = G_LOAD.f32 %8
-; expect:   %11:fpr(f32) = G_FADD %10, %10
-; expect:   G_STORE.f32 %11, @last
-; expect:   %21:gpr(i32) = G_FCMP %11, %4, ogt
-; expect:   %22:fpr(f32) = G_SELECT %21, %11, %4
-; expect:   %17:gpr(i32) = G_ADD %3, i32 1
-; expect:   %23:gpr(i32) = G_ICMP %17, %1, ult
-; expect:   G_BRCOND %23, bb.3, bb.2
+; expect:   %18:gpr(i32) = G_SHL %3, i32 2
+; expect:   %8:gpr(i32) = G_ADD %18, @values
+; expect:   %9:fpr(f32) = G_LOAD.f32 %8
+; expect:   %10:fpr(f32) = G_FADD %9, %9
+; expect:   G_STORE.f32 %10, @last
+; expect:   %19:gpr(i32) = G_FCMP %10, %4, ogt
+; expect:   %20:fpr(f32) = G_SELECT %19, %10, %4
+; expect:   %15:gpr(i32) = G_ADD %3, i32 1
+; expect:   %21:gpr(i32) = G_ICMP %15, %1, ult
+; expect:   G_BRCOND %21, bb.3, bb.2
 ; expect: bb.3:
-; expect:   G_BR bb.1(%17, %22)
+; expect:   G_BR bb.1(%15, %20)
 ; expect: bb.2:
-; expect:   G_RET %22 in $d0
+; expect:   G_RET %20 in $d0

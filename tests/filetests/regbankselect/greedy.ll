@@ -14,7 +14,7 @@ define i32 @double(i32 %bits) {
 ; expect: bb.0:
 ; expect:   %0:gpr(i32) in $rdi = G_ARGUMENTS
 ; expect:   G_STORE.i32 %0, %stack.0, volatile
-; expect:   %5:vec(f32) = G_LOAD.f32 %stack.0
-; expect:   %7:vec(f32) = G_FADD %5, %5
-; expect:   %9:gpr(i32) = COPY %7
-; expect:   G_RET %9 in $rax
+; expect:   %4:vec(f32) = G_LOAD.f32 %stack.0
+; expect:   %6:vec(f32) = G_FADD %4, %4
+; expect:   %8:gpr(i32) = COPY %6
+; expect:   G_RET %8 in $rax

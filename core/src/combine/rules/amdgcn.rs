@@ -256,7 +256,7 @@ fn compare_constants(s: &mut Site) -> Option<Change> {
     if !holds {
         return s.becomes_zero();
     }
-    let name = Metadata::String(s.module.names.intern_slice(b"exec"));
+    let name = Metadata::String(s.module.names.intern(b"exec"));
     let register = s.module.metadata.push(Metadata::Node { distinct: false, kind: None, members: vec![(None, name)] });
     let register = s.module.constant(Type::METADATA, Constant::Metadata(register));
     let active = s.call_named(&format!("llvm.read_register.i{}", s.bits(s.ty)), s.ty, &[register])?;

@@ -33,12 +33,12 @@ folds! {
             s.with_inputs(&[(1, yes)])
         };
     "int.count.range" for_optimisers: "@ctlz @cttz @ctpop", "ctlz(a) => range(K, K) ctlz(a)", "it is wider than i1 and has no range yet", "The known bits bound the count." => |s| {
-        let has_metadata = s.body.attachments(s.root).iter().any(|attachment| *s.module.names[attachment.kind] == *b"range");
+        let has_metadata = s.body.attachments(s.root).iter().any(|attachment| s.module.names[attachment.kind] == *b"range");
         require!(s, !has_metadata && !s.module.has_attr(s.attributes_of(s.root.into())[0], Attr::Range), "it has no range yet");
         let bits = require!(s, Some(s.bits(s.ty)).filter(|&bits| bits > 1), "it is wider than i1");
         let (least, most) = count_range(s)?;
         because!(s, "The count is from {least} to {most}.");
-        let text = s.module.names.intern_slice(format!("i{bits} {least}, {}", signed((most + 1).into(), bits)).as_bytes());
+        let text = s.module.names.intern(format!("i{bits} {least}, {}", signed((most + 1).into(), bits)).as_bytes());
         s.annotate(None, Attribute::Text(Attr::Range, text))
     };
     "int.funnel.shift": "@fshl @fshr", "fshl(a, 0, K) => shl a, K",

@@ -144,7 +144,7 @@ fn mark_load(s: &mut Site) -> Option<Change> {
             kind: None,
             members: Vec::new(),
         }));
-        let kind = s.module.names.intern_slice(kind.as_bytes());
+        let kind = s.module.names.intern(kind.as_bytes());
         s.body.attach(load, Attachment { kind, node });
     }
     s.deleted()

@@ -114,7 +114,7 @@ fn finish_access(s: &mut Site, access: Value) {
     s.keep_metadata(access, KEPT_METADATA);
     let (Some(inst), is_atomic) = (access.inst(), is_atomic(s)) else { return };
     if let Some(tag) = whole_member_tag(s) {
-        let kind = s.module.names.intern_slice(b"tbaa");
+        let kind = s.module.names.intern(b"tbaa");
         s.body.attach(inst, Attachment { kind, node: NodeRef::Numbered(tag) });
     }
     if is_atomic {
@@ -127,7 +127,7 @@ fn finish_access(s: &mut Site, access: Value) {
 /// The type tag in a `!tbaa.struct` that has one member, as long as the whole copy.
 fn whole_member_tag(s: &mut Site) -> Option<u32> {
     let attachment =
-        *s.body.attachments(s.root).iter().find(|attachment| *s.module.names[attachment.kind] == *b"tbaa.struct")?;
+        *s.body.attachments(s.root).iter().find(|attachment| s.module.names[attachment.kind] == *b"tbaa.struct")?;
     let NodeRef::Numbered(number) = attachment.node else { return None };
     let Metadata::Node { members, .. } = read::metadata_node(s.module, number).ok()?? else { return None };
     let [(_, Metadata::Value(offset)), (_, Metadata::Value(size)), (_, Metadata::Numbered(tag))] = members[..] else {

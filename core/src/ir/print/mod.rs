@@ -52,7 +52,7 @@ fn address_space(space: u32, usual: u32) -> impl Display {
 impl Module<'_> {
     /// A name as it follows its sigil.
     pub fn spell(&self, name: Name) -> impl Display {
-        from_fn(move |f| match &*self.names[name] {
+        from_fn(move |f| match &self.names[name] {
             [NUMBERED, ..] => f.write_str(&self.names.text(name)),
             bytes @ [first, ..] if !first.is_ascii_digit() && bytes.iter().all(is_name_byte) => {
                 f.write_str(&self.names.text(name))

@@ -177,7 +177,7 @@ fn write_float(f: &mut Formatter, kind: FloatKind, bits: u128) -> fmt::Result {
     };
     // Six decimals if they give the same bits back, as LLVM prints them.
     let decimal = format!("{:.6e}", f64::from_bits(double));
-    match decimal.split_once('e').filter(|_| decimal.parse().map(f64::to_bits) == Ok(double)) {
+    match decimal.split_once('e').filter(|_| parse_double(&decimal) == Some(double)) {
         Some((mantissa, exponent)) => write!(f, "{mantissa}e{:+03}", exponent.parse::<i32>().unwrap_or(0)),
         None => write!(f, "0x{double:016X}"),
     }

@@ -38,7 +38,7 @@ impl Reader<'_, '_> {
         }
         if self.peek() == b'"' && !self.at_label() {
             let key = self.interned_string()?;
-            let value = if self.eat(b'=') { self.interned_string()? } else { self.module.names.intern_slice(&[]) };
+            let value = if self.eat(b'=') { self.interned_string()? } else { self.module.names.intern(&[]) };
             return Ok(Some(Attribute::String(key, value)));
         }
         let known = |word: &[u8]| Attr::from_word(word).filter(|&kind| kind != Attr::Align || place != Place::Function);
@@ -64,7 +64,7 @@ impl Reader<'_, '_> {
                 let inside = &self.text[start + 1..self.at];
                 let inside = &inside[..memchr::memchr(b';', inside).unwrap_or(inside.len())];
                 let inside = &inside[..memchr::memrchr(b')', inside).unwrap_or(inside.len())];
-                Attribute::Text(kind, self.module.names.intern_slice(inside))
+                Attribute::Text(kind, self.module.names.intern(inside))
             }
             _ => Attribute::Bare(kind),
         }))
@@ -99,7 +99,7 @@ impl Reader<'_, '_> {
         if let [b'c', b'c'] | [b'c', b'c', b'0'..=b'9', ..] = word {
             self.advance(2);
             let number: u32 = self.unsigned()?;
-            return Ok((number != 0).then(|| self.module.names.intern_slice(format!("cc{number}").as_bytes())));
+            return Ok((number != 0).then(|| self.module.names.intern(format!("cc{number}").as_bytes())));
         }
         let has_prefix = || CONVENTION_PREFIXES.iter().any(|prefix| word.starts_with(prefix.as_bytes()));
         if !(word.ends_with(b"cc") || word.len() > 5 && has_prefix()) {

@@ -87,7 +87,7 @@ impl Reader<'_, '_> {
             _ => return Err(self.not_a_value_of(ty)),
         };
         open.iter().try_for_each(|&bracket| self.expect(bracket))?;
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(self.module.types.member_count(ty).min(1 << 10) as usize);
         self.separated(close[0], |reader| {
             let position = reader.position();
             let found = reader.ty()?;

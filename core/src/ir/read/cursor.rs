@@ -56,9 +56,12 @@ impl<'a> Reader<'_, 'a> {
 
     fn skip_spacing(&mut self) {
         loop {
+            while matches!(self.peek(), b' ' | b'\n') {
+                self.at += 1;
+            }
             let rest = self.rest();
             self.at += match rest {
-                [b' ' | b'\n' | b'\t' | b'\r' | 0x0C, ..] => 1,
+                [b'\t' | b'\r' | 0x0C, ..] => 1,
                 // A Markdown fence reads as a comment.
                 [b';', ..] | [b'`', b'`', b'`', ..] => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
                 [b'/', b'*', tail @ ..] => match memchr::memmem::find(tail, b"*/") {
@@ -87,8 +90,11 @@ impl<'a> Reader<'_, 'a> {
 
     #[inline]
     fn run(&self, start: usize, class: &[bool; 256]) -> &'a [u8] {
-        let rest = self.text.get(start..).unwrap_or_default();
-        &rest[..rest.iter().position(|&byte| !class[usize::from(byte)]).unwrap_or(rest.len())]
+        let (rest, mut length) = (self.text.get(start..).unwrap_or_default(), 0);
+        while length < rest.len() && class[usize::from(rest[length])] {
+            length += 1;
+        }
+        &rest[..length]
     }
 
     /// The letters, digits and underscores that come next. Not consumed.
@@ -172,24 +178,42 @@ impl<'a> Reader<'_, 'a> {
 
     pub fn interned_string(&mut self) -> Result<Name> {
         let string = self.string()?;
-        Ok(self.module.names.intern_slice(&string))
+        Ok(self.module.names.intern(&string))
     }
 
     /// Interns the text from `start` up to the cursor.
     pub fn text_since(&mut self, start: usize) -> Name {
-        self.module.names.intern_slice(self.text[start..self.at].trim_ascii_end())
+        self.module.names.intern(self.text[start..self.at].trim_ascii_end())
+    }
+
+    /// How many digits there are at `start`, up to the nine that cannot overflow, and their value.
+    #[inline(always)]
+    fn short_number(&self, start: usize) -> (usize, u32) {
+        let (mut digits, mut number) = (0, 0);
+        while let digit @ 0..=9 = self.byte(start + digits).wrapping_sub(b'0')
+            && digits < 9
+        {
+            (digits, number) = (digits + 1, number * 10 + u32::from(digit));
+        }
+        (digits, number)
+    }
+
+    /// The value of a short decimal number that makes a whole token, which is consumed.
+    #[inline]
+    pub fn plain_number(&mut self) -> Option<u32> {
+        let (digits, number) = self.short_number(self.at);
+        (digits > 0 && !IN_NAME[usize::from(self.byte(self.at + digits))]).then(|| {
+            self.advance(digits);
+            number
+        })
     }
 
     /// Reads a name or number after its sigil, which is `skip` bytes long.
     #[inline]
     pub fn local_name(&mut self, skip: usize) -> Result<LocalName> {
-        let (start, mut end, mut number) = (self.at + skip, self.at + skip, 0u32);
-        while self.byte(end).is_ascii_digit() && end - start < 9 {
-            number = number * 10 + u32::from(self.byte(end) - b'0');
-            end += 1;
-        }
-        if end > start && !IN_NAME[usize::from(self.byte(end))] {
-            self.advance(end - self.at);
+        let (digits, number) = self.short_number(self.at + skip);
+        if digits > 0 && !IN_NAME[usize::from(self.byte(self.at + skip + digits))] {
+            self.advance(skip + digits);
             return Ok(LocalName::Number(number));
         }
         self.spelled_name(skip)
@@ -201,7 +225,7 @@ impl<'a> Reader<'_, 'a> {
         if self.peek() == b'"' {
             let name = self.string()?;
             ensure!(!name.contains(&NUMBERED), Syntax, position, "a name cannot contain a NUL character");
-            return Ok(LocalName::Named(self.module.names.intern_slice(&name)));
+            return Ok(LocalName::Named(self.module.names.intern(&name)));
         }
         let name = self.run(self.at, &IN_NAME);
         if name.is_empty() {
@@ -211,7 +235,7 @@ impl<'a> Reader<'_, 'a> {
             return self.unsigned().map(LocalName::Number);
         }
         self.advance(name.len());
-        Ok(LocalName::Named(self.module.names.intern_slice(name)))
+        Ok(LocalName::Named(self.module.names.intern(name)))
     }
 
     /// Reads `@name`, `%name` or `$name` of a global, type or comdat.
@@ -234,7 +258,7 @@ impl<'a> Reader<'_, 'a> {
     pub fn metadata_name(&mut self) -> Name {
         let name = self.run(self.at + 1, &IN_METADATA_NAME);
         self.advance(name.len() + 1);
-        self.module.names.intern_slice(&unescape(name))
+        self.module.names.intern(&unescape(name))
     }
 
     pub fn at_label(&self) -> bool {
@@ -249,8 +273,14 @@ impl<'a> Reader<'_, 'a> {
         if self.peek() != open {
             return self.expect(open);
         }
-        while let Some(skipped) = first_of(self.rest(), [open, close, b'"', b';', b'/']) {
-            self.at += skipped;
+        let mut mark = 0;
+        loop {
+            // A search takes three bytes at most, so comments are looked for apart, before the next mark.
+            if mark <= self.at {
+                let Some(skipped) = memchr::memchr3(open, close, b'"', self.rest()) else { break };
+                mark = self.at + skipped;
+            }
+            self.at = memchr::memchr2(b';', b'/', &self.text[self.at..mark]).map_or(mark, |skipped| self.at + skipped);
             match self.peek() {
                 b'"' => self.at += self.string_length()?,
                 b';' => self.skip_spacing(),
@@ -319,13 +349,4 @@ fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
         rest = &rest[length..];
     }
     Cow::Owned(bytes)
-}
-
-/// Where the first of the `marks` is. Whole chunks are tested without a branch, which compiles to vector code.
-fn first_of(text: &[u8], marks: [u8; 5]) -> Option<usize> {
-    const CHUNK: usize = 16;
-    let is_mark = |byte: &u8| marks.iter().fold(false, |found, mark| found | (mark == byte));
-    let is_plain = |chunk: &&[u8; CHUNK]| !chunk.iter().fold(false, |found, byte| found | is_mark(byte));
-    let plain = CHUNK * text.as_chunks().0.iter().take_while(is_plain).count();
-    text[plain..].iter().position(is_mark).map(|offset| plain + offset)
 }

@@ -38,7 +38,7 @@ impl Reader<'_, '_> {
             true
         };
         let (operand_start, attachment_start) = (self.body.operand_pool.len(), self.body.attachment_pool.len());
-        self.body.operand_pool.extend_from_slice(&operands.values);
+        append(&mut self.body.operand_pool, &operands.values);
         self.locals().operands = operands.values;
         while self.eat(b',') {
             if !self.at_metadata_name() {
@@ -62,7 +62,7 @@ impl Reader<'_, '_> {
         if !self.keep_debug_info {
             return self.skip_brackets(b'(', b')').map(|()| false);
         }
-        data.detail = Detail::Record(self.module.names.intern_slice(word));
+        data.detail = Detail::Record(self.module.names.intern(word));
         self.expect(b'(')?;
         self.separated(b')', |reader| reader.untyped(Type::METADATA, operands))?;
         Ok(true)

@@ -76,7 +76,7 @@ impl Reader<'_, '_> {
         let mut name = None;
         if self.at_label() && self.peek() != b'"' {
             let word = self.word();
-            name = Some(self.module.names.intern_slice(word));
+            name = Some(self.module.names.intern(word));
             self.advance(word.len());
             self.expect(b':')?;
         }

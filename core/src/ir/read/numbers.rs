@@ -8,7 +8,16 @@ const MAX_DIGITS: usize = 50_000;
 
 impl Reader<'_, '_> {
     /// A count, size or index.
+    #[inline]
     pub fn unsigned<T: TryFrom<u64>>(&mut self) -> Result<T> {
+        let position = self.position();
+        let number = self.plain_number().map_or_else(|| self.long_unsigned(), |number| Ok(Some(number.into())))?;
+        let too_large = || Diagnostic::new(Code::Limit, "this number is too large").at(position);
+        number.and_then(|number| T::try_from(number).ok()).ok_or_else(too_large)
+    }
+
+    /// `None` if it does not fit.
+    fn long_unsigned(&mut self) -> Result<Option<u64>> {
         let (digits, radix) = match self.word() {
             [b'u', b'0', b'x', digits @ ..] if !digits.is_empty() => (digits, 16),
             _ => (&self.rest()[..self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count()], 10),
@@ -16,12 +25,8 @@ impl Reader<'_, '_> {
         if digits.is_empty() {
             return Err(self.expected("a number"));
         }
-        let Some(number) = parse_digits(digits, radix).and_then(|number| T::try_from(u64::try_from(number).ok()?).ok())
-        else {
-            bail!(Limit, self.position(), "this number is too large");
-        };
         self.advance(digits.len() + if radix == 16 { 3 } else { 0 });
-        Ok(number)
+        Ok(parse_digits(digits, radix).and_then(|number| u64::try_from(number).ok()))
     }
 
     pub fn signed(&mut self) -> Result<i64> {
@@ -39,6 +44,9 @@ impl Reader<'_, '_> {
 
     /// An integer literal, cut to `bits` bits as LLVM does.
     pub fn integer(&mut self, ty: Type, bits: u32) -> Result<Value> {
+        if let Some(number) = self.plain_number() {
+            return Ok(self.module.scalar_int(ty, sign_extend(number.into(), bits)));
+        }
         let position = self.position();
         let negative = self.peek() == b'-';
         self.at += usize::from(negative);
@@ -56,7 +64,7 @@ impl Reader<'_, '_> {
         if radix == 10 && digits.len() <= 18 {
             let magnitude = digits.iter().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
             let number = sign_extend(if negative { -magnitude } else { magnitude }, bits);
-            return Ok(self.module.constant(ty, Constant::Int(number)));
+            return Ok(self.module.scalar_int(ty, number));
         }
         ensure!(digits.len() <= MAX_DIGITS, Limit, position, "this number is over the limit of {MAX_DIGITS} digits");
         let mut words = magnitude_words(digits, radix);
@@ -123,12 +131,11 @@ fn float_bits(literal: &[u8], kind: FloatKind) -> Option<u128> {
             return Some(hex(high, 64)? << 64 | hex(low, 64)?);
         }
         ([b'0', b'x', digits @ ..], _) if !digits.is_empty() => hex(digits, 64)? as u64,
-        // `f64`'s own parser would add 10 KB of tables to the wasm.
         _ if literal.contains(&b'.')
             && !literal.iter().any(|byte| b"xX".contains(byte))
             && literal.len() <= MAX_DIGITS =>
         {
-            core::str::from_utf8(literal).ok()?.parse::<Double>().ok()?.to_bits() as u64
+            parse_double(core::str::from_utf8(literal).ok()?)?
         }
         _ => return None,
     };

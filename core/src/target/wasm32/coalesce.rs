@@ -7,7 +7,6 @@ use super::instructions::{Kind, W, row};
 use crate::mir::*;
 use crate::prelude::*;
 use crate::trace::{explain, rules};
-use core::cmp::Reverse;
 use core::ops::Range;
 
 rules! {
@@ -25,10 +24,24 @@ struct Life(Vec<Range<usize>>);
 
 impl Life {
     fn new(mut spans: Vec<Range<usize>>) -> Self {
-        // The stable sort is linear on two sorted runs, which is what a union is.
-        spans.order_by(|span| span.start);
+        spans.order_by_pair(|span| (0, span.start as u32));
+        Self::of_sorted(spans)
+    }
+
+    fn of_sorted(mut spans: Vec<Range<usize>>) -> Self {
         spans.dedup_by(|next, last| (next.start <= last.end).then(|| last.end = last.end.max(next.end)).is_some());
         Self(spans)
+    }
+
+    fn union(&self, few: &Life) -> Self {
+        let (mut spans, mut rest) = (Vec::with_capacity(self.0.len() + few.0.len()), &self.0[..]);
+        for span in &few.0 {
+            let (before, after) = rest.split_at(rest.partition_point(|own| own.start < span.start));
+            spans.extend(before.iter().chain([span]).cloned());
+            rest = after;
+        }
+        spans.extend_from_slice(rest);
+        Self::of_sorted(spans)
     }
 
     fn meets(&self, span: &Range<usize>) -> bool {
@@ -36,7 +49,6 @@ impl Life {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Mention {
     value: Reg,
     point: usize,
@@ -68,7 +80,7 @@ fn pairs(copy: InstRef<'_>) -> impl Iterator<Item = (Reg, Reg)> {
 /// The copies as `(to, from, origin)`, those in the deepest loops first.
 fn copied_pairs(func: &Function, shape: &Shape) -> Vec<(Reg, Reg, Origin)> {
     let mut blocks = shape.loops.order.clone();
-    blocks.order_by(|&node| Reverse(shape.loops.depth(node)));
+    blocks.order_by_pair(|&node| (0, !shape.loops.depth(node)));
     let last_but_one = |node| func.code.range(shape.range(Block::from_u32(node))).nth_back(1);
     let copies = blocks.into_iter().filter_map(last_but_one).filter(|inst| inst.op == G::Copy);
     copies.flat_map(|copy| pairs(copy).map(move |(to, from)| (to, from, copy.origin))).collect()
@@ -85,7 +97,7 @@ impl Variables {
                 mentions.extend(copied.map(|(value, point)| Mention { value, point, block }));
             }
         }
-        mentions.order_by(|&item| item);
+        mentions.order_by_pair(|mention| (mention.value.as_u32(), mention.point as u32));
         let (leaders, budget) = (func.values.keys().collect(), STEPS_PER_INSTRUCTION * func.code.insts.len());
         let mut variables = Self { leaders, lives: HashMap::default(), budget };
         let mut marks = vec![Marks::default(); func.blocks.len()];
@@ -139,8 +151,8 @@ impl Variables {
         let (few, many) = (&self.lives[&short], &self.lives[&long]);
         self.budget = self.budget.checked_sub(few.0.len() + many.0.len() / 16)?;
         few.0.iter().all(|span| !many.meets(span)).then_some(())?;
-        let spans = [self.lives.remove(&long)?.0, self.lives.remove(&short)?.0].concat();
-        self.lives.insert(long, Life::new(spans));
+        self.lives.insert(long, many.union(few));
+        self.lives.remove(&short);
         self.leaders[short.index()] = long;
         Some(())
     }
@@ -171,7 +183,7 @@ impl Variables {
                 return;
             }
         } else {
-            operands.extend_from_slice(inst.operands);
+            operands = SmallVec::from_slice(inst.operands);
             for operand in &mut operands {
                 if let Operand::Def(value, _) | Operand::Use(value, _) = operand {
                     *value = self.leader(*value);

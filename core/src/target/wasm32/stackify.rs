@@ -171,6 +171,20 @@ fn is_commutative(inst: &Inst) -> bool {
         && matches!(row(inst).opcode, W::Add | W::Mul | W::And | W::Or | W::Xor | W::Eq | W::Ne)
 }
 
+/// The steps of the whole function, and each block's part of them.
+fn schedule(code: &Sequence, counts: &[Counts]) -> (Vec<Item>, Vec<(Block, Range<usize>)>) {
+    let (states, writers) = (vec![State::default(); code.insts.len()], vec![None; counts.len()]);
+    let ((writes, accesses, wanted), items) = (Default::default(), Vec::with_capacity(3 * code.insts.len()));
+    let mut scheduler = Scheduler { code, counts, states, writers, writes, accesses, wanted, items };
+    let mut blocks = Vec::with_capacity(code.blocks().len());
+    for (block, range) in code.blocks() {
+        let start = scheduler.items.len();
+        scheduler.block(range);
+        blocks.push((block, start..scheduler.items.len()));
+    }
+    (scheduler.items, blocks)
+}
+
 pub fn run(cx: &mut Context) -> Result {
     let input = cx.func.take_code();
     let mut counts = vec![Counts::default(); cx.func.values.len()];
@@ -178,16 +192,8 @@ pub fn run(cx: &mut Context) -> Result {
         inst.results().for_each(|result| counts[result.index()].definitions += 1);
         inst.args().for_each(|arg| counts[arg.index()].uses += 1);
     }
-    let (states, writers) = (vec![State::default(); input.insts.len()], vec![None; counts.len()]);
-    let ((writes, accesses, wanted), items) = (Default::default(), Vec::with_capacity(2 * input.insts.len()));
-    let mut scheduler = Scheduler { code: &input, counts: &counts, states, writers, writes, accesses, wanted, items };
-    let mut blocks = Vec::new();
-    for (block, range) in input.blocks() {
-        let start = scheduler.items.len();
-        scheduler.block(range);
-        blocks.push((block, start..scheduler.items.len()));
-    }
-    let items = scheduler.items;
+    let (items, blocks) = schedule(&input, &counts);
+    cx.func.code.reserve(items.len(), items.len());
     let locals = Locals::assign(&cx.func, &input, &items);
     let mut lines = Vec::new();
     // Only whether it is zero matters to a branch.

@@ -115,11 +115,7 @@ fn leave_ssa(cx: &mut Context, shape: &mut Shape, result: Option<u8>) -> Result<
         }
     }
     cx.func.recycle(input);
-    let mut code = core::mem::take(&mut cx.func.code);
-    for index in 0..code.insts.len() {
-        code.operands_mut(index).iter_mut().for_each(|operand| operand.map_uses(|value| cx.func.resolve(value)));
-    }
-    cx.func.code = code;
+    cx.func.resolve_all();
     Ok(phis)
 }
 

@@ -1,6 +1,6 @@
 //! Picks an instruction's form, and writes its prefixes, opcode, ModRM, SIB, displacement and immediate.
 
-use super::forms::{Form, Kind, Prefix, Wide};
+use super::forms::{Form, Kind, Part, Prefix, Wide};
 use super::instructions::{CONDITIONS, Row, Style, X, row};
 use super::registers::{RAX, name};
 use crate::emit::Encoder;
@@ -31,7 +31,7 @@ pub struct Chosen {
     pub listed: &'static Form,
     pub form: Form,
     /// One for each of the form's operands; `cl` stands for itself.
-    pub operands: SmallVec<[Operand; 4]>,
+    operands: [Operand; 4],
     pub ty: Ty,
 }
 
@@ -39,64 +39,68 @@ fn register(operand: Operand) -> Option<PReg> {
     operand.reg()?.physical()
 }
 
+#[inline]
 pub fn choose(features: Features, inst: InstRef) -> Option<Chosen> {
     let row = row(inst.machine);
     // After its target, a jump or a call only lists where it may lead.
     let shown = if matches!(row.opcode, X::Jmp | X::Call) { 1 } else { 4 };
-    let mut operands: SmallVec<[Operand; 4]> = inst.explicit().take(shown).collect();
+    let (mut operands, mut kinds, mut count) = ([super::registers::RCX.used(); 4], [Kind::Cl.bit(); 4], 0);
+    for operand in inst.operands {
+        if operand.is_explicit() && count < shown {
+            (operands[count], kinds[count], count) = (*operand, kinds_of(operand, &inst), count + 1);
+        }
+    }
     let listed = row.forms.iter().find(|form| {
-        let kinds = form.operands();
-        let count = kinds.len() - usize::from(matches!(kinds.last(), Some((Kind::Cl, _))));
-        (form.lane_bits == 0 || u32::from(form.lane_bits) == inst.ty.lane_bits())
-            && count == operands.len()
+        form.operands().len() >= count
+            && form.operands().iter().zip(kinds).all(|(wanted, kinds)| kinds & wanted.0.bit() != 0)
+            && (form.lane_bits == 0 || u32::from(form.lane_bits) == inst.ty.lane_bits())
             && (form.widths[usize::from(inst.ty.bits() == 256)] || !form.takes_vectors())
-            && kinds.iter().zip(&operands).all(|(kind, &operand)| fits(kind.0, operand, inst))
     })?;
-    operands.resize(listed.operands().len(), super::registers::RCX.used());
-    let (form, extra) = if features.contains(super::AVX) && listed.has_vex_twin() {
-        listed.with_vex(inst.ty.is_vector())
-    } else {
-        (*listed, None)
-    };
-    if extra.is_some() {
-        operands.insert(
-            1,
-            inst.operands
-                .iter()
-                .copied()
-                .find(|operand| matches!(operand, Operand::Use(_, Constraint::Tied)))
-                .unwrap_or(operands[0]),
-        );
+    let mut form = *listed;
+    if features.contains(super::AVX) && listed.has_vex_twin() && form.add_vex(inst.ty.is_vector()) {
+        let tied = inst.operands.iter().find(|operand| matches!(operand, Operand::Use(_, Constraint::Tied)));
+        operands = [operands[0], *tied.unwrap_or(&operands[0]), operands[1], operands[2]];
     }
     Some(Chosen { row, listed, form, operands, ty: inst.ty })
 }
 
-fn fits(kind: Kind, operand: Operand, inst: InstRef) -> bool {
+/// The set of the kinds that an operand can be.
+#[inline]
+fn kinds_of(operand: &Operand, inst: &Inst) -> u32 {
     use Kind::*;
-    match operand {
-        Operand::Memory(_) => matches!(kind, RegMem | XmmMem | Mem),
-        Operand::Condition(_) => kind == Condition,
-        Operand::Symbol(..) => kind == Rel32,
-        Operand::Block(_) => kind == Rel32 || kind == Rel8 && !inst.flags.contains(InstFlags::FAR),
-        Operand::Imm(value) => match kind {
-            One => value == 1,
-            Signed8 => inst.ty != Ty::I8 && i8::try_from(sign_extend(value, inst.ty.bits().max(8))).is_ok(),
-            Byte => (-128..256).contains(&value),
-            Imm if inst.ty == Ty::I64 => i32::try_from(value).is_ok(),
-            Imm => sign_extend(value, inst.ty.bits().max(8)) == value || value as u64 <= low_mask(inst.ty.bits()),
-            _ => kind == Imm64,
-        },
-        _ => match register(operand) {
+    let when = |holds: bool, kind: Kind| if holds { kind.bit() } else { 0 };
+    match *operand {
+        Operand::Memory(_) => RegMem.bit() | XmmMem.bit() | Mem.bit(),
+        Operand::Condition(_) => Condition.bit(),
+        Operand::Symbol(..) => Rel32.bit(),
+        Operand::Block(_) => Rel32.bit() | when(!inst.flags.contains(InstFlags::FAR), Rel8),
+        Operand::Imm(value) => {
+            let signed = sign_extend(value, inst.ty.bits().max(8));
+            let fits = match inst.ty {
+                Ty::I64 => i32::try_from(value).is_ok(),
+                ty => signed == value || value as u64 <= low_mask(ty.bits()),
+            };
+            when(value == 1, One)
+                | when(inst.ty != Ty::I8 && i8::try_from(signed).is_ok(), Signed8)
+                | when((-128..256).contains(&value), Byte)
+                | when(fits, Imm)
+                | Imm64.bit()
+        }
+        other => match register(other) {
             Some(register) if register.class() == 0 => {
-                matches!(kind, Reg | RegMem | InOpcode | Vex) || kind == Accumulator && register == RAX
+                Reg.bit() | RegMem.bit() | InOpcode.bit() | Vex.bit() | when(register == RAX, Accumulator)
             }
-            Some(_) => matches!(kind, Xmm | XmmMem | VexXmm),
-            None => false,
+            Some(_) => Xmm.bit() | XmmMem.bit() | VexXmm.bit(),
+            None => 0,
         },
     }
 }
 
 impl Chosen {
+    pub fn operands(&self) -> &[Operand] {
+        &self.operands[..self.form.operands().len()]
+    }
+
     /// The size of an operand, in bytes.
     pub fn size(&self, index: usize) -> u32 {
         match self.form.operands()[index] {
@@ -109,22 +113,18 @@ impl Chosen {
         }
     }
 
+    #[inline(always)]
+    fn find(&self, part: Part) -> Option<(usize, Operand)> {
+        self.form.place(part).map(|index| (index, self.operands[index]))
+    }
+
     #[inline]
-    fn find(&self, kinds: &[Kind]) -> Option<(usize, Operand)> {
-        let wanted = kinds.iter().fold(0u32, |set, &kind| set | 1 << kind as u8);
-        self.form
-            .operands()
-            .iter()
-            .position(|kind| wanted >> kind.0 as u8 & 1 != 0)
-            .map(|index| (index, self.operands[index]))
+    fn number(&self, part: Part) -> Option<u8> {
+        register(self.operands[self.form.place(part)?]).map(PReg::number)
     }
 
-    fn number(&self, kinds: &[Kind]) -> Option<u8> {
-        self.find(kinds).and_then(|(_, operand)| register(operand)).map(PReg::number)
-    }
-
-    fn shown(&self, kinds: &[Kind]) -> String {
-        let named = self.find(kinds).and_then(|(index, operand)| Some(name(register(operand)?, self.size(index))));
+    fn shown(&self, part: Part) -> String {
+        let named = self.find(part).and_then(|(index, operand)| Some(name(register(operand)?, self.size(index))));
         named.unwrap_or("none").to_owned()
     }
 
@@ -143,23 +143,23 @@ impl Chosen {
             Wide::Always => true,
             wide => (wide == Wide::ByType || self.row.style == Style::Sized) && self.ty.lane_bits() == 64,
         };
-        let (base, index) = match self.find(RM).map(|found| found.1) {
+        let (base, index) = match self.find(Part::Rm).map(|found| found.1) {
             Some(Operand::Memory(address)) => (base_number(address), index_number(address)),
-            _ => (self.number(RM).or(self.number(&[Kind::InOpcode])), None),
+            _ => (self.number(Part::Rm).or(self.number(Part::Opcode)), None),
         };
         let high = |number: Option<u8>| number.unwrap_or(0) >> 3;
-        u8::from(is_wide) << 3 | high(self.number(REG)) << 2 | high(index) << 1 | high(base)
+        u8::from(is_wide) << 3 | high(self.number(Part::Reg)) << 2 | high(index) << 1 | high(base)
     }
 
     /// Without a REX prefix, the numbers of spl, bpl, sil and dil mean ah, ch, dh and bh.
     fn has_new_byte_register(&self) -> bool {
         let is_new =
             |operand| register(operand).is_some_and(|register| register.class() == 0 && register.number() >= 4);
-        self.operands.iter().enumerate().any(|(index, &operand)| is_new(operand) && self.size(index) == 1)
+        self.operands().iter().enumerate().any(|(index, &operand)| is_new(operand) && self.size(index) == 1)
     }
 
     fn immediate(&self) -> Option<(i64, usize)> {
-        let (index, Operand::Imm(value)) = self.find(&[Kind::Signed8, Kind::Byte, Kind::Imm, Kind::Imm64])? else {
+        let (index, Operand::Imm(value)) = self.find(Part::Immediate)? else {
             return None;
         };
         Some(match self.form.operands()[index].0 {
@@ -169,9 +169,6 @@ impl Chosen {
     }
 }
 
-const REG: &[Kind] = &[Kind::Reg, Kind::Xmm];
-const RM: &[Kind] = &[Kind::RegMem, Kind::XmmMem, Kind::Mem];
-
 fn base_number(address: Address) -> Option<u8> {
     if let Base::Reg(base) = address.base() { base.physical().map(PReg::number) } else { None }
 }
@@ -180,44 +177,46 @@ fn index_number(address: Address) -> Option<u8> {
     address.index()?.physical().map(PReg::number)
 }
 
+#[inline]
 fn field(out: &mut Encoder, name: &'static str, value: i64, bytes: usize, meaning: impl FnOnce() -> String) {
     out.describe(name, 0, 8 * bytes as u32, |_| meaning());
     out.put(value as u64, bytes);
 }
 
 pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
-    let chosen = choose(out.cx.func.features, inst)
-        .filter(|chosen| !chosen.form.opcode().is_empty() || chosen.form.prefix != Prefix::None);
-    let chosen = chosen
-        .ok_or_else(|| Diagnostic::internal(format_args!("`{}` has no encoding", out.cx.show_inst(inst, false))))?;
-    let opcode = prefixes(&chosen, out);
+    let chosen = choose(out.cx.func.features, inst);
+    let is_real = |chosen: &&Chosen| !chosen.form.opcode().is_empty() || chosen.form.prefix != Prefix::None;
+    let Some(chosen) = chosen.as_ref().filter(is_real) else {
+        return Err(Diagnostic::internal(format_args!("`{}` has no encoding", out.cx.show_inst(inst, false))));
+    };
+    let opcode = prefixes(chosen, out);
     let Some((&last, escape)) = opcode.split_last() else { return Ok(()) };
     escape
         .iter()
         .for_each(|&byte| field(out, "opcode", byte.into(), 1, || "The opcode continues in the next byte.".to_owned()));
     let condition = chosen
-        .find(&[Kind::Condition])
+        .find(Part::Condition)
         .and_then(|found| if let Operand::Condition(code) = found.1 { Some(code) } else { None });
     let last = last - u8::from(chosen.row.style == Style::Sized && inst.ty == Ty::I8)
         + condition.unwrap_or(0)
-        + (chosen.number(&[Kind::InOpcode]).unwrap_or(0) & 7);
+        + (chosen.number(Part::Opcode).unwrap_or(0) & 7);
     field(out, "opcode", last.into(), 1, || {
         let condition = condition.map_or(String::new(), |code| {
             format!(" The low four bits are the condition `{}`.", CONDITIONS[usize::from(code)])
         });
         let register = chosen
-            .find(&[Kind::InOpcode])
-            .map_or(String::new(), |_| format!(" The low three bits name {}.", chosen.shown(&[Kind::InOpcode])));
+            .find(Part::Opcode)
+            .map_or(String::new(), |_| format!(" The low three bits name {}.", chosen.shown(Part::Opcode)));
         format!("{}{condition}{register}", chosen.row.help)
     });
     let immediate = chosen.immediate();
-    if let Some((_, operand)) = chosen.find(RM) {
-        mod_rm(&chosen, operand, immediate.map_or(0, |immediate| immediate.1), out);
+    if let Some((_, operand)) = chosen.find(Part::Rm) {
+        mod_rm(chosen, operand, immediate.map_or(0, |immediate| immediate.1), out);
     }
     if let Some((value, bytes)) = immediate {
         field(out, "immediate", value, bytes, || value.to_string());
     }
-    match chosen.find(&[Kind::Rel8, Kind::Rel32]) {
+    match chosen.find(Part::Target) {
         Some((index, Operand::Block(block))) => {
             let bytes = if chosen.form.operands()[index].0 == Kind::Rel8 { 1 } else { 4 };
             let distance = out.distance(block) - (out.length() + bytes) as i64;
@@ -233,7 +232,7 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
     }
     let cx = out.cx;
     if let Some(fields) = out.fields() {
-        super::print::link_fields(cx, &chosen, fields);
+        super::print::link_fields(cx, chosen, fields);
     }
     Ok(())
 }
@@ -258,14 +257,14 @@ fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
         };
         let implied =
             [None, Some(0x66), Some(0xF3), Some(0xF2)].iter().position(|&byte| byte == prefix).unwrap_or(0) as u8;
-        let tail = (!chosen.number(&[Kind::Vex, Kind::VexXmm]).unwrap_or(0) & 15) << 3
+        let tail = (!chosen.number(Part::Vex).unwrap_or(0) & 15) << 3
             | u8::from(chosen.ty.bits() == 256 && chosen.form.widths[1]) << 2
             | implied;
         let bytes = match (map, bits & !4) {
             (1, 0) => [0xC5, (!bits & 4) << 5 | tail, 0],
             _ => [0xC4, (!bits & 7) << 5 | map, (bits & 8) << 4 | tail],
         };
-        let meaning = || format!("{} The extra operand is {}.", extensions(), chosen.shown(&[Kind::Vex, Kind::VexXmm]));
+        let meaning = || format!("{} The extra operand is {}.", extensions(), chosen.shown(Part::Vex));
         field(
             out,
             "VEX",
@@ -275,7 +274,7 @@ fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
         );
         return &opcode[opcode.len() - 1..];
     }
-    if matches!(chosen.find(RM), Some((_, Operand::Memory(address))) if address.mode == FS) {
+    if matches!(chosen.find(Part::Rm), Some((_, Operand::Memory(address))) if address.mode == FS) {
         field(out, "prefix", 0x64, 1, || "The address is within the thread's segment, fs.".to_owned());
     }
     if chosen.row.style == Style::Sized && chosen.ty == Ty::I16 {
@@ -311,19 +310,19 @@ fn linked(out: &mut Encoder, kind: elf::RelocationType, symbol: Symbol, addend: 
 fn mod_rm(chosen: &Chosen, operand: Operand, trailing: usize, out: &mut Encoder) {
     const WITH_SIB: u8 = 4;
     const NO_BASE: u8 = 5;
-    let reg = chosen.form.extension.or(chosen.number(REG)).unwrap_or(0) & 7;
+    let reg = chosen.form.extension.or(chosen.number(Part::Reg)).unwrap_or(0) & 7;
     let mut write = |mode: u8, rm: u8, rm_meaning: &dyn Fn() -> String| {
         const MODES: [&str; 4] =
             ["Memory.", "Memory, with an 8-bit displacement.", "Memory, with a 32-bit displacement.", "A register."];
         out.describe("ModRM.mod", 6, 2, |_| MODES[usize::from(mode)].to_owned());
         out.describe("ModRM.reg", 3, 3, |_| {
-            if chosen.form.extension.is_some() { "Part of the opcode.".to_owned() } else { chosen.shown(REG) }
+            if chosen.form.extension.is_some() { "Part of the opcode.".to_owned() } else { chosen.shown(Part::Reg) }
         });
         out.describe("ModRM.rm", 0, 3, |_| rm_meaning());
         out.put((mode << 6 | reg << 3 | rm & 7).into(), 1);
     };
     let Operand::Memory(address) = operand else {
-        return write(3, chosen.number(RM).unwrap_or(0), &|| chosen.shown(RM));
+        return write(3, chosen.number(Part::Rm).unwrap_or(0), &|| chosen.shown(Part::Rm));
     };
     if let Base::Symbol(symbol) = address.base() {
         write(0, NO_BASE, &|| "Relative to the next instruction.".to_owned());

@@ -37,6 +37,39 @@ pub enum Kind {
     Rel32,
 }
 
+/// The part of the encoding that holds an operand.
+#[derive(Clone, Copy)]
+pub enum Part {
+    Reg,
+    Rm,
+    Opcode,
+    Vex,
+    Immediate,
+    Condition,
+    Target,
+    Nowhere,
+}
+
+impl Kind {
+    pub const fn bit(self) -> u32 {
+        1 << self as u8
+    }
+
+    const fn part(self) -> Part {
+        use Kind::*;
+        match self {
+            Reg | Xmm => Part::Reg,
+            RegMem | XmmMem | Mem => Part::Rm,
+            InOpcode => Part::Opcode,
+            Vex | VexXmm => Part::Vex,
+            Signed8 | Byte | Imm | Imm64 => Part::Immediate,
+            Condition => Part::Condition,
+            Rel8 | Rel32 => Part::Target,
+            Accumulator | Cl | One => Part::Nowhere,
+        }
+    }
+}
+
 const KINDS: &[(&str, Kind)] = {
     use Kind::*;
     // A spelling comes before those that are prefixes of it.
@@ -82,6 +115,8 @@ pub struct Form {
     /// Each with its size in bytes, or 0 for the instruction's.
     operands: [(Kind, u8); 4],
     operand_count: u8,
+    /// For each [`Part`], its first operand.
+    places: [Option<u8>; 8],
     pub prefix: Prefix,
     pub wide: Wide,
     pub is_vex: bool,
@@ -101,6 +136,21 @@ impl Form {
         &self.operands[..usize::from(self.operand_count)]
     }
 
+    /// Which operand a part holds.
+    #[inline]
+    pub fn place(&self, part: Part) -> Option<usize> {
+        self.places[part as usize].map(usize::from)
+    }
+
+    const fn find_places(&mut self) {
+        let mut index = self.operand_count;
+        self.places = [None; 8];
+        while index > 0 {
+            index -= 1;
+            self.places[self.operands[index as usize].0.part() as usize] = Some(index);
+        }
+    }
+
     pub fn opcode(&self) -> &[u8] {
         &self.opcode[..usize::from(self.opcode_length)]
     }
@@ -114,23 +164,25 @@ impl Form {
         self.operands().iter().any(|operand| matches!(operand.0, Kind::Xmm | Kind::XmmMem))
     }
 
-    /// The VEX twin, and where it has an operand more, for the old value of the destination.
-    pub fn with_vex(mut self, is_vector: bool) -> (Form, Option<usize>) {
+    /// Becomes its VEX twin, and says whether that has an operand more, for the old value of the destination.
+    pub fn add_vex(&mut self, is_vector: bool) -> bool {
         self.is_vex = true;
         let extra = match self.operands[0].0 {
             // A shift by a constant has its source in ModRM.rm, so the new operand is the destination.
             Kind::XmmMem if self.extension.is_some() => 0,
             Kind::Xmm if !self.is_unary[usize::from(is_vector)] => 1,
-            _ => return (self, None),
+            _ => return false,
         };
         self.operands.copy_within(extra..3, extra + 1);
         (self.operands[extra], self.operand_count) = ((Kind::VexXmm, 0), self.operand_count + 1);
-        (self, Some(extra))
+        self.find_places();
+        true
     }
 
     const EMPTY: Form = Form {
         operands: [(Kind::Reg, 0); 4],
         operand_count: 0,
+        places: [None; 8],
         prefix: Prefix::None,
         wide: Wide::Never,
         is_vex: false,
@@ -152,6 +204,7 @@ impl Form {
         self.operands[self.operand_count as usize] =
             (KINDS[index].1, (number(word.split_at(KINDS[index].0.len()).1, 10) / 8) as u8);
         self.operand_count += 1;
+        self.find_places();
     }
 
     const fn add_encoding(&mut self, word: &[u8]) {

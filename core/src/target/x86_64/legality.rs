@@ -45,6 +45,7 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[AShr], Formula("sign = lshr(SIGN, b); sub(xor(lshr(a, b), sign), sign)"))
         .on(|ty, _| is_vector_of(ty, Ty::I8) || is_vector_of(ty, Ty::I64)),
     expand(&[InsertLane], Custom(insert_byte)).on(|ty, _| ty == V16I8).lacking(FEATURES.named("sse4.1")),
+    expand(&[Shuffle], Custom(shuffle_dwords)).on(|ty, to| ty.as_int() == Ty::I32.vector(4) && to == ty).lacking(FEATURES.named("ssse3")),
     expand(&[Shuffle], Custom(shuffle_words)).on(|ty, to| ty == V8I16 && to == ty).lacking(FEATURES.named("ssse3")),
     expand(&[Shuffle], Custom(shuffle_bytes)).on(|ty, to| ty == V16I8 && to == ty).lacking(FEATURES.named("ssse3")),
 ];
@@ -100,6 +101,20 @@ fn insert_byte(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 fn awkward_mask(b: &dyn Builder, inst: InstRef) -> Option<SmallVec<[i32; 32]>> {
     let mask = b.func.mask(inst.arg(2));
     (mask.iter().all(|&entry| entry < inst.ty.lanes() as i32) && !covers(b, inst)).then_some(mask)
+}
+
+/// `shufps` fills each half from one vector, so a half that draws on both is gathered first.
+fn shuffle_dwords(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let mask = (!covers(b, inst)).then(|| b.func.mask(inst.arg(2)))?;
+    let [(low, lanes), (high, others)] = [[mask[0], mask[1]], [mask[2], mask[3]]].map(|half| {
+        let [first, second] = half.map(|entry| if entry < 0 { half[0].max(half[1]).max(0) } else { entry });
+        let [x, y] = [first, second].map(|entry| inst.arg(entry as usize / 4));
+        match x == y {
+            true => (x, [first % 4, second % 4]),
+            false => (b.shuffle(x, y, &[first % 4, first % 4, 4 + second % 4, 4 + second % 4]), [0, 2]),
+        }
+    });
+    Some(smallvec![b.shuffle(low, high, &[lanes[0], lanes[1], 4 + others[0], 4 + others[1]])])
 }
 
 /// SSE2 moves 16-bit lanes only within their half, so those that cross come from a copy with the halves swapped.

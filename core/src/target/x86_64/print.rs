@@ -13,7 +13,7 @@ pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
     let Some(chosen) = choose(cx.func.features, inst) else { return out.push_str(&cx.show_inst(inst, false)) };
     let is_intel = cx.settings.is_intel_syntax;
     mnemonic(&chosen, is_intel, out);
-    let shown = (0..chosen.operands.len()).filter(|&index| chosen.form.operands()[index].0 != Kind::Condition);
+    let shown = (0..chosen.operands().len()).filter(|&index| chosen.form.operands()[index].0 != Kind::Condition);
     let mut texts: Vec<String> = shown.map(|index| operand(cx, &chosen, index, is_intel)).collect();
     if !is_intel {
         texts.reverse();
@@ -30,7 +30,7 @@ pub fn link_fields(cx: &Context, chosen: &Chosen, fields: &mut [Field]) {
     let (is_intel, kinds, mut text) = (cx.settings.is_intel_syntax, chosen.form.operands(), String::new());
     mnemonic(chosen, is_intel, &mut text);
     let (name, mut spans) = (span("", &text), Vec::new());
-    let mut order: Vec<usize> = (0..chosen.operands.len()).filter(|&index| kinds[index].0 != Condition).collect();
+    let mut order: Vec<usize> = (0..chosen.operands().len()).filter(|&index| kinds[index].0 != Condition).collect();
     if !is_intel {
         order.reverse();
     }
@@ -56,7 +56,7 @@ pub fn link_fields(cx: &Context, chosen: &Chosen, fields: &mut [Field]) {
 fn mnemonic(chosen: &Chosen, is_intel: bool, out: &mut String) {
     out.push_str(if chosen.form.is_vex && !chosen.listed.is_vex { "v" } else { "" });
     out.push_str(chosen.row.name(is_intel));
-    for operand in &chosen.operands {
+    for operand in chosen.operands() {
         if let Operand::Condition(code) = *operand {
             out.push_str(CONDITIONS[usize::from(code)]);
         }
@@ -74,7 +74,7 @@ fn mnemonic(chosen: &Chosen, is_intel: bool, out: &mut String) {
 fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> String {
     let size = chosen.size(index);
     let indirect = if !is_intel && matches!(chosen.row.opcode, X::Jmp | X::Call) { "*" } else { "" };
-    match chosen.operands[index] {
+    match chosen.operands()[index] {
         Operand::Imm(value) => format!("{}{value}", if is_intel { "" } else { "$" }),
         Operand::Block(block) => Label::Block(cx, block).to_string(),
         Operand::Symbol(symbol, offset, _) => {

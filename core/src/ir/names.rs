@@ -1,0 +1,61 @@
+//! Identifiers and strings, each stored once, end to end in one buffer.
+
+use crate::prelude::*;
+use core::hash::BuildHasher;
+use hashbrown::HashTable;
+
+/// An identifier or string, with its escapes resolved.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name(u32);
+entity_impl!(Name, "name");
+
+#[derive(Default)]
+pub struct Names {
+    bytes: Vec<u8>,
+    /// The start and the end of each name.
+    spans: PrimaryMap<Name, [u32; 2]>,
+    index: HashTable<Name>,
+}
+
+impl core::ops::Index<Name> for Names {
+    type Output = [u8];
+
+    #[inline]
+    fn index(&self, name: Name) -> &[u8] {
+        let [start, end] = self.spans[name];
+        &self.bytes[start as usize..end as usize]
+    }
+}
+
+fn hash(text: &[u8]) -> u64 {
+    Hasher::default().hash_one(text)
+}
+
+/// Starts the name of a numbered entity, which sets `@0` apart from `@"0"`. No written name may hold it.
+pub const NUMBERED: u8 = 0;
+
+impl Names {
+    pub fn find(&self, text: &[u8]) -> Option<Name> {
+        self.index.find(hash(text), |&name| self[name] == *text).copied()
+    }
+
+    pub fn intern(&mut self, text: &[u8]) -> Name {
+        self.find(text).unwrap_or_else(|| {
+            let (start, mut index) = (self.bytes.len() as u32, core::mem::take(&mut self.index));
+            self.bytes.extend_from_slice(text);
+            let name = self.spans.push([start, self.bytes.len() as u32]);
+            index.insert_unique(hash(text), name, |&name| hash(&self[name]));
+            self.index = index;
+            name
+        })
+    }
+
+    pub fn numbered(&mut self, number: u32) -> Name {
+        self.intern(format!("\0{number}").as_bytes())
+    }
+
+    /// The name for a sentence or a table look-up.
+    pub fn text(&self, name: Name) -> alloc::borrow::Cow<'_, str> {
+        String::from_utf8_lossy(self[name].strip_prefix(&[NUMBERED]).unwrap_or(&self[name]))
+    }
+}

@@ -90,8 +90,8 @@ static SHARED_PASSES: &[Pass] = &[
         .turns(Legal, Legal).explains(&sink::BLOCK, &[sink::RULES]).optimizing(),
     Pass::new("regbankselect", "Banks", |work| regbank::run(&mut work.cx, &mut work.shape))
         .turns(Legal, Banked).explains(&regbank::MAP, &[regbank::RULES]),
-    Pass::new("instruction-select", "Select", |work| select::run(&mut work.cx, &mut work.selector))
-        .turns(Banked, Selected).explains(&select::KEEP, &[select::RULES]),
+    Pass::new("instruction-select", "Select", |work| select::run(&mut work.cx, &mut work.selector, &mut work.shape))
+        .turns(Banked, Selected).explains(&select::KEEP, select::RULE_GROUPS),
 ];
 
 /// The rest of the way, for a target with physical registers.

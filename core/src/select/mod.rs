@@ -5,6 +5,7 @@
 
 mod addresses;
 mod bytes;
+mod invariants;
 mod matching;
 mod shuffles;
 mod table;
@@ -16,8 +17,9 @@ pub use table::Patterns;
 
 use crate::mir::*;
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{Rule, explain, rules};
 use core::ops::Range;
+use invariants::{Hoisted, Invariants};
 use matching::{Bindings, Found, Surroundings, UNBOUND};
 use table::{Made, Output, OutputOperand, Pattern};
 
@@ -25,6 +27,8 @@ rules! {
     required PATTERN = "select.pattern", "The first pattern that covers an instruction, and any that feed it, replaces them.";
     required KEEP = "select.keep", "A phi or a jump stays as it is, with its inputs in registers.";
 }
+
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, invariants::RULES];
 
 /// What is known of the uses of one value.
 #[derive(Clone, Copy, Default)]
@@ -46,6 +50,7 @@ pub struct Buffers {
     groups: Vec<(Range<u32>, Block)>,
     /// Those of the instruction being built.
     operands: Vec<Operand>,
+    invariants: Invariants,
 }
 
 struct Selector<'a> {
@@ -53,17 +58,20 @@ struct Selector<'a> {
     input: &'a Sequence,
     tables: &'a mut Buffers,
     patterns: &'a Patterns,
+    block: Block,
     block_start: usize,
     index: usize,
 }
 
-pub fn run(cx: &mut Context, tables: &mut Buffers) -> Result {
+pub fn run(cx: &mut Context, tables: &mut Buffers, shape: &mut Shape) -> Result {
     let (input, patterns) = (cx.func.take_code(), cx.patterns.clone());
     count_uses(&input, cx.func.values.len(), tables);
     tables.groups.clear();
-    let mut selector = Selector { cx, input: &input, tables, patterns: &patterns, block_start: 0, index: 0 };
+    tables.invariants.find_loops(cx, &input, shape);
+    let mut selector =
+        Selector { cx, input: &input, tables, patterns: &patterns, block: Block::new(0), block_start: 0, index: 0 };
     for (block, range) in input.blocks().rev() {
-        selector.block_start = range.start;
+        (selector.block, selector.block_start) = (block, range.start);
         for index in range.rev() {
             let (inst, start) = (input.get(index), selector.cx.func.code.insts.len());
             if inst.has_effects() || inst.op == G::Phi || inst.results().any(|result| selector.is_needed(result)) {
@@ -128,7 +136,11 @@ impl Selector<'_> {
     fn select(&mut self, inst: InstRef) {
         if inst.op.is_pseudo() {
             let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
-            operands.iter_mut().for_each(|operand| self.put_in_registers(operand));
+            if inst.op == G::Br {
+                self.make_hoisted();
+            }
+            // A phi's input would only be copied from a hoisted constant.
+            operands.iter_mut().for_each(|operand| self.put_in_registers(operand, false));
             return self.cx.push(inst.inst, &operands);
         }
         let Buffers { uses, epochs, .. } = &*self.tables;
@@ -157,7 +169,7 @@ impl Selector<'_> {
     }
 
     /// Marks the registers that an operand reads as needed, and first puts any constants among them in one.
-    fn put_in_registers(&mut self, operand: &mut Operand) {
+    fn put_in_registers(&mut self, operand: &mut Operand, may_hoist: bool) {
         if let Operand::Memory(address) = operand
             && let (Address::POOLED, Base::Reg(constant)) = (address.mode, address.base())
         {
@@ -166,13 +178,24 @@ impl Selector<'_> {
         }
         operand.map_uses(|reg| {
             if reg.physical().is_none() && self.cx.func.is_floating(reg) {
-                return self.materialize(reg);
+                let hoisted = may_hoist.then(|| self.tables.invariants.register_for(self.cx, self.block, reg));
+                return hoisted.flatten().unwrap_or_else(|| self.materialize(reg));
             }
             if let Some(uses) = self.tables.uses.get_mut(reg.index()) {
                 uses.is_needed = true;
             }
             reg
         });
+    }
+
+    fn make_hoisted(&mut self) {
+        let jump = self.cx.origin;
+        for Hoisted { constant, register, origin } in self.tables.invariants.take(self.block) {
+            self.cx.origin = origin;
+            let made = self.materialize(constant);
+            self.cx.func.alias(register, made);
+        }
+        self.cx.origin = jump;
     }
 
     fn materialize(&mut self, value: Reg) -> Reg {
@@ -207,11 +230,14 @@ impl Selector<'_> {
                 Made::By(make) => make(self.cx, ty, bindings[source]),
             };
         }
-        pattern.read.iter().for_each(|&variable| self.put_in_registers(&mut bindings[variable]));
+        pattern
+            .read
+            .iter()
+            .for_each(|&variable| self.put_in_registers(&mut bindings[variable], root.op != G::Constant));
         let mut rest: SmallVec<[Operand; 8]> = SmallVec::new();
         if let Some(start) = pattern.rest {
             rest = SmallVec::from_slice(&root.inputs()[start..]);
-            rest.iter_mut().for_each(|operand| self.put_in_registers(operand));
+            rest.iter_mut().for_each(|operand| self.put_in_registers(operand, false));
         }
         if let (Some(flags), Some(variable)) = (condition, pattern.flags) {
             bindings[variable] = self.build(root, flags.pattern, flags.ty, &mut flags.bindings, None)?;

@@ -34,16 +34,17 @@ done:
 ; expect:  movups %xmm0, (%rax,%rcx,1)
 ; expect:  movl $32, %ecx
 ; expect:  movups %xmm0, (%rax,%rcx,1)
-; expect:  movl %edi, %eax
+; expect:  movq text@GOTPCREL(%rip), %rax
+; expect:  movl %edi, %ecx
 ; expect:  jmp .LBB2_1
 ; expect: .LBB2_2:
-; expect:  incl %eax
+; expect:  incl %ecx
 ; expect: .LBB2_1:
-; expect:  movslq %eax, %rcx
-; expect:  movq text@GOTPCREL(%rip), %rdx
-; expect:  cmpb $0, (%rdx,%rcx,1)
+; expect:  movslq %ecx, %rdx
+; expect:  cmpb $0, (%rax,%rdx,1)
 ; expect:  jne .LBB2_2
-; expect:  subl %edi, %eax
+; expect:  subl %edi, %ecx
+; expect:  movl %ecx, %eax
 ; expect:  retq
 ; expect:  .cfi_endproc
 ; expect:  .size length, .-length

@@ -66,7 +66,7 @@ pub struct InlineAsm {
 }
 
 /// A few integers make up most constants, and are found here without hashing.
-pub struct RecentInts(Box<[Option<((Type, i64), Value)>]>);
+pub struct RecentInts(Box<[Option<(Type, i64, Value)>]>);
 
 impl Default for RecentInts {
     fn default() -> Self {
@@ -84,10 +84,10 @@ impl Module<'_> {
     pub fn scalar_int(&mut self, ty: Type, value: i64) -> Value {
         let slot = usize::from((value as u8).wrapping_add(61u8.wrapping_mul(ty.as_u32() as u8)));
         match self.recent_ints.0[slot] {
-            Some((known, constant)) if known == (ty, value) => constant,
+            Some((own_type, own, constant)) if (own_type, own) == (ty, value) => constant,
             _ => {
                 let constant = self.constant(ty, Constant::Int(value));
-                self.recent_ints.0[slot] = Some(((ty, value), constant));
+                self.recent_ints.0[slot] = Some((ty, value, constant));
                 constant
             }
         }

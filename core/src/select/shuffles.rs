@@ -26,6 +26,9 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("one_lane", Partial(|m, operand| m.start(operand, |first, _, _| first).map(Operand::Imm))),
     ("window", Partial(|m, operand| m.start_byte(operand, |first, lane, _| first + lane))),
     ("rotation", Partial(|m, operand| m.start_byte(operand, |first, lane, count| (first + lane) % count))),
+    // If just one lane comes from the second vector: where it goes, and which it is.
+    ("lone_place", Partial(|m, operand| m.lone_lane(operand).map(|lane| Operand::Imm(lane.0)))),
+    ("lone_source", Partial(|m, operand| m.lone_lane(operand).map(|lane| Operand::Imm(lane.1)))),
 
     ("bytes_of_first", Make(|cx, ty, mask| byte_indices(&mut cx.func, ty, mask, 0).into())),
     ("bytes_of_second", Make(|cx, ty, mask| byte_indices(&mut cx.func, ty, mask, 16).into())),
@@ -46,6 +49,12 @@ impl Match<'_, '_> {
             .zip(mask)
             .all(|(lane, entry)| entry < 0 || entry % period == source(lane, count) % period)
             .then_some(operand)
+    }
+
+    fn lone_lane(&self, operand: Operand) -> Option<(i64, i64)> {
+        let (mask, count) = (self.cx.func.mask(operand.reg()?), self.ty.lanes() as i32);
+        let mut lanes = (0..).zip(mask).filter(|lane| lane.1 >= count).map(|lane| (lane.0, i64::from(lane.1 - count)));
+        lanes.next().filter(|_| lanes.next().is_none())
     }
 
     /// The lane `first` of the first vector for which `source(first, lane, count)` gives the mask.

@@ -57,7 +57,22 @@ impl Reader<'_, '_> {
         if self.complete && !self.module.global_names.contains_key(&name) {
             return Err(self.undefined_global(name, position));
         }
-        Ok(self.module.mention_global(name, ty, position))
+        let global = self.module.mention_global(name, ty, position);
+        if self.module.names[name].starts_with(b"llvm.") {
+            self.intrinsic_addresses.push((global, position));
+            self.check_intrinsic_addresses()?;
+        }
+        Ok(global)
+    }
+
+    /// An outdated declaration goes away as its calls are upgraded, so nothing else may name it.
+    pub fn check_intrinsic_addresses(&mut self) -> Result {
+        while let Some((global, position)) = self.intrinsic_addresses.pop_if(|_| self.complete) {
+            let is_outdated = self.module.globals[global].function().is_some_and(|function| function.outdated);
+            let name = self.module.global_name(global);
+            ensure!(!is_outdated, Invalid, position, "the intrinsic `{name}` has no address; it can only be called");
+        }
+        Ok(())
     }
 
     pub fn undefined_global(&self, name: Name, position: u32) -> Box<Diagnostic> {
@@ -72,6 +87,10 @@ impl Reader<'_, '_> {
     pub fn global_address(&mut self, ty: Type) -> Result<Value> {
         let position = self.position();
         let global = self.global(ty)?;
+        self.address_of(global, ty, position)
+    }
+
+    pub fn address_of(&self, global: GlobalId, ty: Type, position: u32) -> Result<Value> {
         let address = self.module.globals[global].address;
         let found = self.module.constant_type(address);
         if found == ty { Ok(address) } else { Err(self.mismatch(position, found, ty)) }

@@ -367,13 +367,13 @@ impl Reader<'_, '_> {
             return Ok(None);
         }
         if self.rest().starts_with(b"@llvm.") || self.rest().starts_with(b"@\"llvm.") {
-            let start = self.at;
-            let name = self.module_name(b'@')?;
-            if !self.module.global_names.contains_key(&name) {
+            let (position, name) = (self.position(), self.module_name(b'@')?);
+            let Some(&global) = self.module.global_names.get(&name) else {
                 operands.push((pointer, self.module.zero(pointer)));
                 return Ok(Some(name));
-            }
-            self.at = start;
+            };
+            operands.push((pointer, self.address_of(global, pointer, position)?));
+            return Ok(None);
         }
         let start = self.at;
         match self.untyped(pointer, operands) {

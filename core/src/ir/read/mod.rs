@@ -31,12 +31,24 @@ struct Reader<'r, 'a> {
     locals: Option<&'r mut Locals>,
     body: &'r mut Body,
     keep_debug_info: bool,
+    /// The places that may name an intrinsic other than to call it, until they are checked.
+    intrinsic_addresses: Vec<(GlobalId, u32)>,
 }
 
 impl<'r, 'a> Reader<'r, 'a> {
     fn new(module: &'r mut Module<'a>, body: &'r mut Body, at: u32) -> Self {
         let (text, at) = (module.text, at as usize);
-        Self { text, at, depth: 0, module, complete: true, locals: None, body, keep_debug_info: true }
+        Self {
+            text,
+            at,
+            depth: 0,
+            module,
+            complete: true,
+            locals: None,
+            body,
+            keep_debug_info: true,
+            intrinsic_addresses: Vec::new(),
+        }
     }
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {

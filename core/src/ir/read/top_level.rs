@@ -31,7 +31,8 @@ impl Reader<'_, '_> {
         self.module.lay_out(self.module.types.data_layout.clone())?;
         self.complete = true;
         self.find_block_addresses();
-        self.mark_outdated_intrinsics()
+        self.mark_outdated_intrinsics()?;
+        self.check_intrinsic_addresses()
     }
 
     fn worded_entity(&mut self) -> Result {

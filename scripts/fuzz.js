@@ -21,7 +21,7 @@ function seedCorpus(target) {
 /** @type {(target: string, seconds: number) => void} */
 function guided(target, seconds) {
   if (!outputOf("cargo", ["fuzz", "--version"])) run("cargo", ["install", "cargo-fuzz"]);
-  // With no `unsafe` there is nothing for a sanitizer to find, and without one, stable Rust will do.
+  // With no `unsafe` in the library there is nothing for a sanitizer to find, and without one, stable Rust will do.
   const build = ["--fuzz-dir=tests/fuzz", `--target-dir=${FOLDER}`, "--sanitizer=none", "--dev"];
   const limits = [`-max_total_time=${seconds}`, "-max_len=4096", "-timeout=20", `-artifact_prefix=${FOLDER}/`];
   run("cargo", ["fuzz", "run", ...build, target, seedCorpus(target), "--", ...limits]);

@@ -2,7 +2,8 @@
 
 import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { ROOT, TaskError, announce, outputOf, run } from "./system.js";
+import { ROOT, TaskError, announce, run, which } from "./system.js";
+import { withTool } from "./toolchain.js";
 
 const FOLDER = join(ROOT, "target/fuzz");
 
@@ -20,11 +21,11 @@ function seedCorpus(target) {
 
 /** @type {(target: string, seconds: number) => void} */
 function guided(target, seconds) {
-  if (!outputOf("cargo", ["fuzz", "--version"])) run("cargo", ["install", "cargo-fuzz"]);
+  const env = withTool(process.env, "cargo-fuzz", (env) => !!which("cargo-fuzz", env), ["cargo-fuzz"]);
   // With no `unsafe` in the library there is nothing for a sanitizer to find, and without one, stable Rust will do.
   const build = ["--fuzz-dir=tests/fuzz", `--target-dir=${FOLDER}`, "--sanitizer=none", "--dev"];
   const limits = [`-max_total_time=${seconds}`, "-max_len=4096", "-timeout=20", `-artifact_prefix=${FOLDER}/`];
-  run("cargo", ["fuzz", "run", ...build, target, seedCorpus(target), "--", ...limits]);
+  run("cargo", ["fuzz", "run", ...build, target, seedCorpus(target), "--", ...limits], { env });
 }
 
 /** @param {number} seconds */

@@ -7,8 +7,8 @@ import { ROOT, TaskError, announce, attempt, outputOf, run, which } from "./syst
 
 const TARGET = "wasm32-unknown-unknown";
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lowerdeck");
-const CONDA = join(CACHE, "rust-wasm");
-const CONDA_PACKAGES = ["rust=1.96.0", `rust-std-${TARGET}=1.96.0`, "wasm-pack", "binaryen=121"];
+const CONDA_RUST = ["rust=1.96.0", `rust-std-${TARGET}=1.96.0`];
+const CONDA_TOOLS = ["wasm-pack", "binaryen=121"];
 
 /** @type {(prefix: string, env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} */
 const using = (prefix, env) => ({ ...env, PATH: `${join(prefix, "bin")}${delimiter}${env.PATH ?? ""}` });
@@ -16,29 +16,47 @@ const using = (prefix, env) => ({ ...env, PATH: `${join(prefix, "bin")}${delimit
 /** @param {NodeJS.ProcessEnv} env */
 const hasTarget = (env) => existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", TARGET], env));
 
+/** Makes a cached conda-forge environment, if micromamba is there.
+ * @type {(prefix: string, packages: string[]) => boolean} */
+const fromConda = (prefix, packages) =>
+  attempt("micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", ...packages]);
+
 function findRust() {
-  const conda = using(CONDA, process.env);
+  const prefix = join(CACHE, "rust-wasm");
+  const conda = using(prefix, process.env);
   if (hasTarget(process.env)) return process.env;
   // An environment from an earlier run means that rustup has been tried already.
   if (hasTarget(conda)) return conda;
   announce(`installing Rust's ${TARGET} target`);
   if (attempt("rustup", ["target", "add", TARGET]) && hasTarget(process.env)) return process.env;
-  const create = ["create", "-y", "-p", CONDA, "-c", "conda-forge", ...CONDA_PACKAGES];
-  if (attempt("micromamba", create) && hasTarget(conda)) return conda;
+  if (fromConda(prefix, CONDA_RUST) && hasTarget(conda)) return conda;
   throw new TaskError(
     `building needs Rust 1.95 or later with the ${TARGET} target. ` +
       `Install rustup and run \`rustup target add ${TARGET}\`, or install micromamba, and try again`,
   );
 }
 
+/** Adds wasm-pack and wasm-opt ready built, where that can be done.
+ * @param {NodeJS.ProcessEnv} env */
+function withPrebuiltTools(env) {
+  const prefix = join(CACHE, "wasm-tools");
+  /** @param {NodeJS.ProcessEnv} env */
+  const isReady = (env) => which("wasm-pack", env) && which("wasm-opt", env);
+  if (isReady(env)) return env;
+  return isReady(using(prefix, env)) || fromConda(prefix, CONDA_TOOLS) ? using(prefix, env) : env;
+}
+
 /** Puts a program from crates.io on the PATH, building it into the cache if need be.
  * @type {(env: NodeJS.ProcessEnv, folder: string, isReady: (env: NodeJS.ProcessEnv) => boolean, crate: string[]) => NodeJS.ProcessEnv} */
-const withTool = (env, folder, isReady, crate) => {
+export const withTool = (env, folder, isReady, crate) => {
   if (isReady(env)) return env;
   const prefix = join(CACHE, folder);
   if (!isReady(using(prefix, env))) {
     announce(`building ${folder}, which takes some minutes the first time`);
-    run("cargo", ["install", ...crate, "--root", prefix], { env: { ...env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "0" } });
+    const install = ["install", ...crate, "--root", prefix];
+    const options = { env: { ...env, CARGO_PROFILE_RELEASE_OPT_LEVEL: "0" } };
+    // The newest dependencies may need a newer Rust, and a registry may no longer have the locked ones.
+    if (!attempt("cargo", [...install, "--locked"], options)) run("cargo", install, options);
   }
   return using(prefix, env);
 };
@@ -47,7 +65,7 @@ const withTool = (env, folder, isReady, crate) => {
 export function wasmToolchain() {
   const version = /^wasm-bindgen = "=(.+)"/m.exec(readFileSync(join(ROOT, "wasm/Cargo.toml"), "utf8"))?.[1];
   if (!version) throw new TaskError("wasm/Cargo.toml must pin wasm-bindgen to one version");
-  let env = withTool(findRust(), "wasm-pack", (env) => !!which("wasm-pack", env), ["wasm-pack"]);
+  let env = withTool(withPrebuiltTools(findRust()), "wasm-pack", (env) => !!which("wasm-pack", env), ["wasm-pack"]);
   env = withTool(
     env,
     `wasm-bindgen-${version}`,

@@ -41,6 +41,7 @@ mod sort;
 mod source;
 mod target;
 mod trace;
+mod wildcard;
 
 pub use cli::{Command, Outcome};
 pub use diagnostic::{Error, Fix, Location, Message};

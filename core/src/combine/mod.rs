@@ -57,21 +57,6 @@ pub fn folds() -> impl Iterator<Item = &'static Fold> {
     rules::FAMILIES.iter().copied().flatten()
 }
 
-fn matches(pattern: &str, name: &str) -> bool {
-    fn walk(mut pattern: &[u8], mut name: &[u8]) -> bool {
-        loop {
-            (pattern, name) = match (pattern, name) {
-                ([b'*', tail @ ..], _) => return (0..=name.len()).any(|skipped| walk(tail, &name[skipped..])),
-                ([b'#', ..], [b'0'..=b'9', rest @ ..]) => (pattern, rest),
-                ([b'#', tail @ ..], _) => (tail, name),
-                ([wanted, tail @ ..], [next, rest @ ..]) if wanted == next => (tail, rest),
-                _ => return pattern.is_empty() && name.is_empty(),
-            };
-        }
-    }
-    walk(pattern.as_bytes(), name.as_bytes())
-}
-
 /// The rules that one kind of instruction meets, and the name that they know it by.
 struct Candidates {
     name: String,
@@ -127,7 +112,7 @@ impl Combiner {
     fn candidates(&mut self, editor: &Editor, inst: Inst) -> Rc<Candidates> {
         let op = editor.body[inst].op;
         let gather = |name: String, names: &[&str]| {
-            let is_root = |pattern: &str| names.iter().any(|name| matches(pattern, name));
+            let is_root = |pattern: &str| names.iter().any(|name| crate::wildcard::matches(pattern, name));
             let mut folds: Vec<_> = self.roots.iter().filter(|root| is_root(root.0)).map(|root| root.1).collect();
             folds.dedup_by_key(|fold| fold.rule.id);
             Rc::new(Candidates { name, is_intrinsic: names.contains(&"intrinsic"), folds })

@@ -24,6 +24,7 @@ mod naming;
 mod operations;
 mod protector;
 mod shadow_stack;
+pub mod signatures;
 mod special;
 mod stack;
 mod switch;

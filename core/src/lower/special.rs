@@ -56,11 +56,16 @@ impl Translator<'_, '_> {
             .as_global(self.body.operands(inst)[0])
             .map(|global| self.module.global_name(global).into_owned())
             .unwrap_or_default();
-        let row = stems(&name)
-            .find_map(|stem| table.iter().chain(PORTABLE).find(|row| row.0.split(' ').any(|known| known == stem)))
-            .map(|row| row.1);
-        let pattern = stems(&name).find_map(|stem| self.b.patterns.intrinsic(stem));
-        if row.is_none() && pattern.is_none() {
+        let (target, patterns) = (self.b.target, &self.b.patterns);
+        let is_own = |stem: &str| intrinsic.is_checked() || signatures::is_public(target, stem);
+        let found = stems(&name).find_map(|stem| {
+            let row = if is_own(stem) { table } else { PORTABLE }
+                .iter()
+                .find(|row| row.0.split(' ').any(|known| known == stem));
+            let pattern = patterns.intrinsic(stem).filter(|_| is_own(stem));
+            (row.is_some() || pattern.is_some()).then_some((stem, row.map(|row| row.1), pattern))
+        });
+        let Some((stem, row, pattern)) = found else {
             let error = self.b.unsupported(format_args!("the intrinsic `{name}`"));
             let retired =
                 RETIRED.iter().find(|row| row.0.split(' ').any(|stem| name["llvm.".len()..].starts_with(stem)));
@@ -68,16 +73,21 @@ impl Translator<'_, '_> {
                 Some(row) => error.help(row.1),
                 None => error,
             });
-        }
+        };
+        // The verifier has checked a generic intrinsic.
+        let form = signatures::Form::of(target, patterns, stem).filter(|_| !intrinsic.is_checked());
         let (args, results): (_, SmallVec<[Ty; 2]>) =
             (self.regs(arguments)?, self.flatten(self.body[inst].ty)?.iter().map(|leaf| leaf.ty).collect());
-        let touches_memory = arguments.iter().any(|&argument| self.module.types.is_pointer(self.type_of(argument)));
+        let touches_memory = arguments.iter().any(|&argument| self.module.types.is_pointer(self.type_of(argument)))
+            || form.as_ref().is_some_and(|form| form.is_ordered);
         let b = &mut *self.b;
+        let operands: SmallVec<[Ty; 6]> = args.iter().map(|&arg| b.func.ty(arg)).collect();
         match naming::of_intrinsic(intrinsic, &name) {
             Some(rule) => explain!(b, *rule, "{} has its own way to do `{name}`. {}", b.target.name(), rule.summary),
             None => explain!(b, TARGET, "{} knows `{name}` as its own.", b.target.name()),
         }
         let values = match (row, pattern) {
+            _ if form.is_some_and(|form| !form.admits(&results, &operands)) => None,
             (Some(Lowering::Custom(build)), _) => build(b, &args, &results),
             (Some(Lowering::Formula(text)), _) => {
                 results.first().filter(|_| !args.is_empty()).map(|&result| evaluate(b, text, &args, result))

@@ -284,6 +284,11 @@ impl Patterns {
         self.intrinsics.iter().position(|names| names.split('/').any(|known| known == name)).map(|index| index as u16)
     }
 
+    pub fn operand_count(&self, intrinsic: u16) -> usize {
+        let mut candidates = self.roots[G::COUNT + usize::from(intrinsic)].iter().flat_map(|entry| &entry.1);
+        candidates.next().map_or(0, |entry| self.all[entry.pattern].inputs.len())
+    }
+
     /// Each intrinsic's names, with the features that each of its patterns needs.
     #[cfg(test)]
     pub fn intrinsic_needs(&self) -> impl Iterator<Item = (&'static str, Vec<Features>)> {

@@ -65,6 +65,8 @@ pub struct Info {
 
     /// Intrinsics by their names after `llvm.`, separated by spaces. Those that are one pattern need no row.
     pub intrinsics: &'static [(&'static str, Lowering)],
+    /// Their types, in the notation of [`crate::lower::signatures`].
+    pub signatures: &'static [(&'static str, &'static str)],
     /// Tried before the patterns, and so before the shared expansions.
     pub expansions: &'static [Expansion],
     pub banks: Option<Banks>,

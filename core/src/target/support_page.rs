@@ -3,6 +3,7 @@
 use super::{Features, TARGETS, Target};
 use crate::Options;
 use crate::ir::Intrinsic;
+use crate::lower::signatures::is_public;
 use crate::mir::Ty;
 use crate::prelude::*;
 use crate::select::Patterns;
@@ -149,14 +150,6 @@ fn target_intrinsics(target: &'static dyn Target) -> BTreeMap<String, BTreeSet<&
     }
     groups
 }
-
-/// Whether it is one of LLVM's names for a target intrinsic, and no step of one of our own lowerings.
-fn is_public(target: &dyn Target, name: &str) -> bool {
-    let Some((family, rest)) = name.split_once('.') else { return false };
-    target.info().names.iter().any(|own| own.starts_with(family)) && !rest.contains('_') && !PRIVATE.contains(&name)
-}
-
-const PRIVATE: [&str; 4] = ["arm.half", "arm.join", "x86.load", "x86.tls"];
 
 #[test]
 fn the_support_page_is_current() {

@@ -21,7 +21,7 @@ folds! {
             require!(s, function.body.is_some(), "the callee has a body");
             let [own, used] = conventions.map(|convention| convention.map_or("ccc".into(), |name| s.module.names.text(name).into_owned()));
             // A convention that is given by number may be another spelling of the other.
-            let may_agree = [&own, &used].iter().all(|name| is_any("ccc arm_* x86_64_sysvcc", name)) || [&own, &used].iter().any(|name| is_any("cc#", &name.replace(' ', "")));
+            let may_agree = [&own, &used].iter().all(|name| matches_any("ccc arm_* x86_64_sysvcc", name)) || [&own, &used].iter().any(|name| matches_any("cc#", &name.replace(' ', "")));
             require!(s, !may_agree, "the two conventions cannot be the same on any target");
             because!(s, "{} is `{own}` but is called as `{used}`, which is undefined behaviour.", s.show(callee(s)));
             undefined(s)

@@ -17,9 +17,10 @@ mod x86_shuffles;
 
 use super::constants::{Lane, Lanes, ones, signed};
 use super::site::{Change, Site, because, need, require, to};
-use super::{Fold, floats, matches};
+use super::{Fold, floats};
 use crate::ir::*;
 use crate::prelude::*;
+use crate::wildcard::matches_any;
 
 pub static FAMILIES: &[&[Fold]] = &[
     support::FOLDS,
@@ -76,12 +77,7 @@ const EFFECTS: &[(&str, Effect)] = &[
 
 pub fn effect_by_name(name: &str) -> Effect {
     let name = name.trim_start_matches("llvm.");
-    EFFECTS.iter().find(|row| is_any(row.0, name)).map_or(Effect::Acts, |row| row.1)
-}
-
-/// Whether a name matches one of some patterns that are separated by spaces.
-fn is_any(patterns: &str, name: &str) -> bool {
-    patterns.split(' ').any(|pattern| matches(pattern.trim_start_matches('@'), name))
+    EFFECTS.iter().find(|row| matches_any(row.0, name)).map_or(Effect::Acts, |row| row.1)
 }
 
 impl Site<'_, '_, '_> {

@@ -57,5 +57,5 @@ folds! {
 }
 
 fn extended(s: &mut Site, value: Value) -> Option<Value> {
-    s.cast(if is_any("*.vmulls.* *.smull.*", s.name) { Op::SExt } else { Op::ZExt }, value, s.ty)
+    s.cast(if matches_any("*.vmulls.* *.smull.*", s.name) { Op::SExt } else { Op::ZExt }, value, s.ty)
 }

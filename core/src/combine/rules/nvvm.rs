@@ -24,7 +24,7 @@ folds! {
     "nvvm.to-int": "@nvvm.f2i.rz @nvvm.f2ui.rz @nvvm.f2ll.rz @nvvm.f2ull.rz @nvvm.d2i.rz @nvvm.d2ui.rz @nvvm.d2ll.rz @nvvm.d2ull.rz", "nvvm.f2i.rz(a) => fptosi.sat(a)",
         "it turns NaN into 0, or `a` is never NaN",
         "It rounds towards zero and saturates." => |s| {
-            let [value] = s.args().filter(|&[value]| is_any("nvvm.f2i.* nvvm.f2ui.*", s.name) || s.is_never_nan(value))?;
+            let [value] = s.args().filter(|&[value]| matches_any("nvvm.f2i.* nvvm.f2ui.*", s.name) || s.is_never_nan(value))?;
             to(s.call_to(if s.name.contains("2u") { Intrinsic::FpToUiSat } else { Intrinsic::FpToSiSat }, s.ty, &[value])?)
         };
     "nvvm.from-int": "@nvvm.*i2f.r* @nvvm.*i2d.r* @nvvm.*ll2f.r* @nvvm.*ll2d.r*", "nvvm.i2f.rn(a) => sitofp a",

@@ -55,7 +55,7 @@ fn permute(s: &mut Site) -> Option<Change> {
     let is_big = if s.module.data_layout.is_some() {
         s.module.types.data_layout.big_endian
     } else {
-        is_any("powerpc-* powerpc64-* ppc64-* ppc32-*", &triple)
+        matches_any("powerpc-* powerpc64-* ppc64-* ppc32-*", &triple)
     };
     because!(
         s,

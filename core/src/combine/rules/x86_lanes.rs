@@ -54,7 +54,7 @@ fn factors(s: &Site, call: Inst) -> Option<[(usize, LaneSet); 2]> {
 pub fn transfer(s: &mut Site, call: Inst, lanes: LaneSet) -> Option<Transfer> {
     let name = s.callee_name(call)?.strip_prefix("llvm.").filter(|name| name.starts_with("x86."))?.to_owned();
     let (is, first, ty, low) =
-        (|patterns: &str| is_any(patterns, &name), s.input(call, 0)?, s.body[call].ty, lanes & 1);
+        (|patterns: &str| matches_any(patterns, &name), s.input(call, 0)?, s.body[call].ty, lanes & 1);
     Some(Transfer::Reads(match () {
         () if is("x86.xop.vfrcz.s*") && low == 0 => return s.zero(ty).map(Transfer::Is),
         () if is("x86.xop.vfrcz.s*") => smallvec![(0, 1)],

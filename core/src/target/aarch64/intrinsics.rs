@@ -37,6 +37,25 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ),
 ];
 
+pub static SIGNATURES: &[(&str, &str)] = &[
+    ("*.get.fpcr", "i64 <-"),
+    ("*.set.fpcr *.hint *.dmb *.dsb *.isb", "<- T"),
+    ("*.cls64", "i32 <- T"),
+    ("*.crc32*", "T <- T int"),
+    ("*mull *.sqdmulls.scalar", "wide <- T T"),
+    ("*.raddhn *.rsubhn", "narrow <- T T"),
+    ("*xtn *xtun", "narrow <- T"),
+    ("*shrn *shrun", "narrow <- T i32"),
+    ("*.vsli *.vsri", "T <- T T i32"),
+    ("*.facge *.facgt", "ints <- T T"),
+    ("*addlp", "pairs <- T"),
+    ("*.fcvt*", "ints <- T"),
+    ("*.faddv *.fm*v", "lane <- vector"),
+    ("*addv *addlv *maxv *minv", "int <- vector"),
+    ("*.tbl1", "v8i8|v16i8 <- T v8i8|v16i8"),
+    ("*.tbx1", "T <- T v16i8 T"),
+];
+
 pub static EXPANSIONS: &[Expansion] = &[
     expand(&[G::FpExt], Action::Custom(from_half)).on(|ty, to| ty == Ty::F16 && matches!(to, Ty::F32 | Ty::F64)),
     expand(&[G::FpTrunc], Action::Custom(to_half)).on(|ty, to| to == Ty::F16 && matches!(ty, Ty::F32 | Ty::F64)),
@@ -126,6 +145,8 @@ fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 fn look_up(b: &mut dyn Builder, start: Option<Reg>, args: &[Reg]) -> Option<Leaves> {
     let (&indices, tables) = args.split_last()?;
     let ty = Some(b.func.ty(indices)).filter(|ty| ty.scalar() == Ty::I8)?;
+    let has_type = |values: &[Reg], ty| values.iter().all(|&value| b.func.ty(value) == ty);
+    (has_type(tables, Ty::I8.vector(16)) && has_type(start.as_slice(), ty)).then_some(())?;
     let mut found = start.unwrap_or_else(|| b.func.int(ty, 0));
     for (first, &table) in (0..).step_by(16).zip(tables) {
         let within = b.binary(G::Sub, indices, first as i64);

@@ -52,6 +52,7 @@ static INFO: Info = Info {
     atomic_bits: |_| 64,
     exception_registers: Some([registers::x(0), registers::x(1)]),
     intrinsics: intrinsics::INTRINSICS,
+    signatures: intrinsics::SIGNATURES,
     expansions: intrinsics::EXPANSIONS,
     banks: Some(Banks {
         name: |ty| if ty.is_int() { "gpr" } else { "fpr" },

@@ -35,6 +35,18 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("arm.neon.vrsubhn", Formula("half = lshr(W, 1); trunc.R(lshr(add(sub(a, b), lshr(SIGN, half)), half))")),
 ];
 
+pub static SIGNATURES: &[(&str, &str)] = &[
+    ("*.clrex", "<-"),
+    ("*.get.fpscr", "i32 <-"),
+    ("*.set.fpscr *.hint *.dmb *.dsb *.isb", "<- T"),
+    ("*mull*", "wide <- T T"),
+    ("*shiftn* *.vraddhn *.vrsubhn", "narrow <- v8i16|v4i32|v2i64 T"),
+    ("*.vqmovn*", "narrow <- T"),
+    ("*.vacge *.vacgt", "ints <- T T"),
+    ("*.vpaddl*", "pairs <- T"),
+    ("*.vpadal*", "T <- T ints"),
+];
+
 /// The arguments of a structured access, which here start with the address and may end in so many alignments.
 fn address_last(args: &[Reg], alignments: usize) -> Option<Vec<Reg>> {
     Some([args.get(1..args.len().checked_sub(alignments)?)?, &args[..1]].concat())

@@ -146,7 +146,8 @@ pub fn resized(b: &mut dyn Builder, vector: Reg, lanes: u32) -> Reg {
 /// Vectors cross calls as doubles, so this must not go through core registers.
 fn to_doubles(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let (to, quad) = (b.func.ty(inst.def(0)), resized(b, inst.arg(0), 128 / inst.ty.lane_bits()));
-    let halves = (0..to.lanes()).map(|which| pure(b, "arm.half", Ty::F64, &[quad.into(), Operand::Imm(which.into())]));
+    let halves =
+        (0..to.lanes()).map(|which| pure(b, "arm.get_half", Ty::F64, &[quad.into(), Operand::Imm(which.into())]));
     let halves: Parts = halves.collect();
     Some(if to.is_vector() { smallvec![b.build_vector(to, &halves)] } else { halves })
 }
@@ -155,7 +156,7 @@ fn from_doubles(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let (to, value) = (b.func.ty(inst.def(0)), inst.arg(0));
     let halves =
         [0, inst.ty.lanes() - 1].map(|lane| if inst.ty.is_vector() { b.extract_lane(value, lane) } else { value });
-    let quad = pure(b, "arm.join", to.vector(128 / to.lane_bits()), &halves.map(Operand::from));
+    let quad = pure(b, "arm.join_halves", to.vector(128 / to.lane_bits()), &halves.map(Operand::from));
     Some(smallvec![resized(b, quad, to.lanes())])
 }
 

@@ -48,6 +48,7 @@ static INFO: Info = Info {
     atomic_bits: |_| 64,
     exception_registers: Some([registers::r(0), registers::r(1)]),
     intrinsics: intrinsics::INTRINSICS,
+    signatures: intrinsics::SIGNATURES,
     expansions: legality::EXPANSIONS,
     banks: Some(banks::BANKS),
     patterns: &[

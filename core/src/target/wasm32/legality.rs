@@ -87,6 +87,15 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("frameaddress", Lowering::Custom(frame_address)),
 ];
 
+pub static SIGNATURES: &[(&str, &str)] = &[
+    ("*.memory.size", "ordered T <- T"),
+    ("*.memory.grow", "ordered T <- T T"),
+    ("*true *.bitmask", "i32 <- T"),
+    ("*.dot.*.add.*", "ints <- T T v4i32"),
+    ("*.dot* *.narrow.*", "ints <- T T"),
+    ("*.extadd.* *.trunc.*", "ints <- T"),
+];
+
 /// An index that is undefined or out of range picks any byte.
 fn shuffle_bytes(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<SmallVec<[Reg; 2]>> {
     let (&[first, second], indices) = args.split_first_chunk()?;

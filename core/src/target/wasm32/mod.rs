@@ -99,6 +99,7 @@ const fn info(dialect: Dialect, expansions: &'static [Expansion]) -> Info {
         atomic_bits: |_| Ty::LIMIT,
         exception_registers: None,
         intrinsics: legality::INTRINSICS,
+        signatures: legality::SIGNATURES,
         expansions,
         banks: None,
         patterns: &[include_str!("scalar.patterns"), include_str!("vector.patterns")],

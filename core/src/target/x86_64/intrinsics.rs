@@ -77,6 +77,32 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ),
 ];
 
+pub static SIGNATURES: &[(&str, &str)] = &[
+    ("*fence *.pause *.vzero* *.emms", "<-"),
+    ("*.rdtsc", "i64 <-"),
+    ("*.clflush *mxcsr", "<- ptr"),
+    ("*.ldu.*", "vector <- ptr"),
+    ("*.maskmov.dqu", "<- T T ptr"),
+    ("*.maskload.*", "vector <- ptr vector"),
+    ("*.maskstore.*", "<- ptr vector vector"),
+    ("*.pmadd.* *.psad.* *.pack*", "ints <- T T"),
+    ("*.mpsadbw", "ints <- T T int"),
+    ("*.pmovmskb* *.movmsk.*", "i32 <- T"),
+    ("*.ptest* *.vtest*", "i32 <- T T"),
+    ("*.permps *.vpermilvar.* *.extrq", "T <- T ints"),
+    ("*.cvtsd2ss", "T <- T v2f64"),
+    ("*.psll.* *.psrl.* *.psra.*", "T <- T v8i16|v4i32|v2i64"),
+    ("*.pslli.* *.psrli.* *.psrai.* *.round.p* *.aeskeygenassist *.crc32.*", "T <- T int"),
+    ("*.cmp.* *.round.s* *.dpp* *.dp.* *.insertps *.pclmulqdq", "T <- T T int"),
+    ("*.cvt*2si*", "int <- T"),
+    ("*.cvt*", "vector <- T"),
+    ("*.vcvtps2ph.*", "v8i16 <- T int"),
+    ("*.pcmpistrm128", "T <- T T int"),
+    ("*.pcmpistri*", "i32 <- T T int"),
+    ("*.pcmpestrm128", "T <- T i32 T i32 int"),
+    ("*.pcmpestri*", "i32 <- T i32 T i32 int"),
+];
+
 const GATHERS: &str = "x86.avx2.gather.d.d x86.avx2.gather.d.d.256 x86.avx2.gather.d.q x86.avx2.gather.d.q.256 \
     x86.avx2.gather.d.ps x86.avx2.gather.d.ps.256 x86.avx2.gather.d.pd x86.avx2.gather.d.pd.256 \
     x86.avx2.gather.q.d x86.avx2.gather.q.d.256 x86.avx2.gather.q.q x86.avx2.gather.q.q.256 \
@@ -172,7 +198,7 @@ fn move_half(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 
 fn load_special(b: &mut dyn Builder, address: Address) -> Reg {
     let value = b.func.fresh(Ty::I64);
-    b.intrinsic("x86.load", &[Operand::def(value), Operand::Memory(address)]);
+    b.intrinsic("x86.load_special", &[Operand::def(value), Operand::Memory(address)]);
     value
 }
 
@@ -191,7 +217,7 @@ pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel
     let result = b.func.fresh(Ty::I64);
     b.intrinsic_with(
         InstFlags::CALL,
-        "x86.tls",
+        "x86.tls_address",
         &[Operand::def(result), Operand::Memory(address.with_mode(GENERAL_DYNAMIC))],
     );
     result

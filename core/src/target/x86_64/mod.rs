@@ -80,6 +80,7 @@ static INFO: Info = Info {
     atomic_bits: |features| if features.contains(CX16) { 128 } else { 64 },
     exception_registers: Some([registers::RAX, registers::RDX]),
     intrinsics: intrinsics::INTRINSICS,
+    signatures: intrinsics::SIGNATURES,
     expansions: legality::EXPANSIONS,
     banks: Some(Banks {
         name: |ty| if ty.is_int() { "gpr" } else { "vec" },

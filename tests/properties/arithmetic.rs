@@ -77,6 +77,36 @@ fn function(random: &mut Random, operation: &Operation, ty: Type) -> Option<Modu
     Some(module(source, (0..CALLS_PER_FUNCTION).map(call).collect::<Option<_>>()?))
 }
 
+/// Some words of `a`, and perhaps of `b`, are constants, which lets the legalizer take short cuts.
+fn partly_constant(random: &mut Random, operation: &Operation, bits: u32) -> Option<Module> {
+    let ty = Type { bits, lanes: None };
+    let [a, b] = [true, operation.1 != Shape::Shift && random.below(2) == 0].map(|has_constant_words| {
+        let low = (BigInt::from(1) << (32 * (1 + random.below(bits / 32 - 1)))) - 1;
+        let constant: BigInt = if !has_constant_words {
+            BigInt::ZERO
+        } else if random.below(4) == 0 {
+            low
+        } else {
+            !low
+        };
+        let value = [BigInt::ZERO, BigInt::from(-1), random.integer(bits)];
+        (wrap(&!&constant, bits), wrap(&(&value[random.below(3) as usize] & constant), bits))
+    });
+    let t = ty.text();
+    let mixed = |name, (kept, set): &(BigInt, BigInt)| {
+        format!("%{name}.kept = and {t} %{name}.given, {kept}\n  %{name} = or {t} %{name}.kept, {set}")
+    };
+    let lines = [mixed("a", &a), mixed("b", &b), body(operation, ty, "%b")].join("\n  ");
+    let source = format!("define {t} @f({t} %a.given, {t} %b.given, {t} %c) {{\n  {lines}\n  ret {t} %r\n}}");
+    let call = |_| {
+        let (given, _) = lane(random, operation, bits, None)?;
+        let text = format!("@f({t} {}, {t} {}, {t} {})", given.a, given.b, given.c);
+        let expected = operation.2(&Lane { a: given.a & &a.0 | &a.1, b: given.b & &b.0 | &b.1, ..given })?;
+        Some(Call { text, ty: t.clone(), bits, expected })
+    };
+    Some(module(source, (0..CALLS_PER_FUNCTION).filter_map(call).collect())).filter(|module| !module.calls.is_empty())
+}
+
 fn check(types_per_operation: usize, choose: fn(&mut Random) -> Type) {
     let (mut random, mut modules) = (Random::seeded(), Vec::new());
     for operation in OPERATIONS {
@@ -104,6 +134,15 @@ fn integers_of_odd_and_wide_widths() {
         let limit = random.pick(&[8, 64, 128, 320]);
         Type { bits: 1 + random.below(limit), lanes: None }
     });
+}
+
+#[test]
+fn wide_integers_with_constant_words() {
+    let mut random = Random::seeded();
+    let cases = OPERATIONS.iter().flat_map(|operation| [64, 64, 128, 128, 192].map(|bits| (operation, bits)));
+    calls::check(
+        &cases.filter_map(|(operation, bits)| partly_constant(&mut random, operation, bits)).collect::<Vec<_>>(),
+    );
 }
 
 #[test]

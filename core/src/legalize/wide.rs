@@ -118,8 +118,10 @@ impl Legalizer<'_> {
     fn shift_words(&mut self, op: G, mut words: Parts, amount: Reg) -> Parts {
         let (word, count) = (self.word, words.len());
         let bits = i64::from(word.bits());
-        let fill =
-            if op == G::AShr { self.binary(G::AShr, words[count - 1], bits - 1) } else { self.func.int(word, 0) };
+        let top = words[count - 1];
+        let fill = if op == G::AShr { self.binary(G::AShr, top, bits - 1) } else { self.func.int(word, 0) };
+        // A plain shift brings in the word's own sign. A constant word above it may equal the fill without being that.
+        let shifts_in = |own: Reg, next: Reg| next == fill && (op != G::AShr || own == top || own == fill);
         // From here on, bits move towards index 0.
         if op == G::Shl {
             words.reverse();
@@ -135,8 +137,10 @@ impl Legalizer<'_> {
         let mut shifted: Parts = (0..count)
             .map(|index| match words.get(index + 1) {
                 _ if self.func.constant(rest) == Some(0) => words[index],
-                Some(&next) if next != fill && op == G::Shl => self.apply(G::Fshl, &[words[index], next, rest]),
-                Some(&next) if next != fill => self.apply(G::Fshr, &[next, words[index], rest]),
+                Some(&next) if !shifts_in(words[index], next) => match op {
+                    G::Shl => self.apply(G::Fshl, &[words[index], next, rest]),
+                    _ => self.apply(G::Fshr, &[next, words[index], rest]),
+                },
                 _ => self.binary(op, words[index], rest),
             })
             .collect();

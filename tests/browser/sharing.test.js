@@ -89,11 +89,10 @@ suite("links and drafts", (test) => {
     async (user, page) => {
       await user.press("Share");
       const markup = await page.getByRole("textbox", { name: "Embed" }).inputValue();
-      await page.goto(`${page.url()}licences.txt`);
       await page.route("**/host.html", (route) =>
         route.fulfill({ contentType: "text/html", body: `<link rel=icon href=data:,><button>Host</button>${markup}` }),
       );
-      await page.goto(page.url().replace("licences.txt", "host.html"));
+      await page.goto(new URL("host.html", page.url()).href);
       const frame = page.frameLocator("iframe");
       await frame.getByRole("tabpanel").waitFor();
       assert.deepEqual([await frame.locator(".pane").count(), await frame.locator(".top-bar").count()], [3, 0]);

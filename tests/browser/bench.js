@@ -59,7 +59,7 @@ async function visit(site, largeFile) {
   await page.evaluate(() => window.shown);
   const opening = await stop();
   // The whole module is checked, and the draft saved, after the first function shows.
-  const large = await time(page, "7777", () => page.locator("input[type=file]").setInputFiles(largeFile), 2000);
+  const large = await time(page, "7777", () => page.locator("#source-file").setInputFiles(largeFile), 2000);
   const figures = { opening: opening.total, large: large.total, task: large.longestTask, edit: await edit(page, user) };
   await page.close();
   return figures;

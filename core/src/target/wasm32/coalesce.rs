@@ -18,34 +18,31 @@ rules! {
 /// How many blocks the search for lives may visit, for each instruction of the function.
 const STEPS_PER_INSTRUCTION: usize = 32;
 
-/// Sorted spans of points that do not touch. Instruction `i` reads at point `2i`, and writes at `2i + 1`.
-#[derive(Clone, Default)]
-struct Life(Vec<Range<usize>>);
+/// Spans of points. Instruction `i` reads at point `2i`, and writes at `2i + 1`.
+#[derive(Default)]
+struct Life {
+    /// Each is sorted and under half as long as the one before, so a phi with many inputs is seldom sorted again.
+    runs: Vec<Vec<Range<usize>>>,
+}
 
 impl Life {
-    fn new(mut spans: Vec<Range<usize>>) -> Self {
-        spans.order_by_pair(|span| (0, span.start as u32));
-        Self::of_sorted(spans)
-    }
-
-    fn of_sorted(mut spans: Vec<Range<usize>>) -> Self {
-        spans.dedup_by(|next, last| (next.start <= last.end).then(|| last.end = last.end.max(next.end)).is_some());
-        Self(spans)
-    }
-
-    fn union(&self, few: &Life) -> Self {
-        let (mut spans, mut rest) = (Vec::with_capacity(self.0.len() + few.0.len()), &self.0[..]);
-        for span in &few.0 {
-            let (before, after) = rest.split_at(rest.partition_point(|own| own.start < span.start));
-            spans.extend(before.iter().chain([span]).cloned());
-            rest = after;
+    fn add(&mut self, mut spans: Vec<Range<usize>>) {
+        while let Some(run) = self.runs.pop_if(|run| run.len() <= 2 * spans.len()) {
+            spans.extend(run);
         }
-        spans.extend_from_slice(rest);
-        Self::of_sorted(spans)
+        spans.order_by_pair(|span| (0, span.start as u32));
+        spans.dedup_by(|next, last| (next.start <= last.end).then(|| last.end = last.end.max(next.end)).is_some());
+        self.runs.push(spans);
+    }
+
+    fn span_count(&self) -> usize {
+        self.runs.iter().map(Vec::len).sum()
     }
 
     fn meets(&self, span: &Range<usize>) -> bool {
-        self.0.get(self.0.partition_point(|own| own.end <= span.start)).is_some_and(|own| own.start < span.end)
+        self.runs.iter().any(|run| {
+            run.get(run.partition_point(|own| own.end <= span.start)).is_some_and(|own| own.start < span.end)
+        })
     }
 }
 
@@ -106,7 +103,7 @@ impl Variables {
             let life = variables
                 .life(shape, mentions, &mut marks)
                 .unwrap_or_else(|| core::iter::once(0..usize::MAX).collect());
-            variables.lives.insert(mentions[0].value, Life::new(life));
+            variables.lives.entry(mentions[0].value).or_default().add(life);
         }
         variables
     }
@@ -146,13 +143,13 @@ impl Variables {
     /// Makes two variables one, if they are never alive together. The longer life leads, which keeps chains short.
     fn join(&mut self, a: Reg, b: Reg) -> Option<()> {
         let mut both = [self.leader(a), self.leader(b)];
-        both.order_by(|leader| self.lives[leader].0.len());
+        both.order_by(|leader| self.lives[leader].span_count());
         let [short, long] = both;
         let (few, many) = (&self.lives[&short], &self.lives[&long]);
-        self.budget = self.budget.checked_sub(few.0.len() + many.0.len() / 16)?;
-        few.0.iter().all(|span| !many.meets(span)).then_some(())?;
-        self.lives.insert(long, many.union(few));
-        self.lives.remove(&short);
+        self.budget = self.budget.checked_sub(few.span_count())?;
+        few.runs.iter().flatten().all(|span| !many.meets(span)).then_some(())?;
+        let few = self.lives.remove(&short)?;
+        self.lives.get_mut(&long)?.add(few.runs.concat());
         self.leaders[short.index()] = long;
         Some(())
     }
@@ -270,4 +267,26 @@ fn shortcuts(cx: &Context, code: &Sequence, shape: &Shape, variables: &Variables
         }
     }
     (destinations, hoisted)
+}
+
+#[cfg(test)]
+proptest::proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn a_life_meets_the_points_it_was_given_and_keeps_few_runs(batches: Vec<[(u16, u8); 2]>) {
+        let (mut life, mut is_alive) = (Life::default(), [false; 1024]);
+        for batch in batches {
+            let spans = batch.map(|(start, length)| {
+                let start = usize::from(start % 1000);
+                start..start + 1 + usize::from(length % 4)
+            });
+            spans.iter().for_each(|span| is_alive[span.clone()].fill(true));
+            life.add(spans.to_vec());
+            assert!(life.runs.len() as u32 <= 1 + life.span_count().ilog2());
+        }
+        for (start, points) in is_alive.windows(2).enumerate() {
+            assert_eq!(life.meets(&(start..start + 2)), points.contains(&true));
+        }
+    }
 }

@@ -14,7 +14,8 @@ pub struct Names {
     bytes: Vec<u8>,
     /// The start and the end of each name.
     spans: PrimaryMap<Name, [u32; 2]>,
-    index: HashTable<Name>,
+    /// Each name with its hash, so that the table grows without reading the names again.
+    index: HashTable<(Name, u32)>,
 }
 
 impl core::ops::Index<Name> for Names {
@@ -27,8 +28,13 @@ impl core::ops::Index<Name> for Names {
     }
 }
 
-fn hash(text: &[u8]) -> u64 {
-    Hasher::default().hash_one(text)
+fn hash(text: &[u8]) -> u32 {
+    Hasher::default().hash_one(text) as u32
+}
+
+/// The table reads both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 /// Starts the name of a numbered entity, which sets `@0` apart from `@"0"`. No written name may hold it.
@@ -36,16 +42,20 @@ pub const NUMBERED: u8 = 0;
 
 impl Names {
     pub fn find(&self, text: &[u8]) -> Option<Name> {
-        self.index.find(hash(text), |&name| self[name] == *text).copied()
+        self.find_hashed(text, hash(text))
+    }
+
+    fn find_hashed(&self, text: &[u8], hash: u32) -> Option<Name> {
+        self.index.find(widened(hash), |&(name, own)| own == hash && self[name] == *text).map(|entry| entry.0)
     }
 
     pub fn intern(&mut self, text: &[u8]) -> Name {
-        self.find(text).unwrap_or_else(|| {
-            let (start, mut index) = (self.bytes.len() as u32, core::mem::take(&mut self.index));
+        let hash = hash(text);
+        self.find_hashed(text, hash).unwrap_or_else(|| {
+            let start = self.bytes.len() as u32;
             self.bytes.extend_from_slice(text);
             let name = self.spans.push([start, self.bytes.len() as u32]);
-            index.insert_unique(hash(text), name, |&name| hash(&self[name]));
-            self.index = index;
+            self.index.insert_unique(widened(hash), (name, hash), |entry| widened(entry.1));
             name
         })
     }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::trace::Origin;
+use cranelift_entity::SecondaryMap;
 
 /// Numbers below this index a vector directly; larger ones are hashed, so that `%4000000000` costs nothing.
 const DIRECT_NUMBERS: u32 = 1 << 22;
@@ -9,7 +10,11 @@ const DIRECT_NUMBERS: u32 = 1 << 22;
 #[derive(Default)]
 pub struct Locals {
     numbered: Vec<Option<Value>>,
-    named: HashMap<(bool, u32), Option<Value>>,
+    highly_numbered: HashMap<u32, Option<Value>>,
+    /// Names are counted as they first appear, so those of one stretch of text lie side by side here.
+    named: SecondaryMap<Name, Option<Value>>,
+    /// The entries of `named` that this function may have filled.
+    mentioned: Vec<Name>,
     next_number: u32,
     /// Values that were used before their definition.
     forward: Vec<Inst>,
@@ -20,8 +25,8 @@ pub struct Locals {
 impl Locals {
     pub fn clear(&mut self) {
         self.numbered.clear();
-        self.named.clear();
-        self.named.shrink_to(1024);
+        self.highly_numbered = HashMap::default();
+        self.mentioned.drain(..).for_each(|name| self.named[name] = None);
         self.forward.clear();
         self.next_number = 0;
     }
@@ -35,8 +40,12 @@ impl Locals {
                 }
                 &mut self.numbered[number as usize]
             }
-            LocalName::Number(number) => self.named.entry((false, number)).or_default(),
-            LocalName::Named(name) => self.named.entry((true, name.as_u32())).or_default(),
+            LocalName::Number(number) => self.highly_numbered.entry(number).or_default(),
+            LocalName::Named(name) => {
+                let slot = &mut self.named[name];
+                self.mentioned.extend(slot.is_none().then_some(name));
+                slot
+            }
         }
     }
 }

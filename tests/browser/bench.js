@@ -12,6 +12,8 @@ import { openSite } from "./site.js";
 
 const VISITS = 5;
 const EDITS = 11;
+/** A new window keeps the browser itself busy for a while, whatever page it is given. */
+const NEW_WINDOW_MS = 2000;
 const startClock = process.argv.includes("--cpu") ? processorClock : elapsedClock;
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
@@ -53,6 +55,7 @@ async function visit(site, largeFile) {
   let stop;
   const prepare = async (page) => {
     await page.addInitScript(instrument, "retq");
+    await page.waitForTimeout(NEW_WINDOW_MS);
     stop = await startClock(page);
   };
   const { page, user } = await site.visit({ prepare });

@@ -79,7 +79,10 @@ export function startCompiling(): void {
     other.request("trace", [source, options], showOther, (errors) => showOther(failedTrace(errors)));
   });
 
+  // A second worker that started with the page would hold up the first.
+  const hasStarted = computed(() => latest.value !== undefined);
   effect(() => {
+    if (!hasStarted.value) return;
     const source = chosen.source.value;
     const options = runOptionsOf(chosen.config.value);
     let isCurrent = true;

@@ -5,14 +5,39 @@ use core::borrow::Borrow;
 use core::hash::{BuildHasher, Hash};
 use hashbrown::HashTable;
 
+/// Finds the numbers of things that are stored elsewhere. It keeps their hashes, so it grows without reading them.
+#[derive(Default)]
+pub struct HashIndex(HashTable<(u32, u32)>);
+
+pub fn hash(item: &(impl Hash + ?Sized)) -> u32 {
+    Hasher::default().hash_one(item) as u32
+}
+
+/// The table reads both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl HashIndex {
+    #[inline]
+    pub fn find<K: EntityRef>(&self, hash: u32, is_wanted: impl Fn(K) -> bool) -> Option<K> {
+        let key = |&(_, number): &(u32, u32)| K::new(number as usize);
+        self.0.find(widened(hash), |entry| entry.0 == hash && is_wanted(key(entry))).map(key)
+    }
+
+    pub fn insert(&mut self, hash: u32, number: usize) {
+        self.0.insert_unique(widened(hash), (hash, number as u32), |entry| widened(entry.0));
+    }
+}
+
 pub struct Interner<K: EntityRef, V> {
     items: PrimaryMap<K, V>,
-    index: HashTable<K>,
+    index: HashIndex,
 }
 
 impl<K: EntityRef, V> Default for Interner<K, V> {
     fn default() -> Self {
-        Self { items: PrimaryMap::new(), index: HashTable::new() }
+        Self { items: PrimaryMap::new(), index: HashIndex::default() }
     }
 }
 
@@ -21,7 +46,7 @@ impl<K: EntityRef, V: Hash + Eq> Interner<K, V> {
     where
         V: Borrow<Q>,
     {
-        self.index.find(Hasher::default().hash_one(item), |&key| self.items[key].borrow() == item).copied()
+        self.index.find(hash(item), |key| self.items[key].borrow() == item)
     }
 
     pub fn intern(&mut self, item: V) -> K {
@@ -37,10 +62,8 @@ impl<K: EntityRef, V: Hash + Eq> Interner<K, V> {
     }
 
     fn insert(&mut self, item: V) -> K {
-        let hash = Hasher::default().hash_one(&item);
-        let key = self.items.push(item);
-        self.index.insert_unique(hash, key, |&key| Hasher::default().hash_one(&self.items[key]));
-        key
+        self.index.insert(hash(&item), self.items.len());
+        self.items.push(item)
     }
 
     pub fn count(&self) -> usize {

@@ -1,8 +1,7 @@
 //! Identifiers and strings, each stored once, end to end in one buffer.
 
+use super::interner::{HashIndex, hash};
 use crate::prelude::*;
-use core::hash::BuildHasher;
-use hashbrown::HashTable;
 
 /// An identifier or string, with its escapes resolved.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -14,8 +13,7 @@ pub struct Names {
     bytes: Vec<u8>,
     /// The start and the end of each name.
     spans: PrimaryMap<Name, [u32; 2]>,
-    /// Each name with its hash, so that the table grows without reading the names again.
-    index: HashTable<(Name, u32)>,
+    index: HashIndex,
 }
 
 impl core::ops::Index<Name> for Names {
@@ -28,35 +26,20 @@ impl core::ops::Index<Name> for Names {
     }
 }
 
-fn hash(text: &[u8]) -> u32 {
-    Hasher::default().hash_one(text) as u32
-}
-
-/// The table reads both ends of a hash.
-fn widened(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
 /// Starts the name of a numbered entity, which sets `@0` apart from `@"0"`. No written name may hold it.
 pub const NUMBERED: u8 = 0;
 
 impl Names {
     pub fn find(&self, text: &[u8]) -> Option<Name> {
-        self.find_hashed(text, hash(text))
-    }
-
-    fn find_hashed(&self, text: &[u8], hash: u32) -> Option<Name> {
-        self.index.find(widened(hash), |&(name, own)| own == hash && self[name] == *text).map(|entry| entry.0)
+        self.index.find(hash(text), |name| self[name] == *text)
     }
 
     pub fn intern(&mut self, text: &[u8]) -> Name {
-        let hash = hash(text);
-        self.find_hashed(text, hash).unwrap_or_else(|| {
+        self.find(text).unwrap_or_else(|| {
             let start = self.bytes.len() as u32;
             self.bytes.extend_from_slice(text);
-            let name = self.spans.push([start, self.bytes.len() as u32]);
-            self.index.insert_unique(widened(hash), (name, hash), |entry| widened(entry.1));
-            name
+            self.index.insert(hash(text), self.spans.len());
+            self.spans.push([start, self.bytes.len() as u32])
         })
     }
 

@@ -66,6 +66,10 @@ impl<K: EntityRef, V: Hash + Eq> Interner<K, V> {
         self.items.push(item)
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.items.values()
+    }
+
     pub fn count(&self) -> usize {
         self.items.len()
     }

@@ -40,6 +40,7 @@ impl Translator<'_, '_> {
     /// With one `indirectbr`, each is a real label on a landing block that only it enters. Several would share those
     /// blocks, which leaves no place for the moves on each edge; then the constants point into an array of marker
     /// bytes instead, and each `indirectbr` is a switch. Blocks that no jump leads to get a marker too.
+    /// So do all blocks if an initializer subtracts their addresses: the distance between markers is known at once.
     pub(super) fn name_block_addresses(&mut self, flow: &ControlFlow) {
         let body = self.body;
         if body.address_taken.is_empty() {
@@ -50,7 +51,9 @@ impl Translator<'_, '_> {
             .iter()
             .map(|&node| ir::Block::from_u32(node))
             .filter(|&block| body[body.terminator(block)].op == Op::IndirectBr);
-        let only_jump = jumps.next().filter(|_| jumps.next().is_none() && self.b.patterns.has_root(G::BrIndirect));
+        let may_use_labels =
+            self.b.patterns.has_root(G::BrIndirect) && !self.symbols.subtracted.contains(&self.function);
+        let only_jump = jumps.next().filter(|_| may_use_labels && jumps.next().is_none());
         let landed: HashSet<ir::Block> = only_jump.into_iter().flat_map(|block| body.successors(block)).collect();
         let unit = &mut self.b.unit;
         let markers = unit.label("blocks");
@@ -60,6 +63,7 @@ impl Translator<'_, '_> {
             unit.symbols[symbol].is_defined = true;
             if !landed.contains(&block) {
                 unit.derived.push((symbol, Derived::Alias { of: markers, offset, size: 0 }));
+                self.symbols.markers.insert(symbol, (markers, offset));
             }
         }
         self.block_markers = only_jump.is_none().then_some(markers);

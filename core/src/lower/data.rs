@@ -234,7 +234,9 @@ impl Definer<'_, '_> {
                 return symbol(self.symbols.of(global));
             }
             &Constant::BlockAddress { function, label } => {
-                return symbol(self.symbols.block(self.unit, function, label));
+                let block = self.symbols.block(self.unit, function, label);
+                let (base, addend) = self.symbols.markers.get(&block).copied().unwrap_or((block, 0));
+                return Ok(Sum { plus: Some(base), minus: None, addend });
             }
             Constant::Wrapped(ir::Wrapper::DsoLocalEquivalent | ir::Wrapper::NoCfi, parts) => {
                 return self.sum(parts[0]);

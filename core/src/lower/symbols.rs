@@ -8,6 +8,10 @@ use crate::object::{Binding, Placement, Section, SectionKind, SymbolData, Symbol
 #[derive(Default)]
 pub struct Symbols {
     blocks: HashMap<(GlobalId, Name), Symbol>,
+    /// The functions whose block addresses an initializer subtracts.
+    pub subtracted: HashSet<GlobalId>,
+    /// The marker array and the offset in it, of each block address that is not a label.
+    pub markers: HashMap<Symbol, (Symbol, i64)>,
     /// What `llvm.used` lists.
     retained: HashSet<GlobalId>,
 }
@@ -23,6 +27,21 @@ const SECTION_KINDS: &[(&str, SectionKind)] = &[
     (".text", SectionKind::Text),
     (".note", SectionKind::Note),
 ];
+
+/// The function of each block address that a constant subtracts, as in C's `&&next - &&first`.
+fn subtracted_blocks(module: &Module) -> impl Iterator<Item = GlobalId> {
+    module.constants.values().filter_map(|(_, constant)| {
+        let Constant::Expression(expression) = constant else { return None };
+        let mut inner = (expression.op == Op::Sub).then(|| expression.operands[1])?;
+        loop {
+            match module.as_constant(inner)? {
+                Constant::Expression(expression) => inner = expression.operands[0],
+                &Constant::BlockAddress { function, .. } => return Some(function),
+                _ => return None,
+            }
+        }
+    })
+}
 
 impl Symbols {
     pub fn declare(module: &Module, cx: &mut Context) -> Result<Self> {
@@ -47,7 +66,7 @@ impl Symbols {
             module.find_global("llvm.used").and_then(|used| module.as_constant(module.globals[used].initializer()?));
         let retained =
             used.map_or(&[][..], Constant::parts).iter().filter_map(|&entry| module.as_global(entry)).collect();
-        Ok(Self { blocks: HashMap::default(), retained })
+        Ok(Self { retained, subtracted: subtracted_blocks(module).collect(), ..Self::default() })
     }
 
     pub fn of(&self, global: GlobalId) -> Symbol {

@@ -8,7 +8,6 @@ macro_rules! spellings {
         pub enum $name { $($(#[$note])* $variant),* }
 
         impl $name {
-            #[allow(dead_code, reason = "few tables are listed")]
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             const fn spellings() -> &'static [&'static str] {

@@ -31,14 +31,19 @@ pub const NUMBERED: u8 = 0;
 
 impl Names {
     pub fn find(&self, text: &[u8]) -> Option<Name> {
-        self.index.find(hash(text), |name| self[name] == *text)
+        self.find_hashed(text, hash(text))
+    }
+
+    fn find_hashed(&self, text: &[u8], hash: u32) -> Option<Name> {
+        self.index.find(hash, |name| self[name] == *text)
     }
 
     pub fn intern(&mut self, text: &[u8]) -> Name {
-        self.find(text).unwrap_or_else(|| {
+        let hash = hash(text);
+        self.find_hashed(text, hash).unwrap_or_else(|| {
             let start = self.bytes.len() as u32;
             self.bytes.extend_from_slice(text);
-            self.index.insert(hash(text), self.spans.len());
+            self.index.insert(hash, self.spans.len());
             self.spans.push([start, self.bytes.len() as u32])
         })
     }

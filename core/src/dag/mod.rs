@@ -71,7 +71,8 @@ pub struct Dag {
     order: Vec<NodeId>,
     operands: Vec<Operand>,
     chains: Vec<NodeId>,
-    shared: sharing::Table,
+    /// A node that has been rewritten stays under its old hash, and matches nothing there.
+    shared: crate::ir::HashIndex,
     picture: picture::Picture,
 }
 

@@ -2,21 +2,6 @@
 
 use super::*;
 use core::hash::{BuildHasher, Hash, Hasher as _};
-use hashbrown::HashTable;
-
-/// Above this, clearing the table for each small function would cost more than growing it again.
-const KEPT_CAPACITY: usize = 4096;
-
-/// Nodes with their hashes. A node that has been rewritten since stays under its old hash, and matches nothing there.
-#[derive(Default)]
-pub struct Table(HashTable<(u64, NodeId)>);
-
-impl Table {
-    pub fn clear(&mut self) {
-        self.0.clear();
-        self.0.shrink_to(KEPT_CAPACITY, |entry| entry.0);
-    }
-}
 
 /// Each use of a constant is a value of its own, so constants are compared by what they hold.
 fn is_same_value(func: &Function, a: Reg, b: Reg) -> bool {
@@ -44,12 +29,12 @@ fn hash_value(func: &Function, value: Reg) -> i64 {
 }
 
 impl Dag {
-    fn hash(&self, func: &Function, id: NodeId) -> u64 {
+    fn hash(&self, func: &Function, id: NodeId) -> u32 {
         let (inst, mut state) = (self.inst(id), Hasher::default().build_hasher());
         (self.nodes[id].graph, inst.op as u8, inst.ty, self.chains(id).first().map_or(0, |chain| chain.0))
             .hash(&mut state);
         inst.args().for_each(|value| state.write_i64(hash_value(func, value)));
-        state.finish()
+        state.finish() as u32
     }
 
     fn are_equal(&self, func: &Function, a: NodeId, b: NodeId) -> bool {
@@ -73,9 +58,8 @@ impl Dag {
             return false;
         }
         let hash = self.hash(&cx.func, id);
-        let is_twin = |entry: &(u64, NodeId)| entry.0 == hash && entry.1 < id && self.are_equal(&cx.func, entry.1, id);
-        let Some(&(_, twin)) = self.shared.0.find(hash, is_twin) else {
-            self.shared.0.insert_unique(hash, (hash, id), |entry| entry.0);
+        let Some(twin) = self.shared.find(hash, |other| other < id && self.are_equal(&cx.func, other, id)) else {
+            self.shared.insert(hash, id.index());
             return false;
         };
         if cx.recorder.is_on() {

@@ -28,6 +28,13 @@ impl HashIndex {
     pub fn insert(&mut self, hash: u32, number: usize) {
         self.0.insert_unique(widened(hash), (hash, number as u32), |entry| widened(entry.0));
     }
+
+    pub fn clear(&mut self) {
+        /// Above this, clearing the table for each small function would cost more than growing it again.
+        const KEPT_CAPACITY: usize = 4096;
+        self.0.clear();
+        self.0.shrink_to(KEPT_CAPACITY, |entry| widened(entry.0));
+    }
 }
 
 pub struct Interner<K: EntityRef, V> {

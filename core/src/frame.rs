@@ -1,7 +1,8 @@
 //! The `prologepilog` stage: lays out the frame, saves and restores registers, and turns slots into offsets.
 //!
 //! From the caller's stack pointer (the CFA) downwards: what the call and the prologue save, locals, spill slots, and
-//! outgoing arguments. Dynamic allocations go between the last two.
+//! outgoing arguments. Dynamic allocations, and the gap that realigning the stack pointer leaves, go between the last
+//! two. A return or tail call that pops arguments says how many bytes in an immediate, its last operand.
 
 use crate::mir::*;
 use crate::prelude::*;
@@ -11,12 +12,16 @@ use crate::trace::{Area, explain, rules};
 rules! {
     required PROLOGUE = "frame.prologue", "The prologue saves the registers that the caller expects back, and makes room for the slots.";
     required EPILOGUE = "frame.epilogue", "Before each return, the epilogue undoes the prologue.";
+    required REALIGN = "frame.realign", "The prologue rounds the stack pointer down when it needs more alignment than the caller promises.";
+    required POP = "frame.pop", "A tailcc function removes its own stack arguments, or resizes them for its tail call.";
     required RESOLVE = "frame.resolve", "Stack slots become offsets, and pseudo-instructions become real ones.";
 }
 
 pub const MAX_BYTES: u64 = 1 << 30;
 /// The smallest guard that a stack has below it.
 pub const PAGE_BYTES: u64 = 4096;
+/// The most that a probed function may lower the stack pointer by without touching the stack.
+pub const UNPROBED_BYTES: u64 = 1024;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
@@ -51,9 +56,11 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
                 saved.filter(|saved| !saved.is_empty()).unwrap_or("no register".to_owned())
             );
             machine.prologue(cx, &layout);
+            realign(cx, machine)?;
         }
         for index in range {
-            let inst = input.get(index);
+            let mut inst = input.get(index);
+            let exit_operands: SmallVec<[Operand; 8]>;
             // Code that follows an epilogue still runs in the whole frame.
             let is_early_return = inst.flags.contains(InstFlags::RETURN) && index + 1 < input.insts.len();
             let epilogue = inst.flags.contains(InstFlags::RETURN).then(|| {
@@ -63,6 +70,10 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
                 machine.epilogue(cx, &layout);
                 cx.origin
             });
+            if epilogue.is_some() {
+                exit_operands = pop_arguments(cx, machine, inst);
+                inst.operands = &exit_operands;
+            }
             cx.origin = inst.origin;
             machine.finish(cx, inst.inst, inst.operands);
             if let Some(epilogue) = epilogue.filter(|_| is_early_return) {
@@ -76,6 +87,39 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
         machine.polish(cx);
     }
     Ok(())
+}
+
+fn realign(cx: &mut Context, machine: &dyn Machine) -> Result {
+    let Some(align) = cx.func.frame.realigned_to else { return Ok(()) };
+    let (wanted, known) = (align.bytes(), cx.slot_align().bytes());
+    if cx.func.frame.is_probed && wanted > UNPROBED_BYTES {
+        return Err(cx.unsupported(format_args!("aligning a probed stack to {wanted} bytes")));
+    }
+    explain!(
+        cx,
+        REALIGN,
+        "The stack pointer must be a multiple of {wanted}, and the caller only promises {known}, so it is rounded down."
+    );
+    machine.realign(cx, align);
+    Ok(())
+}
+
+/// Follows the epilogue before `exit`, and returns the operands that `exit` ends up with.
+fn pop_arguments(cx: &mut Context, machine: &dyn Machine, exit: InstRef) -> SmallVec<[Operand; 8]> {
+    let (operands, popped) = match exit.operands {
+        [others @ .., Operand::Imm(popped)] => (others, *popped as i32),
+        all => (all, 0),
+    };
+    if popped > 0 {
+        explain!(cx, POP, "Under `tailcc` the callee clears up, so {popped} bytes of its argument area go too.");
+    } else if popped < 0 {
+        explain!(cx, POP, "The next function takes {} more bytes of arguments, so the area grows by that.", -popped);
+    }
+    let mut operands = SmallVec::from_slice(operands);
+    if popped != 0 || cx.func.frame.home_bytes > 0 {
+        operands.extend(machine.pop_arguments(cx, &exit, popped));
+    }
+    operands
 }
 
 /// Turns each slot into an offset from the stack pointer or, if that moves, from the frame pointer.

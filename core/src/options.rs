@@ -92,6 +92,8 @@ pub struct Settings {
     pub inline_copy_limit: Option<u64>,
     pub usable_registers: Option<u8>,
     pub float_precision: Option<u32>,
+    /// The module's `override-stack-alignment`.
+    pub stack_align: Option<crate::mir::Align>,
 }
 
 impl Settings {
@@ -122,6 +124,7 @@ impl Settings {
             inline_copy_limit,
             usable_registers,
             float_precision,
+            stack_align: None,
         }
     }
 }

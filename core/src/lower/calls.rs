@@ -4,11 +4,6 @@ use super::abi::{Convention, Exit, Param, Signature};
 use super::*;
 use crate::ir::{AttrSet, Attribute, CallAttrs, Constant, TailKind, Type, TypeKind};
 
-rules! {
-    required MUST_TAIL = "call.musttail", "A musttail call is always a jump, even with arguments on the stack.";
-    optional SIBLING = "call.sibling", "A tail call whose arguments are all in registers is a jump.";
-}
-
 /// Whether a call, or the function that it names, has an attribute.
 pub fn has_attr(module: &Module, body: &Body, inst: ir::Inst, call: &ir::Call, attr: Attr) -> bool {
     let callee = module.as_function(body.operands(inst)[0]);
@@ -43,6 +38,7 @@ impl Translator<'_, '_> {
             }
         }
         let (leaves, is_array) = (self.flatten(ty)?, matches!(module.types[ty], TypeKind::Array { .. }));
+        leaves.iter().try_for_each(|leaf| self.b.target.check_passable(self.b, leaf.ty))?;
         params.extend((0..).zip(&leaves).map(|(index, leaf)| Param {
             ty: leaf.ty,
             offset: leaf.offset,
@@ -61,8 +57,10 @@ impl Translator<'_, '_> {
     ) -> Result<Signature> {
         let (result, named, is_variadic) = self.module.types.signature(function_type);
         let convention = match attrs[0].convention.map_or(&[][..], |name| &self.module.names[name]) {
+            b"tailcc" if is_variadic => return Err(self.b.unsupported("`tailcc` with `...`")),
+            b"tailcc" => Convention::Tail,
             b"arm_aapcscc" => Convention::SoftFloat,
-            b"" | b"fastcc" | b"coldcc" | b"tailcc" | b"arm_aapcs_vfpcc" | b"x86_64_sysvcc" => Convention::C,
+            b"" | b"fastcc" | b"coldcc" | b"arm_aapcs_vfpcc" | b"x86_64_sysvcc" => Convention::C,
             // Nothing outside the module can tell which convention a local function really has.
             _ if is_local => Convention::C,
             name => {
@@ -96,11 +94,19 @@ impl Translator<'_, '_> {
         Ok(())
     }
 
-    /// The `ret` that follows a call at once and returns its result, if there is one.
-    fn return_after(&self, call: ir::Inst) -> Option<ir::Inst> {
-        let body = self.body;
-        let next = body.following(call).find(|&inst| body[inst].op != Op::DebugRecord)?;
-        (body[next].op == Op::Ret && body.operands(next).iter().all(|&result| result == call.into())).then_some(next)
+    pub(super) fn signature_of_call(&self, inst: ir::Inst, call: &ir::Call) -> Result<Signature> {
+        let (module, body) = (&*self.module, self.body);
+        let global = module.as_global(body.operands(inst)[0]).map(|global| &module.globals[global]);
+        let declared =
+            global.filter(|global| global.value_type == call.function_type).and_then(|global| global.function());
+        let attrs = [&call.attrs, declared.map_or(&call.attrs, |function| &function.attrs)];
+        let types = body.arguments(inst).iter().map(|&argument| module.type_of(body, argument));
+        self.signature(
+            call.function_type,
+            types,
+            attrs,
+            global.is_some_and(|global| global.properties.linkage.is_local()),
+        )
     }
 
     pub(super) fn call(&mut self, inst: ir::Inst, mut exit: Exit) -> Result<Leaves> {
@@ -124,19 +130,8 @@ impl Translator<'_, '_> {
         {
             return Ok(results);
         }
-        let module = &*self.module;
-        let global = module.as_global(callee).map(|global| &module.globals[global]);
-        let declared =
-            global.filter(|global| global.value_type == call.function_type).and_then(|global| global.function());
-        let attrs = [&call.attrs, declared.map_or(&call.attrs, |function| &function.attrs)];
-        let types = arguments.iter().map(|&argument| module.type_of(body, argument));
-        let signature = self.signature(
-            call.function_type,
-            types,
-            attrs,
-            global.is_some_and(|global| global.properties.linkage.is_local()),
-        )?;
-        if has_attr(module, body, inst, call, Attr::ReturnsTwice) {
+        let signature = self.signature_of_call(inst, call)?;
+        if has_attr(self.module, body, inst, call, Attr::ReturnsTwice) {
             if !matches!(exit, Exit::Returns) {
                 return Err(self.b.unsupported("an `invoke` of a function that returns twice"));
             }
@@ -148,45 +143,16 @@ impl Translator<'_, '_> {
         for &argument in arguments {
             values.extend(self.leaves(argument)?);
         }
-        if is_must_tail {
-            explain!(self.b, MUST_TAIL, "The call must not grow the stack, so the function leaves by a jump.");
-        } else if call.tail == Some(TailKind::Tail)
-            && self.allows_sibling_calls
-            && self.return_after(inst).is_some()
-            && abi::is_sibling(self.b, &self.entry, &signature)
-        {
-            explain!(
-                self.b,
-                SIBLING,
-                "Only a return follows and every argument is in a register, so the call is a jump."
-            );
-        } else {
-            return Ok(Leaves::from_slice(&abi::call(self.b, &signature, callee, &values, exit)));
+        if self.becomes_jump(inst, call, &signature) {
+            self.before_exit();
+            self.has_left = true;
+            abi::tail_call(self.b, &self.entry, &signature, callee, &values, is_must_tail)?;
+            return Ok(Leaves::new());
         }
-        self.before_exit();
-        self.has_left = true;
-        abi::tail_call(self.b, &self.entry, &signature, callee, &values, is_must_tail && signature.is_variadic)
-            .map(|()| Leaves::new())
-    }
-
-    /// Decides, before any call is translated, whether calls may become jumps.
-    pub(super) fn consider_sibling_calls(&mut self) {
-        let (module, body, b) = (&*self.module, self.body, &*self.b);
-        let returns_twice =
-            |inst| body.call(inst).is_some_and(|call| has_attr(module, body, inst, call, Attr::ReturnsTwice));
-        let has_candidate = || {
-            body.order.iter().any(|&block| {
-                body.previous(body.terminator(block))
-                    .and_then(|inst| body.call(inst))
-                    .is_some_and(|call| call.tail.is_some())
-            })
-        };
-        self.allows_sibling_calls = b.optimizes()
-            && b.recorder.allows(&SIBLING)
-            && b.target.has_tail_calls(b.func.features)
-            && has_candidate()
-            && module.attr_string(self.attributes(), "disable-tail-calls") != Some("true")
-            && !self.has_roots()
-            && !body.insts.keys().any(returns_twice);
+        // An `invoke` has two ways on, and sees to both itself.
+        let kept = if matches!(exit, Exit::Unwinds { .. }) { None } else { self.keep_stack_pointer(inst) };
+        let results = abi::call(self.b, &signature, callee, &values, exit);
+        self.restore_stack_pointer(kept);
+        Ok(Leaves::from_slice(&results))
     }
 }

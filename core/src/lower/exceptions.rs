@@ -28,11 +28,14 @@ impl Translator<'_, '_> {
         let (returned, stub, pointer) = (self.b.new_block(), self.b.new_block(), self.b.pointer);
         self.b.func.blocks[stub].cold = true;
         let caught = registers.map(|register| (self.b.func.fresh(pointer), register));
+        let kept = self.keep_stack_pointer(inst);
         let results = self.call(inst, Exit::Unwinds { returned, stub, pad, caught })?;
+        self.restore_stack_pointer(kept);
         self.set_results(inst, &results);
         self.jump(normal, &[])?;
         self.b.origin = self.body[inst].origin;
         self.b.start_block(stub);
+        self.restore_stack_pointer(kept);
         let selector = self.b.convert(G::Trunc, Ty::I32, caught[1].0);
         self.jump(unwind, &[caught[0].0, selector])
     }

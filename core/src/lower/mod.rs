@@ -29,13 +29,14 @@ mod special;
 mod stack;
 mod switch;
 mod symbols;
+mod tail_calls;
 mod values;
 
 pub use atomics::retry_loop;
 pub use data::define_globals;
 pub use protector::global_guard;
 pub use special::Lowering;
-pub use stack::align_up;
+pub use stack::{align_up, aligned_in, padded_slot};
 pub use symbols::Symbols;
 
 use crate::analysis::{ControlFlow, Loops};
@@ -55,7 +56,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     abi::RULES,
     addresses::RULES,
     atomics::RULES,
-    calls::RULES,
+    tail_calls::RULES,
     exceptions::RULES,
     floats::RULES,
     hints::RULES,
@@ -112,6 +113,10 @@ pub struct Translator<'t, 'm> {
     allows_sibling_calls: bool,
     /// Whether a tail call has ended the current block early.
     has_left: bool,
+    /// For a block that only returns: how many of the jumps to it have become tail calls.
+    bypassed: HashMap<ir::Block, usize>,
+    /// What dynamic allocations keep the stack pointer aligned to, once there is one.
+    dynamic_align: Option<Align>,
     /// The calls whose results are used other than by a test for zero, once something has asked.
     untested: Option<HashSet<ir::Inst>>,
 }
@@ -142,6 +147,8 @@ impl<'t, 'm> Translator<'t, 'm> {
             shadow_stack,
             allows_sibling_calls,
             has_left,
+            bypassed: HashMap::default(),
+            dynamic_align: None,
             untested,
         }
     }
@@ -151,10 +158,14 @@ impl<'t, 'm> Translator<'t, 'm> {
         let body = self.body;
         self.b.origin = header;
         self.start_function()?;
+        self.settle_stack_align();
         self.prepare_blocks(flow)?;
         self.find_lifetimes(flow);
         for place in 0..self.tables.loops.order.len() {
             self.block = ir::Block::from_u32(self.tables.loops.order[place]);
+            if self.is_bypassed(flow) {
+                continue;
+            }
             self.b.start_block(self.tables.blocks[self.block.index()]);
             if place == 0 {
                 self.parameters()?;

@@ -71,10 +71,26 @@ impl Context {
         self.func.value(self.pointer, Def::Slot(slot, offset))
     }
 
+    /// The most that a slot is sure to be aligned to: that of the caller's stack pointer.
+    pub fn slot_align(&self) -> Align {
+        self.func.frame.entry_align.unwrap_or(self.target.info().stack_align)
+    }
+
+    /// Makes sure that the stack pointer has this alignment from the prologue on.
+    pub fn require_stack_align(&mut self, align: Align) {
+        if align.bytes() > crate::frame::MAX_BYTES {
+            self.fail(Diagnostic::new(Code::Limit, "the stack's alignment is limited to 1 GiB"));
+        } else if align > self.slot_align() {
+            let frame = &mut self.func.frame;
+            frame.realigned_to = frame.realigned_to.max(Some(align));
+            frame.is_dynamic = true;
+        }
+    }
+
     /// The address of a new slot for a value of this type, and its alignment.
     pub fn temporary(&mut self, ty: Ty) -> (Reg, Align) {
         let size = u64::from(ty.bytes());
-        let align = Align::of(size.next_power_of_two()).min(self.target.info().stack_align);
+        let align = Align::of(size.next_power_of_two()).min(self.slot_align());
         let slot = self.func.frame.add(SlotKind::Temporary, align.round_up(size), align);
         (self.slot_address(slot, 0), align)
     }

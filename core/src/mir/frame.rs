@@ -35,7 +35,7 @@ pub enum SlotKind {
 pub struct SlotData {
     pub kind: SlotKind,
     pub size: u64,
-    /// At most the stack's own; the translator aligns stricter objects inside a larger slot.
+    /// It holds up to [`super::Context::slot_align`]; the translator aligns stricter objects inside a larger slot.
     pub align: Align,
     /// From the stack pointer after the prologue, once the frame is laid out.
     pub offset: i64,
@@ -56,8 +56,13 @@ pub struct Frame {
     pub slots: PrimaryMap<Slot, SlotData>,
     pub outgoing_bytes: u64,
     pub incoming_bytes: u64,
-    /// Room just below the incoming arguments, where those in registers are stored to lie next to them.
+    /// Room just below the incoming arguments: for those in registers to lie next to them, or for the longer list of
+    /// a tail call.
     pub home_bytes: u64,
+    /// The alignment of the caller's stack pointer, where that may be less than the ABI's.
+    pub entry_align: Option<Align>,
+    /// What the prologue rounds the stack pointer down to. Slots are then reached from the frame pointer.
+    pub realigned_to: Option<Align>,
     pub has_calls: bool,
     /// Whether the stack pointer moves after the prologue.
     pub is_dynamic: bool,

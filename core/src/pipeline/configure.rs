@@ -1,8 +1,8 @@
 //! Settles the target, its features and the data layout, from the options and the module's header.
 
 use super::IrPass;
-use crate::ir::{DataLayout, Module};
-use crate::mir::{Context, Ty};
+use crate::ir::{DataLayout, Metadata, Module, read::metadata_node};
+use crate::mir::{Align, Context, Ty};
 use crate::object::FileType;
 use crate::options::{Options, Settings};
 use crate::prelude::*;
@@ -25,11 +25,33 @@ pub fn context(module: &mut Module, options: &Options, warnings: &mut Vec<Diagno
         recorder: recorder(options)?,
         target,
         patterns: Rc::new(Patterns::new(target)?),
-        settings: Settings::new(options, features(target, module, options, warnings)?),
+        settings: Settings {
+            stack_align: stack_align(module)?,
+            ..Settings::new(options, features(target, module, options, warnings)?)
+        },
         pointer,
         origin: Default::default(),
         error: None,
     })
+}
+
+/// The alignment that the module flag `override-stack-alignment` asks for. 0 leaves the ABI's.
+fn stack_align(module: &mut Module) -> Result<Option<Align>> {
+    let list = module.named_metadata.iter().find(|entry| module.names[entry.0] == *b"llvm.module.flags");
+    let Some((_, Metadata::Node { members: flags, .. })) = list.cloned() else { return Ok(None) };
+    for (_, flag) in flags {
+        let Metadata::Numbered(number) = flag else { continue };
+        if let Some(Metadata::Node { members, .. }) = metadata_node(module, number)?
+            && let [_, (_, Metadata::String(name)), (_, Metadata::Value(value))] = members[..]
+            && module.names[name] == *b"override-stack-alignment"
+        {
+            let bytes = module.as_unsigned(value).unwrap_or(0);
+            let at = module.metadata_nodes[&number];
+            ensure!(bytes == 0 || bytes.is_power_of_two(), Invalid, at, "the stack's alignment must be a power of two");
+            return Ok((bytes > 0).then(|| Align::of(bytes)));
+        }
+    }
+    Ok(None)
 }
 
 pub fn recorder(options: &Options) -> Result<Recorder> {

@@ -51,7 +51,15 @@ pub trait Machine: Sync {
     /// Fills in `saved_bytes` and `frame_pointer_offset`, and adds to `saved` what the prologue must also keep.
     fn plan_saves(&self, frame: &Frame, layout: &mut Layout);
     fn prologue(&self, cx: &mut Context, layout: &Layout);
+    /// Leaves the stack pointer just below the frame's [`Frame::home_bytes`].
     fn epilogue(&self, cx: &mut Context, layout: &Layout);
+
+    /// After the prologue: rounds the stack pointer down.
+    fn realign(&self, cx: &mut Context, align: Align);
+
+    /// Between the epilogue and `exit`: gives back the home area and `popped` bytes of arguments, which is negative for
+    /// a tail call that passes more than the function got. Returns an operand for `exit`, if that does the rest itself.
+    fn pop_arguments(&self, cx: &mut Context, exit: &Inst, popped: i32) -> Option<Operand>;
 
     /// Appends the real instructions for one whose stack slots have become offsets, which may be out of its reach.
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]);

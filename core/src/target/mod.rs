@@ -25,7 +25,7 @@ pub use triple::Triple;
 use crate::emit::Relocation;
 use crate::legalize::Expansion;
 use crate::lower::Lowering;
-use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
 use crate::mir::*;
 use crate::object::{FileType, Writer};
 use crate::pipeline::Pass;
@@ -125,7 +125,15 @@ pub trait Target: Sync {
         0
     }
 
-    /// The type that carries the bits of a parameter or result of type `ty`.
+    /// Refuses a parameter or result that belongs in a register which the target's code never uses.
+    fn check_passable(&self, _cx: &Context, _ty: Ty) -> Result {
+        Ok(())
+    }
+
+    /// The units that a parameter or result of a vector type travels in.
+    fn vector_passing(&self, cx: &Context, param: &Param) -> Passing;
+
+    /// The type that carries the bits of a scalar, or of one unit of a vector.
     fn passed_as(&self, _signature: &Signature, ty: Ty) -> Ty {
         ty
     }
@@ -135,8 +143,13 @@ pub trait Target: Sync {
     /// `None` if they do not fit, and so go through a hidden pointer.
     fn assign_results(&self, signature: &Signature, pieces: &[Piece]) -> Option<Assignment>;
 
+    /// What a `tailcc` function pops, given so many bytes of arguments. Any two differ by a whole stack alignment.
+    fn popped_bytes(&self, _cx: &Context, stack_bytes: u64) -> u64 {
+        self.info().stack_align.round_up(stack_bytes)
+    }
+
     /// Whether a `byval` argument is a pointer to a copy in the caller's frame, rather than the copy itself.
-    fn points_at_copy(&self, _param: &crate::lower::abi::Param) -> bool {
+    fn points_at_copy(&self, _param: &Param) -> bool {
         false
     }
 
@@ -189,8 +202,8 @@ pub trait Target: Sync {
 
     fn va_start(&self, b: &mut dyn Builder, list: Reg);
 
-    /// Steps `list` past a scalar of type `ty`, and returns that scalar's address.
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg>;
+    /// Steps `list` past pieces that lie together, and returns the address of the first.
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg;
 }
 
 impl dyn Target {

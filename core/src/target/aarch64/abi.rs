@@ -1,7 +1,7 @@
 //! The calling convention (AAPCS64). Front ends pass small structs as arrays.
 
 use super::registers::*;
-use crate::lower::abi::{Assignment, Location, Piece};
+use crate::lower::abi::{Assignment, Location, Passing, Piece, VectorRegisters};
 use crate::mir::*;
 use crate::prelude::*;
 
@@ -20,11 +20,41 @@ pub fn class(ty: Ty) -> u8 {
     u8::from(!ty.is_int())
 }
 
+const VECTORS: VectorRegisters = VectorRegisters {
+    widths: &[64, 128],
+    lanes: &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F16, Ty::BF16, Ty::F32, Ty::F64],
+    stretches_lanes: true,
+};
+
+pub fn vector_passing(ty: Ty) -> Passing {
+    // A single lane stays in a vector register.
+    if ty.lanes() == 1 && matches!(ty.scalar(), Ty::I8 | Ty::I16 | Ty::I32 | Ty::F32) {
+        return Passing::Lanes { unit: ty.vector(64 / ty.lane_bits()), count: 1 };
+    }
+    VECTORS.passing(ty)
+}
+
+pub fn passed_as(ty: Ty) -> Ty {
+    match ty.scalar() {
+        // The first three travel in the low bits of a vector register.
+        _ if ty.is_vector() && ty.bits() == 64 => Ty::F64,
+        Ty::F16 | Ty::BF16 if ty.is_vector() => ty.as_int(),
+        Ty::F16 | Ty::BF16 => Ty::F32,
+        _ if ty.is_int() && (65..128).contains(&ty.bits()) => Ty::I128,
+        _ => ty,
+    }
+}
+
+/// An integer of several words starts in an even register, or at a multiple of 16.
+fn starts_pair(piece: &Piece) -> bool {
+    piece.declared.is_int() && piece.count > 1 && piece.index == 0
+}
+
 /// Gives a block of pieces consecutive registers. If too few are left, no later argument may use those either.
 fn take_registers(assigned: &mut Assignment, block: &[Piece]) -> bool {
     let class = class(block[0].ty);
     let used = &mut assigned.registers[usize::from(class)];
-    let first = if block[0].param.ty == Ty::I128 { used.next_multiple_of(2) } else { *used };
+    let first = if starts_pair(&block[0]) { used.next_multiple_of(2) } else { *used };
     let end = usize::from(first) + block.len();
     *used = end.min(COUNT.into()) as u8;
     let fits = end <= COUNT.into();
@@ -36,9 +66,9 @@ fn take_registers(assigned: &mut Assignment, block: &[Piece]) -> bool {
 
 /// The pieces that go all in registers or all on the stack: an `i128`, or an array of one type.
 fn first_block(pieces: &[Piece]) -> Option<&[Piece]> {
-    let Piece { ty, count, param, .. } = *pieces.first()?;
+    let first @ &Piece { ty, param, .. } = pieces.first()?;
     let length = match param.in_array {
-        (0, leaves) if leaves > 1 || param.ty == Ty::I128 => leaves * count,
+        (0, leaves) if first.starts_param() && (leaves > 1 || param.ty == Ty::I128) => leaves * first.total(),
         _ => 1,
     };
     let block = pieces.get(..length as usize).filter(|block| block.iter().all(|piece| piece.ty == ty));
@@ -53,7 +83,7 @@ pub fn assign_arguments(mut pieces: &[Piece]) -> Assignment {
         if param.is_sret || param.is_nest {
             assigned.locations.push(Location::Reg(x(if param.is_sret { 8 } else { 15 })));
         } else if param.by_value.is_some() || !take_registers(&mut assigned, block) {
-            let natural = Align::of(if param.ty == Ty::I128 { 16 } else { ty.bytes().into() });
+            let natural = Align::of(if starts_pair(&block[0]) { 16 } else { ty.bytes().into() });
             let stated = param.stack_align.map_or(natural, |stated| stated.max(natural).min(Align::of(16)));
             let (size, align) = param.by_value.unwrap_or((ty.bytes().into(), stated));
             for place in 0..block.len() {
@@ -114,19 +144,18 @@ pub fn va_start(b: &mut dyn Builder, list: Reg) {
     }
 }
 
-pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
-    if ty.bits() > 128 {
-        return Err(b.unsupported(format_args!("`va_arg` of {ty}")));
-    }
-    let (class, size) = (usize::from(class(ty)), if ty.bits() > 64 { 16 } else { 8 });
+pub fn va_arg(b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+    let class = usize::from(class(pieces[0].ty));
+    let size = i64::from(pieces[0].ty.bytes().max(8)) * pieces.len() as i64;
+    let align = if starts_pair(&pieces[0]) { 16 } else { size };
     let step = i64::from(SAVE_AREA[class].1).max(size);
     let [stack, top] = [0, TOP[class]].map(|place| b.load_at(field(), Ty::I64, list, place));
     let offset = b.load_at(field(), Ty::I32, list, OFFSET[class]);
-    let offset = crate::lower::align_up(b, offset, Align::of(step as u64));
+    let offset = crate::lower::align_up(b, offset, Align::of(step.max(align) as u64));
     let (is_saved, next_offset) = (b.icmp(IntPredicate::Slt, offset, 0), b.binary(G::Add, offset, step));
-    let on_stack = crate::lower::align_up(b, stack, Align::of(size as u64));
+    let on_stack = crate::lower::align_up(b, stack, Align::of(align as u64));
     let next_stack = b.offset(on_stack, size);
     let updates = [(b.select(is_saved, next_offset, 0), OFFSET[class]), (b.select(is_saved, stack, next_stack), 0)];
     updates.into_iter().for_each(|(value, place)| b.store_at(field(), value, list, place));
-    Ok(formula(b, "select(d, ptr_add(a, sext.T(b)), c)", &[top, offset, on_stack, is_saved]))
+    formula(b, "select(d, ptr_add(a, sext.T(b)), c)", &[top, offset, on_stack, is_saved])
 }

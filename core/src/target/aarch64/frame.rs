@@ -23,7 +23,7 @@ pub fn plan_saves(frame: &Frame, layout: &mut Layout) {
     if frame.has_frame_pointer() || frame.has_calls {
         layout.saved.insert(LR);
     }
-    layout.saved_bytes = 16 * groups(layout).len() as u64;
+    layout.saved_bytes = frame.home_bytes + 16 * groups(layout).len() as u64;
     layout.frame_pointer_offset = frame.has_frame_pointer().then_some(layout.saved_bytes);
 }
 
@@ -35,8 +35,10 @@ fn transfer(cx: &mut Context, opcodes: [A; 2], group: &[PReg], operand: fn(PReg)
 
 pub fn prologue(cx: &mut Context, layout: &Layout) {
     let (saved, locals) = (layout.saved_bytes as i32, layout.size - layout.saved_bytes);
+    let home = cx.func.frame.home_bytes as i32;
+    move_in_steps(cx, 0, home);
     for (offset, group) in groups(layout) {
-        let at = if offset == 0 { memory(SP, -saved).with_mode(PRE_INDEX) } else { memory(SP, offset) };
+        let at = if offset == 0 { memory(SP, home - saved).with_mode(PRE_INDEX) } else { memory(SP, offset) };
         transfer(cx, [A::Str, A::Stp], &group, PReg::used, at);
         if offset == 0 {
             cx.cfi(Cfi::Cfa(SP, saved));
@@ -85,11 +87,36 @@ pub fn epilogue(cx: &mut Context, layout: &Layout) {
     if locals > 0 && layout.frame_pointer_offset.is_none() {
         cx.cfi(Cfi::Cfa(SP, saved));
     }
+    let home = cx.func.frame.home_bytes as i32;
     for (offset, group) in groups(layout).into_iter().rev() {
-        let at = if offset == 0 { memory(SP, saved).with_mode(POST_INDEX) } else { memory(SP, offset) };
+        let at = if offset == 0 { memory(SP, saved - home).with_mode(POST_INDEX) } else { memory(SP, offset) };
         transfer(cx, [A::Ldr, A::Ldp], &group, PReg::defined, at);
     }
-    if saved > 0 {
-        cx.cfi(Cfi::Cfa(SP, 0));
+    if saved > home {
+        cx.cfi(Cfi::Cfa(SP, home));
     }
+}
+
+/// Takes the stack pointer from one depth below the CFA to another, and tells the unwinder after each instruction.
+fn move_in_steps(cx: &mut Context, mut depth: i32, to: i32) {
+    let size = (to - depth).abs();
+    for part in [size & !0xFFF, size & 0xFFF].into_iter().filter(|&part| part != 0) {
+        let step = if to > depth { part } else { -part };
+        add_offset(cx, SP, SP, (-step).into());
+        depth += step;
+        cx.cfi(Cfi::Cfa(SP, depth));
+    }
+}
+
+pub fn pop_arguments(cx: &mut Context, popped: i32) {
+    move_in_steps(cx, cx.func.frame.home_bytes as i32, -popped);
+}
+
+/// `and` can write the stack pointer, but not read it.
+pub fn realign(cx: &mut Context, align: Align) {
+    if cx.func.frame.is_probed {
+        push(cx, A::Ldr, &[SCRATCH.defined(), Operand::Memory(memory(SP, 0))]);
+    }
+    add_offset(cx, SCRATCH, SP, 0);
+    push(cx, A::And, &[SP.defined(), SCRATCH.used(), Operand::Imm(-(align.bytes() as i64))]);
 }

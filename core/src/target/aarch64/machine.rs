@@ -104,6 +104,15 @@ impl Machine for AArch64 {
         frame::epilogue(cx, layout);
     }
 
+    fn realign(&self, cx: &mut Context, align: Align) {
+        frame::realign(cx, align);
+    }
+
+    fn pop_arguments(&self, cx: &mut Context, _: &Inst, popped: i32) -> Option<Operand> {
+        frame::pop_arguments(cx, popped);
+        None
+    }
+
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {
         if inst.op == G::Machine {
             pseudo::finish(cx, inst, operands)

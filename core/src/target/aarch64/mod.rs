@@ -16,7 +16,7 @@ mod pseudo;
 mod registers;
 
 use super::{FeatureTable, Features, Info, Machine, Target};
-use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
 use crate::mir::*;
 use crate::prelude::*;
 use crate::regbank::Banks;
@@ -104,13 +104,12 @@ impl Target for AArch64 {
         registers::name(register)
     }
 
+    fn vector_passing(&self, _: &Context, param: &Param) -> Passing {
+        abi::vector_passing(param.ty)
+    }
+
     fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
-        // These travel in the low bits of a vector register.
-        match ty {
-            Ty::F16 | Ty::BF16 => Ty::F32,
-            _ if ty.is_vector() && ty.bits() == 64 && ty.lane_bits() >= 8 => Ty::F64,
-            _ => ty,
-        }
+        abi::passed_as(ty)
     }
 
     fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
@@ -137,7 +136,7 @@ impl Target for AArch64 {
         abi::va_start(b, list);
     }
 
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
-        abi::va_arg(b, list, ty)
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+        abi::va_arg(b, list, pieces)
     }
 }

@@ -1,7 +1,9 @@
 //! The procedure call standard (AAPCS32, section 6.5) and its VFP variant (section 7.1).
 
 use super::registers::*;
-use crate::lower::abi::{Assignment, Convention, Location, Piece, Signature, store_below_arguments};
+use crate::lower::abi::{
+    Assignment, Convention, Location, Param, Passing, Piece, Signature, VectorRegisters, store_below_arguments,
+};
 use crate::mir::*;
 use crate::prelude::*;
 
@@ -11,20 +13,36 @@ const DOUBLEWORD: Align = Align::of(8);
 
 /// Variadic functions use the base standard, in which everything travels in core registers.
 fn uses_vfp(signature: &Signature) -> bool {
-    !signature.is_variadic && signature.convention == Convention::C
+    !signature.is_variadic && signature.convention != Convention::SoftFloat
+}
+
+pub fn vector_passing(has_neon: bool, &Param { ty, is_unnamed, .. }: &Param) -> Passing {
+    if is_unnamed && let Some(passing) = Passing::as_in_memory(ty) {
+        return passing;
+    }
+    if matches!(ty.scalar(), Ty::F16 | Ty::BF16) {
+        return Passing::Lanes { unit: Ty::F32, count: ty.lanes() };
+    }
+    let widths: &[u32] = if has_neon { &[64, 128] } else { &[] };
+    let lanes = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F32, Ty::F64];
+    VectorRegisters { widths, lanes, stretches_lanes: true }.passing(ty)
 }
 
 pub fn passed_as(signature: &Signature, ty: Ty) -> Ty {
-    let is_container = ty.is_vector() && matches!(ty.lane_bits(), 8 | 16 | 32 | 64) && ty.bits().is_multiple_of(64);
     match ty {
-        _ if uses_vfp(signature) && is_container && ty.bits() == 64 => Ty::F64,
+        _ if !uses_vfp(signature) => Ty::int(ty.bits()),
+        _ if ty.is_vector() && ty.bits() == 64 => Ty::F64,
         // Q0 to Q3 are not in the vector class, so a vector travels as the doubles that overlap them.
-        _ if uses_vfp(signature) && is_container => Ty::F64.vector(ty.bits() / 64),
-        Ty::F16 | Ty::BF16 if uses_vfp(signature) => Ty::F32,
-        _ if uses_vfp(signature) => ty,
-        _ if ty.is_vector() && ty.bits() > Ty::LIMIT => ty,
-        _ => Ty::int(ty.bits()),
+        _ if ty.is_vector() => Ty::F64.vector(2),
+        Ty::F16 | Ty::BF16 => Ty::F32,
+        _ => ty,
     }
+}
+
+/// That of a piece in core registers or on the stack: what is wider than a word starts at an even one.
+fn word_align(piece: &Piece) -> Align {
+    let starts_wide_unit = piece.index == 0 && piece.param.ty.bits() > 32;
+    if starts_wide_unit || piece.starts_param() && piece.declared.bits() > 32 { DOUBLEWORD } else { WORD }
 }
 
 #[derive(Default)]
@@ -71,8 +89,7 @@ impl Allocator {
     }
 
     fn words(&mut self, pieces: &[Piece]) {
-        let param = pieces[0].param;
-        let align = if param.ty.lane_bits() > 32 { DOUBLEWORD } else { WORD };
+        let align = word_align(&pieces[0]);
         let (_, registers) = self.take_core(pieces.len() as u64, align);
         self.assigned.locations.extend(registers.iter().copied().map(Location::Reg));
         if registers.len() < pieces.len() {
@@ -93,33 +110,33 @@ impl Allocator {
     }
 
     /// Assigns pieces of one type that belong together.
-    fn unit(&mut self, signature: &Signature, pieces: &[Piece]) {
+    fn unit(&mut self, pieces: &[Piece]) {
         let Piece { ty, param, .. } = pieces[0];
         match param.by_value {
             Some((size, align)) => self.object(size, align),
             None if param.is_nest => self.assigned.locations.push(Location::Reg(r(12))),
             None if ty.is_int() => self.words(pieces),
-            None if ty.is_vector() || !uses_vfp(signature) => self.on_stack(pieces, WORD),
             None => self.floats(pieces),
         }
     }
 }
 
-pub fn assign_arguments(signature: &Signature, pieces: &[Piece]) -> Assignment {
+pub fn assign_arguments(pieces: &[Piece]) -> Assignment {
     let mut allocator = Allocator::default();
-    for argument in pieces.chunk_by(|_, next| next.index > 0 || next.param.offset > 0) {
-        let Piece { ty, count, param, .. } = argument[0];
+    for argument in pieces.chunk_by(|_, next| !next.starts_param() || next.param.offset > 0) {
+        let first @ &Piece { ty, param, .. } = &argument[0];
+        let members = argument.len() as u32 / first.total();
         let is_homogeneous = argument.iter().all(|piece| piece.param.ty == param.ty)
-            && if ty.is_int() { param.in_array.1 > 1 } else { argument.len() as u32 <= 4 * count };
+            && if ty.is_int() { param.in_array.1 > 1 } else { (2..=4).contains(&members) };
         for unit in argument.chunk_by(|_, next| is_homogeneous || next.index > 0) {
-            allocator.unit(signature, unit);
+            allocator.unit(unit);
         }
     }
     allocator.assigned
 }
 
-pub fn assign_results(signature: &Signature, pieces: &[Piece]) -> Option<Assignment> {
-    Some(assign_arguments(signature, pieces)).filter(|assigned| assigned.stack_bytes == 0)
+pub fn assign_results(pieces: &[Piece]) -> Option<Assignment> {
+    Some(assign_arguments(pieces)).filter(|assigned| assigned.stack_bytes == 0)
 }
 
 pub fn variadic_registers(named: &Assignment) -> Vec<(PReg, Ty)> {
@@ -137,10 +154,10 @@ pub fn va_start(b: &mut dyn Builder, list: Reg) {
     b.store(first, list, WORD);
 }
 
-pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Reg {
+pub fn va_arg(b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
     let next = b.load(Ty::I32, list, WORD);
-    let address = if ty.bits() > 32 { crate::lower::align_up(b, next, DOUBLEWORD) } else { next };
-    let after = b.offset(address, WORD.round_up(ty.bytes().into()) as i64);
+    let address = if word_align(&pieces[0]) > WORD { crate::lower::align_up(b, next, DOUBLEWORD) } else { next };
+    let after = b.offset(address, 4 * pieces.len() as i64);
     b.store(after, list, WORD);
     address
 }

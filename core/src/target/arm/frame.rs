@@ -181,7 +181,19 @@ impl Machine for Arm {
         if layout.saved.0[0] != 0 {
             plain(cx, A::Pop, &[Imm(layout.saved.0[0] as i64)]);
         }
-        add_constant(cx, SP, SP, cx.func.frame.home_bytes as i32);
+    }
+
+    /// An immediate holds eight of the bits to clear.
+    fn realign(&self, cx: &mut Context, align: Align) {
+        let mask = align.bytes() as i64 - 1;
+        for shift in (0..align.log2()).step_by(8) {
+            plain(cx, A::Bic, &[SP.defined(), SP.used(), Imm(mask & 0xFF << shift)]);
+        }
+    }
+
+    fn pop_arguments(&self, cx: &mut Context, _: &Inst, popped: i32) -> Option<Operand> {
+        add_constant(cx, SP, SP, cx.func.frame.home_bytes as i32 + popped);
+        None
     }
 
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {

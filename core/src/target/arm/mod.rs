@@ -17,7 +17,7 @@ mod pseudo;
 mod registers;
 
 use super::{FeatureTable, Features, Info, Machine, Target};
-use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
 use crate::mir::*;
 use crate::prelude::*;
 use instructions::{A, ROWS};
@@ -97,16 +97,20 @@ impl Target for Arm {
         registers::name(register)
     }
 
+    fn vector_passing(&self, cx: &Context, param: &Param) -> Passing {
+        abi::vector_passing(self.is_register_type(cx.func.features, Ty::I32.vector(4)), param)
+    }
+
     fn passed_as(&self, signature: &Signature, ty: Ty) -> Ty {
         abi::passed_as(signature, ty)
     }
 
-    fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment {
-        abi::assign_arguments(signature, pieces)
+    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
+        abi::assign_arguments(pieces)
     }
 
-    fn assign_results(&self, signature: &Signature, pieces: &[Piece]) -> Option<Assignment> {
-        abi::assign_results(signature, pieces)
+    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        abi::assign_results(pieces)
     }
 
     fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
@@ -125,7 +129,7 @@ impl Target for Arm {
         abi::va_start(b, list);
     }
 
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
-        Ok(abi::va_arg(b, list, ty))
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+        abi::va_arg(b, list, pieces)
     }
 }

@@ -1,11 +1,20 @@
 //! Arguments. Named ones are operands of the call; the rest go in a buffer, whose address is one more operand.
 
-use crate::lower::abi::{Assignment, Location, Param, Piece};
+use crate::lower::abi::{Assignment, Location, Param, Passing, Piece, VectorRegisters};
 use crate::mir::*;
 use crate::target::Triple;
 
 /// Marks the operand that is the buffer's address.
 pub const BUFFER: PReg = PReg::new(0, 0);
+
+pub fn vector_passing(has_simd: bool, &Param { ty, is_unnamed, .. }: &Param) -> Passing {
+    if is_unnamed && let Some(passing) = Passing::as_in_memory(ty) {
+        return passing;
+    }
+    let widths: &[u32] = if has_simd { &[128] } else { &[] };
+    let lanes = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F32, Ty::F64];
+    VectorRegisters { widths, lanes, stretches_lanes: false }.passing(ty)
+}
 
 /// Whose pointers and `va_list` the input expects. Front ends inline `va_arg`, so the buffer is laid out like that
 /// ABI's stack arguments, and the list says that its registers are used up.
@@ -50,15 +59,26 @@ impl Dialect {
         Align::of(u64::from(ty.bytes()).next_power_of_two().clamp(self.pointer_bytes(), 16))
     }
 
+    /// The rest of an argument follows its first piece without gaps. A vector is aligned to its size, however large.
+    fn piece_align(self, piece: &Piece) -> Align {
+        let whole = piece.param.ty;
+        if !piece.starts_param() || piece.param.in_array.0 > 0 {
+            Align::of(piece.ty.bytes().into())
+        } else if piece.declared.is_vector() {
+            self.align(whole).max(Align::of(whole.bytes().into()))
+        } else {
+            self.align(whole)
+        }
+    }
+
     pub fn assign_arguments(self, pieces: &[Piece]) -> Assignment {
         let mut assigned = Assignment::default();
-        for &Piece { ty, index, param, .. } in pieces {
+        for piece @ &Piece { ty, param, .. } in pieces {
             let size = u64::from(ty.bytes());
             let location = match param.by_value.filter(|_| !self.points_at_copy(&param)) {
                 _ if !param.is_unnamed => Location::Operand,
                 Some((size, align)) => assigned.next_stack(size, align.max(self.align(ty))),
-                None if index == 0 && param.in_array.0 == 0 => assigned.next_stack(size, self.align(param.ty)),
-                None => assigned.next_stack(size, Align::of(size)),
+                None => assigned.next_stack(size, self.piece_align(piece)),
             };
             assigned.locations.push(location);
         }
@@ -79,11 +99,12 @@ impl Dialect {
         b.store_at(field(), buffer, list, self.cursor_offset());
     }
 
-    pub fn va_arg(self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Reg {
+    pub fn va_arg(self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
         let pointer = b.pointer;
         let cursor = b.load_at(field(), pointer, list, self.cursor_offset());
-        let address = crate::lower::align_up(b, cursor, self.align(ty));
-        let next = b.offset(address, Align::of(self.pointer_bytes()).round_up(ty.bytes().into()) as i64);
+        let address = crate::lower::align_up(b, cursor, self.piece_align(&pieces[0]));
+        let size = u64::from(pieces[0].ty.bytes()) * pieces.len() as u64;
+        let next = b.offset(address, Align::of(self.pointer_bytes()).round_up(size) as i64);
         b.store_at(field(), next, list, self.cursor_offset());
         address
     }

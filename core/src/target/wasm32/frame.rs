@@ -15,6 +15,8 @@ rules! {
 pub struct ShadowFrame {
     /// The frame's lowest address, if there is a frame.
     base: Option<Reg>,
+    /// The stack pointer on entry, if the base was rounded down and so no longer tells.
+    caller_pointer: Option<Reg>,
     /// The parameter that points at the unnamed arguments.
     buffer: Option<Reg>,
     /// The letter of the function's result, which a tail call's is too.
@@ -64,16 +66,28 @@ impl ShadowFrame {
         if cx.recorder.is_on() {
             crate::frame::record(cx, size, Vec::new());
         }
+        let mut caller_pointer = None;
         let base = has_frame.then(|| {
             cx.origin = cx.recorder.cause("prologue", cx.origin);
             explain!(cx, SHADOW_STACK, "The function's slots take {size} bytes below the stack pointer.");
             let pointer = define(cx, W::GlobalGet, Ty::I32, &[]);
-            let base = displaced(cx, pointer, -(size as i64));
+            let mut base = displaced(cx, pointer, -(size as i64));
+            if let Some(align) = cx.func.frame.realigned_to {
+                explain!(
+                    cx,
+                    SHADOW_STACK,
+                    "The frame must start at a multiple of {}, so it is lowered.",
+                    align.bytes()
+                );
+                let mask = define(cx, W::Const, Ty::I32, &[Operand::Imm(-(align.bytes() as i64))]);
+                base = define(cx, W::And, Ty::I32, &[base.into(), mask.into()]);
+                caller_pointer = Some(pointer);
+            }
             moves_pointer.then(|| cx.push(W::GlobalSet.plain(), &[base.into()]));
             base
         });
         let buffer = arguments.operands.last().filter(|last| !last.is_explicit()).and_then(|last| last.reg());
-        Ok(Self { base, buffer, result, size: size as i64, moves_pointer })
+        Ok(Self { base, caller_pointer, buffer, result, size: size as i64, moves_pointer })
     }
 
     fn close(&self, cx: &mut Context) {
@@ -81,7 +95,7 @@ impl ShadowFrame {
             let own = cx.origin;
             cx.origin = cx.recorder.cause("epilogue", own);
             explain!(cx, SHADOW_STACK, "The {} bytes of the frame are given back.", self.size);
-            let top = displaced(cx, base, self.size);
+            let top = self.caller_pointer.unwrap_or_else(|| displaced(cx, base, self.size));
             cx.push(W::GlobalSet.plain(), &[top.into()]);
             cx.origin = own;
         }

@@ -22,7 +22,7 @@ mod structure;
 use super::{FeatureTable, Features, Info, Machine, Target, Triple};
 use crate::ir::{DataLayout, Module};
 use crate::legalize::Expansion;
-use crate::lower::abi::{Assignment, Location, Param, Piece, Signature};
+use crate::lower::abi::{Assignment, Location, Param, Passing, Piece, Signature};
 use crate::mir::verify::Form;
 use crate::mir::*;
 use crate::object::{FileType, Writer};
@@ -187,6 +187,10 @@ impl Target for Wasm32 {
         emit::show(cx, inst)
     }
 
+    fn vector_passing(&self, cx: &Context, param: &Param) -> Passing {
+        abi::vector_passing(cx.func.features.contains(SIMD), param)
+    }
+
     fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
         self.dialect.assign_arguments(pieces)
     }
@@ -228,7 +232,7 @@ impl Target for Wasm32 {
         self.dialect.va_start(b, list);
     }
 
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
-        Ok(self.dialect.va_arg(b, list, ty))
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+        self.dialect.va_arg(b, list, pieces)
     }
 }

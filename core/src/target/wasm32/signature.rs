@@ -5,7 +5,7 @@
 
 use super::instructions::{TYPES, type_name};
 use crate::ir::{GlobalId, Module, Type};
-use crate::legalize::register_parts;
+use crate::lower::abi::carriers;
 use crate::mir::*;
 use crate::object::{Binding, SymbolData, Unit};
 use crate::prelude::*;
@@ -87,8 +87,7 @@ fn spell(module: &Module, cx: &Context, ty: Type, out: &mut Spelling) -> Option<
         None => Ty::int(u32::try_from(types.layout(types.scalar(ty)).bits).ok().filter(|&bits| bits <= Ty::LIMIT)?),
     };
     let lanes = Some(types.lanes(ty).map_or(0, |lanes| lanes.0)).filter(|&lanes| lanes <= Ty::LIMIT)?;
-    let (part, count) = register_parts(cx, scalar.vector(lanes));
-    out.extend((0..count).map(|_| letter(part)));
+    out.extend(carriers(cx, scalar.vector(lanes)).map(letter));
     Some(())
 }
 

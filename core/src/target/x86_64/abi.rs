@@ -1,9 +1,12 @@
 //! The System V calling convention (AMD64 ABI, sections 3.2.3 and 3.5.7). Front ends classify structs themselves.
 
 use super::registers::*;
-use crate::lower::abi::{Assignment, Location, Piece};
+use super::{AVX, AVX512};
+use crate::lower::abi::{Assignment, Location, Passing, Piece, Signature, VectorRegisters};
+use crate::lower::{align_up, aligned_in, padded_slot};
 use crate::mir::*;
 use crate::prelude::*;
+use crate::target::Features;
 
 const GENERAL: [PReg; 6] = [RDI, RSI, RDX, RCX, r(8), r(9)];
 const VECTOR: [PReg; 8] = [xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
@@ -13,14 +16,47 @@ const SAVE_AREA: [(i64, i64, i64); 2] = [(0, 48, 8), (48, 176, 16)];
 // A `va_list` starts with the next offset for each class, as two `i32`; then come these pointers.
 const OVERFLOW_POINTER: u64 = 8;
 const SAVE_AREA_POINTER: u64 = 16;
+/// C's `va_arg` loads whole vector registers from the save area.
+const SAVE_AREA_ALIGN: Align = Align::of(16);
 
-pub fn assign_arguments(pieces: &[Piece]) -> Assignment {
+const LANES: &[Ty] = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F16, Ty::BF16, Ty::F32, Ty::F64];
+
+/// With AVX-512, a vector that fills over half of a `zmm` register is passed in one.
+pub fn check_passable(cx: &Context, ty: Ty) -> Result {
+    let bits = ty.lanes().next_power_of_two() * ty.lane_bits().max(8);
+    if cx.func.features.contains(AVX512) && ty.is_vector() && ty.lane_bits() <= 64 && bits >= 512 {
+        let error = cx.unsupported(format_args!("passing a {ty} in AVX-512's `zmm` registers"));
+        return Err(error.help("pass it through a pointer, or build both sides without `avx512f`"));
+    }
+    Ok(())
+}
+
+pub fn vector_passing(features: Features, ty: Ty) -> Passing {
+    if matches!(ty.scalar(), Ty::F16 | Ty::BF16) && ty.lanes() < 8 {
+        return Passing::Lanes { unit: ty.vector(8), count: 1 };
+    }
+    let widths: &[u32] = if features.contains(AVX) { &[128, 256] } else { &[128] };
+    VectorRegisters { widths, lanes: LANES, stretches_lanes: false }.passing(ty)
+}
+
+/// The 16-bit floats have no registers of their own, but travel in vector ones.
+pub fn passed_as(ty: Ty) -> Ty {
+    match ty.scalar() {
+        Ty::F16 | Ty::BF16 if ty.is_vector() => ty.as_int(),
+        Ty::F16 | Ty::BF16 => Ty::F32,
+        _ => ty,
+    }
+}
+
+pub fn assign_arguments(signature: &Signature, pieces: &[Piece]) -> Assignment {
     let mut assigned = Assignment::default();
-    for &Piece { ty, index, param, .. } in pieces {
-        let is_pair = param.ty == Ty::I128;
+    for &Piece { ty, index, param, declared, .. } in pieces {
+        let is_pair = declared == Ty::I128;
         let register = match ty {
             _ if param.is_nest => Some(Location::Reg(r(10))),
-            _ if param.by_value.is_some() || ty == Ty::F80 || param.is_unnamed && ty.bits() > 128 => None,
+            _ if param.by_value.is_some() || ty == Ty::F80 => None,
+            // The ABI says so of the unnamed ones only, but clang's code does it for all.
+            _ if signature.is_variadic && ty.bits() > 128 => None,
             // An `i128` is never split between a register and the stack.
             _ if is_pair && usize::from(assigned.registers[0]) + 2 - index as usize > GENERAL.len() => None,
             _ if is_pair && index == 1 && matches!(assigned.locations.last(), Some(Location::Stack(_))) => None,
@@ -37,13 +73,15 @@ pub fn assign_arguments(pieces: &[Piece]) -> Assignment {
     assigned
 }
 
-/// C needs two registers of each class. The others are those that LLVM adds for first-class aggregates.
+/// C needs two registers of each class. The others are those that LLVM adds for first-class aggregates, and for
+/// vectors that it passes lane by lane: the last of three doubles comes back on the x87 stack.
 pub fn assign_results(pieces: &[Piece]) -> Option<Assignment> {
     let mut assigned = Assignment::default();
     for piece in pieces {
         let location = match piece.ty {
             Ty::F80 if pieces.iter().filter(|piece| piece.ty == Ty::F80).count() > 2 => return None,
             Ty::F80 => Location::Pushed("x87.push", "x87.pop"),
+            Ty::F64 if pieces.len() == 3 && piece.unit == 2 => Location::Pushed("x87.push", "x87.pop"),
             ty if ty.is_int() => assigned.next_register(0, &[RAX, RDX, RCX])?,
             ty => assigned.next_register(1, &VECTOR[..if ty.is_vector() { 4 } else { 2 }])?,
         };
@@ -65,12 +103,13 @@ fn first_offsets(b: &dyn Builder) -> [i64; 2] {
 }
 
 pub fn save_variadic_registers(b: &mut dyn Builder, values: &[Reg]) {
-    let area = b.func.frame.add(SlotKind::Local, SAVE_AREA[1].1 as u64, Align::of(16));
-    b.func.frame.varargs.save_area = Some(area);
+    let slot = padded_slot(b, SlotKind::Local, SAVE_AREA[1].1 as u64, SAVE_AREA_ALIGN);
+    b.func.frame.varargs.save_area = Some(slot);
+    let area = aligned_in(b, slot, SAVE_AREA_ALIGN);
     let mut offsets = first_offsets(b);
     for &value in values {
         let class = usize::from(!b.func.ty(value).is_int());
-        let address = b.slot_address(area, offsets[class] as i32);
+        let address = b.offset(area, offsets[class]);
         b.store(value, address, Align::of(8));
         offsets[class] += SAVE_AREA[class].2;
     }
@@ -83,24 +122,24 @@ fn field() -> Inst {
 pub fn va_start(b: &mut dyn Builder, list: Reg) {
     let VarArgs { stack_bytes, save_area, .. } = b.func.frame.varargs;
     let [general, vector] = first_offsets(b).map(|offset| b.func.int(Ty::I32, offset));
-    let (overflow, area) =
-        (b.slot_address(Slot::INCOMING, stack_bytes as i32), b.slot_address(save_area.unwrap_or(Slot::INCOMING), 0));
+    let overflow = b.slot_address(Slot::INCOMING, stack_bytes as i32);
+    let area = aligned_in(b, save_area.unwrap_or(Slot::INCOMING), SAVE_AREA_ALIGN);
     for (value, offset) in [(general, 0), (vector, 4), (overflow, OVERFLOW_POINTER), (area, SAVE_AREA_POINTER)] {
         b.store_at(field(), value, list, offset);
     }
 }
 
-pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
-    if ty.bits() > 128 {
-        return Err(b.unsupported(format_args!("`va_arg` of {ty}")));
-    }
-    let (class, size) = (usize::from(!ty.is_int()), if ty.bits() > 64 { 16 } else { 8 });
+pub fn va_arg(b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+    let ty = pieces[0].ty;
+    let class = usize::from(!ty.is_int());
+    let size = i64::from(ty.bytes().next_power_of_two().max(8)) * pieces.len() as i64;
     let (_, end, step) = SAVE_AREA[class];
     let (offset, overflow) =
         (b.load_at(field(), Ty::I32, list, 4 * class as u64), b.load_at(field(), Ty::I64, list, OVERFLOW_POINTER));
     let next_offset = b.binary(G::Add, offset, step.max(size));
-    let is_saved = if ty == Ty::F80 { b.func.int(Ty::I1, 0) } else { b.icmp(IntPredicate::Ule, next_offset, end) };
-    let on_stack = crate::lower::align_up(b, overflow, Align::of(size as u64));
+    let is_in_memory = ty == Ty::F80 || ty.bits() > 128;
+    let is_saved = if is_in_memory { b.func.int(Ty::I1, 0) } else { b.icmp(IntPredicate::Ule, next_offset, end) };
+    let on_stack = align_up(b, overflow, Align::of(size as u64));
     let next_overflow = b.offset(on_stack, size);
     for (value, place) in [
         (b.select(is_saved, next_offset, offset), 4 * class as u64),
@@ -109,5 +148,5 @@ pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
         b.store_at(field(), value, list, place);
     }
     let area = b.load_at(field(), Ty::I64, list, SAVE_AREA_POINTER);
-    Ok(formula(b, "select(d, ptr_add(a, zext.T(b)), c)", &[area, offset, on_stack, is_saved]))
+    formula(b, "select(d, ptr_add(a, zext.T(b)), c)", &[area, offset, on_stack, is_saved])
 }

@@ -83,6 +83,7 @@ fn kinds_of(operand: &Operand, inst: &Inst) -> u32 {
             when(value == 1, One)
                 | when(inst.ty != Ty::I8 && i8::try_from(signed).is_ok(), Signed8)
                 | when((-128..256).contains(&value), Byte)
+                | when(u16::try_from(value).is_ok(), Unsigned16)
                 | when(fits, Imm)
                 | Imm64.bit()
         }
@@ -164,6 +165,7 @@ impl Chosen {
         };
         Some(match self.form.operands()[index].0 {
             Kind::Imm => (value, self.ty.bytes().min(4) as usize),
+            Kind::Unsigned16 => (value, 2),
             kind => (value, if kind == Kind::Imm64 { 8 } else { 1 }),
         })
     }

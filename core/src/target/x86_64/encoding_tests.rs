@@ -79,6 +79,7 @@ fn candidates(kind: Kind, memory: &[Operand], symbol: Symbol) -> Vec<Operand> {
         Kind::Cl => Vec::new(),
         Kind::One => immediates(&[1]),
         Kind::Signed8 => immediates(&[0, 1, -1, 127, -128]),
+        Kind::Unsigned16 => immediates(&[8, 0xFFF8]),
         Kind::Byte => immediates(&[0, 2, 7, 31, 128, 255]),
         Kind::Imm => immediates(&IMMEDIATES),
         Kind::Imm64 => immediates(&[0, -1, 1 << 32, i64::MIN, i64::MAX]),

@@ -5,7 +5,7 @@
 //!
 //! | Operand | Is | Operand | Is |
 //! |---|---|---|---|
-//! | `r`, `x` | A general or SSE register, in ModRM.reg | `i8`, `ib` | A signed or a plain byte |
+//! | `r`, `x` | A general or SSE register, in ModRM.reg | `i8`, `ib`, `iw` | A signed or a plain byte; 16 plain bits |
 //! | `rm`, `xm`, `m` | A register or memory, in ModRM.rm | `i`, `iq` | An immediate of at most 32, or of 64 bits |
 //! | `o`, `v`, `xv` | A register in the opcode, or in VEX.vvvv | `a`, `cl`, `1` | Implied by the opcode |
 //! | `cc` | A condition, added to the opcode | `rel8`, `rel` | A block or a symbol |
@@ -30,6 +30,7 @@ pub enum Kind {
     One,
     Signed8,
     Byte,
+    Unsigned16,
     Imm,
     Imm64,
     Condition,
@@ -62,7 +63,7 @@ impl Kind {
             RegMem | XmmMem | Mem => Part::Rm,
             InOpcode => Part::Opcode,
             Vex | VexXmm => Part::Vex,
-            Signed8 | Byte | Imm | Imm64 => Part::Immediate,
+            Signed8 | Byte | Unsigned16 | Imm | Imm64 => Part::Immediate,
             Condition => Part::Condition,
             Rel8 | Rel32 => Part::Target,
             Accumulator | Cl | One => Part::Nowhere,
@@ -90,6 +91,7 @@ const KINDS: &[(&str, Kind)] = {
         ("1", One),
         ("i8", Signed8),
         ("ib", Byte),
+        ("iw", Unsigned16),
         ("iq", Imm64),
         ("i", Imm),
     ]

@@ -125,9 +125,9 @@ instructions! {
         Jcc "j", "cc rel8: 70 | cc rel: 0F 80", "Jumps if the condition holds.";
         Jmp "jmp", "rel8: EB | rel: E9 | rm64: FF /4", "Jumps.";
         Call "call" as "callq/", "rel: E8 | rm64: FF /2", "Pushes the return address and jumps.";
-        Ret "ret" as "retq/", ": C3", "Pops the return address and jumps to it.";
-        Push "push" as "pushq/", "o64: 50", "Lowers the stack pointer and stores a register there.";
-        Pop "pop" as "popq/", "o64: 58", "Loads a register from the stack and raises the stack pointer.";
+        Ret "ret" as "retq/", ": C3 | iw: C2", "Pops the return address, and any further bytes that it names, and jumps to it.";
+        Push "push" as "pushq/", "o64: 50 | m64: FF /6", "Lowers the stack pointer and stores a word there.";
+        Pop "pop" as "popq/", "o64: 58 | m64: 8F /0", "Takes a word from the stack and raises the stack pointer.";
         Cdq "cdq" as "cltd/", ": 99", "Fills edx with the sign of eax.";
         Cqo "cqo" as "cqto/", ": W1 99", "Fills rdx with the sign of rax.";
         Ud2 "ud2", ": 0F 0B", "Raises an invalid-opcode exception.";

@@ -16,7 +16,7 @@ mod pseudo;
 mod registers;
 
 use super::{FeatureTable, Features, Info, Machine, Target};
-use crate::lower::abi::{Assignment, Piece, Signature};
+use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
 use crate::mir::*;
 use crate::prelude::*;
 use crate::regbank::Banks;
@@ -63,6 +63,7 @@ const FEATURES: FeatureTable = FeatureTable {
 
 const CX16: Features = FEATURES.named("cx16");
 const AVX: Features = FEATURES.named("avx");
+const AVX512: Features = FEATURES.named("avx512f");
 
 static INFO: Info = Info {
     names: &["x86_64", "x86-64", "amd64"],
@@ -141,13 +142,25 @@ impl Target for X86_64 {
         registers::name(register, 8)
     }
 
-    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
-        // The 16-bit floats travel in the low bits of a vector register.
-        if ty == Ty::F16 || ty == Ty::BF16 { Ty::F32 } else { ty }
+    fn check_passable(&self, cx: &Context, ty: Ty) -> Result {
+        abi::check_passable(cx, ty)
     }
 
-    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
-        abi::assign_arguments(pieces)
+    fn vector_passing(&self, cx: &Context, param: &Param) -> Passing {
+        abi::vector_passing(cx.func.features, param.ty)
+    }
+
+    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
+        abi::passed_as(ty)
+    }
+
+    fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment {
+        abi::assign_arguments(signature, pieces)
+    }
+
+    fn popped_bytes(&self, cx: &Context, stack_bytes: u64) -> u64 {
+        // As in LLVM, the return address counts towards the alignment.
+        cx.settings.stack_align.unwrap_or(INFO.stack_align).round_up(stack_bytes + 8) - 8
     }
 
     fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
@@ -182,7 +195,7 @@ impl Target for X86_64 {
         abi::va_start(b, list);
     }
 
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, ty: Ty) -> Result<Reg> {
-        abi::va_arg(b, list, ty)
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+        abi::va_arg(b, list, pieces)
     }
 }

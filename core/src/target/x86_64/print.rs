@@ -46,7 +46,7 @@ pub fn link_fields(cx: &Context, chosen: &Chosen, fields: &mut [Field]) {
             "ModRM.reg" if chosen.form.extension.is_none() => of(&[Reg, Xmm]),
             "ModRM.reg" | "opcode" => Some(name),
             "VEX" => of(&[Vex, VexXmm]),
-            "immediate" => of(&[Signed8, Byte, Imm, Imm64]),
+            "immediate" => of(&[Signed8, Byte, Unsigned16, Imm, Imm64]),
             "prefix" | "REX" => None,
             _ => of(&[RegMem, XmmMem, Mem, Rel8, Rel32]),
         };

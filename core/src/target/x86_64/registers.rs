@@ -11,6 +11,8 @@ pub const RSP: PReg = PReg::new(0, 4);
 pub const RBP: PReg = PReg::new(0, 5);
 pub const RSI: PReg = PReg::new(0, 6);
 pub const RDI: PReg = PReg::new(0, 7);
+/// Not a register of the encoding: unwind tables call the return address so.
+pub const RIP: PReg = PReg::new(0, 16);
 
 /// `r8` to `r15`.
 pub const fn r(number: u8) -> PReg {
@@ -42,6 +44,9 @@ const NAMES: [[&str; 16]; 6] = [
 
 /// The name of a register's low `bytes` bytes.
 pub fn name(register: PReg, bytes: u32) -> &'static str {
+    if register == RIP {
+        return "rip";
+    }
     NAMES[if register.class() == 1 { 4 + usize::from(bytes == 32) } else { bytes.clamp(1, 8).ilog2() as usize }]
         [usize::from(register.number())]
 }

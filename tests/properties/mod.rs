@@ -7,7 +7,9 @@ mod generated;
 mod operations;
 mod promotion;
 mod rewrites;
+mod signatures;
 mod switches;
+mod variadics;
 mod vector_cases;
 mod vectors;
 

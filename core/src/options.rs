@@ -47,6 +47,7 @@ pub enum Selector {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
     pub is_static: bool,
+    pub traps_on_null: bool,
     pub explains_declined: bool,
     pub is_greedy: Option<bool>,
     pub verifies: bool,
@@ -84,6 +85,7 @@ pub struct Settings {
     pub selector: Selector,
     pub features: Features,
     pub is_position_independent: bool,
+    pub traps_on_null: bool,
     pub is_greedy: bool,
     pub verifies: bool,
     pub is_intel_syntax: bool,
@@ -116,6 +118,7 @@ impl Settings {
             selector: options.selector,
             features,
             is_position_independent: !is_static,
+            traps_on_null: options.flags.traps_on_null,
             is_greedy,
             verifies,
             is_intel_syntax,

@@ -85,6 +85,9 @@ pub struct Parameter {
     pub name: Option<String>,
     /// Its type.
     pub r#type: String,
+    /// `signext`, `zeroext`, `byval` or `sret`, if it has one of those attributes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub passing: Option<&'static str>,
 }
 
 /// A basic block.
@@ -166,11 +169,16 @@ impl<'a> Outliner<'a> {
             let (linkage, location) = (global.properties.linkage.word(), self.locate(global.position));
             let kind = match &global.kind {
                 GlobalKind::Function(function) if function.outdated => continue,
-                GlobalKind::Function(_) => {
+                GlobalKind::Function(function) => {
                     let (result, types, variadic) = module.types.signature(global.value_type);
                     let (names, blocks) = self.bodies.remove(&id).unwrap_or_default();
                     let mut names = names.into_iter();
-                    let params = types.iter().map(|&ty| Parameter { name: names.next(), r#type: show(ty) }).collect();
+                    let parameter = |(index, &ty)| Parameter {
+                        name: names.next(),
+                        r#type: show(ty),
+                        passing: module.passing(function.attrs.param(index)).map(|attribute| attribute.word()),
+                    };
+                    let params = types.iter().enumerate().map(parameter).collect();
                     let return_type = show(result);
                     outline.functions.push(Function { name, return_type, params, variadic, linkage, blocks, location });
                     continue;

@@ -37,7 +37,7 @@ export interface FunctionOutline {
   name: string;
   returnType: string;
   /** A name is as operands spell it, such as `%x`, and null in a declaration. */
-  params: { name: string | null; type: string }[];
+  params: { name: string | null; type: string; passing?: "signext" | "zeroext" | "byval" | "sret" }[];
   /** Whether it takes more arguments than `params`. */
   variadic: boolean;
   linkage: string;

@@ -3,7 +3,7 @@
 import { initialize } from "./instance.js";
 import { LowerdeckError } from "./messages.js";
 import { compile } from "./operations.js";
-import { PAGE_BYTES, STACK_BYTES, initialPages } from "./runtime/program.js";
+import { PAGE_BYTES, STACK_BYTES, describe, initialPages } from "./runtime/program.js";
 import { missingExternals, type Failure, type Job, type Report } from "./runtime/protocol.js";
 import type { Options, RunOptions, RunResult, Source, Verdict } from "./types.js";
 
@@ -104,11 +104,13 @@ export async function run(source: Source, options: RunOptions = {}): Promise<Run
   const maxOutputBytes = limit("maxOutputBytes", options.maxOutputBytes, DEFAULT_OUTPUT_BYTES);
   signal?.throwIfAborted();
   // IR that names no layout was most likely printed for a 64-bit machine.
-  const { bytes, module } = await build(source, options, "wasm32-lp64");
+  const flags = ["-trap-on-null", ...(options.flags ?? [])];
+  const { bytes, module } = await build(source, { ...options, flags }, "wasm32-lp64");
   signal?.throwIfAborted();
   const output = { stdout: "", stderr: "" };
   const errorOf = (failure: Failure) => new RunError(verdictOf(failure, source, options), output);
-  if ((initialPages(bytes) - 1) * PAGE_BYTES - STACK_BYTES > maxMemoryBytes) {
+  const variableBytes = (initialPages(bytes) - 1) * PAGE_BYTES - STACK_BYTES - describe(module).guardBytes;
+  if (variableBytes > maxMemoryBytes) {
     throw errorOf({ id: "limit", text: `the variables are over the memory limit of ${maxMemoryBytes} bytes` });
   }
   const input = typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin;

@@ -58,6 +58,7 @@ static FLAGS: &[Flag] = flags! {
     "inline-copy-limit" "0..1024", "The most bytes that memcpy, memmove and memset do inline", |c, v| set(&mut c.options.flags.inline_copy_limit, Some(v.parse().ok().filter(|&bytes| bytes <= 1024)?));
     "usable-registers" "4..32", "Let the allocator choose from only so many of each class", |c, v| set(&mut c.options.flags.usable_registers, Some(v.parse().ok().filter(|count| (4..=32).contains(count))?));
     "limit-float-precision" "BITS", "Approximate exp, log and pow on floats, to 1 to 18 bits", |c, v| set(&mut c.options.flags.float_precision, Some(v.parse().ok()?));
+    "trap-on-null" "", "In a stand-alone wasm module, make a null pointer trap", |c, v| set(&mut c.options.flags.traps_on_null, switch(v)?);
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
     "passes" "PASS,...", "Run verify, mem2reg or instcombine, and print IR, for any triple", |c, v| add(c.options.passes.get_or_insert_default(), v);
     "S" "", "Print IR as text, which -passes always does", |_, v| switch(v).map(drop);

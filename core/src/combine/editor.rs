@@ -215,7 +215,18 @@ impl<'e, 'm> Editor<'e, 'm> {
 
     #[inline]
     pub fn is_dead(&self, inst: Inst) -> bool {
-        self.uses[inst.index()] == 0 && (self.effect(inst) != Effect::Acts || self.only_gives_result(inst))
+        self.uses[inst.index()] == 0
+            && (self.effect(inst) != Effect::Acts || self.only_gives_result(inst))
+            && !self.is_only_a_null_check(inst)
+    }
+
+    /// Whether this is an unused load that must stay, since its pointer may be null and that would trap.
+    pub fn is_only_a_null_check(&self, inst: Inst) -> bool {
+        if !self.module.traps_on_null || self.body[inst].op != Op::Load || self.uses[inst.index()] > 0 {
+            return false;
+        }
+        let source = self.resolve(self.body.operands(inst)[0]).inst();
+        source.is_none_or(|source| self.body[source].op != Op::Alloca)
     }
 
     /// Whether this is a call that promises to return and to write nothing.

@@ -143,6 +143,9 @@ impl Combiner {
             editor.erase(inst);
             return false;
         }
+        if editor.is_only_a_null_check(inst) {
+            editor.body.insts[inst].flags |= Flags::VOLATILE;
+        }
         let candidates = self.candidates(editor, inst);
         // What a rewrite's sentence mentions, as it is before the rewrite.
         let inputs = editor.recorder.is_on().then(|| editor.inputs(inst));

@@ -172,6 +172,7 @@ impl Editor<'_, '_> {
     pub fn is_null_valid(&self, pointer: Value) -> bool {
         let attributes = self.own_attributes();
         self.module.types.address_space(self.type_of(pointer)) != Some(0)
+            || self.module.traps_on_null
             || self.module.has_attr(attributes, Attr::NullPointerIsValid)
             || self.module.attr_string(attributes, "null-pointer-is-valid") == Some("true")
     }

@@ -109,6 +109,11 @@ impl Module<'_> {
         self.attr(set, kind).is_some()
     }
 
+    /// The attribute that changes what a caller must pass for a parameter, or may expect of a result.
+    pub fn passing(&self, set: AttrSet) -> Option<Attr> {
+        [Attr::SignExt, Attr::ZeroExt, Attr::ByVal, Attr::SRet].into_iter().find(|&kind| self.has_attr(set, kind))
+    }
+
     pub fn attr_align(&self, set: AttrSet) -> Option<Align> {
         if let Attribute::Number(_, bytes) = self.attr(set, Attr::Align)? { Some(Align::of(bytes)) } else { None }
     }

@@ -157,6 +157,8 @@ pub struct Module<'a> {
     pub triple: Header,
     pub data_layout: Header,
     pub inline_asm: Vec<(Name, u32)>,
+    /// Whether a load, store or call through null is sure to trap, and so is not undefined behaviour to fold away.
+    pub traps_on_null: bool,
 
     pub names: Names,
     pub types: Types,

@@ -17,7 +17,9 @@ impl Translator<'_, '_> {
         let (data, operands, access) = (&self.body[inst], self.body.operands(inst), self.body[inst].access());
         let mut flags =
             [access.ordering, access.failure].into_iter().flatten().map(ordering_flags).collect::<InstFlags>();
-        flags.set(InstFlags::VOLATILE, data.flags.contains(Flags::VOLATILE));
+        // Where the combiner has run, it has marked the unused loads that must stay for the sake of their trap.
+        let must_stay = self.module.traps_on_null && !self.b.optimizes();
+        flags.set(InstFlags::VOLATILE, data.flags.contains(Flags::VOLATILE) || must_stay);
         if data.op == Op::Fence {
             let is_local = access.scope.expand().is_some_and(|scope| self.module.names[scope] == *b"singlethread");
             self.b.emit(Inst::new(if is_local { G::Barrier } else { G::Fence }, Ty::NONE).with_flags(flags), &[]);

@@ -16,6 +16,12 @@ pub fn context(module: &mut Module, options: &Options, warnings: &mut Vec<Diagno
         return Err(Diagnostic::new(Code::Usage, "the optimisation level is 0, 1, 2 or 3"));
     }
     let target = choose_target(module, options, warnings)?;
+    let is_stand_alone_wasm = target.machine().is_none() && matches!(options.emit, FileType::Wasm | FileType::Assembly);
+    if options.flags.traps_on_null && !is_stand_alone_wasm {
+        let error = Diagnostic::new(Code::Usage, "`-trap-on-null` is for stand-alone WebAssembly modules");
+        return Err(error.help("add `-march=wasm32 -filetype=wasm`"));
+    }
+    module.traps_on_null = options.flags.traps_on_null;
     let layout = DataLayout::parse(target.info().data_layout).map_err(Diagnostic::internal)?;
     let pointer = Ty::int(layout.pointer_bits);
     module.lay_out(layout)?;

@@ -12,7 +12,7 @@ export function execute(job: Job, report: (report: Report) => void): void {
   // The frames of the C library must not crowd out the program's.
   Object.assign(Error, { stackTraceLimit: 64 });
   const program = describe(job.module);
-  const process = new Process(job, program.dialect, report);
+  const process = new Process(job, program, report);
   let outcome: Report;
   try {
     outcome = { kind: "exit", ...start(job, program, process, report) };
@@ -68,12 +68,24 @@ function start(job: Job, program: Program, process: Process, report: (report: Re
   return { exitCode: isMain ? Number(coerce(result, "i")) & 0xff : 0, ...(result !== undefined && { result }) };
 }
 
+/** Engines word their traps differently, and tell nothing but the words. */
+function trapOf(message: string, process: Process): Failure {
+  const trap = (cause: string, ...notes: string[]) => ({ id: "trap", text: `trap: ${cause}`, notes });
+  if (/call stack|recursion/i.test(message)) {
+    return trap(
+      "stack overflow",
+      "calls went deeper than this JavaScript engine allows, whatever room the program has",
+    );
+  }
+  if (!/bounds/.test(message) || /table|call_indirect/.test(message)) return trap(message);
+  if (process.stackLeft() < LOW_STACK_BYTES)
+    return trap("stack overflow", "the program's variables have 8 MiB of stack");
+  return trap(process.guardBytes > 0 ? "null pointer, or memory access out of bounds" : message);
+}
+
 function explain(error: unknown, program: Program, process: Process): Failure {
   const { message = String(error), stack = "" } = error instanceof Error ? error : {};
-  const isOverflow =
-    /call stack|recursion/i.test(message) || (/bounds/.test(message) && process.stackLeft() < LOW_STACK_BYTES);
-  const failure: Failure =
-    error instanceof Stop ? error.failure : { id: "trap", text: `trap: ${isOverflow ? "stack overflow" : message}` };
+  const failure = error instanceof Stop ? error.failure : trapOf(message, process);
   const place = locate(program, stack);
   return place
     ? { ...failure, text: `${failure.text}, in \`@${place.name}\` on line ${place.line}`, line: place.line }

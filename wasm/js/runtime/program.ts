@@ -1,6 +1,6 @@
 // What a stand-alone module says about itself, in its custom section `lowerdeck`. docs/running.md has the format.
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const MEMORY_SECTION = 5;
 export const PAGE_BYTES = 1 << 16;
 export const STACK_BYTES = 8 << 20;
@@ -16,8 +16,28 @@ export interface Signature {
   result: string;
 }
 
+/** A parameter or a result, as the IR has it. */
+export interface Value {
+  type: string;
+  /** `signext`, `zeroext`, `byval`, `sret` or nothing. */
+  passing: string;
+}
+
+export interface Entry {
+  result: Value;
+  params: Value[];
+}
+
 export interface Program {
   dialect: Dialect;
+  /** The input's own, which may be empty. */
+  triple: string;
+  /** The size of C's `long`. */
+  longBytes: number;
+  /** How many bytes from address 0 trap. The stack lies above them. */
+  guardBytes: number;
+  /** The exported functions, by index. Version 1 has none. */
+  entries: Map<number, Entry>;
   /** By index, so imports come first. */
   functions: Signature[];
   /** The offset in the module of each instruction that can trap or call, in order, with its line in the input. */
@@ -52,7 +72,10 @@ class Reader {
 export function describe(module: WebAssembly.Module): Program {
   const [section = new ArrayBuffer(0)] = WebAssembly.Module.customSections(module, "lowerdeck");
   const reader = new Reader(new Uint8Array(section));
-  if (reader.number() !== FORMAT_VERSION) throw new TypeError("this module is not from this version of lowerdeck");
+  const version = reader.number();
+  if (version < 1 || version > FORMAT_VERSION) {
+    throw new TypeError("this module is not from lowerdeck, or is from a later version");
+  }
   const dialect = DIALECTS[reader.number()] ?? "wasm";
   const functions = reader.list(() => {
     const name = reader.text();
@@ -61,7 +84,19 @@ export function describe(module: WebAssembly.Module): Program {
   });
   let offset = 0;
   const sites = reader.list((): [number, number] => [(offset += reader.number()), reader.number()]);
-  return { dialect, functions, sites };
+  const common = { dialect, functions, sites };
+  if (version === 1) {
+    return { ...common, triple: "", longBytes: dialect === "wasm" ? 4 : 8, guardBytes: 0, entries: new Map() };
+  }
+  const triple = reader.text();
+  const longBytes = reader.number();
+  const guardBytes = reader.number();
+  const value = () => ({ type: reader.text(), passing: reader.text() });
+  const entries = reader.list((): [number, Entry] => [
+    reader.number(),
+    { result: value(), params: reader.list(value) },
+  ]);
+  return { ...common, triple, longBytes, guardBytes, entries: new Map(entries) };
 }
 
 /** The function and line of the innermost frame of the input's own code. Engines agree on how they write wasm frames. */

@@ -2,7 +2,7 @@
 //! Also makes every address a 32-bit value, whatever the size of the input's pointers.
 
 use super::instructions::{Kind, W, row};
-use super::signature;
+use super::{null, signature};
 use crate::mir::*;
 use crate::prelude::*;
 use crate::trace::{explain, rules};
@@ -124,7 +124,10 @@ impl ShadowFrame {
             (Kind::Constant, Some(Operand::Memory(address))) => return self.address(cx, inst, address),
             (Kind::Load(_) | Kind::Store(_), Some(Operand::Memory(address))) => {
                 let (base, offset) = match (self.locate(cx, address), address.base()) {
-                    (Some((base, offset)), _) => (base, Operand::Imm(offset)),
+                    (Some((base, offset)), _) => {
+                        let guard = i64::from(null::guard_bytes(cx));
+                        (displaced(cx, base, -guard), Operand::Imm(offset + guard))
+                    }
                     (None, base) => {
                         let symbol = if let Base::Symbol(symbol) = base { symbol } else { cx.func.symbol };
                         (define(cx, W::Const, Ty::I32, &[Operand::Imm(0)]), Operand::Symbol(symbol, address.offset, 0))

@@ -1,7 +1,7 @@
 //! Operations that wasm32 does by a detour of its own, its intrinsics, and the operand tests that its patterns name.
 
 use super::instructions::V128;
-use super::soft_float;
+use super::{null, soft_float};
 use crate::legalize::Action::{Custom, Formula};
 use crate::legalize::{Expansion, Parts, divide_by_loop, expand};
 use crate::lower::Lowering;
@@ -61,7 +61,10 @@ fn bulk_memory(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let mut args = [0, 1, 2].map(|index| b.convert(Trunc, Ty::I32, inst.arg(index)));
     let has_bytes = b.icmp(IntPredicate::Ne, args[2], 0);
     for address in &mut args[..if inst.op == MemSet { 1 } else { 2 }] {
-        if !b.func.is_floating(*address) {
+        if b.settings.traps_on_null {
+            *address = null::out_of_bounds_if_null(b, *address);
+        }
+        if b.settings.traps_on_null || !b.func.is_floating(*address) {
             *address = b.select(has_bytes, *address, 0);
         }
     }

@@ -13,6 +13,7 @@ mod instructions;
 mod irreducible;
 mod legality;
 mod locals;
+mod null;
 mod output;
 mod signature;
 mod soft_float;

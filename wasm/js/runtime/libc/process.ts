@@ -1,6 +1,6 @@
 // The state of a running program, and access to its memory. Text is kept as one character for each byte.
 
-import { PAGE_BYTES, STACK_BYTES, coerce, type Dialect } from "../program.js";
+import { PAGE_BYTES, STACK_BYTES, coerce, type Dialect, type Program } from "../program.js";
 import type { Failure, Job, Report } from "../protocol.js";
 import { Heap } from "./heap.js";
 import { Streams } from "./streams.js";
@@ -39,13 +39,16 @@ export const toText = (bytes: Uint8Array): string => {
 export const size = (value: number): number => (value < 0 ? 2 ** 32 + Math.max(value, -(2 ** 31)) : value);
 
 export class Process {
+  readonly dialect: Dialect;
   readonly pointerBytes: 4 | 8;
+  /** Any address below this is null, or null plus an offset. */
+  readonly guardBytes: number;
   readonly streams: Streams;
   readonly heap = new Heap(this);
   readonly exitHandlers: (() => void)[] = [];
-  readonly errno = FIRST_VARIABLE;
+  readonly errno: number;
   usesWasiErrors = false;
-  #nextVariable = FIRST_VARIABLE + 16;
+  #nextVariable: number;
   #exports: WebAssembly.Exports = {};
   #memory = new WebAssembly.Memory({ initial: 0 });
   #bytes = new Uint8Array(0);
@@ -53,9 +56,13 @@ export class Process {
 
   constructor(
     private readonly job: Job,
-    readonly dialect: Dialect,
+    { dialect, guardBytes }: Program,
     report: (report: Report) => void,
   ) {
+    this.dialect = dialect;
+    this.guardBytes = guardBytes;
+    this.errno = guardBytes + FIRST_VARIABLE;
+    this.#nextVariable = this.errno + 16;
     this.pointerBytes = dialect === "wasm" ? 4 : 8;
     this.streams = new Streams(toText(job.stdin), job.maxOutputBytes, report);
   }
@@ -74,7 +81,7 @@ export class Process {
   }
 
   stackLeft(): number {
-    return this.#global("__stack_pointer");
+    return this.#global("__stack_pointer") - this.guardBytes;
   }
 
   /** Growing the memory empties the old views. */
@@ -88,7 +95,8 @@ export class Process {
   /** Makes memory reach `end`. False if the machine has no more. */
   growTo(end: number): boolean {
     const limit = this.job.maxMemoryBytes;
-    if (end > STACK_BYTES + limit) throw new Stop({ id: "limit", text: `over the memory limit of ${limit} bytes` });
+    if (end > this.guardBytes + STACK_BYTES + limit)
+      throw new Stop({ id: "limit", text: `over the memory limit of ${limit} bytes` });
     try {
       // Growing is slow, so it goes in steps of at least a megabyte.
       if (end > this.bytes.length) this.#memory.grow(Math.max(16, Math.ceil((end - this.bytes.length) / PAGE_BYTES)));
@@ -100,6 +108,9 @@ export class Process {
 
   /** The bytes at an address; traps as an instruction would if they are not all there. */
   slice(address: number, length: number): Uint8Array {
+    if (length > 0 && address >= 0 && address < this.guardBytes) {
+      throw new WebAssembly.RuntimeError("the C library was given a null pointer");
+    }
     if (length > 0 && (address < 0 || address + length > this.bytes.length)) {
       throw new WebAssembly.RuntimeError("memory access out of bounds");
     }
@@ -107,7 +118,7 @@ export class Process {
   }
 
   #at(address: number, length: number): DataView {
-    if (address < 0 || address + length > this.bytes.length) this.slice(address, length);
+    if (address < this.guardBytes || address + length > this.bytes.length) this.slice(address, length);
     return this.#view;
   }
 
@@ -142,6 +153,7 @@ export class Process {
   length(address: number, limit = Infinity): number {
     const bytes = this.bytes;
     let length = 0;
+    if (address < this.guardBytes) this.slice(address, limit);
     while (length < limit && (bytes[address + length] ?? this.slice(address + length, 1)) !== 0) length++;
     return length;
   }
@@ -196,7 +208,7 @@ export class Process {
   callback(pointer: number): (...pointers: number[]) => number {
     const table = Object.values(this.#exports).find((value) => value instanceof WebAssembly.Table);
     const callee: unknown = table && pointer >= 0 && pointer < table.length ? table.get(pointer) : null;
-    if (typeof callee !== "function") throw new WebAssembly.RuntimeError("call of an invalid function pointer");
+    if (typeof callee !== "function") throw new WebAssembly.RuntimeError("call of a null or invalid function pointer");
     const letter = this.pointerBytes === 8 ? "I" : "i";
     return (...pointers) => Number(callee(...pointers.map((value) => coerce(value, letter))));
   }

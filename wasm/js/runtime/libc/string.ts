@@ -4,7 +4,8 @@ import { toLower } from "./ctype.js";
 import { size, type Functions, type Process } from "./process.js";
 
 export function string(process: Process): Functions {
-  const byteAt = (address: number) => process.bytes[address] ?? process.slice(address, 1)[0] ?? 0;
+  const byteAt = (address: number) =>
+    (address >= process.guardBytes ? process.bytes[address] : undefined) ?? process.slice(address, 1)[0] ?? 0;
   const found = (address: number, index: number) => (index < 0 ? 0 : address + index);
   const withEnd = (text: number) => process.slice(text, process.length(text) + 1);
   const memmove = (to: number, from: number, count: number) => {
@@ -70,7 +71,7 @@ export function string(process: Process): Functions {
       for (let done = 0; done < count; done += 16) memmove(to + done, pattern, Math.min(16, count - done));
     },
     memchr: (start: number, byte: number, count: number) =>
-      found(start, process.bytes.subarray(start, start + size(count)).indexOf(byte & 0xff)),
+      found(start, process.slice(start, Math.min(size(count), process.bytes.length - start)).indexOf(byte & 0xff)),
     strlen: (text: number) => process.length(text),
     strnlen: (text: number, count: number) => process.length(text, size(count)),
     stpcpy: (to: number, from: number) => strcpy(to, from) + process.length(from),

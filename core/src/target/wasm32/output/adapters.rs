@@ -106,7 +106,14 @@ fn standard_type(name: &[u8]) -> Option<&'static str> {
 }
 
 impl Program {
-    fn add_function(&mut self, unit: &mut Unit, name: &[u8], binding: Binding, ty: Symbol, mut body: Body) -> Symbol {
+    pub(super) fn add_function(
+        &mut self,
+        unit: &mut Unit,
+        name: &[u8],
+        binding: Binding,
+        ty: Symbol,
+        mut body: Body,
+    ) -> Symbol {
         let kind = SymbolKind::Function;
         let symbol =
             unit.add(SymbolData { name: name.into(), binding, kind, is_defined: true, ..SymbolData::default() });
@@ -180,7 +187,7 @@ impl Program {
             self.types.extend(self.types.get(&definition.0).map(|&ty| (alias, ty)));
         }
         let (mut made, mut declarations) = (Adapters::default(), HashMap::default());
-        let long = if self.dialect == Dialect::Wasm { "i" } else { "I" };
+        let long = if self.interface.long_bytes == 4 { "i" } else { "I" };
         for symbol in cx.unit.symbols.keys() {
             let data = &cx.unit.symbols[symbol];
             if data.is_defined || data.kind != SymbolKind::Function {

@@ -5,6 +5,8 @@
 
 mod adapters;
 mod binary;
+mod exports;
+mod interface;
 mod module;
 mod object;
 mod text;
@@ -17,6 +19,8 @@ use crate::ir::{GlobalId, Module};
 use crate::mir::*;
 use crate::object::{Binding, Data, Derived, FileType, Placement, Section, SectionKind, SymbolKind, Unit, Writer};
 use crate::prelude::*;
+use crate::target::Triple;
+use interface::{Entry, Interface};
 
 struct Function {
     symbol: Symbol,
@@ -43,6 +47,9 @@ pub struct Program {
     externals: Vec<Symbol>,
     /// What `wasm-import-module`, `wasm-import-name` and `wasm-export-name` say.
     renamed: HashMap<Symbol, [Option<String>; 3]>,
+    interface: Interface,
+    /// The adapter that a stand-alone module exports in a function's place.
+    exported_as: HashMap<Symbol, Symbol>,
 }
 
 const DEFAULT_PRIORITY: u32 = 65535;
@@ -51,7 +58,19 @@ const TABLE: &str = "__indirect_function_table";
 impl Program {
     pub fn new(file_type: FileType, dialect: Dialect) -> Self {
         let (functions, data, structors, aliases, types, externals, renamed) = Default::default();
-        Self { file_type, dialect, functions, data, structors, aliases, types, externals, renamed }
+        Self {
+            file_type,
+            dialect,
+            functions,
+            data,
+            structors,
+            aliases,
+            types,
+            externals,
+            renamed,
+            interface: Interface::default(),
+            exported_as: HashMap::default(),
+        }
     }
 
     fn is_object(&self) -> bool {
@@ -114,12 +133,36 @@ impl Program {
         self.externals.dedup();
     }
 
+    /// The definitions that are exported, under their own name or an alias's.
+    fn entries(&self, module: &Module, unit: &Unit) -> Vec<Entry> {
+        let exported = unit.symbols.keys().filter(|&symbol| self.exported_name(unit, symbol).is_some());
+        let definitions: HashSet<Symbol> = exported.map(|symbol| self.resolve(symbol).0).collect();
+        let functions = self.functions.iter().filter(|function| definitions.contains(&function.symbol));
+        functions.filter_map(|function| Entry::new(module, global_of(module, unit, function.symbol)?)).collect()
+    }
+
+    /// The name that a stand-alone module exports a symbol by.
+    fn exported_name(&self, unit: &Unit, symbol: Symbol) -> Option<String> {
+        let data = &unit.symbols[symbol];
+        match self.export_name(symbol) {
+            _ if !data.is_defined => None,
+            Some(name) => Some(name.to_owned()),
+            None => matches!(data.binding, Binding::Global | Binding::Weak).then(|| data.display_name().into_owned()),
+        }
+    }
+
     fn count_lines(&mut self, text: &[u8]) {
         let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text).collect();
         for site in self.functions.iter_mut().flat_map(|function| &mut function.sites) {
             site.1 = breaks.partition_point(|&place| place < site.1 as usize) as u32 + 1;
         }
     }
+}
+
+/// Reading a body can declare an intrinsic, whose number may be that of a run-time routine's symbol.
+fn global_of(module: &Module, unit: &Unit, symbol: Symbol) -> Option<GlobalId> {
+    let id = GlobalId::new(symbol.index());
+    (module.globals.get(id)?.position == unit.symbols[symbol].position).then_some(id)
 }
 
 impl Writer for Program {
@@ -181,12 +224,15 @@ impl Writer for Program {
         }
         self.follow_aliases(&cx.unit)?;
         self.structors.iter_mut().for_each(|list| list.order_by(|entry| entry.0));
-        self.adapt(cx, |cx, symbol| {
-            // Reading a body can declare an intrinsic, whose number may be that of a run-time routine's symbol.
-            let (id, position) = (GlobalId::new(symbol.index()), cx.unit.symbols[symbol].position);
-            module.globals.get(id).filter(|global| global.position == position)?;
-            super::signature::declared(module, cx, id)
-        });
+        let triple = module.triple.map(|header| module.names.text(header.0).into_owned()).unwrap_or_default();
+        self.interface = Interface {
+            long_bytes: interface::long_bytes(Triple(&triple), self.dialect),
+            guard_bytes: super::null::guard_bytes(cx),
+            entries: if self.is_object() { Vec::new() } else { self.entries(module, &cx.unit) },
+            triple,
+        };
+        self.adapt(cx, |cx, symbol| super::signature::declared(module, cx, global_of(module, &cx.unit, symbol)?));
+        self.adapt_exports(&mut cx.unit);
         self.list_externals(&cx.unit);
         if !self.is_object() {
             self.count_lines(module.text);

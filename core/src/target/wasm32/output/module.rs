@@ -1,17 +1,18 @@
 //! A module that runs as it is. docs/running.md describes its imports, exports and memory.
 //!
-//! The stack comes first in memory and grows downwards, so overflowing it traps instead of overwriting data.
+//! The stack comes first in memory, after any guard against null, and grows downwards, so overflowing it traps instead of overwriting data.
 
 use super::super::emit::STACK_POINTER;
 use super::super::signature;
 use super::adapters::Body;
 use super::binary::{Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, patch, section, type_section};
+use super::interface::Value;
 use super::*;
 
 const STACK_BYTES: u64 = 8 << 20;
 const MAX_STATIC_BYTES: u64 = 1 << 31;
 /// Of the custom section `lowerdeck`.
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 pub struct Linked<'a> {
     pub(super) program: Program,
@@ -42,7 +43,8 @@ impl<'a> Linked<'a> {
             wanted.partition(|symbol| program.types.contains_key(symbol));
         let ((functions, types), variables) = (program.number(&imports), variables.into_iter().collect());
         let (table, exports, segments, addresses) = Default::default();
-        let (imported, globals) = (imports.len(), vec![STACK_BYTES]);
+        let imported = imports.len();
+        let globals = vec![u64::from(program.interface.guard_bytes) + STACK_BYTES];
         let mut linked = Self {
             program,
             unit,
@@ -71,7 +73,7 @@ impl<'a> Linked<'a> {
 
     /// Returns the first free address. Zeroed variables go last, so that the others make one segment.
     fn place_data(&mut self) -> Result<u64> {
-        let mut end = STACK_BYTES;
+        let mut end = self.globals[0];
         self.program.data.order_by(|data| data.bytes.is_empty());
         for (data, symbol) in self.program.data.iter().filter_map(|data| Some((data, data.symbol?))) {
             let address = data.placement.align.round_up(end);
@@ -170,11 +172,10 @@ impl<'a> Linked<'a> {
 
     /// A definition of the input keeps its name even if one of ours has it; ours then gains underscores.
     fn export(&mut self, heap_base: u64) {
-        for (symbol, data) in self.unit.symbols.iter().filter(|entry| entry.1.is_defined) {
-            let own = matches!(data.binding, Binding::Global | Binding::Weak).then(|| data.display_name().into_owned());
-            let Some(name) = self.program.export_name(symbol).map(str::to_owned).or(own) else { continue };
+        for symbol in self.unit.symbols.keys() {
+            let Some(name) = self.program.exported_name(self.unit, symbol) else { continue };
             let (definition, offset) = self.program.resolve(symbol);
-            if let Some(index) = self.functions.get(definition) {
+            if let Some(index) = self.exported_index(definition) {
                 self.exports.push((name, Extern::Function, index));
             } else if let Some(&address) = self.addresses.get(&definition) {
                 let index = self.constant(address.wrapping_add_signed(offset));
@@ -196,6 +197,10 @@ impl<'a> Linked<'a> {
             }
             self.exports.push((name, kind, index));
         }
+    }
+
+    fn exported_index(&self, function: Symbol) -> Option<u32> {
+        self.functions.get(self.program.exported_as.get(&function).copied().unwrap_or(function))
     }
 
     fn constant(&mut self, value: u64) -> u32 {
@@ -262,6 +267,16 @@ impl<'a> Linked<'a> {
         let mut previous = 0;
         out.list(sites, |out, (offset, line)| {
             _ = out.number(offset - core::mem::replace(&mut previous, offset)).number(line)
+        });
+        let interface = &program.interface;
+        out.sized(&interface.triple).number(interface.long_bytes).number(interface.guard_bytes);
+        let write_value = |out: &mut Bytes, value: &Value| {
+            out.sized(&value.ty).sized(value.passing.map_or("", |passing| passing.word()));
+        };
+        out.list(&interface.entries, |out, entry| {
+            out.number(self.exported_index(entry.function).unwrap_or_default());
+            write_value(out, &entry.result);
+            out.list(&entry.params, write_value);
         })
     }
 }

@@ -221,7 +221,7 @@ impl Reader<'_, '_> {
         *self.locals().slot(name) = Some(block.into());
         self.body.order.push(block);
         loop {
-            let Some(data) = self.instruction(function_type)? else { continue };
+            let Some(data) = self.whole_instruction(function_type)? else { continue };
             let is_last = data.op.is_terminator();
             let inst = self.define(data)?;
             self.body.append(block, inst);

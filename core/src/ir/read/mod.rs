@@ -14,6 +14,7 @@ mod metadata;
 mod numbers;
 mod top_level;
 mod types;
+mod unfinished;
 
 use super::*;
 use crate::prelude::*;

@@ -8,14 +8,19 @@ import { missingExternals, type Failure, type Job, type Report } from "./protoco
 /** With less stack than this left, a bad address is taken for an overflow. */
 const LOW_STACK_BYTES = 1 << 16;
 
-export function execute(job: Job, report: (report: Report) => void): void {
+/** Calls the program's entry, and gives its result or a promise of that. */
+export type Call = (entry: CallableFunction, args: (number | bigint)[]) => unknown;
+
+const callDirectly: Call = (entry, args) => entry(...args);
+
+export async function execute(job: Job, report: (report: Report) => void, call = callDirectly): Promise<void> {
   // The frames of the C library must not crowd out the program's.
   Object.assign(Error, { stackTraceLimit: 64 });
   const program = describe(job.module);
   const process = new Process(job, program, report);
   let outcome: Report;
   try {
-    outcome = { kind: "exit", ...start(job, program, process, report) };
+    outcome = { kind: "exit", ...(await start(job, program, process, report, call)) };
   } catch (error) {
     outcome =
       error instanceof Exit
@@ -26,7 +31,7 @@ export function execute(job: Job, report: (report: Report) => void): void {
   report(outcome);
 }
 
-function start(job: Job, program: Program, process: Process, report: (report: Report) => void) {
+async function start(job: Job, program: Program, process: Process, report: (report: Report) => void, call: Call) {
   const library = new Library(process);
   const imports: Record<string, Record<string, WebAssembly.ImportValue>> = Object.create(null);
   const missing: string[] = [];
@@ -63,7 +68,7 @@ function start(job: Job, program: Program, process: Process, report: (report: Re
   report({ kind: "started" });
   (exports["__wasm_call_ctors"] as (() => void) | undefined)?.();
   const values = Array.from(signature.params, (letter, index) => coerce(args[index], letter));
-  const result = entry(...values) as number | bigint | undefined;
+  const result = (await call(entry, values)) as number | bigint | undefined;
   process.runExitHandlers();
   return { exitCode: isMain ? Number(coerce(result, "i")) & 0xff : 0, ...(result !== undefined && { result }) };
 }

@@ -5,6 +5,7 @@ use crate::support::targets::{PATHS, TARGETS, targets_of};
 use crate::support::{assert_none, words};
 use lowerdeck::{Command, Line, Options, Trace};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::LazyLock;
 
 pub const TWICE: &str = "; café\ndefine i32 @twice(i32 %x) {\n  %r = add i32 %x, %x\n  ret i32 %r\n}\n";
@@ -48,7 +49,7 @@ pub fn check_traces(check: impl Fn(&Trace, &str) -> Option<String>) {
     assert_none(&TRACES.iter().filter_map(failure).collect::<Vec<_>>());
 }
 
-fn by_id(lines: &[Line]) -> BTreeMap<u32, &str> {
+fn by_id(lines: &[Arc<Line>]) -> BTreeMap<u32, &str> {
     lines.iter().map(|line| (line.id, line.text.as_str())).collect()
 }
 
@@ -82,7 +83,7 @@ fn steps_name_listed_rules_and_explain_themselves() {
 fn every_encoded_line_has_source_lines_or_a_cause() {
     check_traces(|trace, source| {
         let lines = 1..=source.lines().count() as u32;
-        let is_placed = |line: &&Line| {
+        let is_placed = |line: &&Arc<Line>| {
             (line.cause.is_some() || !line.source_lines.is_empty())
                 && line.source_lines.iter().all(|number| lines.contains(number))
         };

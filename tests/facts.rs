@@ -54,7 +54,7 @@ fn frame_fault(stage: &Stage) -> Option<String> {
 fn recorded_facts_are_consistent() {
     check_traces(|trace, _| {
         trace.stages.iter().find_map(|stage| {
-            let fault = graph_fault(stage).or_else(|| stage.lines.iter().find_map(line_fault));
+            let fault = graph_fault(stage).or_else(|| stage.lines.iter().find_map(|line| line_fault(line)));
             fault.or_else(|| allocation_fault(stage)).or_else(|| frame_fault(stage))
         })
     });

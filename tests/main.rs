@@ -7,7 +7,9 @@ mod facts;
 mod filetests;
 #[path = "fuzz/replay.rs"]
 mod fuzz;
+mod growth;
 mod names;
+mod objects;
 mod programs;
 mod properties;
 mod reference;

@@ -12,6 +12,7 @@ import type {
   Output,
   Rule,
   Source,
+  Stage,
   Trace,
   TraceOptions,
   Verdict,
@@ -56,26 +57,35 @@ export function compile(source: Source, options: CompileOptions = {}): Output {
   return unwrap(callOn<Output>("compile", source, options));
 }
 
-/** Gives each step its lines, which cross the boundary as ids. */
-function readTrace(json: string): Trace {
-  const [trace, ids] = JSON.parse(json) as [Trace, [removed: number[], added: number[]][]];
-  const lines: Line[] = [];
-  const find = (ids: number[] = []) => ids.flatMap((id) => lines[id] ?? []);
-  let next = 0;
-  for (const stage of trace.stages) {
-    for (const line of stage.lines) lines[line.id] = line;
-    for (const step of stage.steps) {
-      const [removed, added] = ids[next++] ?? [];
+/** A stage as `wasm/src/packed.rs` writes it. */
+interface PackedStage {
+  stage: Stage;
+  lines: (Line | number)[];
+  changes: [removed: number[], added: number[]][];
+}
+
+/** Gives each stage and step its lines, which cross the boundary once and after that as ids. */
+function readTrace([head = "", ...stages]: string[]): Trace {
+  const trace = JSON.parse(head) as Trace;
+  const latest: Line[] = [];
+  const find = (ids: number[] = []) => ids.flatMap((id) => latest[id] ?? []);
+  for (const text of stages) {
+    const { stage, lines, changes } = JSON.parse(text) as PackedStage;
+    stage.lines = lines.flatMap((line) => (typeof line === "number" ? find([line]).map((same) => ({ ...same })) : line));
+    for (const line of stage.lines) latest[line.id] = line;
+    stage.steps.forEach((step, index) => {
+      const [removed, added] = changes[index] ?? [];
       step.removed = find(removed);
       step.added = find(added);
-    }
+    });
+    trace.stages.push(stage);
   }
   return trace;
 }
 
 /** Follows one function through every stage. After an error, the trace has the stages that were reached. */
 export function trace(source: Source, options: TraceOptions = {}): Trace {
-  const reply = callOn<string>("trace", source, options);
+  const reply = callOn<string[]>("trace", source, options);
   return "Ok" in reply
     ? readTrace(reply.Ok)
     : { schema: 1, target: "", function: "", functions: [], stages: [], ...reply.Err };

@@ -42,7 +42,7 @@ export interface Line {
   text: string;
   /** The lines of an earlier stage that it came from. */
   parents: number[];
-  /** The input lines that it came from, counted from 1. */
+  /** The input lines that it came from, counted from 1. Of more than 32, some are left out. */
   sourceLines: number[];
   /** Why it exists, where no input line asks for it: `prologue`, `spill`... */
   cause?: string;

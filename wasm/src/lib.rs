@@ -6,6 +6,7 @@
 mod command;
 mod messages;
 mod options;
+mod packed;
 
 use serde::Serialize;
 use serde_bytes::ByteBuf;
@@ -53,16 +54,9 @@ pub fn compile(source: &[u8], options: JsValue) -> JsValue {
     }))
 }
 
-/// A trace is large, so it crosses as one JSON text, with the lines of its steps replaced by a list of their ids.
 #[wasm_bindgen]
 pub fn trace(source: &[u8], options: JsValue) -> JsValue {
-    reply(options::read(options).map(|options| {
-        let mut trace = lowerdeck::trace(source, &options);
-        let steps = trace.stages.iter_mut().flat_map(|stage| &mut stage.steps);
-        let take_ids = |lines: &mut Vec<lowerdeck::Line>| lines.drain(..).map(|line| line.id).collect();
-        let ids: Vec<[Vec<u32>; 2]> = steps.map(|step| [&mut step.removed, &mut step.added].map(take_ids)).collect();
-        serde_json::to_string(&(trace, ids)).unwrap_throw()
-    }))
+    reply(options::read(options).map(|options| packed::texts(lowerdeck::trace(source, &options))))
 }
 
 #[wasm_bindgen]

@@ -146,14 +146,12 @@ impl Command {
         }
         report += &session.messages().render(self.is_coloured);
         let Some(output) = output else { return Outcome { files: Vec::new(), report, status: 1 } };
-        let trace = self
-            .trace_file
-            .iter()
-            .map(|path| (path.clone(), serde_json::to_vec(&session.first_trace()).unwrap_or_default()));
-        let graphs = self.dot_file.iter().map(|path| (path.clone(), dot::graphs(&session.traced).into_bytes()));
+        let graphs = self.dot_file.clone().map(|path| (path, dot::graphs(&session.traced).into_bytes()));
+        let json = || serde_json::to_vec(&session.into_first_trace()).unwrap_or_default();
+        let trace = self.trace_file.clone().map(|path| (path, json()));
         let is_dropped = self.options.emit == FileType::Null && !self.prints_ir() && self.stop_after.is_none();
         Outcome {
-            files: trace.chain(graphs).chain((!is_dropped).then(|| (self.output_path(), output))).collect(),
+            files: trace.into_iter().chain(graphs).chain((!is_dropped).then(|| (self.output_path(), output))).collect(),
             report,
             status: 0,
         }

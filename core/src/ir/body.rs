@@ -174,6 +174,10 @@ impl Body {
         &self.operand_pool[range.start as usize..range.end as usize]
     }
 
+    pub fn operand_count(&self) -> usize {
+        self.operand_pool.len()
+    }
+
     pub fn operands_mut(&mut self, inst: Inst) -> &mut [Value] {
         let range = self[inst].operands.clone();
         &mut self.operand_pool[range.start as usize..range.end as usize]

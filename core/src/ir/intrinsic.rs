@@ -81,6 +81,8 @@ intrinsics! {
         ReduceFMinimum = "vector.reduce.fminimum", ReduceFMaximum = "vector.reduce.fmaximum",
     }
     Pure "lane#0 <- lane#0 fpvector" { ReduceFAdd = "vector.reduce.fadd", ReduceFMul = "vector.reduce.fmul" }
+    Pure "intvector <- #0 vector~0" { PartialReduceAdd = "vector.partial.reduce.add" }
+    Pure "fpvector <- #0 vector~0" { PartialReduceFAdd = "vector.partial.reduce.fadd" }
     Pure "vector <- #0" { VectorReverse = "vector.reverse" }
     Pure "vector <- vector~0 !i64" { VectorExtract = "vector.extract" }
     Pure "vector <- #0 vector~0 !i64" { VectorInsert = "vector.insert" }
@@ -94,6 +96,7 @@ intrinsics! {
     // Memory.
     Acts "void <- pointer pointer int !i1" { MemCpy = "memcpy", MemMove = "memmove", MemCpyInline = "memcpy.inline" }
     Acts "void <- pointer i8 int !i1" { MemSet = "memset", MemSetInline = "memset.inline" }
+    Acts "void <- pointer any int !i1" { MemSetPattern = "experimental.memset.pattern" }
     Acts "void <- pointer pointer int !i32" {
         MemCpyAtomic = "memcpy.element.unordered.atomic", MemMoveAtomic = "memmove.element.unordered.atomic",
     }

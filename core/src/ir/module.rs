@@ -180,6 +180,8 @@ pub struct Module<'a> {
     pub named_metadata: Vec<(Name, Metadata)>,
     /// Whether any constant is an expression that LLVM 22 no longer has.
     pub(super) has_retired_expressions: bool,
+    /// Whether a lifetime marker had a size, as before LLVM 22, and so may name any pointer.
+    pub(super) has_sized_lifetimes: bool,
 }
 
 impl Module<'_> {

@@ -9,6 +9,7 @@ const RENAMED: &[(&str, &str)] = &[
     ("invariant.group.barrier", "launder.invariant.group"),
     ("experimental.vector.reduce.v2.", "vector.reduce."),
     ("experimental.vector.reduce.", "vector.reduce."),
+    ("experimental.vector.partial.reduce.", "vector.partial.reduce."),
     ("experimental.vector.reverse", "vector.reverse"),
     ("experimental.vector.insert", "vector.insert"),
     ("experimental.vector.extract.v", "vector.extract.v"),
@@ -71,6 +72,8 @@ impl Module<'_> {
         let Some((name, ty)) = self.current_form(intrinsic, call.function_type) else {
             bail!(TypeMismatch, at, "`llvm.{intrinsic}` cannot have the type `{}`", self.show(call.function_type));
         };
+        self.has_sized_lifetimes |=
+            matches!(intrinsic, Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) && call.argument_count == 2;
         let mut remove = |operands: &mut Vec<Value>, index: usize| {
             call.attrs.params.remove(index);
             operands.remove(index + 1)
@@ -106,6 +109,44 @@ impl Module<'_> {
     pub fn declare_intrinsic(&mut self, name: &str, ty: Type, at: u32) -> Value {
         let global = self.declare_function(name, ty, at);
         self.globals[global].address
+    }
+
+    /// Points each lifetime marker at the `alloca` that its pointer is a cast of. If one has none, all of them go: it
+    /// may be what starts a life that another ends.
+    pub(super) fn retarget_lifetimes(&self, body: &mut Body) {
+        let is_marker = |&inst: &Inst| {
+            let callee = body.call(inst).and_then(|_| self.as_function(body.operands(inst)[0]));
+            let intrinsic = callee.and_then(|callee| callee.intrinsic);
+            body[inst].op == Op::Call
+                && body.arguments(inst).len() == 1
+                && matches!(intrinsic, Some(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd))
+        };
+        let markers: Vec<Inst> = body.order.iter().flat_map(|&block| body.insts_of(block)).filter(is_marker).collect();
+        let allocas: Option<Vec<Inst>> =
+            markers.iter().map(|&marker| self.alloca_behind(body, body.arguments(marker)[0])).collect();
+        let Some(allocas) = allocas else { return markers.into_iter().for_each(|marker| body.remove(marker)) };
+        for (marker, alloca) in markers.into_iter().zip(allocas) {
+            body.operands_mut(marker)[1] = alloca.into();
+        }
+    }
+
+    /// The `alloca` that `pointer` is the start of, through a few casts.
+    fn alloca_behind(&self, body: &Body, pointer: Value) -> Option<Inst> {
+        const MAX_CASTS: usize = 8;
+        let ty = self.type_of(body, pointer);
+        let mut inst = pointer.inst()?;
+        for _ in 0..MAX_CASTS {
+            inst = match (body[inst].op, body.operands(inst)) {
+                (Op::Alloca, _) if body[inst].ty == ty => return Some(inst),
+                (Op::BitCast | Op::GetElementPtr, [base, indices @ ..])
+                    if indices.iter().all(|&index| self.as_int(index) == Some(0)) =>
+                {
+                    base.inst()?
+                }
+                _ => return None,
+            };
+        }
+        None
     }
 
     /// Turns constant expressions that LLVM 22 lacks into instructions before their users.

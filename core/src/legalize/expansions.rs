@@ -24,11 +24,20 @@ pub struct Expansion {
     types: fn(Ty, Ty) -> bool,
     native: Option<G>,
     lacking: Features,
+    is_strict: bool,
     action: Action,
 }
 
 pub const fn expand(ops: &'static [G], action: Action) -> Expansion {
-    Expansion { ops, rule: &EXPAND, types: |_, _| true, native: None, lacking: Features::NONE, action }
+    Expansion {
+        ops,
+        rule: &EXPAND,
+        types: |_, _| true,
+        native: None,
+        lacking: Features::NONE,
+        is_strict: false,
+        action,
+    }
 }
 
 impl Expansion {
@@ -46,6 +55,11 @@ impl Expansion {
         Self { lacking, ..self }
     }
 
+    /// Only for a constrained operation, where no arm of a `select` may raise an exception that is not taken.
+    pub const fn strict(self) -> Self {
+        Self { is_strict: true, ..self }
+    }
+
     pub const fn because(self, rule: &'static Rule) -> Self {
         Self { rule, ..self }
     }
@@ -55,6 +69,9 @@ impl Expansion {
         let result = inst.results().next().map_or(Ty::NONE, |result| cx.func.ty(result));
         let is_native = |op| cx.patterns.is_native(cx.func.features, op, ty);
         if !(self.types)(ty, result) || !self.native.is_none_or(is_native) || cx.func.features.0 & self.lacking.0 != 0 {
+            return None;
+        }
+        if self.is_strict && !inst.flags.contains(InstFlags::EFFECTS) {
             return None;
         }
         let args = || inst.args().collect::<Parts>();
@@ -101,6 +118,12 @@ const fn custom(ops: &'static [G], build: fn(&mut dyn Builder, InstRef) -> Optio
 fn is_half(ty: Ty) -> bool {
     ty == Ty::F16 || ty == Ty::BF16
 }
+
+/// Converts a float that a double can hold to 64 bits or more, without any float arithmetic.
+pub const TO_INTEGER_BY_BITS: &str = "x = bitcast.int(fpext.f64(a)); scale = sub(and(lshr(x, 52), 0x7FF), 1075);
+    digits = zext.R(or(and(x, 0xFFFFFFFFFFFFF), 0x10000000000000));
+    size = select(slt(scale, 0), lshr(digits, zext.R(umin(sub(0, scale), 63))), shl(digits, zext.R(scale)));
+    select(slt(x, 0), sub(0, size), size)";
 
 /// The first row that applies wins.
 #[rustfmt::skip]
@@ -189,6 +212,10 @@ pub static SHARED: &[Expansion] = &[
     // Equal operands differ at most in the sign of a zero, which their bits settle.
     rewrite(&[FMinimumNum], &FLOAT_MIN_MAX, "select(foeq(a, b), bitcast.T(or(bitcast.int(a), bitcast.int(b))), fminnum(a, b))"),
     rewrite(&[FMaximumNum], &FLOAT_MIN_MAX, "select(foeq(a, b), bitcast.T(and(bitcast.int(a), bitcast.int(b))), fmaxnum(a, b))"),
+    rewrite(&[FMinimum], &FLOAT_MIN_MAX, "nan = funo(a, b);
+        select(nan, fadd(select(nan, a, 0), b), fminimumnum(a, b))").strict(),
+    rewrite(&[FMaximum], &FLOAT_MIN_MAX, "nan = funo(a, b);
+        select(nan, fadd(select(nan, a, 0), b), fmaximumnum(a, b))").strict(),
     rewrite(&[FMinimum], &FLOAT_MIN_MAX, "select(funo(a, b), fadd(a, b), fminimumnum(a, b))"),
     rewrite(&[FMaximum], &FLOAT_MIN_MAX, "select(funo(a, b), fadd(a, b), fmaximumnum(a, b))"),
 
@@ -202,10 +229,23 @@ pub static SHARED: &[Expansion] = &[
         down = sub(bitcast.int(near), zext.i32(fogt(fabs(back), fabs(a))));
         fptrunc.R(bitcast.f32(or(down, zext.i32(fone(back, a)))))").on(|_, to| to == Ty::BF16),
     rewrite(&[FpExt], &HALF, "fpext.R(fpext.f32(a))").on(|ty, to| ty == Ty::F16 && to != Ty::F32),
+    // A double holds 53 bits. With a sticky bit for any below them, it rounds as the whole number does.
+    rewrite(&[UiToFp], &HALF, "extra = usubsat(sub(W, ctlz(a)), 53); top = lshr(a, extra);
+        fptrunc.R(uitofp.f64(shl(or(top, zext.T(ne(shl(top, extra), a))), extra)))")
+        .on(|ty, to| ty.bits() > 53 && to == Ty::BF16),
+    rewrite(&[SiToFp], &HALF, "size = uitofp.R(abs(a)); select(slt(a, 0), fneg(size), size)")
+        .on(|ty, to| ty.bits() > 53 && to == Ty::BF16),
     rewrite(&[SiToFp], &HALF, "fptrunc.R(sitofp.f64(a))").on(|_, to| to == Ty::BF16),
     rewrite(&[UiToFp], &HALF, "fptrunc.R(uitofp.f64(a))").on(|_, to| to == Ty::BF16),
     rewrite(&[SiToFp], &HALF, "fptrunc.R(sitofp.f32(a))").on(|_, to| to == Ty::F16),
     rewrite(&[UiToFp], &HALF, "fptrunc.R(uitofp.f32(a))").on(|_, to| to == Ty::F16),
+    // The product is exact in a double. What the sum loses (Knuth's TwoSum) says how to round it to odd.
+    rewrite(&[Fma], &HALF, "product = fmul(fpext.f64(a), fpext.f64(b)); addend = fpext.f64(c);
+        sum = fadd(product, addend); taken = fsub(sum, product);
+        lost = fadd(fsub(product, fsub(sum, taken)), fsub(addend, taken));
+        bits = bitcast.int(sum); odd = zext.i64(fone(lost, 0));
+        down = sub(bits, and(odd, lshr(xor(bits, bitcast.int(lost)), 63)));
+        fptrunc.R(bitcast.f64(or(down, odd)))").on(|ty, _| ty == Ty::BF16),
     custom(HALF_OPERATIONS, in_single).on(|ty, _| is_half(ty)),
     custom(&[SiToFp, UiToFp, FpToSi, FpToUi], through_standard_width).on(|ty, _| !ty.is_vector()),
     custom(&[FAdd, FSub, FMul, FDiv, FPowi, FpExt, FpTrunc, SiToFp, UiToFp, FpToSi, FpToUi], routines::run_time),
@@ -213,10 +253,7 @@ pub static SHARED: &[Expansion] = &[
     // The top 64 bits, with a sticky bit for any below them, round as the whole number does.
     rewrite(&[UiToFp], &FLOAT_CONVERT, "extra = usubsat(sub(W, ctlz(a)), 64); top = lshr(a, extra);
         fldexp(uitofp.R(or(trunc.i64(top), zext.i64(ne(shl(top, extra), a)))), trunc.i32(extra))").on(|ty, to| ty.is_int() && ty > Ty::I64 && to.bits() <= 64),
-    rewrite(&[FpToSi, FpToUi], &FLOAT_CONVERT, "x = bitcast.int(fpext.f64(a)); scale = sub(and(lshr(x, 52), 0x7FF), 1075);
-        digits = zext.R(or(and(x, 0xFFFFFFFFFFFFF), 0x10000000000000));
-        size = select(slt(scale, 0), lshr(digits, zext.R(umin(sub(0, scale), 63))), shl(digits, zext.R(scale)));
-        select(slt(x, 0), sub(0, size), size)").on(|ty, to| to.is_int() && to > Ty::I64 && ty.bits() <= 64),
+    rewrite(&[FpToSi, FpToUi], &FLOAT_CONVERT, TO_INTEGER_BY_BITS).on(|ty, to| to.is_int() && to > Ty::I64 && ty.bits() <= 64),
     custom(&[FCmp], routines::compare).on(|ty, _| ty == Ty::F128),
     custom(MATHS, routines::maths),
 

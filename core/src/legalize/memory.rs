@@ -12,6 +12,22 @@ fn pieces(bytes: u32, most: u32) -> impl Iterator<Item = (Ty, u32)> {
     })
 }
 
+/// The whole bytes that hold one lane of a packed vector.
+struct Window {
+    ty: Ty,
+    offset: u64,
+    /// The bit at which the lane starts in them.
+    shift: u32,
+}
+
+impl Window {
+    fn onto(vector: Ty, lane: u32) -> Self {
+        let start = lane * vector.lane_bits();
+        let shift = start % 8;
+        Self { ty: Ty::int((shift + vector.lane_bits()).next_multiple_of(8)), offset: (start / 8).into(), shift }
+    }
+}
+
 impl Legalizer<'_> {
     pub(super) fn split_access(&mut self, inst: InstRef) {
         let (ty, address) = (inst.ty, inst.arg(usize::from(inst.op == G::Store)));
@@ -46,7 +62,11 @@ impl Legalizer<'_> {
     /// Lanes that are not whole bytes lie end to end, like the bits of one integer.
     fn packed_access(&mut self, inst: InstRef, address: Reg) {
         if inst.ty.bits() > 2 * Ty::LIMIT {
-            return self.give_up(inst);
+            explain!(self, VECTOR, "The lanes of this {} are not whole bytes, so each is shifted into place.", inst.ty);
+            return match inst.op {
+                G::Load => self.load_packed_lanes(inst, address),
+                _ => self.store_packed_lanes(inst, address),
+            };
         }
         let packed = Ty::int(inst.ty.bits());
         if inst.op == G::Load {
@@ -56,6 +76,35 @@ impl Legalizer<'_> {
         } else {
             let bits = self.convert(G::Bitcast, packed, inst.arg(0));
             self.store_at(inst.inst, bits, address, 0);
+        }
+    }
+
+    fn load_packed_lanes(&mut self, inst: InstRef, address: Reg) {
+        let mut lanes = Parts::new();
+        for lane in 0..inst.ty.lanes() {
+            let window = Window::onto(inst.ty, lane);
+            let bytes = self.load_at(inst.inst, window.ty, address, window.offset);
+            let lowered = self.binary(G::LShr, bytes, i64::from(window.shift));
+            lanes.push(self.convert(G::Trunc, inst.ty.scalar(), lowered));
+        }
+        let value = self.build_vector(inst.ty, &lanes);
+        self.bind(inst.def(0), value);
+    }
+
+    /// A byte that two lanes share is stored again with the second.
+    fn store_packed_lanes(&mut self, inst: InstRef, address: Reg) {
+        let mut last_byte = self.func.int(Ty::I8, 0);
+        for (lane, value) in (0..).zip(self.split(inst.arg(0))) {
+            let window = Window::onto(inst.ty, lane);
+            let widened = self.resize(G::ZExt, window.ty, value);
+            let mut bytes = self.binary(G::Shl, widened, i64::from(window.shift));
+            if window.shift > 0 {
+                let shared = self.resize(G::ZExt, window.ty, last_byte);
+                bytes = self.binary(G::Or, bytes, shared);
+            }
+            self.store_at(inst.inst, bytes, address, window.offset);
+            let top = self.binary(G::LShr, bytes, i64::from(window.ty.bits() - 8));
+            last_byte = self.convert(G::Trunc, Ty::I8, top);
         }
     }
 

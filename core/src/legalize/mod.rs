@@ -25,7 +25,7 @@ mod wide;
 
 pub use detours::constant_lanes;
 pub use division::by_loop as divide_by_loop;
-pub use expansions::{Action, Expansion, expand};
+pub use expansions::{Action, Expansion, TO_INTEGER_BY_BITS, expand};
 pub use parts::register_parts;
 
 use crate::mir::print::name;
@@ -93,6 +93,8 @@ struct Legalizer<'a> {
     tables: &'a mut Tables,
     word: Ty,
     depth: u32,
+    /// Whether the input's current instruction is a constrained float operation.
+    is_strict: bool,
 }
 
 deref_to_context!(Legalizer<'_>, cx);
@@ -101,12 +103,16 @@ pub fn run(cx: &mut Context, tables: &mut Tables) -> Result {
     let input = cx.func.take_code();
     tables.ranges.clear();
     tables.pool.clear();
-    let mut legalizer = Legalizer { word: cx.target.info().word, cx, tables, depth: 0 };
+    let mut legalizer = Legalizer { word: cx.target.info().word, cx, tables, depth: 0, is_strict: false };
     for (block, range) in input.blocks() {
         legalizer.start_block(block);
         for inst in input.range(range) {
             legalizer.origin = inst.origin;
+            legalizer.is_strict = inst.flags.contains(InstFlags::EFFECTS) && inst.op != G::Intrinsic;
             legalizer.emit(inst.inst, inst.operands);
+            if let Some(error) = legalizer.error.take() {
+                return Err(error);
+            }
         }
     }
     cx.func.recycle(input);
@@ -117,6 +123,12 @@ impl Builder for Legalizer<'_> {
     fn emit(&mut self, mut inst: Inst, operands: &[Operand]) {
         if inst.op == G::PtrAdd {
             inst.op = G::Add;
+        }
+        if self.is_strict && inst.op.uses_float_environment() {
+            inst.flags |= InstFlags::EFFECTS;
+        }
+        if let Err(error) = self.func.check_growth(0) {
+            self.fail(error);
         }
         let mut copy: SmallVec<[Operand; 8]>;
         let mut inst = InstRef::new(inst, operands);
@@ -239,8 +251,16 @@ impl Legalizer<'_> {
 
     #[cold]
     fn give_up(&mut self, inst: InstRef) {
+        if self.error.is_none() {
+            let error = self.refusal(inst);
+            self.fail(error);
+        }
+        inst.results().for_each(|result| self.cx.func.values[result].def = Def::Undef);
+    }
+
+    fn refusal(&self, inst: InstRef) -> Box<Diagnostic> {
         let result = inst.results().next().map(|result| self.ty(result)).filter(|&ty| ty != inst.ty);
-        let error = match self.depth > MAX_DEPTH {
+        match self.depth > MAX_DEPTH {
             true => Diagnostic::internal(format_args!("{} on {} expands without end", name(inst.op), inst.ty)),
             false if inst.op == G::Intrinsic => self.unavailable(inst),
             false if inst.ty == Ty::NONE => self.unsupported(format_args!("`{}`", inst.op)),
@@ -250,9 +270,7 @@ impl Legalizer<'_> {
                 inst.ty,
                 result.map_or(String::new(), |ty| format!(", giving {ty},"))
             )),
-        };
-        self.fail(error);
-        inst.results().for_each(|result| self.cx.func.values[result].def = Def::Undef);
+        }
     }
 
     fn unavailable(&self, inst: InstRef) -> Box<Diagnostic> {

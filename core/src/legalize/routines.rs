@@ -118,6 +118,17 @@ pub fn compare(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         One => return Some(smallvec![formula(b, "and(ford(a, b), fune(a, b))", &args)]),
         _ => return Some(smallvec![formula(b, "or(funo(a, b), foeq(a, b))", &args)]),
     };
+    // The routines for the orders raise "invalid" for a quiet NaN, so a constrained comparison shows them none. Each
+    // gets in its place a pair that fails its test.
+    let failing = match stem {
+        "gt" | "ge" => Some("nan = funo(a, b); select(nan, 0, a), select(nan, 1, b)"),
+        "lt" | "le" => Some("nan = funo(a, b); select(nan, 1, a), select(nan, 0, b)"),
+        _ => None,
+    };
+    let args = match failing {
+        Some(text) if inst.flags.contains(InstFlags::EFFECTS) => evaluate(b, text, &args, inst.ty),
+        _ => SmallVec::from_buf(args),
+    };
     let order = call(b, inst, &format!("__{stem}{}2", mode(inst.ty)?), &args, Ty::I32)?;
     Some(smallvec![b.icmp(if predicate >= Uno { test.inverse() } else { test }, order, 0)])
 }

@@ -21,6 +21,7 @@ impl Translator<'_, '_> {
         let values = self.regs(if data.op == Op::Store { &operands[..1] } else { &operands[1..] })?;
         let (b, ty, bits) = (&mut *self.b, head.ty, Ty::int(head.ty.bits().min(Ty::LIMIT)));
         ensure!(ty.bits() <= Ty::LIMIT, Limit, b.origin, "an atomic access is limited to {} bits", Ty::LIMIT);
+        b.unit.has_atomics = true;
         let head = head.with_ty(bits);
         let verdict = if needs_library(b, head) {
             "is not one that the processor has, so libatomic does it"
@@ -125,4 +126,25 @@ pub fn retry_loop(b: &mut dyn Builder, access: Inst, operation: RmwOp, value: Re
         ([found], b.icmp(IntPredicate::Ne, found, expected))
     });
     b.convert(G::Bitcast, ty, old)
+}
+
+/// An atomic access to an `i128`, by the target's `swap` of two words. Swapping zero for zero is a load.
+pub fn by_swapping_pair(b: &mut dyn Builder, inst: InstRef, swap: &str) -> Option<SmallVec<[Reg; 4]>> {
+    const WORDS: &str = "trunc.i64(a), trunc.i64(lshr(a, 64)), trunc.i64(b), trunc.i64(lshr(b, 64))";
+    if !inst.flags.contains(InstFlags::ATOMIC) {
+        return None;
+    }
+    let zero = b.func.int(Ty::I128, 0);
+    let [expected, new, address] = match inst.op {
+        G::Store => {
+            retry_loop(b, inst.inst, RmwOp::Xchg, inst.arg(0), inst.arg(1));
+            return Some(SmallVec::new());
+        }
+        G::Load => [zero, zero, inst.arg(0)],
+        _ => [0, 1, 2].map(|index| inst.arg(index)),
+    };
+    let inputs = evaluate(b, WORDS, &[expected, new], Ty::I64).into_iter().chain([address]).map(Operand::from);
+    let old = [(); 2].map(|()| b.func.fresh(Ty::I64));
+    b.intrinsic(swap, &old.into_iter().map(Operand::def).chain(inputs).collect::<Vec<_>>());
+    Some(smallvec![formula(b, "or(zext.i128(a), shl(zext.i128(b), 64))", &old)])
 }

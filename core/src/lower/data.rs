@@ -13,6 +13,7 @@ pub fn define_globals(module: &mut Module, symbols: &mut Symbols, cx: &mut Conte
     if let Some(&(_, position)) = module.inline_asm.first() {
         bail!(Unsupported, position, "`module asm` is not supported on {}", cx.target.name());
     }
+    let mut content_bytes = 0;
     for index in 0..module.order.len() {
         let id = module.order[index];
         let global = &module.globals[id];
@@ -23,6 +24,10 @@ pub fn define_globals(module: &mut Module, symbols: &mut Symbols, cx: &mut Conte
         let mut definer =
             Definer { module, symbols, unit: &mut cx.unit, id, pointer_bytes, bytes: Vec::new(), fixups: Vec::new() };
         for data in definer.define().map_err(|error| error.at(at))? {
+            if !matches!(data.placement.section.kind, SectionKind::Zero | SectionKind::ThreadZero) {
+                content_bytes += data.size;
+                check_content_size(content_bytes).map_err(|error| error.at(at))?;
+            }
             writer.data(&cx.unit, &data).map_err(|error| error.at(at))?;
         }
     }
@@ -105,12 +110,11 @@ impl Definer<'_, '_> {
             (.., true) => Section::new(".bss", SectionKind::Zero),
             _ => Section::new(".data", SectionKind::Data),
         };
+        // An empty object takes a byte, so that its address is its own, unless its section may be read as an array.
+        let is_member = symbols::chosen_section(self.module, self.id, &usual).is_some();
+        let size = if is_member { size } else { size.max(1) };
         let placement = self.symbols.place(self.module, self.unit, self.id, usual, align);
-        if !matches!(placement.section.kind, SectionKind::Zero | SectionKind::ThreadZero) {
-            check_content_size(size.saturating_add(align.bytes()))?;
-        }
-        // Even an empty object takes a byte, so that its address is its own.
-        Ok(vec![self.take(Some(symbol), placement, size.max(1))])
+        Ok(vec![self.take(Some(symbol), placement, size)])
     }
 
     fn take(&mut self, symbol: Option<Symbol>, placement: Placement, size: u64) -> Data {
@@ -296,6 +300,6 @@ fn check_content_size(bytes: u64) -> Result {
     if bytes <= MAX_CONTENT_BYTES {
         Ok(())
     } else {
-        Err(Diagnostic::new(Code::Limit, "a variable with contents is limited to 1 GiB"))
+        Err(Diagnostic::new(Code::Limit, "variables with contents are limited to 1 GiB in all"))
     }
 }

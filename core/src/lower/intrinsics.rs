@@ -6,16 +6,17 @@ use crate::ir::{Flags, Intrinsic};
 
 rules! {
     required REDUCE = "vec.reduce", "A reduction combines halves, or goes lane by lane if the order of floats matters.";
+    required PARTIAL_REDUCE = "vec.reduce.partial", "A partial reduction adds each slice of a vector to a shorter one.";
+    required PATTERN = "mem.pattern", "Filling memory with copies of a value is a loop of stores.";
     required RELATIVE = "mem.relative", "A relative pointer is its table's address plus the 32-bit entry.";
     required POINTER_MASK = "mem.ptrmask", "A pointer is an integer, so masking it is an and.";
     required TRAP_NAMED = "trap.named", "A trap that names a function calls it.";
-    required STRICT = "fp.strict", "A constrained operation is the plain one, never moved or dropped.";
     required VA_START = "va.start", "The list is pointed at the first unnamed argument.";
     required VA_COPY = "va.copy", "A list is copied as plain bytes.";
 }
 
 /// The generic opcode that does just what an intrinsic does, and how many arguments it takes.
-fn counterpart(intrinsic: Intrinsic) -> Option<(G, usize)> {
+pub(super) fn counterpart(intrinsic: Intrinsic) -> Option<(G, usize)> {
     macro_rules! table {
         ($($count:literal: $($from:ident $to:ident),*;)*) => {
             match intrinsic { $($(Intrinsic::$from => Some((G::$to, $count)),)*)* _ => None }
@@ -74,6 +75,12 @@ impl Translator<'_, '_> {
         let result = match intrinsic {
             MemCpy | MemCpyInline | MemMove | MemSet | MemSetInline => {
                 self.memory_intrinsic(intrinsic, inst).map(|()| None)?
+            }
+            MemSetPattern => self.fill_with_pattern(inst).map(|()| None)?,
+            PartialReduceAdd | PartialReduceFAdd => {
+                let op = if intrinsic == PartialReduceAdd { G::Add } else { G::FAdd };
+                let args = self.regs(arguments)?;
+                Some(reduce_partly(self.b, op, args[0], args[1])?)
             }
             VaStart | VaCopy | LoadRelative | PtrMask => self.pointer_intrinsic(intrinsic, arguments)?,
             FrameAddress | ReturnAddress | AddressOfReturnAddress if self.b.target.machine().is_some() => {
@@ -139,58 +146,6 @@ impl Translator<'_, '_> {
         self.body.call(inst).and_then(|call| self.module.attr_align(call.attrs.param(index))).unwrap_or(Align::ONE)
     }
 
-    /// `llvm.experimental.constrained.*`: the plain operation, kept where it is.
-    fn constrained(&mut self, inst: ir::Inst) -> Result<Leaves> {
-        let (arguments, name) = (
-            self.body.arguments(inst),
-            self.module.as_global(self.body.operands(inst)[0]).map(|global| self.module.global_name(global)),
-        );
-        let word = name.as_deref().and_then(|name| name.split('.').nth(3)).unwrap_or_default().to_owned();
-        let count = arguments.iter().take_while(|&&argument| self.type_of(argument) != ir::Type::METADATA).count();
-        let predicate = arguments.get(count).and_then(|&argument| match self.module.as_constant(argument)? {
-            ir::Constant::Metadata(id) if let ir::Metadata::String(text) = self.module.metadata[*id] => {
-                FloatPredicate::from_word(&self.module.names[text])
-            }
-            _ => None,
-        });
-        let types: Vec<ir::Type> = arguments[..count].iter().map(|&argument| self.type_of(argument)).collect();
-        let (result, position) = (self.body[inst].ty, self.b.origin.into());
-        let (op, detail) = match (Op::from_word(word.as_bytes()), Intrinsic::from_word(word.as_bytes()), predicate) {
-            (_, Some(plain), _) if plain.is_checked() => {
-                let ty = self.module.types.function(result, &types, false);
-                (
-                    counterpart(plain).filter(|_| self.module.intrinsic_name(plain, ty).is_some()).map(|entry| entry.0),
-                    None,
-                )
-            }
-            (_, _, Some(predicate)) if word.starts_with("fcmp") => {
-                (Some(G::FCmp), Some((Op::FCmp, ir::Detail::FloatPredicate(predicate))))
-            }
-            (op, ..) => (op.and_then(operations::counterpart), op.map(|op| (op, ir::Detail::None))),
-        };
-        if let Some((op, detail)) = detail {
-            let found = ir::verify::Operation { op, detail, operands: &arguments[..count], types: &types, position }
-                .result_type(self.module, result)?;
-            ensure!(found == result, TypeMismatch, position, "this operation gives {}", self.module.show(found));
-        }
-        let (Some(op), 1..) = (op, count) else {
-            return Err(self.b.unsupported(format_args!("the constrained operation `{word}`")));
-        };
-        let (args, ty) = (self.regs(&arguments[..count])?, self.ty(result)?);
-        explain!(
-            self.b,
-            STRICT,
-            "This is a plain {}, but it may raise exceptions, so it stays where it is.",
-            print::name(op)
-        );
-        let inputs: Vec<Operand> = args
-            .iter()
-            .map(|&arg| arg.into())
-            .chain(predicate.filter(|_| op == G::FCmp).map(Operand::FloatPredicate))
-            .collect();
-        Ok(smallvec![self.b.define(Inst::new(op, self.b.func.ty(args[0])).with_flags(InstFlags::EFFECTS), ty, &inputs)])
-    }
-
     fn trap_handler(&self, intrinsic: Intrinsic, inst: ir::Inst) -> Option<String> {
         let is_trap = matches!(intrinsic, Intrinsic::Trap | Intrinsic::DebugTrap | Intrinsic::UbsanTrap);
         let attributes = self.body.call(inst).filter(|_| is_trap)?.attrs.function;
@@ -246,6 +201,35 @@ impl Translator<'_, '_> {
             never_calls: matches!(intrinsic, Intrinsic::MemCpyInline | Intrinsic::MemSetInline),
         };
         memory::transfer(self.b, &transfer);
+        Ok(())
+    }
+
+    fn fill_with_pattern(&mut self, inst: ir::Inst) -> Result {
+        let arguments = self.body.arguments(inst);
+        let pattern_type = self.type_of(arguments[1]);
+        let places = self.flatten(pattern_type)?;
+        let pattern = self.leaves(arguments[1])?;
+        let [start, count] = [self.reg(arguments[0])?, self.reg(arguments[2])?];
+        let stride = self.module.types.size(pattern_type);
+        let mut store = Inst::new(G::Store, Ty::NONE);
+        store.align = self.argument_align(inst, 0).offset_by(stride);
+        store.flags.set(InstFlags::VOLATILE, self.module.as_int(arguments[3]) != Some(0));
+
+        let b = &mut *self.b;
+        explain!(b, PATTERN, "A loop stores the {stride}-byte pattern {} times.", b.show(count));
+        let [fill, done] = [(); 2].map(|()| b.new_block());
+        let has_any = b.icmp(IntPredicate::Ne, count, 0);
+        b.br_if(has_any, fill, done);
+        b.start_block(fill);
+        b.repeat([start, count], |b, [address, left]| {
+            for (&value, place) in pattern.iter().zip(&places) {
+                b.store_at(store, value, address, place.offset);
+            }
+            let left = b.binary(G::Sub, left, 1);
+            ([b.offset(address, stride as i64), left], b.icmp(IntPredicate::Ne, left, 0))
+        });
+        b.br(done, &[]);
+        b.start_block(done);
         Ok(())
     }
 
@@ -307,4 +291,22 @@ fn reduce(b: &mut dyn Builder, op: G, args: &[Reg], may_reorder: bool) -> Reg {
     explain!(b, REDUCE, "The {} lanes may be combined in any order, so halves are folded onto each other.", ty.lanes());
     let reduced = b.define(Inst::new(G::Reduce, ty), ty.scalar(), &[vector.into(), Operand::Opcode(op)]);
     if args.len() == 2 { b.apply(op, &[args[0], reduced]) } else { reduced }
+}
+
+fn reduce_partly(b: &mut dyn Builder, op: G, sums: Reg, terms: Reg) -> Result<Reg> {
+    let [short, long] = [sums, terms].map(|vector| b.func.ty(vector));
+    ensure!(
+        long.lanes().is_multiple_of(short.lanes()),
+        Invalid,
+        b.origin,
+        "a partial reduction needs a multiple of {} lanes, not {}",
+        short.lanes(),
+        long.lanes()
+    );
+    explain!(b, PARTIAL_REDUCE, "The {} lanes are added to the sums, {} at a time.", long.lanes(), short.lanes());
+    let starts = (0..long.lanes() as i32).step_by(short.lanes() as usize);
+    Ok(starts.fold(sums, |sums, start| {
+        let slice = masked::extract_part(b, terms, short, start);
+        b.apply(op, &[sums, slice])
+    }))
 }

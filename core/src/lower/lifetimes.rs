@@ -73,13 +73,7 @@ impl Translator<'_, '_> {
                 let Some(call) = body.call(inst) else { continue };
                 match self.module.as_function(body.operands(inst)[0]).and_then(|callee| callee.intrinsic) {
                     Some(kind @ (Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd)) => {
-                        let pointer = body.arguments(inst)[0].inst()?;
-                        let cast = body
-                            .operands(pointer)
-                            .first()
-                            .and_then(|from| from.inst())
-                            .filter(|_| body[pointer].op == Op::BitCast);
-                        let alloca = Some(cast.unwrap_or(pointer)).filter(|&alloca| body[alloca].op == Op::Alloca)?;
+                        let alloca = body.arguments(inst)[0].inst()?;
                         markers.push(Marker {
                             alloca,
                             place: place - 1,

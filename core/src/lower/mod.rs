@@ -6,6 +6,7 @@
 
 pub mod abi;
 mod addresses;
+mod aggregates;
 mod atomics;
 mod calls;
 mod conditions;
@@ -27,12 +28,13 @@ mod shadow_stack;
 pub mod signatures;
 mod special;
 mod stack;
+mod strict;
 mod switch;
 mod symbols;
 mod tail_calls;
 mod values;
 
-pub use atomics::retry_loop;
+pub use atomics::{by_swapping_pair, retry_loop};
 pub use data::define_globals;
 pub use protector::global_guard;
 pub use special::Lowering;
@@ -72,6 +74,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     intrinsics::RULES,
     memory::RULES,
     stack::RULES,
+    strict::RULES,
     switch::RULES,
 ];
 
@@ -107,6 +110,9 @@ pub struct Translator<'t, 'm> {
     entry: abi::Entry,
     /// Where block addresses are only numbers: the symbol of the first.
     block_markers: Option<Symbol>,
+    aggregates: aggregates::Aggregates,
+    /// How many leaves of aggregates have been copied, which costs time even where it makes no value.
+    copied_leaves: usize,
     lifetimes: lifetimes::Lifetimes,
     protector: protector::Protector,
     shadow_stack: shadow_stack::ShadowStack,
@@ -142,6 +148,8 @@ impl<'t, 'm> Translator<'t, 'm> {
             block: body.order[0],
             entry,
             block_markers,
+            aggregates: aggregates::Aggregates::default(),
+            copied_leaves: 0,
             lifetimes,
             protector,
             shadow_stack,
@@ -159,6 +167,7 @@ impl<'t, 'm> Translator<'t, 'm> {
         self.b.origin = header;
         self.start_function()?;
         self.settle_stack_align();
+        self.b.func.allow_growth(body.operand_count());
         self.prepare_blocks(flow)?;
         self.find_lifetimes(flow);
         for place in 0..self.tables.loops.order.len() {
@@ -178,6 +187,7 @@ impl<'t, 'm> Translator<'t, 'm> {
             for inst in body.insts_of(self.block) {
                 self.b.origin = body[inst].origin;
                 self.instruction(inst)?;
+                self.check_growth()?;
                 if core::mem::take(&mut self.has_left) {
                     break;
                 }
@@ -187,6 +197,10 @@ impl<'t, 'm> Translator<'t, 'm> {
         self.b.origin = header;
         self.finish_protector();
         Ok(())
+    }
+
+    fn check_growth(&self) -> Result {
+        self.b.func.check_growth(self.copied_leaves).map_err(|error| error.at(self.b.origin))
     }
 
     /// What must happen before the function is left by a return or a tail call.
@@ -258,6 +272,7 @@ impl<'t, 'm> Translator<'t, 'm> {
         let mut args: SmallVec<[Reg; 8]> = SmallVec::new();
         while let Some(&(_, _, phi, value)) = self.tables.inputs.get(index).filter(|input| (input.0, input.1) == key) {
             args.extend(self.leaves(value)?);
+            self.check_growth()?;
             let (own, phi) = (self.b.origin, self.body[phi].origin);
             self.b.origin = self.b.recorder.join(own, phi);
             index += 1;

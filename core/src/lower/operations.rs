@@ -23,15 +23,8 @@ impl Translator<'_, '_> {
             Op::Alloca => smallvec![self.alloca(inst)?],
             Op::Load | Op::Store | Op::Fence | Op::CmpXchg | Op::AtomicRmw => self.memory_access(inst)?,
             Op::VaArg => smallvec![self.va_arg(inst)?],
-            Op::ExtractValue => {
-                let (whole, range) = (self.leaves(operands[0])?, self.leaf_range(operands[0], &operands[1..]));
-                Leaves::from_slice(&whole[range])
-            }
-            Op::InsertValue => {
-                let (mut whole, range) = (self.leaves(operands[0])?, self.leaf_range(operands[0], &operands[2..]));
-                whole[range].copy_from_slice(&self.leaves(operands[1])?);
-                whole
-            }
+            Op::ExtractValue => self.extract_value(operands)?,
+            Op::InsertValue => return self.insert_value(inst),
             Op::Select => {
                 let (condition, a, b) = (self.reg(operands[0])?, self.leaves(operands[1])?, self.leaves(operands[2])?);
                 a.into_iter().zip(b).map(|(a, b)| self.b.select(condition, a, b)).collect()
@@ -55,21 +48,6 @@ impl Translator<'_, '_> {
             }
             _ => value,
         }
-    }
-
-    /// Which of an aggregate's leaves a path of indices names.
-    fn leaf_range(&self, whole: ir::Value, path: &[ir::Value]) -> Range<usize> {
-        let (types, mut ty, mut first) = (&self.module.types, self.type_of(whole), 0);
-        for index in path.iter().filter_map(|&index| self.module.as_unsigned(index)) {
-            let leaves = |index| types.member(ty, index).map_or(0, |member| types.layout(member).leaves);
-            first += if matches!(types[ty], ir::TypeKind::Array { .. }) {
-                index * leaves(0)
-            } else {
-                (0..index).map(leaves).sum()
-            };
-            ty = types.member(ty, index).unwrap_or(ty);
-        }
-        first as usize..(first + types.layout(ty).leaves) as usize
     }
 
     /// An instruction or constant expression that has one scalar or vector result and no effect.

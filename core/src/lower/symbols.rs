@@ -28,6 +28,48 @@ const SECTION_KINDS: &[(&str, SectionKind)] = &[
     (".note", SectionKind::Note),
 ];
 
+/// The attribute that `#pragma clang section` sets in place of each usual section.
+const SECTION_ATTRIBUTES: &[(&str, &str)] = &[
+    (".text", "implicit-section-name"),
+    (".data", "data-section"),
+    (".bss", "bss-section"),
+    (".rodata", "rodata-section"),
+    (".data.rel.ro", "relro-section"),
+];
+
+/// The most padding that alignments may ask of one file.
+const MAX_PADDING_BYTES: u64 = 256 << 20;
+
+/// The section that the source names for a definition, whose contents would go in `usual`.
+pub fn chosen_section<'m>(module: &'m Module, id: GlobalId, usual: &Section) -> Option<&'m [u8]> {
+    let global = &module.globals[id];
+    if let Some(name) = global.properties.string(StringProperty::Section) {
+        return Some(&module.names[name]);
+    }
+    let (_, key) = SECTION_ATTRIBUTES.iter().find(|row| *row.0.as_bytes() == *usual.name)?;
+    let attributes = global.function().map_or(global.properties.attrs, |function| function.attrs.function);
+    module.attr_string(attributes, key).map(str::as_bytes).filter(|name| !name.is_empty())
+}
+
+/// Only the usual `.bss` aligns its members without taking room in the file.
+fn check_padding(module: &Module, retained: &HashSet<GlobalId>) -> Result {
+    let mut padding = 0;
+    for (id, global) in module.globals.iter().filter(|(_, global)| !global.is_declaration()) {
+        let Some(align) = global.properties.align else { continue };
+        let initializer = global.initializer().and_then(|initializer| module.as_constant(initializer));
+        let is_in_bss = matches!(initializer, Some(Constant::Zero | Constant::Int(0) | Constant::Undef))
+            && matches!(global.kind, GlobalKind::Variable { constant: false, .. })
+            && chosen_section(module, id, &Section::new(".bss", SectionKind::Zero)).is_none()
+            && global.properties.comdat.is_none()
+            && !retained.contains(&id);
+        if !is_in_bss {
+            padding += align.bytes() - 1;
+            ensure!(padding <= MAX_PADDING_BYTES, Limit, global.position, "alignments are limited to 256 MiB in all");
+        }
+    }
+    Ok(())
+}
+
 /// The function of each block address that a constant subtracts, as in C's `&&next - &&first`.
 fn subtracted_blocks(module: &Module) -> impl Iterator<Item = GlobalId> {
     module.constants.values().filter_map(|(_, constant)| {
@@ -66,6 +108,7 @@ impl Symbols {
             module.find_global("llvm.used").and_then(|used| module.as_constant(module.globals[used].initializer()?));
         let retained =
             used.map_or(&[][..], Constant::parts).iter().filter_map(|&entry| module.as_global(entry)).collect();
+        check_padding(module, &retained)?;
         Ok(Self { retained, subtracted: subtracted_blocks(module).collect(), ..Self::default() })
     }
 
@@ -114,12 +157,15 @@ impl Symbols {
 
     /// Where a definition goes. `usual` is the section for its kind of contents.
     pub fn place(&self, module: &Module, unit: &mut Unit, id: GlobalId, usual: Section, align: Align) -> Placement {
-        let (properties, group) = (&module.globals[id].properties, self.group(module, unit, id));
+        let group = self.group(module, unit, id);
+        let chosen = chosen_section(module, id, &usual);
         let mut section = Section { group, retained: self.retained.contains(&id), ..usual };
-        if let Some(name) = properties.string(StringProperty::Section).map(|name| &module.names[name]) {
+        if let Some(name) = chosen {
             let is_named =
                 |prefix: &str| name.strip_prefix(prefix.as_bytes()).is_some_and(|rest| matches!(rest, [] | [b'.', ..]));
             let with_contents = match section.kind {
+                // A `section` may hold data of any kind, but a `"bss-section"` only zeroes.
+                kind if module.globals[id].properties.string(StringProperty::Section).is_none() => kind,
                 SectionKind::Zero => SectionKind::Data,
                 SectionKind::ThreadZero => SectionKind::ThreadData,
                 kind => kind,

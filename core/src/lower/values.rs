@@ -106,12 +106,15 @@ impl Translator<'_, '_> {
         let ty = self.type_of(value);
         if let Some(inst) = value.inst() {
             let range = &self.tables.results[inst.index()];
+            self.copied_leaves += range.len();
             return Ok(Leaves::from_slice(&self.tables.leaves[range.start as usize..range.end as usize]));
         }
         if !self.module.types.is_aggregate(ty) {
             return Ok(smallvec![self.reg(value)?]);
         }
         let count = self.flatten(ty)?.len();
+        self.copied_leaves += count;
+        self.check_growth()?;
         let mut leaves = Leaves::with_capacity(count);
         for index in (0..self.module.types.member_count(ty)).take_while(|_| count > 0) {
             let member = self
@@ -155,14 +158,6 @@ impl Translator<'_, '_> {
 
     fn global_address(&mut self, global: GlobalId) -> Result<Reg> {
         let data = &self.module.globals[global];
-        if data.function().is_some_and(|function| function.intrinsic.is_some()) {
-            bail!(
-                Invalid,
-                self.b.origin,
-                "the intrinsic `{}` has no address; it can only be called",
-                self.module.global_name(global)
-            );
-        }
         if let Some(model) = data.properties.tls {
             return Ok(self.thread_local_address(global, model));
         }

@@ -95,10 +95,25 @@ pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
     pub tables: Vec<JumpTable>,
     pub frame: Frame,
+    /// How many values it may have beyond [`BASE_VALUES`].
+    allowance: usize,
     composites: Vec<Reg>,
     /// The latest constant with each hash. An entry may be left from another function, so it is checked.
     recent: Vec<Reg>,
     spare: Sequence,
+}
+
+/// Each type is within its own limits, but their product need not be: a long array of the widest integers.
+const BASE_VALUES: usize = 1 << 21;
+const VALUES_PER_OPERAND: usize = 64;
+
+#[cold]
+fn overgrown() -> Box<Diagnostic> {
+    let text = format!(
+        "this takes the function past the limit of {BASE_VALUES} machine values, and {VALUES_PER_OPERAND} more for \
+         each operand"
+    );
+    Diagnostic::new(Code::Limit, text).help("keep large aggregates and vectors in memory, and work on them in a loop")
 }
 
 impl Function {
@@ -111,6 +126,19 @@ impl Function {
         self.composites.clear();
         self.frame.reset();
         self.exceptions = Exceptions::default();
+    }
+
+    pub fn allow_growth(&mut self, ir_operands: usize) {
+        self.allowance = ir_operands.saturating_mul(VALUES_PER_OPERAND);
+    }
+
+    /// Refuses a function that has grown out of all proportion to its text. `copies` count as values do.
+    #[inline]
+    pub fn check_growth(&self, copies: usize) -> Result {
+        if (self.values.len() + copies).saturating_sub(self.allowance) <= BASE_VALUES {
+            return Ok(());
+        }
+        Err(overgrown())
     }
 
     /// Takes the code away to be read, and leaves an empty buffer to build in. Give it to [`Self::recycle`] after.

@@ -145,6 +145,14 @@ impl G {
         (G::Copy..=G::UiToFp).contains(&self)
     }
 
+    /// Whether it can set a float exception flag, or depends on the rounding mode.
+    pub fn uses_float_environment(self) -> bool {
+        use G::*;
+        matches!(self, FAdd | FSub | FMul | FDiv | FSqrt | Fma | FMulAdd | FCmp | FRint | FNearbyInt | LRint | LRound)
+            || matches!(self, FFloor | FCeil | FTrunc | FRound | FRoundEven | FMinNum | FMaxNum | FMinimum | FMaximum)
+            || matches!(self, FpTrunc | FpExt | FpToSi | FpToUi | SiToFp | UiToFp)
+    }
+
     pub fn is_conversion(self) -> bool {
         (G::Trunc..=G::Bitcast).contains(&self)
     }

@@ -199,6 +199,15 @@ impl From<Reg> for Operand {
 }
 
 impl Operand {
+    /// The symbol that it names, alone or as the base of an address.
+    pub fn symbol(self) -> Option<Symbol> {
+        match self {
+            Operand::Symbol(symbol, ..) => Some(symbol),
+            Operand::Memory(address) if let Base::Symbol(symbol) = address.base() => Some(symbol),
+            _ => None,
+        }
+    }
+
     pub fn def(reg: Reg) -> Self {
         Operand::Def(reg, Constraint::Any)
     }

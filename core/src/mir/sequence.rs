@@ -109,6 +109,10 @@ impl<'a> InstRef<'a> {
         self.inputs()[index].reg().expect("the opcode has a register here")
     }
 
+    pub fn symbols(self) -> impl Iterator<Item = super::Symbol> {
+        self.operands.iter().filter_map(|operand| operand.symbol())
+    }
+
     pub fn blocks(self) -> impl Iterator<Item = Block> + 'a {
         self.operands.iter().filter_map(|operand| operand.block())
     }

@@ -56,6 +56,11 @@ pub struct AssemblyWriter {
     machine: &'static dyn Machine,
     text: String,
     section: Option<Section>,
+    /// The sections seen with each name and group. An assembler takes them for one unless they are numbered.
+    namesakes: HashMap<(Vec<u8>, Option<Symbol>), Vec<Section>>,
+    /// The directive for the syntax that the text is in, and for the one that can spell every name of the module.
+    syntax: &'static str,
+    safe_syntax: &'static str,
 }
 
 impl AssemblyWriter {
@@ -67,7 +72,24 @@ impl AssemblyWriter {
         if let Some(source) = &cx.unit.source_name {
             put!(text, "\t.file\t{}\n", string(source));
         }
-        Self { machine, text, section: None }
+        let safe_syntax = machine.syntax_directive(cx, &mut cx.unit.symbols.keys());
+        text.push_str(safe_syntax);
+        Self { machine, text, section: None, namesakes: HashMap::default(), syntax: safe_syntax, safe_syntax }
+    }
+
+    fn switch_syntax(&mut self, directive: &'static str) {
+        if core::mem::replace(&mut self.syntax, directive) != directive {
+            self.text.push_str(directive);
+        }
+    }
+
+    /// The place of a section among those of its name and group.
+    fn variant(&mut self, section: &Section) -> usize {
+        let known = self.namesakes.entry((section.name.to_vec(), section.group)).or_default();
+        known.iter().position(|other| other == section).unwrap_or_else(|| {
+            known.push(section.clone());
+            known.len() - 1
+        })
     }
 
     /// One instruction or unwinding directive.
@@ -96,11 +118,18 @@ impl AssemblyWriter {
                 section.kind.spelling().1
             );
             section.group.inspect(|&group| put!(self.text, ",{},comdat", Label::Symbol(unit, group)));
+            if let variant @ 1.. = self.variant(section) {
+                put!(self.text, ",unique,{variant}");
+            }
             self.text.push('\n');
             self.section = Some(section.clone());
         }
         if placement.align > Align::ONE {
-            put!(self.text, "\t.p2align\t{}\n", placement.align.log2());
+            put!(self.text, "\t.p2align\t{}", placement.align.log2());
+            if let (SectionKind::Text, Some(trap)) = (section.kind, self.machine.elf().code_padding) {
+                put!(self.text, ", {trap:#x}");
+            }
+            self.text.push('\n');
         }
         if let Some(symbol) = symbol {
             self.declare(unit, symbol);
@@ -222,6 +251,7 @@ impl Writer for AssemblyWriter {
                 .filter(|&index| matches!((cx.func.code.insts[index].op, unwinds), (G::Machine, _) | (G::Cfi, true)))
             {
                 labels_up_to(index, &mut self.text);
+                self.switch_syntax(self.machine.syntax_directive(cx, &mut cx.func.code.get(index).symbols()));
                 self.text.push('\t');
                 Self::line(cx, self.machine, cx.func.code.get(index), &mut self.text);
                 if cx.settings.shows_encoding && !encoded.span(index).is_empty() {
@@ -232,6 +262,7 @@ impl Writer for AssemblyWriter {
                 self.text.push('\n');
             }
         }
+        self.switch_syntax(self.safe_syntax);
         labels_up_to(usize::MAX, &mut self.text);
         self.text.push_str(if unwinds { "\t.cfi_endproc\n" } else { "" });
         put!(self.text, "\t.size\t{0}, .-{0}\n", Label::Symbol(&cx.unit, cx.func.symbol));

@@ -166,6 +166,8 @@ pub struct Unit {
     pub data: Vec<Data>,
     pub derived: Vec<(Symbol, Derived)>,
     pub source_name: Option<Box<[u8]>>,
+    /// Whether any function makes an atomic access.
+    pub has_atomics: bool,
     by_name: HashMap<Box<[u8]>, Symbol>,
     constants: HashMap<Box<[u8]>, Symbol>,
     pointers: HashMap<Symbol, Symbol>,
@@ -254,7 +256,7 @@ pub trait Writer {
     fn function(&mut self, cx: &mut Context, encoded: &Encoded, placement: &Placement) -> Result;
     fn data(&mut self, unit: &Unit, data: &Data) -> Result;
     /// Runs after the last definition, for a format that needs more of the input than its symbols say.
-    fn complete(&mut self, _module: &crate::ir::Module, _cx: &mut Context) -> Result {
+    fn complete(&mut self, _module: &mut crate::ir::Module, _cx: &mut Context) -> Result {
         Ok(())
     }
     fn finish(self: Box<Self>, unit: &Unit) -> Result<Vec<u8>>;

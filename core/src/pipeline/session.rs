@@ -178,7 +178,7 @@ impl<'s> Session<'s> {
             Some(_) => Ok(Vec::new()),
             None => crate::lower::define_globals(&mut work.module, &mut work.symbols, &mut work.cx, &mut *writer)
                 .and_then(|()| work.cx.unit.data.iter().try_for_each(|data| writer.data(&work.cx.unit, data)))
-                .and_then(|()| writer.complete(&work.module, &mut work.cx))
+                .and_then(|()| writer.complete(&mut work.module, &mut work.cx))
                 .and_then(|()| writer.finish(&work.cx.unit)),
         };
         work.add_time("write", now() - start);
@@ -187,7 +187,7 @@ impl<'s> Session<'s> {
     }
 
     /// Follows the function that the options name, and compiles no other.
-    pub fn trace(&mut self) -> Trace {
+    pub fn trace(mut self) -> Trace {
         if let Some((mut work, defined)) = self.prepare() {
             let wanted = self.options.function.as_ref();
             let place = self.functions.iter().position(|name| wanted.is_none_or(|wanted| wanted == name));
@@ -204,7 +204,7 @@ impl<'s> Session<'s> {
         {
             self.trace_without_target();
         }
-        self.first_trace()
+        self.into_first_trace()
     }
 
     /// The passes on IR need no back end, so a module for any other machine still shows those.
@@ -215,10 +215,10 @@ impl<'s> Session<'s> {
         self.errors.splice(..0, refusal);
     }
 
-    pub fn first_trace(&self) -> Trace {
-        let ((function, stages), Error { errors, warnings }) =
-            (self.traced.first().cloned().unwrap_or_default(), self.messages());
-        Trace { schema: 1, target: self.target, function, functions: self.functions.clone(), stages, errors, warnings }
+    pub fn into_first_trace(self) -> Trace {
+        let Error { errors, warnings } = self.messages();
+        let (function, stages) = self.traced.into_iter().next().unwrap_or_default();
+        Trace { schema: 1, target: self.target, function, functions: self.functions, stages, errors, warnings }
     }
 }
 

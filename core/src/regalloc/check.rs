@@ -98,9 +98,11 @@ impl<'c> Checker<'c> {
         let mut stays: Vec<usize> = at_end.values().copied().collect();
         stays.order_by_pair(|&stay| (0, stay as u32));
         let steps = &self.allocator.listing.steps[edge.steps.clone()];
+        let source_of = |&step: &Step| if let Step::Move(_, from, _) = step { Some(from) } else { None };
+        let read: HashSet<Location> = steps.iter().filter_map(source_of).collect();
         for stay in stays {
             let Stay { value, location, .. } = self.stays[stay];
-            if steps.iter().any(|&step| matches!(step, Step::Move(_, from, _) if from == location)) {
+            if read.contains(&location) {
                 self.stays[stay].to = 2 * source.steps.end;
             }
             self.write(location, value, 2 * edge.steps.start);
@@ -144,8 +146,10 @@ impl<'c> Checker<'c> {
         };
         let (written, overwritten) = (with(&[Role::Def, Role::EarlyDef]), problem.overwritten(inst));
         let is_placed = |own: &Operand| {
+            let withheld = problem.file.withheld[usize::from(problem.values[own.value].class)];
             own.register.is_some_and(|register| {
-                own.fixed.map_or(problem.choices(own.value) & bit(register) != 0, |fixed| fixed == register)
+                own.fixed
+                    .map_or((problem.choices(own.value) | withheld) & bit(register) != 0, |fixed| fixed == register)
                     || !own.is_def() && own.fixed.is_none()
                     || with(&[Role::Tied]) == bit(register)
             })

@@ -19,6 +19,7 @@ mod problem;
 mod ranges;
 mod registers;
 mod rewrite;
+mod setjmp;
 mod slots;
 mod state;
 mod survey;
@@ -36,7 +37,7 @@ rules! {
     required SPILL = "regalloc.spill", "A value goes to the stack while its register is needed for another.";
     required RELOAD = "regalloc.reload", "A spilled value comes back to a register before it is used.";
     optional REUSE = "regalloc.reuse", "A constant is not made again in a register that still holds it.";
-    required SETJMP = "eh.setjmp", "Spill slots are copied before a call that returns twice, and restored after each return.";
+    required SETJMP = "eh.setjmp", "Spill slots that a loop may overwrite are copied around a call that returns twice.";
 }
 
 #[derive(Default)]
@@ -76,7 +77,7 @@ impl Allocator {
         }
         let stays =
             is_checked.then(|| check::run(self)).transpose().map_err(|(step, fault)| self.fault(cx, step, fault))?;
-        let lines = rewrite::run(cx, machine, self);
+        let lines = rewrite::run(cx, machine, self)?;
         if let Some(stays) = stays.filter(|_| cx.recorder.is_on()) {
             cx.recorder.pending.allocation = Some(ranges::chart(cx, &self.problem, &stays, &lines));
         }
@@ -121,11 +122,7 @@ impl Allocator {
     fn shortage(&self, cx: &Context, index: usize) -> Box<Diagnostic> {
         let inst = self.source(cx, index);
         let text = format!("`{}` needs more registers than there are", cx.show_inst(inst, false));
-        match cx.settings.usable_registers {
-            Some(_) => Diagnostic::new(Code::Usage, text).help("raise `-usable-registers`"),
-            None => Diagnostic::internal(text),
-        }
-        .at(inst.origin)
+        Diagnostic::internal(text).at(inst.origin)
     }
 
     fn fault(&self, cx: &Context, step: usize, fault: &str) -> Box<Diagnostic> {

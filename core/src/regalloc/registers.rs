@@ -31,6 +31,8 @@ pub struct RegisterFile {
     numbers: Vec<Register>,
     /// What the allocator may choose from, by class. An operand that needs one particular register gets it all the same.
     pub choices: [Mask; 3],
+    /// What `-usable-registers` holds back, by class. An instruction that cannot do with the choices borrows these.
+    pub withheld: [Mask; 3],
     /// Those that the prologue must save if they are written.
     pub callee_saved: Mask,
     /// The choices that keep a whole value across a call.
@@ -54,6 +56,7 @@ impl RegisterFile {
             let ranked = each(own & !self.callee_saved).chain(each(own & self.callee_saved));
             self.choices[class] =
                 cx.settings.usable_registers.map_or(own, |limit| ranked.take(limit as usize).map(bit).sum());
+            self.withheld[class] = own & !self.choices[class];
             first += all.count_ones();
         }
     }

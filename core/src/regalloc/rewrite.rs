@@ -4,13 +4,17 @@ use super::listing::{Location, Step, Stretch};
 use super::problem::Value;
 use super::*;
 
+/// The copies around all of a function's calls that return twice, which grow as the product of two counts.
+const MAX_COPIED_WORDS: usize = 1 << 17;
+
 struct Rewriter<'a> {
     cx: &'a mut Context,
     machine: &'static dyn Machine,
     problem: &'a Problem,
     input: &'a Sequence,
     spills: Slot,
-    spill_bytes: u64,
+    /// The offset of each word of the spill area that is copied around a call that returns twice.
+    copied_words: Vec<i32>,
     /// Where each slot is in the spill area.
     offsets: Vec<i32>,
     /// The blocks that stand on the edges out of the current one, by target.
@@ -20,7 +24,7 @@ struct Rewriter<'a> {
 }
 
 /// While tracing, returns the first line of each step, and then the number of lines.
-pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocator) -> Vec<u32> {
+pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocator) -> Result<Vec<u32>> {
     let Allocator { problem, listing, slots, .. } = allocator;
     let size = |slot: usize| u64::from(problem.widest[usize::from(slots.classes[slot])].bytes());
     // The widest first, so that all are aligned.
@@ -30,6 +34,17 @@ pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocato
         offsets[slot] = offset as i32;
         offset + size(slot)
     });
+    let word = cx.target.info().word.bytes() as usize;
+    let words_of = |slot: usize| (offsets[slot]..offsets[slot] + size(slot) as i32).step_by(word);
+    let copied_words: Vec<i32> = (0..slots.copied).flat_map(words_of).collect();
+    ensure!(
+        copied_words.len().saturating_mul(slots.setjmp_count) <= MAX_COPIED_WORDS,
+        Limit,
+        cx.unit.symbols[cx.func.symbol].position,
+        "{} calls that return twice must each keep {} words that loops compute; the limit is {MAX_COPIED_WORDS} in all",
+        slots.setjmp_count,
+        copied_words.len()
+    );
     let align = order.first().map_or(Align::ONE, |&slot| Align::of(size(slot)).min(cx.target.info().stack_align));
     let (spills, input) = (cx.func.frame.add(SlotKind::Spill, spill_bytes, align), cx.func.take_order());
     cx.func.widest = problem.widest;
@@ -40,7 +55,7 @@ pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocato
         problem,
         input: &input,
         spills,
-        spill_bytes,
+        copied_words,
         offsets,
         detours: HashMap::default(),
         constants: SmallVec::new(),
@@ -68,7 +83,7 @@ pub fn run(cx: &mut Context, machine: &'static dyn Machine, allocator: &Allocato
     }
     lines.extend(cx.recorder.is_on().then_some(cx.func.code.insts.len() as u32));
     cx.func.recycle(input);
-    lines
+    Ok(lines)
 }
 
 impl Rewriter<'_> {
@@ -123,20 +138,25 @@ impl Rewriter<'_> {
         if chosen.first().is_some_and(problem::Operand::is_def) {
             explain!(self.cx, ASSIGN, "{}.", list(results.filter_map(choice)));
         }
-        if !inst.flags.contains(InstFlags::RETURNS_TWICE) || self.spill_bytes == 0 {
+        if !inst.flags.contains(InstFlags::RETURNS_TWICE) || self.copied_words.is_empty() {
             return self.keep(inst);
         }
-        // `longjmp` restores the saved registers, but by then the spill slots may hold other values.
+        let word_bytes = self.cx.target.info().word.bytes() as usize;
+        let bytes = self.copied_words.len() * word_bytes;
         explain!(
             self.cx,
             SETJMP,
-            "This call can return twice, so the {} bytes of spill slots are kept safe across it.",
-            self.spill_bytes
+            "This call can return twice, so {bytes} bytes of spill slots that a loop may overwrite are copied aside."
         );
-        let keep = self.cx.func.frame.add(SlotKind::Temporary, self.spill_bytes, Align::of(8));
-        self.copy_slot(keep, self.spills);
+        let aside = self.cx.func.frame.add(SlotKind::Temporary, bytes as u64, Align::of(8));
+        let spills = self.spills;
+        let pair = |(place, &offset): (usize, &i32)| {
+            (Address::new(Base::Slot(spills), offset), Address::new(Base::Slot(aside), (place * word_bytes) as i32))
+        };
+        let words: Vec<(Address, Address)> = self.copied_words.iter().enumerate().map(pair).collect();
+        words.iter().for_each(|&(word, copy)| self.copy_word(copy, word));
         self.keep(inst);
-        self.copy_slot(self.spills, keep);
+        words.iter().for_each(|&(word, copy)| self.copy_word(word, copy));
     }
 
     fn keep(&mut self, mut inst: Inst) {
@@ -166,12 +186,10 @@ impl Rewriter<'_> {
         false
     }
 
-    fn copy_slot(&mut self, to: Slot, from: Slot) {
+    fn copy_word(&mut self, to: Address, from: Address) {
         let (word, scratch) = (self.cx.target.info().word, self.machine.registers().call_scratch);
-        for offset in (0..self.spill_bytes as i32).step_by(word.bytes() as usize) {
-            self.machine.reload(self.cx, word, scratch, Address::new(Base::Slot(from), offset));
-            self.machine.spill(self.cx, word, Address::new(Base::Slot(to), offset), scratch);
-        }
+        self.machine.reload(self.cx, word, scratch, from);
+        self.machine.spill(self.cx, word, to, scratch);
     }
 
     fn transfer(&mut self, value: Option<Value>, from: Location, to: Location) {

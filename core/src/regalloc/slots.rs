@@ -7,6 +7,7 @@ use super::homes::Homes;
 use super::liveness::Liveness;
 use super::plan::{Place, Plan};
 use super::problem::*;
+use super::setjmp::{Care, Setjmps};
 use crate::prelude::*;
 use alloc::collections::{BTreeMap, BinaryHeap};
 use core::cmp::Reverse;
@@ -20,6 +21,10 @@ pub struct Slots {
     pub is_stored_once: Vec<bool>,
     /// The register class of each slot.
     pub classes: Vec<u8>,
+    /// How many slots, from the first, are copied around each call that returns twice.
+    pub copied: usize,
+    /// How many such calls there are, if anything is spilled.
+    pub setjmp_count: usize,
 }
 
 /// Values that will share a slot. Instruction `n` reads at `2n` and writes at `2n + 1`.
@@ -33,6 +38,7 @@ impl Slots {
         refill(&mut self.numbers, problem.values.len(), NEVER);
         refill(&mut self.is_stored_once, problem.values.len(), false);
         self.classes.clear();
+        self.copied = 0;
         let mut spilled = Vec::new();
         for place in plan.moves.iter().flat_map(|step| [step.from, step.to]) {
             if let Place::Memory(value) = place
@@ -57,11 +63,30 @@ impl Slots {
         });
         let deaths = self.deaths(problem);
         let life = |value| life(problem, liveness, &deaths, value);
-        let mut tenancies = Vec::new();
-        spilled
-            .chunk_by(|a, b| a.0 == b.0)
-            .for_each(|family| house(family.iter().map(|member| member.1), life, &mut tenancies));
-        self.share_out(problem, tenancies);
+        let setjmps = Setjmps::find(problem);
+        self.setjmp_count = setjmps.count();
+        let (mut copied, mut ordinary) = (Vec::new(), Vec::new());
+        let mut alone = Vec::new();
+        for (family, value) in spilled {
+            match setjmps.care(problem, value, || life(value)) {
+                Care::None => ordinary.push((family, value)),
+                Care::Copied => copied.push((family, value)),
+                Care::OwnSlot => alone.push(value),
+            }
+        }
+        let tenancies = |values: &[(Value, Value)]| {
+            let mut tenancies = Vec::new();
+            for family in values.chunk_by(|a, b| a.0 == b.0) {
+                house(family.iter().map(|member| member.1), life, &mut tenancies);
+            }
+            tenancies
+        };
+        self.share_out(problem, tenancies(&copied));
+        self.copied = self.classes.len();
+        self.share_out(problem, tenancies(&ordinary));
+        for value in alone {
+            self.numbers[value.index()] = self.add(problem.values[value].class);
+        }
     }
 
     /// For each spilled value and each block in which it is read for the last time: that instruction.

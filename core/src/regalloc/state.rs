@@ -150,6 +150,12 @@ impl Walker<'_> {
         })
     }
 
+    /// One of the `allowed` registers that `-usable-registers` holds back: an empty one, or else a victim.
+    pub fn borrow(&self, value: Value, allowed: Mask) -> Option<Register> {
+        let withheld = allowed & self.problem.file.withheld[usize::from(self.problem.values[value].class)];
+        lowest(prefer(withheld & !self.occupied, !self.problem.file.callee_saved)).or_else(|| self.victim(withheld))
+    }
+
     /// Notes the register that a value got, so that its later reloads, and the other inputs of its phi, go there too.
     pub fn remember(&mut self, value: Value, register: Register) {
         self.problem.values[value].hint = Some(register);

@@ -82,7 +82,11 @@ impl Walker<'_> {
     /// Empties one of the `allowed` registers for a value, before an instruction.
     fn obtain(&mut self, index: usize, value: Value, allowed: Mask, liked: Mask) -> Option<Register> {
         self.take_free(value, allowed, liked).or_else(|| {
-            let register = self.victim(allowed & self.problem.choices(value))?;
+            let register =
+                self.victim(allowed & self.problem.choices(value)).or_else(|| self.borrow(value, allowed))?;
+            if self.occupied & bit(register) == 0 {
+                return Some(register);
+            }
             let victim = self.holder(register);
             if self.at(victim).registers == bit(register) {
                 self.spill(victim, register, self.problem.blocks[self.block].frequency);
@@ -187,8 +191,11 @@ impl Walker<'_> {
             let Operand { value, role, .. } = self.problem.operands[input];
             let allowed = if role == Role::Use { Mask::MAX } else { !overwritten };
             let register = lowest(self.at(value).registers & allowed).or_else(|| {
-                let allowed = allowed & !read & self.problem.choices(value);
-                let register = self.take_free(value, allowed, 0).or_else(|| self.victim(allowed))?;
+                let allowed = allowed & !read;
+                let register = self
+                    .take_free(value, allowed, 0)
+                    .or_else(|| self.victim(allowed & self.problem.choices(value)))
+                    .or_else(|| self.borrow(value, allowed))?;
                 self.displace(value, register, &mut displaced);
                 Some(register)
             })?;

@@ -82,5 +82,12 @@ pub trait Machine: Sync {
     fn print(&self, cx: &Context, inst: InstRef, out: &mut String);
 
     /// What an assembly file starts with.
-    fn assembly_header(&self, cx: &Context) -> String;
+    fn assembly_header(&self, _cx: &Context) -> String {
+        String::new()
+    }
+
+    /// On a target with several syntaxes, the directive for the one in which a line that names `symbols` is written.
+    fn syntax_directive(&self, _cx: &Context, _symbols: &mut dyn Iterator<Item = Symbol>) -> &'static str {
+        ""
+    }
 }

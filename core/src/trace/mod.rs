@@ -17,6 +17,7 @@ pub use snapshot::{Draft, RULES};
 
 use crate::diagnostic::Message;
 use crate::prelude::*;
+use alloc::sync::Arc;
 use serde::Serialize;
 
 /// The life of one function, stage by stage.
@@ -47,8 +48,8 @@ pub struct Stage {
     pub id: &'static str,
     /// A name for people.
     pub title: &'static str,
-    /// One for each instruction.
-    pub lines: Vec<Line>,
+    /// One for each instruction. Steps and later stages share them.
+    pub lines: Vec<Arc<Line>>,
     /// Applied to the previous stage's lines, these give this stage's.
     pub steps: Vec<Step>,
     /// The control-flow graph, in the order of the lines. The first block is the entry.
@@ -77,7 +78,7 @@ pub struct Line {
     pub text: String,
     /// The lines of an earlier stage that it came from.
     pub parents: Vec<u32>,
-    /// The input lines that it came from, counted from 1.
+    /// The input lines that it came from, counted from 1. Of more than 32, some are left out.
     pub source_lines: Vec<u32>,
     /// Why it exists, where no input line asks for it: `prologue`, `spill`...
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -104,9 +105,9 @@ pub struct Step {
     /// The id of the line that it is about.
     pub at: u32,
     /// The lines that it took away.
-    pub removed: Vec<Line>,
+    pub removed: Vec<Arc<Line>>,
     /// The lines that it made.
-    pub added: Vec<Line>,
+    pub added: Vec<Arc<Line>>,
     /// How the cases were grouped, if it lowers a `switch`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub clusters: Vec<Cluster>,

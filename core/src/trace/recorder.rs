@@ -2,6 +2,7 @@
 
 use super::{Cluster, Line, Rule, Stage};
 use crate::prelude::*;
+use alloc::sync::Arc;
 
 /// Where an instruction came from: a byte position in the source or, while tracing, a provenance entry.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -36,6 +37,21 @@ pub(super) enum Entry {
     Cause(&'static str),
 }
 
+/// Following an origin back visits a tree of entries. These bound it, or a long chain of rewrites would be walked
+/// again from each link. Past the first, what a step makes names only its main source; past the second, joins stop.
+const MAX_STEP_TREE: u32 = 128;
+const MAX_JOIN_TREE: u32 = 512;
+
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub entry: Entry,
+    /// The source position to blame if it leads to an error.
+    position: u32,
+    tree_size: u32,
+    /// The leaf of its tree that its main inputs lead to.
+    main_leaf: Origin,
+}
+
 pub(super) struct Note {
     pub rule: &'static Rule,
     pub at: Origin,
@@ -49,8 +65,7 @@ pub struct Recorder {
     disabled: Vec<String>,
     /// What the running stage records besides its lines and steps.
     pub pending: Stage,
-    /// Each with the source position to blame if it leads to an error.
-    pub(super) entries: Vec<(Entry, u32)>,
+    pub(super) entries: Vec<Record>,
     pub(super) notes: Vec<Note>,
     pub(super) stages: Vec<Stage>,
     pub(super) next_line: u32,
@@ -82,7 +97,7 @@ impl Recorder {
         core::mem::take(&mut self.stages)
     }
 
-    pub(super) fn last_lines(&self) -> &[Line] {
+    pub(super) fn last_lines(&self) -> &[Arc<Line>] {
         self.stages.last().map_or(&[], |stage| &stage.lines)
     }
 
@@ -101,13 +116,14 @@ impl Recorder {
     #[cold]
     pub fn step(&mut self, rule: &'static Rule, at: Origin, sentence: String) -> Origin {
         self.notes.push(Note { rule, at, sentence, clusters: Vec::new() });
-        self.add(Entry::Step(self.notes.len() - 1, at), self.position(at.into()))
+        let from = if self.tree_size(at) > MAX_STEP_TREE { self.main_leaf(at) } else { at };
+        self.add(Entry::Step(self.notes.len() - 1, from), self.position(at.into()))
     }
 
     /// Adds the clusters of a switch to the step that gave this origin.
     #[cold]
     pub fn add_clusters(&mut self, step: Origin, clusters: Vec<Cluster>) {
-        if let Some(Entry::Step(note, _)) = step.entry().map(|entry| self.entries[entry].0) {
+        if let Some(Entry::Step(note, _)) = step.entry().map(|entry| self.entries[entry].entry) {
             self.notes[note].clusters = clusters;
         }
     }
@@ -115,7 +131,10 @@ impl Recorder {
     /// The origin of something made from two instructions.
     #[inline]
     pub fn join(&mut self, main: Origin, other: Origin) -> Origin {
-        if self.on && main != other { self.add(Entry::Join(main, other), self.position(main.into())) } else { main }
+        if !self.on || main == other || self.tree_size(main) + self.tree_size(other) > MAX_JOIN_TREE {
+            return main;
+        }
+        self.add(Entry::Join(main, other), self.position(main.into()))
     }
 
     /// The origin of something that no input line asks for. Errors about it point at `near`.
@@ -126,12 +145,26 @@ impl Recorder {
 
     #[cold]
     pub(super) fn add(&mut self, entry: Entry, position: u32) -> Origin {
-        self.entries.push((entry, position));
-        Origin(ENTRY | (self.entries.len() - 1) as u32)
+        let origin = Origin(ENTRY | self.entries.len() as u32);
+        let (below, main_leaf) = match entry {
+            Entry::Line(_) | Entry::Cause(_) => (0, origin),
+            Entry::Step(_, from) => (self.tree_size(from), self.main_leaf(from)),
+            Entry::Join(main, other) => (self.tree_size(main) + self.tree_size(other), self.main_leaf(main)),
+        };
+        self.entries.push(Record { entry, position, tree_size: below + 1, main_leaf });
+        origin
+    }
+
+    fn tree_size(&self, origin: Origin) -> u32 {
+        origin.entry().map_or(1, |entry| self.entries[entry].tree_size)
+    }
+
+    fn main_leaf(&self, origin: Origin) -> Origin {
+        origin.entry().map_or(origin, |entry| self.entries[entry].main_leaf)
     }
 
     /// The source position of an origin, or of a diagnostic that may hold one.
     pub fn position(&self, origin: u32) -> u32 {
-        Origin(origin).entry().map_or(origin, |entry| self.entries[entry].1)
+        Origin(origin).entry().map_or(origin, |entry| self.entries[entry].position)
     }
 }

@@ -7,6 +7,9 @@ rules! {
     required DEAD = "dead-code", "An instruction whose result nothing uses is dropped.";
 }
 
+/// A jump comes from every phi that it feeds, and the code for each of them from that jump: the square of their number.
+const MAX_SOURCE_LINES: usize = 32;
+
 /// A line as a stage prints it.
 #[derive(Default)]
 pub struct Draft {
@@ -32,10 +35,8 @@ impl Recorder {
     fn ancestry(&self, origin: Origin) -> Ancestry {
         let (mut found, mut stack) = (Ancestry::default(), vec![origin]);
         while let Some(origin) = stack.pop() {
-            match origin.entry().map(|entry| self.entries[entry].0) {
-                None => {
-                    found.source_lines.push(self.line_starts.partition_point(|&start| start <= origin.into()) as u32)
-                }
+            match origin.entry().map(|entry| self.entries[entry].entry) {
+                None => found.source_lines.push(self.source_line(origin)),
                 Some(Entry::Line(index)) => {
                     let line = &self.last_lines()[index];
                     found.lines.push(index);
@@ -52,7 +53,17 @@ impl Recorder {
         }
         found.source_lines.order_by(|&item| item);
         found.source_lines.dedup();
+        if found.source_lines.len() > MAX_SOURCE_LINES {
+            let main = found.source_lines.partition_point(|&line| line < self.source_line(origin));
+            let first = (main + 1).min(found.source_lines.len()).saturating_sub(MAX_SOURCE_LINES);
+            found.source_lines = found.source_lines[first..][..MAX_SOURCE_LINES].to_vec();
+        }
         found
+    }
+
+    fn source_line(&self, origin: Origin) -> u32 {
+        let position = self.position(origin.into());
+        self.line_starts.partition_point(|&start| start <= position) as u32
     }
 
     /// Ends a stage, and returns the origin that each line must carry from here on.
@@ -78,7 +89,7 @@ impl Recorder {
             diff.steps[step].1.clusters = clusters;
         }
         let mut next_line = self.next_line;
-        let lines: Vec<Line> = drafts
+        let lines: Vec<Arc<Line>> = drafts
             .into_iter()
             .map(|draft| diff.line(self.ancestry(draft.origin), draft, routine, &mut next_line))
             .collect();
@@ -100,7 +111,7 @@ enum Fate {
 }
 
 struct Diff<'a> {
-    previous: &'a [Line],
+    previous: &'a [Arc<Line>],
     /// Each with the index of the line that it is about.
     steps: Vec<(Option<usize>, Step)>,
     fates: Vec<Fate>,
@@ -125,7 +136,7 @@ impl Diff<'_> {
         }
     }
 
-    fn line(&mut self, ancestry: Ancestry, draft: Draft, routine: &'static Rule, next_id: &mut u32) -> Line {
+    fn line(&mut self, ancestry: Ancestry, draft: Draft, routine: &'static Rule, next_id: &mut u32) -> Arc<Line> {
         let Ancestry { lines, source_lines, step, cause } = ancestry;
         match (lines.first(), step) {
             (Some(index), _) => self.progress = index + 1,
@@ -139,15 +150,22 @@ impl Diff<'_> {
             && self.fates[index] != Fate::Kept
         {
             self.fates[index] = Fate::Kept;
-            return Line { facts: draft.facts, ..old.clone() };
+            if old.facts == draft.facts {
+                return old.clone();
+            }
+            return Arc::new(Line { facts: draft.facts, ..Line::clone(old) });
         }
         let mut parents: Vec<u32> = lines.iter().map(|&index| self.previous[index].id).collect();
         parents.order_by(|&item| item);
         parents.dedup();
         let (bytes, fields) = draft.encoding.unzip();
         let cause = cause.filter(|_| source_lines.is_empty());
-        let Draft { block, text, facts, .. } = draft;
-        let line = Line { id: *next_id, block, text, parents, source_lines, cause, bytes, fields, facts };
+        let Draft { block, mut text, mut facts, .. } = draft;
+        // A trace keeps a great many of these, and most hold a quarter of what they have room for.
+        text.shrink_to_fit();
+        facts.defs.shrink_to_fit();
+        facts.uses.shrink_to_fit();
+        let line = Arc::new(Line { id: *next_id, block, text, parents, source_lines, cause, bytes, fields, facts });
         *next_id += 1;
         // The first stage is where replaying starts, so it has no steps.
         if !self.previous.is_empty() {

@@ -22,7 +22,7 @@ done:
   ret i32 %r
 }
 ; expect:  .section .text,"ax",%progbits
-; expect:  .p2align 4
+; expect:  .p2align 4, 0xcc
 ; expect:  .globl length
 ; expect:  .type length,%function
 ; expect: length:

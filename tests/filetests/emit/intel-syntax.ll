@@ -10,7 +10,7 @@ define i32 @next() {
 }
 ; expect:  .intel_syntax noprefix
 ; expect:  .section .text,"ax",%progbits
-; expect:  .p2align 4
+; expect:  .p2align 4, 0xcc
 ; expect:  .globl next
 ; expect:  .type next,%function
 ; expect: next:

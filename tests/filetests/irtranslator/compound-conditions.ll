@@ -48,7 +48,7 @@ done:
   ret i32 %higher
 }
 ; expect:  .section .text,"ax",%progbits
-; expect:  .p2align 4
+; expect:  .p2align 4, 0xcc
 ; expect:  .globl in_range_or_zero
 ; expect:  .type in_range_or_zero,%function
 ; expect: in_range_or_zero:
@@ -71,7 +71,7 @@ done:
 ; expect:  jmp .LBB0_2
 ; expect:  .cfi_endproc
 ; expect:  .size in_range_or_zero, .-in_range_or_zero
-; expect:  .p2align 4
+; expect:  .p2align 4, 0xcc
 ; expect:  .globl by_order
 ; expect:  .type by_order,%function
 ; expect: by_order:
@@ -94,7 +94,7 @@ done:
 ; expect:  retq
 ; expect:  .cfi_endproc
 ; expect:  .size by_order, .-by_order
-; expect:  .p2align 4
+; expect:  .p2align 4, 0xcc
 ; expect:  .globl count_down
 ; expect:  .type count_down,%function
 ; expect: count_down:

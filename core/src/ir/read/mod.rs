@@ -91,6 +91,9 @@ impl BodyReader {
         self.locals.clear();
         let (locals, keep_debug_info) = (Some(&mut self.locals), self.keep_debug_info);
         Reader { locals, keep_debug_info, ..Reader::new(module, body, position) }.function_body(function)?;
+        if module.has_sized_lifetimes {
+            module.retarget_lifetimes(body);
+        }
         if module.has_retired_expressions {
             module.expand_retired_expressions(body);
         }

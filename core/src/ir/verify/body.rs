@@ -24,6 +24,12 @@ impl BodyVerifier {
             let mut past_phis = false;
             for inst in body.insts_of(block) {
                 let (op, at) = (body[inst].op, body[inst].origin);
+                let is_direct_call = body.call(inst).is_some() && module.as_global(body.operands(inst)[0]).is_some();
+                for &operand in &body.operands(inst)[usize::from(is_direct_call)..] {
+                    if operand.constant().is_some() {
+                        check_addresses(module, operand, at.into())?;
+                    }
+                }
                 if op == Op::Phi {
                     ensure!(!past_phis, Invalid, at, "phis must come first in their block");
                     self.check_phi(body, block, inst)?;

@@ -53,6 +53,11 @@ pub fn check_call(module: &Module, body: &Body, inst: Inst, call: &Call) -> Resu
         "this intrinsic is declared as `{}`",
         module.show(declared)
     );
+    if matches!(intrinsic, Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) {
+        let is_alloca = arguments[0].inst().is_some_and(|pointer| body[pointer].op == Op::Alloca);
+        let is_poison = matches!(module.as_constant(arguments[0]), Some(Constant::Poison));
+        ensure!(is_alloca || is_poison, Invalid, at, "`llvm.{intrinsic}` takes an `alloca`, or `poison`");
+    }
     for index in intrinsic.literal_params() {
         let literal = matches!(module.as_constant(arguments[index]), Some(Constant::Int(_) | Constant::Float(_)));
         ensure!(literal, Invalid, at, "argument {} of `llvm.{intrinsic}` must be a literal", index + 1);

@@ -26,6 +26,13 @@ pub fn globals(module: &Module) -> Result {
             at,
             "only a variable can be `{linkage}`"
         );
+        let target = match global.kind {
+            GlobalKind::Alias(target) | GlobalKind::IFunc(target) => Some(target),
+            _ => global.initializer(),
+        };
+        for value in properties.constants.iter().map(|entry| entry.1).chain(target) {
+            check_addresses(module, value, at)?;
+        }
         match &global.kind {
             GlobalKind::Function(function) => check_function(module, global, function)?,
             GlobalKind::Alias(_) | GlobalKind::IFunc(_) => check_alias(module, id, &mut resolved)?,

@@ -17,6 +17,8 @@ pub struct ElfInfo {
     pub relative: [u32; 2],
     pub names: &'static object::ConstantNames<object::elf::RelocationType>,
     pub function_align: Align,
+    /// The byte that fills the gaps between functions, where zeroes would not trap.
+    pub code_padding: Option<u8>,
     pub dwarf_register: fn(PReg) -> u16,
     pub return_address_register: u16,
     /// How many bytes a call pushes.
@@ -128,6 +130,12 @@ impl ElfWriter {
             if sh_type == elf::SHT_NOBITS { object::SectionKind::UninitializedData } else { object::SectionKind::Data };
         let id = self.object.add_section(Vec::new(), section.name.to_vec(), kind);
         self.object.section_mut(id).flags = object::SectionFlags::Elf { sh_type, sh_flags };
+        if section.retained
+            && let object::FileFlags::Elf { os_abi, .. } = &mut self.object.flags
+        {
+            // The flag is GNU's own, and GNU ld ignores it in an object that does not say so.
+            *os_abi = elf::ELFOSABI_GNU;
+        }
         self.sections.insert(section.clone(), id);
         self.groups.extend(section.group.map(|group| (group, id)));
         id
@@ -139,6 +147,10 @@ impl ElfWriter {
         let contents = self.object.section_mut(section);
         if contents.is_bss() {
             return Definition { section, offset: contents.append_bss(size, placement.align.bytes()), size };
+        }
+        if let (SectionKind::Text, Some(trap)) = (placement.section.kind, self.info.code_padding) {
+            let end = contents.data().len() as u64;
+            contents.append_data(&vec![trap; (placement.align.round_up(end) - end) as usize], 1);
         }
         let offset = contents.append_data(bytes, placement.align.bytes());
         contents.append_data(&vec![0; size as usize - bytes.len()], 1);

@@ -84,6 +84,10 @@ formats! { KINDS;
     PREFETCH = "{op} {Rt}, {Rn}", "Rt:u Rn:at", "size=11 class=111 V=0 form=01 opc=10 imm12=000000000000 Rn:5 Rt:5";
     PAIR = "{op} {Rt}, {Rt2}, {at}", "ty:pair Rt:data Rt2:data at:at_pair", "opc=ty[2:1] class=101 V=ty[0] class=0 mode=at[13:12] L:1 imm7=at[11:5] Rt2:5 Rn=at[4:0] Rt:5";
     ORDERED = "{op}{size} {Rt}, {Rn}", "size:integer Rt:gpr Rn:at", "size:2 class=001000 o2:1 L:1 o1=0 Rs=11111 o0=1 Rt2=11111 Rn:5 Rt:5";
+    LOAD_EXCLUSIVE_PAIR = "{op} {Rt}, {Rt2}, {Rn}", "sf:sf Rt:gpr Rt2:gpr Rn:at",
+        "class=1 sf:1 class=001000 o2=0 L=1 o1=1 Rs=11111 o0=1 Rt2:5 Rn:5 Rt:5";
+    STORE_EXCLUSIVE_PAIR = "{op} {Rs}, {Rt}, {Rt2}, {Rn}", "sf:sf Rs:w Rt:gpr Rt2:gpr Rn:at",
+        "class=1 sf:1 class=001000 o2=0 L=0 o1=1 Rs:5 o0=1 Rt2:5 Rn:5 Rt:5";
     STORE_EXCLUSIVE = "{op}{size} {Rs}, {Rt}, {Rn}", "size:integer Rs:w Rt:gpr Rn:at", "size:2 class=001000 o2=0 L=0 o1=0 Rs:5 o0=1 Rt2=11111 Rn:5 Rt:5";
 
     // Scalar floats.

@@ -100,6 +100,8 @@ rows! { A;
     Ldar "ldar" [ORDERED "1 1"] "Loads before any later access.";
     Stlr "stlr" [ORDERED "1 0"] "Stores after all earlier accesses.";
     Ldaxr "ldaxr" [ORDERED "0 1"] "Loads, and starts to watch the address.";
+    Ldaxp "ldaxp" [LOAD_EXCLUSIVE_PAIR ""] "Loads two registers, and starts to watch the address.";
+    Stlxp "stlxp" [STORE_EXCLUSIVE_PAIR ""] "Stores two registers if nothing else wrote the watched address.";
     Stlxr "stlxr" [STORE_EXCLUSIVE ""] "Stores if nothing else wrote the watched address, and gives 0 if so.";
 
     // Floats.
@@ -312,6 +314,7 @@ rows! { A;
     // Pseudo-instructions.
     Address "address" [] "Gives the address of a slot or a symbol.";
     AtomicUpdate "atomic_update" [] "Changes memory in a loop of exclusive accesses.";
+    AtomicSwapPairIf "atomic_swap_pair_if" [] "Compares and swaps two words in a loop of exclusive accesses.";
     AtomicSwapIf "atomic_swap_if" [] "Compares and swaps in a loop of exclusive accesses.";
     ThreadOffset "thread_offset" [] "Asks a descriptor how far a variable is from the thread pointer.";
 }

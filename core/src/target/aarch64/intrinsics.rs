@@ -57,6 +57,7 @@ pub static SIGNATURES: &[(&str, &str)] = &[
 ];
 
 pub static EXPANSIONS: &[Expansion] = &[
+    expand(&[G::Load, G::Store, G::CmpXchg], Action::Custom(atomic_pair)).on(|ty, _| ty == Ty::I128),
     expand(&[G::FpExt], Action::Custom(from_half)).on(|ty, to| ty == Ty::F16 && matches!(to, Ty::F32 | Ty::F64)),
     expand(&[G::FpTrunc], Action::Custom(to_half)).on(|ty, to| to == Ty::F16 && matches!(ty, Ty::F32 | Ty::F64)),
     expand(&[G::Intrinsic], Action::Custom(in_first_lane)).on(|ty, to| ty.lanes() == 1 || to == to.vector(1)),
@@ -153,4 +154,16 @@ fn look_up(b: &mut dyn Builder, start: Option<Reg>, args: &[Reg]) -> Option<Leav
         found = compute(b, InstFlags::empty(), "aarch64.neon.tbx1", ty, &[found.into(), table.into(), within.into()]);
     }
     Some(smallvec![found])
+}
+
+/// `ldaxp` alone may tear: only a store that succeeds after it shows that it did not. With LSE2 an aligned `ldp` is
+/// atomic, and can read constant data (Arm ARM, B2.2.1).
+fn atomic_pair(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let is_atomic_load = inst.op == G::Load && inst.flags.contains(InstFlags::ATOMIC);
+    if is_atomic_load && b.func.features.contains(super::FEATURES.named("lse2")) {
+        let [low, high] = [(); 2].map(|()| b.func.fresh(Ty::I64));
+        b.intrinsic("aarch64.load_pair", &[Operand::def(low), Operand::def(high), inst.arg(0).into()]);
+        return Some(smallvec![formula(b, "or(zext.i128(a), shl(zext.i128(b), 64))", &[low, high])]);
+    }
+    crate::lower::by_swapping_pair(b, inst, "aarch64.cmpxchg_pair")
 }

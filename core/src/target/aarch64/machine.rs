@@ -21,6 +21,7 @@ static ELF: ElfInfo = ElfInfo {
     relative: [elf::R_AARCH64_PREL32.0, elf::R_AARCH64_PREL64.0],
     names: &object::elf::NAMES_R_AARCH64,
     function_align: Align::of(4),
+    code_padding: None,
     dwarf_register: dwarf_number,
     return_address_register: 30,
     return_address_bytes: 0,

@@ -25,7 +25,7 @@ use instructions::{A, ROWS};
 pub struct AArch64;
 
 const FEATURES: FeatureTable = FeatureTable {
-    features: &[("neon", ""), ("crc", "")],
+    features: &[("neon", ""), ("crc", ""), ("lse2", ""), ("v8.4a", "lse2")],
     processors: &[
         ("generic", "+neon"),
         (
@@ -49,7 +49,7 @@ static INFO: Info = Info {
     inline_memcpy: [256, 64],
     inline_memmove: [256, 64],
     inline_memset: [512, 128],
-    atomic_bits: |_| 64,
+    atomic_bits: |_| 128,
     exception_registers: Some([registers::x(0), registers::x(1)]),
     intrinsics: intrinsics::INTRINSICS,
     signatures: intrinsics::SIGNATURES,

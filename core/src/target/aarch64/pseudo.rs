@@ -52,6 +52,17 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
             push(cx, A::BIf, &[condition("ne"), Operand::Imm(12)]);
             store_or_retry(cx, inst.ty, new, at, 3);
         }
+        (A::AtomicSwapPairIf, &[low, high, status, expected_low, expected_high, new_low, new_high, at], _) => {
+            let equal = condition("eq");
+            push(cx, A::Ldaxp, &[low, high, at]);
+            push(cx, A::Cmp, &[read(low), expected_low]);
+            push(cx, A::Ccmp, &[read(high), expected_high, Operand::Imm(0), equal]);
+            // If they differ, the old words are stored back, which proves that they were read at once.
+            push(cx, A::Csel, &[SCRATCH.defined(), new_low, read(low), equal]);
+            push(cx, A::Csel, &[SECOND_SCRATCH.defined(), new_high, read(high), equal]);
+            push(cx, A::Stlxp, &[status, SCRATCH.used(), SECOND_SCRATCH.used(), at]);
+            cx.push(A::Cbnz.sized(Ty::I32), &[read(status), Operand::Imm(-4 * 6)]);
+        }
         (A::ThreadOffset, &[_, Operand::Memory(address)], _) => call_descriptor(cx, address.with_mode(DESCRIPTOR)),
         _ => cx.push(inst, operands),
     }

@@ -30,6 +30,7 @@ static ELF: ElfInfo = ElfInfo {
     relative: [elf::R_ARM_REL32.0; 2],
     names: &object::elf::NAMES_R_ARM,
     function_align: Align::of(4),
+    code_padding: None,
     dwarf_register: dwarf_number,
     return_address_register: 14,
     return_address_bytes: 0,

@@ -4,7 +4,7 @@ use super::FEATURES;
 use super::intrinsics::{effect, pure};
 use crate::ir::RmwOp;
 use crate::legalize::Action::{self, Custom, Formula};
-use crate::legalize::{Expansion, Parts, expand};
+use crate::legalize::{Expansion, Parts, TO_INTEGER_BY_BITS, expand};
 use crate::lower::abi::{Convention, call_routine};
 use crate::mir::G::*;
 use crate::mir::*;
@@ -43,6 +43,8 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[SiToFp], helper("__aeabi_l2d")).on(|ty, to| ty == Ty::I64 && to == Ty::F64),
     expand(&[UiToFp], helper("__aeabi_ul2f")).on(|ty, to| ty == Ty::I64 && to == Ty::F32),
     expand(&[UiToFp], helper("__aeabi_ul2d")).on(|ty, to| ty == Ty::I64 && to == Ty::F64),
+    // libgcc's routines raise "inexact" even for whole numbers.
+    expand(&[FpToSi, FpToUi], Formula(TO_INTEGER_BY_BITS)).on(|ty, to| !ty.is_vector() && to == Ty::I64).strict(),
     expand(&[FpToSi], helper("__aeabi_f2lz")).on(|ty, to| ty == Ty::F32 && to == Ty::I64),
     expand(&[FpToSi], helper("__aeabi_d2lz")).on(|ty, to| ty == Ty::F64 && to == Ty::I64),
     expand(&[FpToUi], helper("__aeabi_f2ulz")).on(|ty, to| ty == Ty::F32 && to == Ty::I64),

@@ -28,6 +28,9 @@ pub fn type_of(letter: u8) -> Ty {
 
 /// The type of a function whose parameters are the registers among these operands.
 pub fn of_operands(cx: &mut Context, params: &[Operand], result: Option<u8>) -> Symbol {
+    if params.iter().filter_map(|operand| operand.reg()).count() as u64 > MAX_LEAVES {
+        cx.fail(Diagnostic::new(Code::Limit, format_args!("a wasm function is limited to {MAX_LEAVES} parameters")));
+    }
     let spell = |operand: &Operand| {
         operand.reg().map(|reg| if operand.is_explicit() { letter(cx.func.ty(reg)) } else { BUFFER })
     };

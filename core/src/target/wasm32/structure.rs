@@ -19,9 +19,6 @@ rules! {
     required LOOP = "wasm.loop", "A loop scope starts where a backward branch wants to go.";
 }
 
-/// Engines refuse functions with more.
-const MAX_PARAMETERS: usize = 1000;
-
 #[derive(Clone, Copy)]
 struct Scope {
     opcode: W,
@@ -88,13 +85,6 @@ fn leave_ssa(cx: &mut Context, shape: &mut Shape, result: Option<u8>) -> Result<
             match (inst.op, inst.operands) {
                 (G::Machine, _) => frame.finish(cx, inst),
                 (G::Arguments, params) => {
-                    let limit = MAX_PARAMETERS;
-                    ensure!(
-                        params.len() <= limit,
-                        Limit,
-                        cx.origin,
-                        "a wasm function is limited to {limit} parameters"
-                    );
                     let ty = Operand::Symbol(signature::of_operands(cx, params, result), 0, 0);
                     cx.push(W::Func.plain(), &[params, &[ty]].concat());
                     frame = ShadowFrame::open(cx, inst, result)?;

@@ -20,6 +20,8 @@ static ELF: ElfInfo = ElfInfo {
     relative: [elf::R_X86_64_PC32.0, elf::R_X86_64_PC64.0],
     names: &object::elf::NAMES_R_X86_64,
     function_align: Align::of(16),
+    // `int3`
+    code_padding: Some(0xCC),
     dwarf_register: dwarf_number,
     return_address_register: 16,
     return_address_bytes: 8,
@@ -211,7 +213,7 @@ impl Machine for X86_64 {
         super::print::print(cx, inst, out);
     }
 
-    fn assembly_header(&self, cx: &Context) -> String {
-        if cx.settings.is_intel_syntax { "\t.intel_syntax noprefix\n" } else { "" }.to_owned()
+    fn syntax_directive(&self, cx: &Context, symbols: &mut dyn Iterator<Item = Symbol>) -> &'static str {
+        super::syntax::directive(cx, symbols)
     }
 }

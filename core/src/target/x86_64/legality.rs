@@ -25,10 +25,14 @@ pub static EXPANSIONS: &[Expansion] = &[
     // There are only signed conversions.
     expand(&[UiToFp], Formula("sitofp.R(zext.i64(a))")).on(|ty, to| ty == Ty::I32 && to.bits() <= 80),
     expand(&[FpToUi], Formula("trunc.R(fptosi.i64(a))")).on(|ty, to| to == Ty::I32 && ty.bits() <= 80),
-    expand(&[UiToFp], Formula("x = sitofp.R(a); select(slt(a, 0), fadd(x, 18446744073709551616.0), x)")).on(|ty, to| ty == Ty::I64 && to == Ty::F80),
+    expand(&[UiToFp], Formula("fadd(sitofp.R(a), fmul(sitofp.R(lshr(a, 63)), 18446744073709551616.0))"))
+        .on(|ty, to| ty == Ty::I64 && to == Ty::F80),
     // Halving keeps the lost bit as a sticky one, so the result is rounded once.
     expand(&[UiToFp], Formula("big = slt(a, 0); x = sitofp.R(select(big, or(lshr(a, 1), and(a, 1)), a)); select(big, fadd(x, x), x)"))
         .on(|ty, to| ty == Ty::I64 && is_sse_scalar(to)),
+    expand(&[FpToUi], Formula("big = zext.R(foge(a, 9223372036854775808.0));
+        xor(fptosi.R(fsub(a, fmul(sitofp.T(big), 9223372036854775808.0))), shl(big, 63))"))
+        .on(|ty, to| to == Ty::I64 && (is_sse_scalar(ty) || ty == Ty::F80)).strict(),
     // Out of range, the conversion gives the sign bit alone.
     expand(&[FpToUi], Formula("low = fptosi.R(a); or(low, and(fptosi.R(fsub(a, 9223372036854775808.0)), ashr(low, 63)))"))
         .on(|ty, to| to == Ty::I64 && (is_sse_scalar(ty) || ty == Ty::F80)),
@@ -50,22 +54,15 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[Shuffle], Custom(shuffle_bytes)).on(|ty, to| ty == V16I8 && to == ty).lacking(FEATURES.named("ssse3")),
 ];
 
-/// Only `cmpxchg16b` moves two words at once. Swapping zero for zero is a load.
+/// With AVX an aligned 16-byte move is atomic (Intel SDM volume 3, 9.1.1). Unlike a swap, it can read constant data.
 fn atomic_pair(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let zero = inst.flags.contains(InstFlags::ATOMIC).then(|| b.func.int(Ty::I128, 0))?;
-    let [expected, new, address] = match inst.op {
-        Store => {
-            crate::lower::retry_loop(b, inst.inst, crate::ir::RmwOp::Xchg, inst.arg(0), inst.arg(1));
-            return Some(Parts::new());
-        }
-        Load => [zero, zero, inst.arg(0)],
-        _ => [0, 1, 2].map(|index| inst.arg(index)),
-    };
-    const WORDS: &str = "trunc.i64(a), trunc.i64(lshr(a, 64)), trunc.i64(b), trunc.i64(lshr(b, 64))";
-    let (words, old) = (evaluate(b, WORDS, &[expected, new], Ty::I64), [(); 2].map(|()| b.func.fresh(Ty::I64)));
-    let inputs = words.into_iter().chain([address]).map(Operand::from);
-    b.intrinsic("x86.cmpxchg_pair", &old.into_iter().map(Operand::def).chain(inputs).collect::<Vec<_>>());
-    Some(smallvec![formula(b, "or(zext.i128(a), shl(zext.i128(b), 64))", &old)])
+    if inst.op == Load && inst.flags.contains(InstFlags::ATOMIC) && b.func.features.contains(FEATURES.named("avx")) {
+        let words = b.func.fresh(Ty::I64.vector(2));
+        b.intrinsic("x86.load_pair", &[Operand::def(words), inst.arg(0).into()]);
+        let words = b.func.resolve(words);
+        return Some(smallvec![b.convert(Bitcast, Ty::I128, words)]);
+    }
+    crate::lower::by_swapping_pair(b, inst, "x86.cmpxchg_pair")
 }
 
 /// `cmov` works on general registers only. Bank selection keeps the copies to and from them few.

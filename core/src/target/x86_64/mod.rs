@@ -14,6 +14,7 @@ mod matchers;
 mod print;
 mod pseudo;
 mod registers;
+mod syntax;
 
 use super::{FeatureTable, Features, Info, Machine, Target};
 use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};

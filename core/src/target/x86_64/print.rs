@@ -4,6 +4,7 @@ use super::encode::{Chosen, FS, SYMBOL_MODES, choose};
 use super::forms::Kind;
 use super::instructions::{CONDITIONS, Style, X};
 use super::registers::name;
+use super::syntax;
 use crate::mir::*;
 use crate::object::Label;
 use crate::prelude::*;
@@ -11,7 +12,7 @@ use crate::trace::{Field, span};
 
 pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
     let Some(chosen) = choose(cx.func.features, inst) else { return out.push_str(&cx.show_inst(inst, false)) };
-    let is_intel = cx.settings.is_intel_syntax;
+    let is_intel = syntax::is_intel(cx, inst.symbols());
     mnemonic(&chosen, is_intel, out);
     let shown = (0..chosen.operands().len()).filter(|&index| chosen.form.operands()[index].0 != Kind::Condition);
     let mut texts: Vec<String> = shown.map(|index| operand(cx, &chosen, index, is_intel)).collect();
@@ -27,7 +28,9 @@ pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
 #[cold]
 pub fn link_fields(cx: &Context, chosen: &Chosen, fields: &mut [Field]) {
     use Kind::*;
-    let (is_intel, kinds, mut text) = (cx.settings.is_intel_syntax, chosen.form.operands(), String::new());
+    let is_intel = syntax::is_intel(cx, chosen.operands().iter().filter_map(|operand| operand.symbol()));
+    let kinds = chosen.form.operands();
+    let mut text = String::new();
     mnemonic(chosen, is_intel, &mut text);
     let (name, mut spans) = (span("", &text), Vec::new());
     let mut order: Vec<usize> = (0..chosen.operands().len()).filter(|&index| kinds[index].0 != Condition).collect();

@@ -5,6 +5,7 @@
 
 mod adapters;
 mod binary;
+mod custom;
 mod exports;
 mod interface;
 mod module;
@@ -19,7 +20,7 @@ use crate::ir::{GlobalId, Module};
 use crate::mir::*;
 use crate::object::{Binding, Data, Derived, FileType, Placement, Section, SectionKind, SymbolKind, Unit, Writer};
 use crate::prelude::*;
-use crate::target::Triple;
+use crate::target::{Features, Triple};
 use interface::{Entry, Interface};
 
 struct Function {
@@ -50,6 +51,9 @@ pub struct Program {
     interface: Interface,
     /// The adapter that a stand-alone module exports in a function's place.
     exported_as: HashMap<Symbol, Symbol>,
+    custom_sections: custom::Sections,
+    /// All that any function may use.
+    features: Features,
 }
 
 const DEFAULT_PRIORITY: u32 = 65535;
@@ -70,6 +74,8 @@ impl Program {
             renamed,
             interface: Interface::default(),
             exported_as: HashMap::default(),
+            custom_sections: custom::Sections::default(),
+            features: Features::NONE,
         }
     }
 
@@ -181,13 +187,15 @@ impl Writer for Program {
         let sites = sites
             .filter(|site| is_site(site.0))
             .map(|(inst, &start)| (start, cx.recorder.position(inst.origin.into())));
+        let sites = sites.collect();
+        self.features.0 |= cx.func.features.0;
         self.functions.push(Function {
             symbol: cx.func.symbol,
             ty,
             body: encoded.bytes.clone(),
             relocations: encoded.relocations.clone(),
             section: placement.section.clone(),
-            sites: sites.collect(),
+            sites,
         });
         Ok(())
     }
@@ -210,7 +218,8 @@ impl Writer for Program {
         Ok(())
     }
 
-    fn complete(&mut self, module: &Module, cx: &mut Context) -> Result {
+    fn complete(&mut self, module: &mut Module, cx: &mut Context) -> Result {
+        self.custom_sections = custom::Sections::read(module)?;
         for (id, global) in module.globals.iter() {
             let symbol = Symbol::new(id.index());
             let attributes = global.function().map(|function| function.attrs.function).unwrap_or_default();

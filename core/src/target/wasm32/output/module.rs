@@ -244,6 +244,7 @@ impl<'a> Linked<'a> {
         out.section(section::DATA, |out| {
             out.list(&self.segments, |out, (address, bytes)| _ = out.number(0).offset(*address).sized(bytes))
         });
+        program.custom_sections.write(&mut out);
         out.section(section::CUSTOM, |out| {
             let names = functions.order.iter().enumerate();
             out.sized("name")

@@ -19,6 +19,9 @@ const EXPORTED: u32 = 0x20;
 const EXPLICIT_NAME: u32 = 0x40;
 const NO_STRIP: u32 = 0x80;
 
+/// A segment's flag: the linker keeps it even if nothing uses it.
+const RETAIN: u32 = 4;
+
 /// The format stores even zeroes.
 const MAX_DATA_BYTES: u64 = 1 << 30;
 
@@ -86,6 +89,7 @@ pub fn write(program: &Program, unit: &Unit) -> Result<Vec<u8>> {
             contents.push(start);
         })
     });
+    program.custom_sections.write(&mut out);
     out.section(section::CUSTOM, |out| object.linking(out));
 
     let in_code = program.functions.iter().zip(bodies).flat_map(|(function, start)| {
@@ -109,7 +113,20 @@ pub fn write(program: &Program, unit: &Unit) -> Result<Vec<u8>> {
     // Each names its section by its place among those written above.
     out.section(section::CUSTOM, |out| object.relocations(out.sized("reloc.CODE").number(4), &types, in_code));
     out.section(section::CUSTOM, |out| object.relocations(out.sized("reloc.DATA").number(5), &types, in_data));
+    custom::write_features(&mut out, unit, program.features);
     Ok(out.0)
+}
+
+/// In a usual section, each variable is named apart: the linker joins segments by these prefixes, and drops each by
+/// itself if nothing uses it. With one thread, a thread-local variable is an ordinary one.
+fn segment_name(section: &Section, variable: &str) -> String {
+    let prefix = match (&*section.name, section.kind) {
+        (b".rodata", _) => ".rodata",
+        (b".data" | b".data.rel.ro", _) | (_, SectionKind::ThreadData) => ".data",
+        (b".bss", _) | (_, SectionKind::ThreadZero) => ".bss",
+        (chosen, _) => return String::from_utf8_lossy(chosen).into_owned(),
+    };
+    format!("{prefix}.{variable}")
 }
 
 impl Object<'_> {
@@ -140,16 +157,11 @@ impl Object<'_> {
         });
         out.section(SEGMENT_INFO, |out| {
             out.list(program.data.iter().zip(&self.segments.order), |out, (data, &symbol)| {
-                let (section, own) =
-                    (String::from_utf8_lossy(&data.placement.section.name), unit.symbols[symbol].display_name());
-                // The linker joins segments by these prefixes, and drops each by itself if nothing uses it.
-                let name = match section.split('.').nth(1) {
-                    Some(kind @ ("rodata" | "data" | "bss" | "tdata" | "tbss")) => {
-                        format!(".{}.{own}", kind.trim_start_matches('t'))
-                    }
-                    _ => section.into_owned(),
-                };
-                out.sized(name).number(data.placement.align.log2()).number(0);
+                let Placement { section, align } = &data.placement;
+                let flags = if section.retained { RETAIN } else { 0 };
+                out.sized(segment_name(section, &unit.symbols[symbol].display_name()))
+                    .number(align.log2())
+                    .number(flags);
             })
         });
         out.section(INIT_FUNCTIONS, |out| {

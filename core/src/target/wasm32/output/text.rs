@@ -88,6 +88,9 @@ pub fn write(linked: &Linked) -> String {
         bytes.chunks(48).for_each(|chunk| put!(p.text, "\n    {}", string(chunk)));
         p.text.push_str(")\n");
     }
+    for (name, contents) in &program.custom_sections.0 {
+        put!(p.text, "  (@custom {} {})\n", string(name), string(contents));
+    }
     p.text + ")\n"
 }
 

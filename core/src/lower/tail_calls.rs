@@ -15,13 +15,6 @@ rules! {
     optional SIBLING = "call.sibling", "A tail call whose arguments are all in registers is a jump.";
 }
 
-/// Where the `ret` is that follows a call and returns its result, or nothing.
-enum Return {
-    Next,
-    /// Alone in a block that the call's own jumps to, as optimisers leave it.
-    Shared(ir::Block),
-}
-
 impl Translator<'_, '_> {
     /// Whether an instruction can be left out once the function is sure to return.
     fn is_marker(&self, inst: ir::Inst) -> bool {
@@ -32,23 +25,25 @@ impl Translator<'_, '_> {
             || matches!(intrinsic, Some(Intrinsic::LifetimeEnd | Intrinsic::Assume | Intrinsic::Debug))
     }
 
-    fn return_after(&self, call: ir::Inst) -> Option<Return> {
+    /// Whether an instruction is a `ret` of nothing, or of a value that `is_result`.
+    fn returns(&self, inst: ir::Inst, is_result: impl Fn(ir::Value) -> bool) -> bool {
+        self.body[inst].op == Op::Ret && self.body.operands(inst).iter().copied().all(is_result)
+    }
+
+    /// The block that `jump` leads to, if all it does is return the result of `call`. Optimisers merge returns so.
+    fn shared_return(&self, call: ir::Inst, jump: ir::Inst) -> Option<ir::Block> {
         let body = self.body;
-        let next = body.following(call).find(|&inst| !self.is_marker(inst))?;
-        let (shared, ret) = match (body[next].op, body.operands(next)) {
-            (Op::Br, [only]) => {
-                let block = only.block()?;
-                (Some(block), body.insts_of(block).find(|&inst| body[inst].op != Op::Phi && !self.is_marker(inst))?)
-            }
-            _ => (None, next),
-        };
-        let is_result = |&value: &ir::Value| {
-            let phi = shared.and_then(|block| body.phis(block).find(|&phi| value == phi.into()));
+        let (Op::Br, [target]) = (body[jump].op, body.operands(jump)) else { return None };
+        let block = target.block()?;
+        let action = body.insts_of(block).find(|&inst| body[inst].op != Op::Phi && !self.is_marker(inst))?;
+        let edge = (self.block, block);
+        let first = self.tables.inputs.partition_point(|&(from, to, ..)| (from, to) < edge);
+        let inputs = self.tables.inputs[first..].iter().take_while(|&&(from, to, ..)| (from, to) == edge);
+        let is_result = |value| {
             value == call.into()
-                || phi.is_some_and(|phi| body.incoming(phi).any(|input| input == (call.into(), self.block)))
+                || inputs.clone().any(|&(_, _, phi, input)| value == phi.into() && input == call.into())
         };
-        (body[ret].op == Op::Ret && body.operands(ret).iter().all(is_result))
-            .then_some(shared.map_or(Return::Next, Return::Shared))
+        self.returns(action, is_result).then_some(block)
     }
 
     /// Decides whether a call leaves the function, and says why if so.
@@ -61,28 +56,28 @@ impl Translator<'_, '_> {
         if call.tail != Some(TailKind::Tail) || !(is_guaranteed || self.allows_sibling_calls) {
             return false;
         }
-        match self.return_after(inst) {
-            Some(ret) if is_guaranteed && abi::returns_alike(&self.entry, signature) => {
-                explain!(
-                    self.b,
-                    GUARANTEED,
-                    "Both functions are `tailcc` and only a return follows, so this is a jump."
-                );
-                if let Return::Shared(block) = ret {
-                    *self.bypassed.entry(block).or_default() += 1;
-                }
-                true
+        let Some(next) = self.body.following(inst).find(|&inst| !self.is_marker(inst)) else { return false };
+        let returns_next = self.returns(next, |value| value == inst.into());
+        if is_guaranteed {
+            let shared = self.shared_return(inst, next);
+            if !(returns_next || shared.is_some()) || !abi::returns_alike(&self.entry, signature) {
+                return false;
             }
-            Some(Return::Next) if self.allows_sibling_calls && abi::is_sibling(self.b, &self.entry, signature) => {
-                explain!(
-                    self.b,
-                    SIBLING,
-                    "Only a return follows and every argument is in a register, so the call is a jump."
-                );
-                true
+            explain!(self.b, GUARANTEED, "Both functions are `tailcc` and only a return follows, so this is a jump.");
+            if let Some(block) = shared {
+                *self.bypassed.entry(block).or_default() += 1;
             }
-            _ => false,
+            return true;
         }
+        let is_sibling = returns_next && abi::is_sibling(self.b, &self.entry, signature);
+        if is_sibling {
+            explain!(
+                self.b,
+                SIBLING,
+                "Only a return follows and every argument is in a register, so the call is a jump."
+            );
+        }
+        is_sibling
     }
 
     /// Whether every way into the current block has become a tail call.

@@ -34,20 +34,19 @@ pub fn vector_passing(ty: Ty) -> Passing {
     VECTORS.passing(ty)
 }
 
+/// Short vectors and 16-bit floats have no registers of their own, but travel in the low bits of vector ones.
 pub fn passed_as(ty: Ty) -> Ty {
     match ty.scalar() {
-        // The first three travel in the low bits of a vector register.
         _ if ty.is_vector() && ty.bits() == 64 => Ty::F64,
         Ty::F16 | Ty::BF16 if ty.is_vector() => ty.as_int(),
         Ty::F16 | Ty::BF16 => Ty::F32,
-        _ if ty.is_int() && (65..128).contains(&ty.bits()) => Ty::I128,
         _ => ty,
     }
 }
 
 /// An integer of several words starts in an even register, or at a multiple of 16.
 fn starts_pair(piece: &Piece) -> bool {
-    piece.declared.is_int() && piece.count > 1 && piece.index == 0
+    piece.ty.is_int() && piece.count > 1 && piece.starts_param()
 }
 
 /// Gives a block of pieces consecutive registers. If too few are left, no later argument may use those either.
@@ -64,11 +63,11 @@ fn take_registers(assigned: &mut Assignment, block: &[Piece]) -> bool {
     fits
 }
 
-/// The pieces that go all in registers or all on the stack: an `i128`, or an array of one type.
+/// The pieces that go all in registers or all on the stack: an array of one type.
 fn first_block(pieces: &[Piece]) -> Option<&[Piece]> {
     let first @ &Piece { ty, param, .. } = pieces.first()?;
     let length = match param.in_array {
-        (0, leaves) if first.starts_param() && (leaves > 1 || param.ty == Ty::I128) => leaves * first.total(),
+        (0, leaves) if first.starts_param() && leaves > 1 => leaves * first.total(),
         _ => 1,
     };
     let block = pieces.get(..length as usize).filter(|block| block.iter().all(|piece| piece.ty == ty));

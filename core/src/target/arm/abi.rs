@@ -21,7 +21,9 @@ pub fn vector_passing(has_neon: bool, &Param { ty, is_unnamed, .. }: &Param) -> 
         return passing;
     }
     if matches!(ty.scalar(), Ty::F16 | Ty::BF16) {
-        return Passing::Lanes { unit: Ty::F32, count: ty.lanes() };
+        // Each lane takes a register as a 16-bit float does, but one alone is converted.
+        let unit = if ty.lanes() == 1 { Ty::F32 } else { ty.scalar() };
+        return Passing::Lanes { unit, count: ty.lanes() };
     }
     let widths: &[u32] = if has_neon { &[64, 128] } else { &[] };
     let lanes = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F32, Ty::F64];

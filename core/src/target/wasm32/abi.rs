@@ -13,6 +13,10 @@ pub fn vector_passing(has_simd: bool, &Param { ty, is_unnamed, .. }: &Param) -> 
     }
     let widths: &[u32] = if has_simd { &[128] } else { &[] };
     let lanes = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F32, Ty::F64];
+    // A single lane stays a vector.
+    if has_simd && ty.lanes() == 1 && lanes.contains(&ty.scalar()) {
+        return Passing::Lanes { unit: ty.vector(128 / ty.lane_bits()), count: 1 };
+    }
     VectorRegisters { widths, lanes, stretches_lanes: false }.passing(ty)
 }
 

@@ -2,7 +2,7 @@
 
 use super::abi::{Convention, Exit, Param, Signature};
 use super::*;
-use crate::ir::{AttrSet, Attribute, CallAttrs, Constant, TailKind, Type, TypeKind};
+use crate::ir::{AttrSet, Attribute, CallAttrs, Constant, Detail, TailKind, Type, TypeKind, ValueKind};
 
 /// Whether a call, or the function that it names, has an attribute.
 pub fn has_attr(module: &Module, body: &Body, inst: ir::Inst, call: &ir::Call, attr: Attr) -> bool {
@@ -101,12 +101,24 @@ impl Translator<'_, '_> {
             global.filter(|global| global.value_type == call.function_type).and_then(|global| global.function());
         let attrs = [&call.attrs, declared.map_or(&call.attrs, |function| &function.attrs)];
         let types = body.arguments(inst).iter().map(|&argument| module.type_of(body, argument));
-        self.signature(
+        let signature = self.signature(
             call.function_type,
             types,
             attrs,
             global.is_some_and(|global| global.properties.linkage.is_local()),
-        )
+        )?;
+        Ok(Signature { area_align: self.align_of_copied_locals(inst, call), ..signature })
+    }
+
+    /// The strictest alignment of a local that a call passes `byval`. On ARMv7, clang marks the copy of an
+    /// `aligned(16)` struct as 8-aligned, yet its callee counts on 16, which it gets from LLVM's realigned frame.
+    fn align_of_copied_locals(&self, inst: ir::Inst, call: &ir::Call) -> Align {
+        let align = |(index, argument): (usize, &ir::Value)| {
+            let ValueKind::Inst(source) = argument.kind() else { return None };
+            let Detail::Alloca(_, align) = self.body[source].detail else { return None };
+            align.filter(|_| self.module.has_attr(call.attrs.param(index), Attr::ByVal))
+        };
+        self.body.arguments(inst).iter().enumerate().filter_map(align).max().unwrap_or_default()
     }
 
     pub(super) fn call(&mut self, inst: ir::Inst, mut exit: Exit) -> Result<Leaves> {

@@ -83,6 +83,8 @@ pub struct Signature {
     pub results: SmallVec<[Param; 1]>,
     pub is_variadic: bool,
     pub convention: Convention,
+    /// The least alignment of the stack arguments' start, if there are any.
+    pub area_align: Align,
 }
 
 /// Where everything in a signature goes.
@@ -109,7 +111,10 @@ fn plan(cx: &mut Context, signature: &Signature, returns_pointer: bool) -> Plan 
         result_pieces = pieces.iter().copied().filter(|piece| piece.param.is_sret && is_returned).take(1).collect();
         results = cx.target.assign_results(signature, &result_pieces);
     }
-    let arguments = cx.target.assign_arguments(signature, &pieces);
+    let mut arguments = cx.target.assign_arguments(signature, &pieces);
+    if arguments.stack_bytes > 0 {
+        arguments.align = arguments.align.max(signature.area_align);
+    }
     if arguments.stack_bytes > crate::frame::MAX_BYTES {
         cx.fail(Diagnostic::new(Code::Limit, "the arguments on the stack are limited to 1 GiB"));
     }
@@ -243,8 +248,8 @@ pub fn call_routine(
     let signature = Signature {
         params,
         results: results.iter().map(|&ty| Param::new(ty)).collect(),
-        is_variadic: false,
         convention,
+        ..Signature::default()
     };
     let symbol = b.unit.external(name, SymbolKind::Function);
     let callee = b.symbol_address(symbol);

@@ -69,9 +69,10 @@ function readTrace([head = "", ...stages]: string[]): Trace {
   const trace = JSON.parse(head) as Trace;
   const latest: Line[] = [];
   const find = (ids: number[] = []) => ids.flatMap((id) => latest[id] ?? []);
+  const copy = (id: number) => find([id]).map((line) => ({ ...line }));
   for (const text of stages) {
     const { stage, lines, changes } = JSON.parse(text) as PackedStage;
-    stage.lines = lines.flatMap((line) => (typeof line === "number" ? find([line]).map((same) => ({ ...same })) : line));
+    stage.lines = lines.flatMap((line) => (typeof line === "number" ? copy(line) : line));
     for (const line of stage.lines) latest[line.id] = line;
     stage.steps.forEach((step, index) => {
       const [removed, added] = changes[index] ?? [];

@@ -253,7 +253,8 @@ pub static SHARED: &[Expansion] = &[
     // The top 64 bits, with a sticky bit for any below them, round as the whole number does.
     rewrite(&[UiToFp], &FLOAT_CONVERT, "extra = usubsat(sub(W, ctlz(a)), 64); top = lshr(a, extra);
         fldexp(uitofp.R(or(trunc.i64(top), zext.i64(ne(shl(top, extra), a)))), trunc.i32(extra))").on(|ty, to| ty.is_int() && ty > Ty::I64 && to.bits() <= 64),
-    rewrite(&[FpToSi, FpToUi], &FLOAT_CONVERT, TO_INTEGER_BY_BITS).on(|ty, to| to.is_int() && to > Ty::I64 && ty.bits() <= 64),
+    rewrite(&[FpToSi, FpToUi], &FLOAT_CONVERT, TO_INTEGER_BY_BITS)
+        .on(|ty, to| to.is_int() && to > Ty::I64 && ty.bits() <= 64),
     custom(&[FCmp], routines::compare).on(|ty, _| ty == Ty::F128),
     custom(MATHS, routines::maths),
 

@@ -60,7 +60,8 @@ suite("access", (test) => {
         await shows(page.locator(".console"), /^f4\n/);
         await look("Compare, Run and the gallery", "body");
         await user.type("define void @f() {\n  ret i32\n}").then(() => look("An error", "body"));
-        for (const panel of ["Options", "Share", "Keys", "Lessons"]) {
+        await page.keyboard.press("ControlOrMeta+f").then(() => look("Find in the editor", ".source"));
+        for (const panel of ["Options", "Recent", "Share", "Keys", "Lessons"]) {
           await page.keyboard.press("Escape");
           await user.press(panel).then(() => look(panel, ":popover-open"));
         }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { chainOfBlocks, manyFunctions } from "./inputs.js";
-import { MARGIN, shows, suite } from "./suite.js";
+import { MARGIN, dropFile, shows, suite } from "./suite.js";
 
 const XOR = "define i32 @flip(i32 %a) {\n  %r = xor i32 %a, 4660\n  ret i32 %r\n}\n";
 
@@ -79,12 +79,7 @@ suite("editing", (test) => {
     await shows(user.view, /xorl \$4660/);
     await user.open(Buffer.from("BC\xC0\xDE\x35\x14\0\0", "latin1"));
     await shows(messages(page), /bitcode/);
-    const dataTransfer = await page.evaluateHandle(() => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File(["#include <stdio.h>\nint main() {}"], "a.c"));
-      return transfer;
-    });
-    await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+    await dropFile(page.locator(".cm-content"), "#include <stdio.h>\nint main() {}");
     await shows(messages(page), /\bC\b/);
   });
 

@@ -1,4 +1,4 @@
-// Selection, history, stepping and comparing.
+// Selection, history and stepping.
 
 import assert from "node:assert/strict";
 import { MARGIN, shows, suite } from "./suite.js";
@@ -91,31 +91,5 @@ suite("stepping", (test) => {
     await page.getByLabel("Fewest cases for a jump table").fill("9");
     await page.keyboard.press("Enter");
     await shows(clusters, /^(Compare\d+bb\.\d+){9}$/);
-  });
-});
-
-suite("comparing", (test) => {
-  const row = (page, hasText) => page.locator(".compare-row", { hasText });
-
-  test("two configurations are aligned by input line, with their counts", async (user, page) => {
-    await user.press("Compare");
-    await shows(row(page, "%next = add"), /incq %r\w+add x\d+, x\d+, #1$/);
-    await shows(page.locator(".totals"), /A: x86-64 -O2 \d+ instructions · \d+ bytes · 0 spills\nB: AArch64/);
-    const [, count, bytes] = /(\d+) instructions · (\d+)/.exec(await page.locator(".totals").last().textContent());
-    assert.equal(Number(bytes), 4 * count);
-    await user.choose("Target", "wasm32", page.getByRole("group", { name: "Configuration B" }));
-    await shows(row(page, "%next = add"), /i64\.add/);
-  });
-
-  test("two inputs are aligned by the lines that they share", async (user, page) => {
-    await user.type("define i32 @f(i32 %x) {\n  %r = mul i32 %x, %x\n  ret i32 %r\n}");
-    await user.press("Compare");
-    await page.getByLabel("Own input").check();
-    await user.type(
-      "; B\ndefine i32 @f(i32 %y) {\n  %x = xor i32 %y, 1\n  %r = mul i32 %x, %x\n  ret i32 %r\n}",
-      "Input B",
-    );
-    await shows(row(page, "%x = xor"), /^%x = xor i32 %y, 1eor /);
-    await shows(row(page, "%r = mul"), /imull.*mul w/);
   });
 });

@@ -133,6 +133,8 @@ suite("lessons", (test) => {
     await panel(page).waitFor();
     await user.type("; scribbles");
     await page.reload();
+    await shows(page.locator(".cm-content"), /scribbles/);
+    await user.press("Leave the lesson");
     await shows(page.locator(".cm-content"), /@mine/);
   });
 });

@@ -1,7 +1,17 @@
 // Links, drafts, embedding, and working without a network.
 
 import assert from "node:assert/strict";
-import { copyFileSync, cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
@@ -9,21 +19,14 @@ import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
 import { ROOT } from "../../scripts/system.js";
 import { serve } from "./site.js";
-import { download, shows, suite } from "./suite.js";
+import { anotherTab, arrive, download, fixture, shows, suite } from "./suite.js";
 
-const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
 const linkTo = (data) => `v1.${deflateSync(JSON.stringify(data)).toString("base64url")}`;
 const editor = (page) => page.locator(".cm-content");
 const MINE = "define void @mine() {\n  ret void\n}";
 
 const scratch = mkdtempSync(join(tmpdir(), "lowerdeck-"));
 after(() => rmSync(scratch, { recursive: true }));
-
-/** Loads the address afresh, although only its fragment may differ. */
-async function arrive(page, address) {
-  await page.goto("about:blank");
-  await page.goto(address);
-}
 
 async function showsStoredState(page) {
   await page.locator("#tab-dag-build[aria-selected=true]").waitFor();
@@ -50,6 +53,32 @@ suite("links and drafts", (test) => {
   test("a draft of version 1 opens whole", async (user, page) => {
     await page.evaluate((draft) => localStorage.setItem("lowerdeck.draft", draft), fixture("draft-1.json"));
     await page.reload();
+    await showsStoredState(page);
+    await showsStoredState((await anotherTab(page, page.url())).tab);
+  });
+
+  test("a recent input and a session of version 1 open whole", async (user, page) => {
+    const work = fixture("work-1.json");
+    await page.evaluate((work) => localStorage.setItem(`lowerdeck.work.${JSON.parse(work).id}`, work), work);
+    await page.reload();
+    await showsStoredState(page);
+    await user.press("Compare");
+    await page.getByLabel("Own input").check();
+    await shows(editor(page).last(), /@aside/);
+
+    const { tab } = await anotherTab(page, page.url());
+    const store = (session) => sessionStorage.setItem(`lowerdeck.tab ${location.pathname} `, session);
+    await tab.evaluate(store, fixture("session-1.json"));
+    await tab.reload();
+    await shows(tab.locator(".lesson"), /Spilling.*2 of/);
+    await shows(editor(tab), /@scribbled/);
+    await tab.getByRole("button", { name: "Leave the lesson" }).click();
+    await showsStoredState(tab);
+  });
+
+  test("a link of version 1 with a lesson opens on its page", async (user, page) => {
+    await arrive(page, `${page.url()}#${fixture("link-1-lesson.txt")}`);
+    await shows(page.locator(".lesson"), /Predict · 2 of 3/);
     await showsStoredState(page);
   });
 
@@ -105,6 +134,20 @@ suite("links and drafts", (test) => {
     },
     { serviceWorkers: "block", expected: /Service Worker registration blocked/ },
   );
+
+  test("an embed keeps its reader's edits through a reload, and opens the playground with them", async (user, page) => {
+    await arrive(page, `${page.url()}?embed=source,stages&editable#${fixture("link-1.txt")}`);
+    await user.type(MINE);
+    await page.reload();
+    await shows(editor(page), /@mine/);
+    await user.type(MINE.replace("mine", "later"));
+    const [opened] = await Promise.all([page.waitForEvent("popup"), page.getByText("Open in lowerdeck").click()]);
+    await shows(editor(opened), /@later/);
+    await user.press("Start again");
+    await shows(editor(page), /@stored/);
+    await user.press("Recent");
+    await shows(page.getByRole("group", { name: "Recent" }), /@later.*from an embed.*@mine/);
+  });
 });
 
 suite("without a network", (test) => {
@@ -117,8 +160,16 @@ suite("without a network", (test) => {
       await page.goto(address);
       await page.evaluate(() => navigator.serviceWorker.ready);
       await page.reload();
+      const other = await anotherTab(page, address);
+      await other.user.type(MINE.replace("mine", "other"));
+      // The server's files change their names with each version.
+      const assets = join(root, "dist/assets");
+      const script = readdirSync(assets).find((name) => name.endsWith(".js"));
+      renameSync(join(assets, script), join(assets, "new.js"));
       for (const [file, from, to] of [
         ["service-worker.js", 'VERSION = "', 'VERSION = "2'],
+        ["service-worker.js", script, "new.js"],
+        ["index.html", script, "new.js"],
         ["index.html", "<title>", "<title>new "],
       ]) {
         writeFileSync(join(root, "dist", file), readFileSync(join(root, "dist", file), "utf8").replace(from, to));
@@ -128,16 +179,69 @@ suite("without a network", (test) => {
       assert.equal(await page.title(), "lowerdeck");
       await user.press("Update and reload");
       await page.waitForFunction(() => document.title === "new lowerdeck");
+
+      assert.equal(await other.tab.title(), "lowerdeck");
+      await other.user.press("Share");
+      assert.match(String(await download(other.tab, () => other.user.press("Save as HTML"))), /part-compiler/);
+      await other.tab.keyboard.press("Escape");
+      await other.user.press("Update and reload");
+      await other.tab.waitForFunction(() => document.title === "new lowerdeck");
+      await shows(editor(other.tab), /@other/);
     } finally {
       await close();
     }
     await page.reload();
+    await user.choose("Example", "Sum an array");
     await user.press("Run");
     await shows(page.locator(".console"), /^sum 42\n/);
     assert.match(
       String(await user.press("Share").then(() => download(page, () => user.press("Save as HTML")))),
       /part-compiler/,
     );
+  });
+
+  test("a saved page of version 1 opens, keeps edits, and calls its links local", async (user, page, allow) => {
+    const file = join(scratch, "version-1.html");
+    const blank = readFileSync(join(ROOT, "www/dist/lowerdeck.html"), "utf8");
+    writeFileSync(file, blank.replace(/<script id="part-state" type="text\/plain">/, `$&${fixture("link-1.txt")}`));
+    const address = pathToFileURL(file).href;
+    allow(address);
+    await page.goto(address);
+    await showsStoredState(page);
+    await user.type(MINE);
+    await page.reload();
+    await shows(editor(page), /@mine/);
+    await user.press("Share");
+    await shows(page.locator(".share"), /nobody else can open a link/);
+    const again = await anotherTab(page, address);
+    await showsStoredState(again.tab);
+    await again.user.press("Recent");
+    await shows(again.tab.getByRole("group", { name: "Recent" }), /@mine/);
+  });
+
+  test("a teacher's lesson survives a reload, a link and a saved page", async (user, page, allow) => {
+    const lesson = fixture("lesson-1.json");
+    const file = { name: "a.json", mimeType: "application/json", buffer: Buffer.from(lesson) };
+    await page.locator("#lesson-file").setInputFiles(file);
+    await user.press("Next");
+    await page.reload();
+    await shows(page.locator(".lesson"), /Predict · 2 of 3/);
+    await user.press("Share");
+    const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+    await page.keyboard.press("Escape");
+    await user.press("Leave the lesson");
+    await page.reload();
+    await user.press("Share");
+    const saved = join(scratch, "lesson.html");
+    writeFileSync(saved, await download(page, () => user.press("Save as HTML")));
+
+    await page.evaluate(() => localStorage.clear());
+    await shows((await anotherTab(page, link)).tab.locator(".lesson"), /Predict · 2 of 3/);
+    allow(pathToFileURL(saved).href);
+    await page.goto(pathToFileURL(saved).href);
+    await user.press("Lessons");
+    await page.locator(".own-lessons button").first().click();
+    await shows(page.locator(".lesson"), /Step · 1 of 3/);
   });
 
   test("the one file edits, steps, draws, runs and saves itself, alone in a folder", async (user, page, allow) => {

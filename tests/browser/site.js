@@ -20,7 +20,8 @@ export async function openSite() {
   return {
     /** A page with its first result, and the list of its console messages and requests to other sites. */
     async visit({ prepare, expected, ...options } = {}) {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, ...options });
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
+      const page = await context.newPage();
       const problems = [];
       const allowed = [address, "data:", "blob:"];
       const isOwn = (url) => allowed.some((start) => url.startsWith(start));
@@ -37,7 +38,7 @@ export async function openSite() {
 }
 
 /** What a user can do. Each action that compiles waits for its result. */
-function userOf(page) {
+export function userOf(page) {
   const settled = () => page.locator(".stages[aria-busy=false]").waitFor();
   const view = page.getByRole("tabpanel");
   return {

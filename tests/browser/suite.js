@@ -1,8 +1,9 @@
 // Gives each test a fresh page, and fails it on any console message or request to another site.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, before, describe, test } from "node:test";
-import { openSite, skip } from "./site.js";
+import { openSite, skip, userOf } from "./site.js";
 
 export function suite(title, define) {
   describe(title, { skip }, () => {
@@ -16,7 +17,7 @@ export function suite(title, define) {
           await body(user, page, allow);
           assert.deepEqual(problems, []);
         } finally {
-          await page.close();
+          await page.context().close();
         }
       }));
   });
@@ -28,6 +29,31 @@ export async function shows(locator, pattern) {
   for (let tries = 0; tries < 300 && !pattern.test(await text()); tries++) await locator.page().waitForTimeout(100);
   assert.match(await text(), pattern);
 }
+
+/** Opens an address in another tab of the same browser. */
+export async function anotherTab(page, address) {
+  const tab = await page.context().newPage();
+  await tab.goto(address);
+  await tab.getByRole("tabpanel").waitFor();
+  return { tab, user: userOf(tab) };
+}
+
+/** Loads the address afresh, although only its fragment may differ. */
+export async function arrive(page, address) {
+  await page.goto("about:blank");
+  await page.goto(address);
+}
+
+export async function dropFile(locator, text) {
+  const dataTransfer = await locator.page().evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "dropped"));
+    return transfer;
+  }, text);
+  await locator.dispatchEvent("drop", { dataTransfer });
+}
+
+export const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url), "utf8").trim();
 
 export async function download(page, click) {
   const [file] = await Promise.all([page.waitForEvent("download"), click()]);

@@ -10,6 +10,7 @@ export const SHORTCUTS = [
   ["[ ]", "Previous and next stage"],
   [", .", "Previous and next step"],
   ["/", "Search this stage"],
+  ["Ctrl+F", "In the editor: find and replace"],
   ["↑ ↓", "Walk the lines of a view or graph"],
   ["Enter", "Pin the selected line"],
   ["Ctrl+Enter", "Run"],

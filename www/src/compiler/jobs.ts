@@ -2,8 +2,12 @@
 
 import * as lowerdeck from "lowerdeck";
 import type { Message, Options, RunOptions, TraceOptions, Verdict } from "lowerdeck";
+import { readArguments, readCommandLine } from "../model/arguments";
+import { chooseEntry, entriesOf, type Entry } from "../model/entries";
 
 export interface Check extends Verdict {
+  /** Unknown while the module has errors. */
+  entries?: Entry[];
   /** What compiling the module for Run would say. */
   runErrors: Message[];
   runWarnings: Message[];
@@ -13,6 +17,20 @@ export interface Output {
   stream: "stdout" | "stderr";
   text: string;
 }
+
+/** What to call, as the user gave it. */
+interface Call {
+  /** In order of preference. */
+  entries: string[];
+  args: string;
+}
+
+const NOTHING_TO_CALL: Message = {
+  id: "call",
+  text: "the module has no function that Run can call",
+  location: null,
+  notes: ["define `@main`, or a function that is not `internal` and takes only integers, floats and pointers"],
+};
 
 /** Output is passed on in batches, so that a busy program cannot flood the page. */
 const BATCH_MS = 50;
@@ -27,14 +45,29 @@ function trace(source: string, { function: name, ...options }: TraceOptions) {
 function check(source: string, options: Options): Check {
   const verdict = lowerdeck.verify(source);
   try {
-    return { ...verdict, runErrors: [], runWarnings: lowerdeck.compile(source, { ...options, emit: "wasm" }).warnings };
+    const runWarnings = lowerdeck.compile(source, { ...options, emit: "wasm" }).warnings;
+    const entries = entriesOf(lowerdeck.parse(source));
+    return { ...verdict, entries, runErrors: entries.length > 0 ? [] : [NOTHING_TO_CALL], runWarnings };
   } catch (error) {
     if (!(error instanceof lowerdeck.LowerdeckError)) throw error;
     return { ...verdict, runErrors: error.errors, runWarnings: [] };
   }
 }
 
-async function run(source: string, options: RunOptions) {
+function prepare(source: string, call: Call): Required<Pick<RunOptions, "entry" | "args">> {
+  const refusal = (error: Message) => new lowerdeck.LowerdeckError({ errors: [error], warnings: [] });
+  const entry = chooseEntry(entriesOf(lowerdeck.parse(source)), call.entries);
+  if (!entry) throw refusal(NOTHING_TO_CALL);
+  const { name, params } = entry;
+  try {
+    return { entry: name, args: name === "main" ? readCommandLine(call.args) : readArguments(call.args, name, params) };
+  } catch (error) {
+    throw refusal({ id: "call", text: (error as Error).message, location: null, notes: [] });
+  }
+}
+
+async function run(source: string, call: Call, options: RunOptions) {
+  const { entry, args } = prepare(source, call);
   const batch: Output[] = [];
   const flush = () => batch.length > 0 && self.postMessage({ output: batch.splice(0) });
   const writeTo = (stream: Output["stream"]) => (text: string) => {
@@ -46,8 +79,8 @@ async function run(source: string, options: RunOptions) {
   const start = performance.now();
   try {
     const streams = { onStdout: writeTo("stdout"), onStderr: writeTo("stderr") };
-    const { exitCode, result } = await lowerdeck.run(source, { ...options, ...streams });
-    return { exitCode, result, milliseconds: Math.round(performance.now() - start) };
+    const { exitCode, result } = await lowerdeck.run(source, { ...options, ...streams, entry, args });
+    return { name: entry, exitCode, result, milliseconds: Math.round(performance.now() - start) };
   } finally {
     clearInterval(timer);
     flush();

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { Message, Verdict } from "lowerdeck";
+import { forThePage } from "../model/advice";
 
 /** The underlines for the messages that have a place. */
 export function diagnosticsOf({ errors, warnings }: Verdict, doc: Text): Diagnostic[] {
@@ -8,7 +9,14 @@ export function diagnosticsOf({ errors, warnings }: Verdict, doc: Text): Diagnos
     if (!location || location.line > doc.lines) return [];
     const line = doc.line(location.line);
     const from = Math.min(line.from + location.column - 1, line.to);
-    return [{ severity, message: [text, ...notes].join("\n"), from, to: Math.min(from + location.length, line.to) }];
+    return [
+      {
+        severity,
+        message: [text, ...notes.map(forThePage)].join("\n"),
+        from,
+        to: Math.min(from + location.length, line.to),
+      },
+    ];
   };
   return [
     ...errors.flatMap((error) => place("error", error)),

@@ -1,51 +1,63 @@
-// CodeMirror as a component that shows whatever text it is given.
+// CodeMirror as a component that shows whatever text it is given. Give it a new `key` for another input, so that Undo
+// cannot mix the two.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Verdict } from "lowerdeck";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { Edit, Side } from "../state/editing";
 import { isReadOnly } from "../state/layout";
 import { colours } from "./colours";
 import { goToDefinition } from "./definitions";
 import { diagnosticsOf } from "./diagnostics";
+import { editOf } from "./edits";
+import { visitable } from "./visiting";
 
 interface Props {
-  label: string;
+  side: Side;
   text: string;
   verdict: Verdict | undefined;
-  /** `moveLine` says where each line of the old text went. */
-  onEdit: (text: string, moveLine: (line: number) => number) => void;
+  onEdit: (edit: Edit) => void;
   extension?: Extension;
 }
 
+const LABELS = { A: "LLVM IR", B: "Input B" };
+
 /** Marks a change that came from `text`, and so needs no reporting. */
 const given = Annotation.define<true>();
-/** The page uses this one to run. */
-const KEYS = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap];
+const KEYS = [
+  ...searchKeymap,
+  { key: "Escape", run: ({ contentDOM }: EditorView) => (contentDOM.blur(), true) },
+  // The page uses this one to run.
+  ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+  ...historyKeymap,
+];
 
-export function Editor({ label, text, verdict, onEdit, extension = [] }: Props) {
+export function Editor({ side, text, verdict, onEdit, extension = [] }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | undefined>(undefined);
   const live = useRef({ text, onEdit });
   live.current.onEdit = onEdit;
 
   useLayoutEffect(() => {
-    const report = ({ docChanged, transactions, startState: { doc: old }, state: { doc }, changes }: ViewUpdate) => {
-      if (!docChanged || transactions.some((transaction) => transaction.annotation(given))) return;
-      const moveLine = (line: number) => doc.lineAt(changes.mapPos(old.line(Math.min(line, old.lines)).from, 1)).number;
-      live.current.onEdit((live.current.text = doc.toString()), moveLine);
+    const report = (update: ViewUpdate) => {
+      if (!update.docChanged || update.transactions.some((transaction) => transaction.annotation(given))) return;
+      const edit = editOf(update);
+      live.current.text = edit.text;
+      live.current.onEdit(edit);
     };
     const editor = new EditorView({
       doc: text,
       parent: parent.current ?? undefined,
       extensions: [
-        [lineNumbers(), history(), colours, goToDefinition, extension],
-        keymap.of([{ key: "Escape", run: ({ contentDOM }) => (contentDOM.blur(), true) }, ...KEYS]),
+        [lineNumbers(), history(), search({ top: true }), colours, goToDefinition, visitable(side), extension],
+        keymap.of(KEYS),
         EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
         EditorState.readOnly.of(isReadOnly),
-        EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+        EditorView.contentAttributes.of({ "aria-label": LABELS[side], tabindex: "0" }),
         EditorView.updateListener.of(report),
       ],
     });
@@ -53,12 +65,15 @@ export function Editor({ label, text, verdict, onEdit, extension = [] }: Props) 
     return () => editor.destroy();
   }, []);
 
-  // Replacing the text is an edit like any other, so Undo brings a draft back.
+  // A fix is an edit like any other, which Undo takes back.
   useLayoutEffect(() => {
-    if (text === live.current.text) return;
+    const editor = view.current;
+    if (text === live.current.text || !editor) return;
     live.current.text = text;
-    const changes = { from: 0, to: view.current?.state.doc.length, insert: text };
-    view.current?.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true, annotations: given.of(true) });
+    const shown = editor.state.doc.toString();
+    let from = 0;
+    while (from < shown.length && shown[from] === text[from]) from++;
+    editor.dispatch({ changes: { from, to: shown.length, insert: text.slice(from) }, annotations: given.of(true) });
   }, [text]);
 
   useEffect(() => {

@@ -7,6 +7,7 @@ import { editSource } from "../state/editing";
 import { isStale, stages, trace, verdict } from "../state/results";
 import { hover, hovered, lightOf, pinned, selected, togglePin } from "../state/selection";
 import { chosen, update } from "../state/store";
+import { openings } from "../state/work";
 import { functionAround } from "./definitions";
 import { Editor } from "./editor";
 
@@ -68,7 +69,8 @@ function followCaret({ transactions, state: { doc, selection } }: ViewUpdate): v
   if (!transactions.some((transaction) => transaction.isUserEvent("select"))) return;
   const line = doc.lineAt(selection.main.head).number;
   const name = functionAround(doc, line);
-  const isElsewhere = name !== undefined && name !== trace.value?.function && trace.value?.functions.includes(name);
+  const shown = isStale.value ? chosen.function.value || trace.value?.function : trace.value?.function;
+  const isElsewhere = name !== undefined && name !== shown && trace.value?.functions.includes(name);
   update({ selection: { kind: "source", line }, step: null, ...(isElsewhere && { function: name, pins: [] }) });
 }
 
@@ -98,7 +100,8 @@ const extension = [litLines, follower, pointer, EditorView.updateListener.of(fol
 export function SourceEditor() {
   return (
     <Editor
-      label="LLVM IR"
+      key={openings.value}
+      side="A"
       text={chosen.source.value}
       verdict={verdict.value}
       onEdit={editSource}

@@ -18,7 +18,7 @@ const step = v.object({
   dock: v.optional(dock),
 });
 
-const lesson = v.object({
+export const lessonSchema = v.object({
   format: v.literal("lowerdeck-lesson"),
   version: v.literal(1),
   id: name,
@@ -31,11 +31,11 @@ const lesson = v.object({
   edit: v.object({ ...step.entries, find: text, replace: v.string() }),
 });
 
-export type Lesson = v.InferOutput<typeof lesson>;
+export type Lesson = v.InferOutput<typeof lessonSchema>;
 export type LessonStep = v.InferOutput<typeof step>;
 
 export function readLesson(data: unknown): Lesson {
-  const read = checked(lesson, data);
+  const read = checked(lessonSchema, data);
   if (read.question.correct >= read.question.choices.length) throw new Error("its `question.correct` is not a choice");
   if (!read.source.join("\n").includes(read.edit.find)) throw new Error("its `edit.find` is not in its source");
   return read;

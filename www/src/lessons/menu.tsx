@@ -3,36 +3,57 @@
 import { useRef } from "preact/hooks";
 import { announceFailure, announcement } from "../state/notices";
 import { Prose } from "../ui/code";
-import { Popover } from "../ui/controls";
-import { LESSONS } from "./catalogue";
+import { IconButton, Popover, closePopover } from "../ui/controls";
+import { LESSONS, forgetLesson, keepLesson, ownLessons } from "./catalogue";
 import { readLessonFile, type Lesson } from "./format";
 import { startLesson } from "./progress";
 
 function begin(lesson: Lesson): void {
-  document.querySelector<HTMLElement>(":popover-open")?.hidePopover();
+  closePopover();
   announcement.value = undefined;
   startLesson(lesson);
+}
+
+async function open(file: File): Promise<void> {
+  const lesson = await readLessonFile(file);
+  begin(lesson);
+  if (!keepLesson(lesson)) announcement.value = { text: "The browser would not store this lesson, so keep its file." };
+}
+
+function Choice({ lesson }: { lesson: Lesson }) {
+  return (
+    <button type="button" onClick={() => begin(lesson)}>
+      <b>{lesson.title}</b>
+      <span class="aside">
+        <Prose text={lesson.summary} />
+      </span>
+    </button>
+  );
 }
 
 export function LessonMenu() {
   const picker = useRef<HTMLInputElement>(null);
   const load = async ({ currentTarget: input }: { currentTarget: HTMLInputElement }) => {
     const file = input.files?.[0];
-    if (file)
-      await readLessonFile(file).then(begin, (error: unknown) => announceFailure("The lesson was not opened", error));
+    if (file) await open(file).catch((error: unknown) => announceFailure("The lesson was not opened", error));
     input.value = "";
   };
   return (
     <Popover label="Lessons" icon="book">
-      <ol class="lesson-list">
+      {ownLessons.value.length > 0 && (
+        <ul class="choice-list own-lessons" aria-label="Your own lessons">
+          {ownLessons.value.map((lesson) => (
+            <li>
+              <Choice lesson={lesson} />
+              <IconButton icon="close" label={`Remove ${lesson.title}`} onClick={() => forgetLesson(lesson)} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <ol class="choice-list lesson-list">
         {LESSONS.map((lesson) => (
           <li>
-            <button type="button" onClick={() => begin(lesson)}>
-              <b>{lesson.title}</b>
-              <span class="aside">
-                <Prose text={lesson.summary} />
-              </span>
-            </button>
+            <Choice lesson={lesson} />
           </li>
         ))}
       </ol>

@@ -1,12 +1,24 @@
 // Where the student is in a lesson. Its pages are its steps, then its question, then its edit; each sets the state.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { pauseDrafts } from "../state/draft";
+import * as v from "valibot";
 import { showScene } from "../state/editing";
+import { embedding, showAllPanes } from "../state/layout";
 import { isCompiling, stage } from "../state/results";
-import { stateOf, type State } from "../state/state";
-import { state, update } from "../state/store";
-import type { Lesson, LessonStep } from "./format";
+import { count, name } from "../state/schema";
+import { stateOf } from "../state/state";
+import { update } from "../state/store";
+import { currentDesk, offerBack, place, replaceWith, type Desk } from "../state/work";
+import { LESSONS, findLesson, offerLessons } from "./catalogue";
+import { lessonSchema, type Lesson, type LessonStep } from "./format";
+
+/** A place in a lesson, as links and sessions store it. A lesson that is built in goes by its id. */
+export const bookmarkSchema = v.object({
+  lesson: v.union([name, lessonSchema]),
+  page: count,
+  prediction: v.optional(count),
+});
+export type Bookmark = v.InferOutput<typeof bookmarkSchema>;
 
 export const lesson = signal<Lesson | undefined>(undefined);
 export const page = signal(0);
@@ -15,7 +27,7 @@ export const pageCount = computed(() => (lesson.value ? lesson.value.steps.lengt
 export const prediction = signal<number | undefined>(undefined);
 
 /** The user's own work, which comes back when the lesson is left. */
-let interrupted: State | undefined;
+export const interrupted = signal<Desk | undefined>(undefined);
 /** The rule to step to, once the page's trace is there. */
 const wantedRule = signal<string | undefined>(undefined);
 
@@ -35,8 +47,8 @@ function show({ source, config: shared }: Lesson, step: LessonStep, edit = (text
 
 export function turnTo(wanted: number): void {
   const current = lesson.value;
-  if (!current) return;
-  page.value = Math.max(0, Math.min(wanted, pageCount.value - 1));
+  if (!current || wanted < 0 || wanted >= pageCount.value) return;
+  page.value = wanted;
   // The question is about the last step. The edit's stage is shown before the edit, so that the change can be seen.
   const step =
     page.value > current.steps.length
@@ -50,17 +62,43 @@ export function makeEdit(): void {
   if (current) show(current, current.edit, (text) => text.replace(current.edit.find, () => current.edit.replace));
 }
 
+function enter(chosen: Lesson | undefined): void {
+  lesson.value = chosen;
+  if (!embedding) place.value = chosen && `the lesson “${chosen.title}”`;
+}
+
 export function startLesson(chosen: Lesson): void {
-  interrupted ??= state.value;
-  pauseDrafts(true);
-  [lesson.value, prediction.value] = [chosen, undefined];
+  // Leaving the lesson brings this back, so it needs no offer.
+  interrupted.value ??= replaceWith({ state: currentDesk().state });
+  prediction.value = undefined;
+  showAllPanes();
+  lesson.value = chosen;
   turnTo(0);
+  enter(chosen);
 }
 
 export function leaveLesson(): void {
-  if (interrupted) state.value = interrupted;
-  [lesson.value, wantedRule.value, interrupted] = [undefined, undefined, undefined];
-  pauseDrafts(false);
+  if (interrupted.value) offerBack(replaceWith(interrupted.value));
+  interrupted.value = undefined;
+  wantedRule.value = undefined;
+  enter(undefined);
+}
+
+export function currentBookmark(): Bookmark | undefined {
+  const current = lesson.value;
+  if (!current) return undefined;
+  return { lesson: LESSONS.includes(current) ? current.id : current, page: page.value, prediction: prediction.value };
+}
+
+/** Opens a lesson around the state that is already shown. `before` comes back when it is left. */
+export function resumeLesson(bookmark: Bookmark | undefined, before: Desk | undefined): void {
+  const marked = typeof bookmark?.lesson === "string" ? findLesson(bookmark.lesson) : bookmark?.lesson;
+  if (!bookmark || !marked) return;
+  if (marked === bookmark.lesson) offerLessons([marked]);
+  enter(marked);
+  page.value = Math.min(bookmark.page, pageCount.value - 1);
+  prediction.value = bookmark.prediction;
+  interrupted.value = before;
 }
 
 effect(() => {

@@ -10,10 +10,17 @@ export function isSameAnchor(a: Anchor | null, b: Anchor | null): boolean {
   return a !== null && JSON.stringify(a) === JSON.stringify(b);
 }
 
-export function moveAnchor(anchor: Anchor, moveLine: (line: number) => number): Anchor {
-  if (anchor.kind === "source") return { ...anchor, line: moveLine(anchor.line) };
+/** Says where a line of the old text went in an edit, unless it was deleted. */
+export type MoveLine = (line: number) => number | undefined;
+
+export function moveAnchor(anchor: Anchor, moveLine: MoveLine): Anchor | null {
+  if (anchor.kind === "source") {
+    const line = moveLine(anchor.line);
+    return line === undefined ? null : { ...anchor, line };
+  }
   if (anchor.kind !== "line" || typeof anchor.origin === "string") return anchor;
-  return { ...anchor, origin: moveLine(anchor.origin) };
+  const origin = moveLine(anchor.origin);
+  return origin === undefined ? null : { ...anchor, origin };
 }
 
 export function describeAnchor(anchor: Anchor): string {

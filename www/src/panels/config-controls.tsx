@@ -63,6 +63,14 @@ export function ConfigControls({ config, trace, onChange }: Props & { trace: Tra
       <Popover label={changed > 0 ? `Options (${changed})` : "Options"} icon="options">
         <Flags config={config} onChange={onChange} />
         <RuleSwitches config={config} onChange={onChange} />
+        <button
+          type="button"
+          class="button reset"
+          disabled={changed === 0}
+          onClick={() => onChange({ features: "", disabledRules: [], flags: {} })}
+        >
+          Reset the options
+        </button>
       </Popover>
     </>
   );

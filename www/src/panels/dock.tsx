@@ -6,6 +6,7 @@ import { chosen, update } from "../state/store";
 import { Segments } from "../ui/controls";
 import { Icon } from "../ui/icon";
 import { History } from "./history";
+import { Maximise } from "./maximise";
 import { RunPanel } from "./run-panel";
 
 const PANELS = [
@@ -19,6 +20,7 @@ export function Dock() {
       <div class="pane-head">
         <Segments label="Panel" value={chosen.dock.value} choices={PANELS} onChange={(dock) => update({ dock })} />
         <Pins />
+        <Maximise pane="dock" title="this panel" />
       </div>
       {chosen.dock.value === "run" ? <RunPanel /> : <History />}
     </section>

@@ -1,9 +1,11 @@
 // Errors and warnings. Bad input, a missing feature and our own bug each look different.
 
 import type { Message } from "lowerdeck";
-import { applyFix } from "../state/editing";
+import { visit } from "../editor/visiting";
+import { forThePage } from "../model/advice";
+import { applyFix, type Side } from "../state/editing";
+import { embedding, isReadOnly } from "../state/layout";
 import { verdict } from "../state/results";
-import { update } from "../state/store";
 import { Prose } from "../ui/code";
 
 /** Errors that are not the input's fault. */
@@ -11,35 +13,42 @@ const KINDS: Record<string, string> = {
   unsupported: "Unsupported",
   limit: "Over a limit",
   usage: "Check the options",
+  call: "Check the call",
   internal: "Compiler bug",
 };
 
-export function MessageView({ message, isWarning }: { message: Message; isWarning?: boolean }) {
+const HAS_EDITOR = embedding?.panes.includes("source") ?? true;
+
+interface Props {
+  message: Message;
+  isWarning?: boolean;
+  /** The compilation that it is about. */
+  side?: Side;
+}
+
+export function MessageView({ message, isWarning, side = "A" }: Props) {
   const { id, text, location, notes, fix } = message;
   const kind = isWarning ? "Warning" : (KINDS[id] ?? "Error");
+  const heading = location ? `${kind} on line ${location.line}` : kind;
   return (
     <div class="message" data-kind={isWarning ? "warning" : id}>
       <p>
-        {location ? (
-          <button
-            type="button"
-            class="link"
-            onClick={() => update({ selection: { kind: "source", line: location.line } })}
-          >
-            {kind} on line {location.line}
+        {location && HAS_EDITOR ? (
+          <button type="button" class="link" onClick={() => visit(location, side)}>
+            {heading}
           </button>
         ) : (
-          <strong>{kind}</strong>
+          <strong>{heading}</strong>
         )}{" "}
         <Prose text={text} />
       </p>
       {notes.map((note) => (
         <p class="aside">
-          <Prose text={note} />
+          <Prose text={forThePage(note)} />
         </p>
       ))}
-      {fix && (
-        <button type="button" class="button" onClick={() => applyFix(fix)}>
+      {fix && !(isReadOnly && fix.kind === "declaration") && (
+        <button type="button" class="button" onClick={() => applyFix(fix, side)}>
           {fix.kind === "feature" ? `Turn on ${fix.text}` : "Add the declaration"}
         </button>
       )}

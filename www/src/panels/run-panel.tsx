@@ -1,16 +1,27 @@
 // A program's input and output.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { check, trace } from "../state/results";
-import { entry, isRunning, obstacle, outcome, output } from "../state/running";
-import type { State } from "../state/state";
+import { signatureOf } from "../model/arguments";
+import { check, entries } from "../state/results";
+import { entry, isOutdated, isRunning, obstacle, outcome, output } from "../state/running";
 import { chosen, update } from "../state/store";
+import { isOverwrite, typeIn } from "../state/work";
 import { Prose } from "../ui/code";
 import { Select } from "../ui/controls";
 import { MessageView } from "./messages";
 
-function set(change: Partial<State["run"]>): void {
-  update({ run: { ...chosen.run.value, ...change } });
+/** A plain field does not say what an edit took out, but what followed the caret is still there. */
+function edit(part: "args" | "stdin", { value, selectionEnd }: HTMLInputElement | HTMLTextAreaElement): void {
+  const old = chosen.run.value[part];
+  const after = value.length - (selectionEnd ?? value.length);
+  let before = 0;
+  while (before < old.length && old[before] === value[before]) before++;
+  typeIn({ run: { ...chosen.run.value, [part]: value } }, isOverwrite(old.length - before - after, old.length));
+}
+
+function hint(): string {
+  const { name = "main", params = [] } = entry.value ?? {};
+  return name === "main" ? "Arguments" : signatureOf(params) || "No arguments";
 }
 
 export function RunPanel() {
@@ -20,21 +31,22 @@ export function RunPanel() {
       <div class="run-input">
         <Select
           label="Call"
-          value={entry.value}
-          choices={trace.value?.functions.map((name) => [name, `@${name}`]) ?? []}
-          onChange={(entry) => set({ entry })}
+          value={entry.value?.name ?? ""}
+          choices={entries.value.map(({ name }) => [name, `@${name}`])}
+          onChange={(entry) => update({ run: { ...chosen.run.value, entry } })}
         />
         <input
           aria-label="Arguments"
-          placeholder="Arguments"
+          placeholder={hint()}
+          title={hint()}
           value={args}
-          onInput={(event) => set({ args: event.currentTarget.value })}
+          onInput={(event) => edit("args", event.currentTarget)}
         />
         <textarea
           aria-label="Standard input"
           placeholder="Standard input"
           value={stdin}
-          onInput={(event) => set({ stdin: event.currentTarget.value })}
+          onInput={(event) => edit("stdin", event.currentTarget)}
         />
       </div>
       <Console />
@@ -43,8 +55,10 @@ export function RunPanel() {
 }
 
 function summary(): string {
-  if (isRunning.value) return "Running as WebAssembly…";
+  if (isRunning.value)
+    return isOutdated.value ? "Running the input as it was before your edit…" : "Running as WebAssembly…";
   if (obstacle.value) return "This module cannot run as WebAssembly.";
+  if (isOutdated.value) return "The input has changed since the last run. Run it again.";
   return outcome.value?.summary ?? "Run compiles for wasm32, whatever the target, and runs that here.";
 }
 
@@ -54,13 +68,14 @@ function Console() {
     () => void scroller.current?.scrollTo(0, scroller.current.scrollHeight),
     [output.value, outcome.value],
   );
-  const errors = obstacle.value ? [obstacle.value] : (outcome.value?.errors ?? []);
+  // What an earlier text printed, and the lines where it failed, would be taken for this one's.
+  const isShown = isRunning.value || !isOutdated.value;
+  const failures = isShown ? (outcome.value?.errors ?? []) : [];
+  const errors = obstacle.value ? [obstacle.value] : failures;
   return (
     <div class="scroller console" ref={scroller} tabIndex={0}>
       <pre role="log" aria-label="Program output">
-        {output.value.map(({ stream, text }) => (
-          <span class={stream}>{text}</span>
-        ))}
+        {isShown && output.value.map(({ stream, text }) => <span class={stream}>{text}</span>)}
       </pre>
       <div aria-live="polite">
         {check.value?.runWarnings.map((message) => (

@@ -1,26 +1,51 @@
-// The editor, with the ways to get a file into it.
+// The editors, with the ways to get a file into each.
 
 import { useRef } from "preact/hooks";
 import { Editor } from "../editor/editor";
 import { SourceEditor } from "../editor/source-editor";
 import { Original } from "../gallery/original";
+import { editOtherSource } from "../state/comparing";
+import type { Side } from "../state/editing";
 import { isReadOnly } from "../state/layout";
 import { openFile } from "../state/opening";
 import { otherTrace } from "../state/results";
-import { chosen, update } from "../state/store";
+import { chosen } from "../state/store";
+import { openings } from "../state/work";
 import { IconButton } from "../ui/controls";
 import { Messages } from "./messages";
+import { Recent } from "./recent";
+
+const PICKERS = {
+  A: { id: "source-file", label: "Open a file" },
+  B: { id: "other-file", label: "Open a file as input B" },
+};
 
 function onDrop(event: DragEvent): void {
   if (!event.dataTransfer?.files.length || isReadOnly) return;
   event.preventDefault();
   event.stopPropagation();
-  void openFile(event.dataTransfer.files[0]);
+  void openFile(event.dataTransfer.files[0], (event.target as Element).closest(".other-source") ? "B" : "A");
+}
+
+function FilePicker({ side }: { side: Side }) {
+  const picker = useRef<HTMLInputElement>(null);
+  if (isReadOnly) return null;
+  return (
+    <>
+      <IconButton icon="open" label={PICKERS[side].label} onClick={() => picker.current?.click()} />
+      <input
+        type="file"
+        id={PICKERS[side].id}
+        hidden
+        ref={picker}
+        onChange={({ currentTarget: input }) => openFile(input.files?.[0], side).then(() => (input.value = ""))}
+      />
+    </>
+  );
 }
 
 export function SourcePane() {
-  const picker = useRef<HTMLInputElement>(null);
-  const compare = chosen.compare.value;
+  const other = chosen.compare.value?.source ?? null;
   return (
     <section
       class="pane source"
@@ -30,31 +55,22 @@ export function SourcePane() {
     >
       <div class="pane-head">
         <h2>LLVM IR</h2>
-        <span class="aside">{isReadOnly ? "" : "Edit, paste or drop. It never leaves this page."}</span>
-        {!isReadOnly && <IconButton icon="open" label="Open a file" onClick={() => picker.current?.click()} />}
-        <input
-          type="file"
-          id="source-file"
-          hidden
-          ref={picker}
-          onChange={({ currentTarget: input }) => openFile(input.files?.[0]).then(() => (input.value = ""))}
-        />
+        <span class="aside">{isReadOnly ? "" : "Edit, paste or drop. It stays on this page."}</span>
+        {!isReadOnly && <Recent />}
+        <FilePicker side="A" />
       </div>
       <Original />
       <SourceEditor />
       <Messages />
-      {compare?.source != null && (
-        <>
+      {other !== null && (
+        <div class="other-source">
           <div class="pane-head">
             <h2>Input B</h2>
+            <span class="aside" />
+            <FilePicker side="B" />
           </div>
-          <Editor
-            label="Input B"
-            text={compare.source}
-            verdict={otherTrace.value}
-            onEdit={(source) => update({ compare: { ...compare, source } })}
-          />
-        </>
+          <Editor key={openings.value} side="B" text={other} verdict={otherTrace.value} onEdit={editOtherSource} />
+        </div>
       )}
     </section>
   );

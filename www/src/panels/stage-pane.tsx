@@ -59,7 +59,7 @@ function StageView({ stage }: { stage: Stage }) {
               <span>Pinned: {pinned.title}</span>
               <IconButton icon="close" label="Unpin the stage" onClick={() => update({ pinnedStage: null })} />
             </div>
-            <Listing stage={pinned} />
+            <Listing stage={pinned} isPinned />
           </section>
         )}
         <div
@@ -82,7 +82,7 @@ function StageView({ stage }: { stage: Stage }) {
 
 function Banner() {
   const [title, text] = isStale.value
-    ? ["Stale", "This is the last version that compiled."]
+    ? ["Stale", `This is the last version of @${trace.value?.function} that compiled.`]
     : ["Stopped", `Compilation got as far as ${stages.value.at(-1)?.title}.`];
   if (!isStale.value && trace.value?.errors.length === 0) return null;
   return (

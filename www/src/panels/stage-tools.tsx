@@ -6,7 +6,8 @@ import { Lane } from "../compiler/lane";
 import { optionsOf } from "../compiler/options";
 import { cached } from "../model/collections";
 import { textOf } from "../model/stages";
-import { matches, selectNext } from "../state/searching";
+import { closeCompare } from "../state/comparing";
+import { matches, matchesSearch, showNextMatch } from "../state/searching";
 import type { ViewId } from "../state/state";
 import { chosen, update } from "../state/store";
 import { Check, IconButton, Popover, Segments } from "../ui/controls";
@@ -14,6 +15,7 @@ import { Icon } from "../ui/icon";
 import { save } from "../ui/save";
 import { foldAttributes } from "../syntax";
 import { viewsOf } from "../views/catalogue";
+import { Maximise } from "./maximise";
 import { MessageView } from "./messages";
 
 const FILES: { title: string; name: string; options: CompileOptions }[] = [
@@ -33,14 +35,17 @@ export function StageTools({ stage, view }: { stage: Stage; view: ViewId }) {
         label="View"
         value={chosen.compare.value ? undefined : view}
         choices={choices}
-        onChange={(view) => update({ view, compare: null })}
+        onChange={(view) => {
+          closeCompare();
+          update({ view });
+        }}
       />
       {hasAttributes(stage) && (
         <Check isOn={chosen.showsAttributes.value} onChange={(showsAttributes) => update({ showsAttributes })}>
           Attributes
         </Check>
       )}
-      <Search />
+      <Search stage={stage} />
       <Copy stage={stage} />
       <IconButton
         icon="pin"
@@ -49,11 +54,15 @@ export function StageTools({ stage, view }: { stage: Stage; view: ViewId }) {
         onClick={() => update({ pinnedStage: isPinned ? null : stage.id })}
       />
       <Downloads />
+      <Maximise pane="stages" title="the stages" />
     </div>
   );
 }
 
-function Search() {
+function Search({ stage }: { stage: Stage }) {
+  // A view of rewrites leaves out the lines that nothing happened to.
+  const elsewhere = matches.value.length === 0 ? stage.lines.filter(matchesSearch).length : 0;
+  const tally = elsewhere > 0 ? `0 here, ${elsewhere} in Text` : `${matches.value.length} found`;
   return (
     <div class="search">
       <Icon name="search" />
@@ -64,9 +73,9 @@ function Search() {
         placeholder="Search"
         value={chosen.search.value}
         onInput={(event) => update({ search: event.currentTarget.value })}
-        onKeyDown={({ key, shiftKey }) => key === "Enter" && selectNext(matches.value, shiftKey ? -1 : 1)}
+        onKeyDown={({ key, shiftKey }) => key === "Enter" && showNextMatch(shiftKey ? -1 : 1)}
       />
-      <output class="aside">{chosen.search.value && `${matches.value.length} found`}</output>
+      <output class="aside">{chosen.search.value && tally}</output>
     </div>
   );
 }

@@ -1,11 +1,12 @@
 // The small parts around the panes: announcements, a phone's pane switch, and the footer with the keys.
 
 import { SHORTCUTS } from "../keys";
+import { EmbedLinks } from "../sharing/embed-links";
 import { isOneFile, ownPart } from "../sharing/parts";
-import { PANES, embedding, isProjecting, phonePane } from "../state/layout";
+import { PANES, embedding, hiddenPanes, isProjecting, phonePane, togglePane } from "../state/layout";
 import { announcement } from "../state/notices";
 import { Prose } from "../ui/code";
-import { IconButton, Segments } from "../ui/controls";
+import { Check, IconButton, Segments } from "../ui/controls";
 import { save } from "../ui/save";
 
 const PANE_TITLES = { source: "IR", stages: "Stages", explanation: "Steps", dock: "Program" };
@@ -45,14 +46,19 @@ export function Footer() {
     return (
       <footer>
         <h1 class="unseen">lowerdeck</h1>
-        <a href={location.pathname + location.hash} target="_blank" rel="noopener">
-          Open in lowerdeck
-        </a>
+        <EmbedLinks />
       </footer>
     );
   }
   return (
     <footer>
+      <div class="pane-toggles" role="group" aria-label="Panes to show">
+        {PANES.map((pane) => (
+          <Check isOn={!hiddenPanes.value.includes(pane)} onChange={() => togglePane(pane)}>
+            {PANE_TITLES[pane]}
+          </Check>
+        ))}
+      </div>
       <button type="button" popovertarget="keys">
         Keys
       </button>

@@ -1,16 +1,17 @@
-import { useMemo } from "preact/hooks";
 import { EXAMPLES } from "../examples";
 import { LessonMenu } from "../lessons/menu";
 import { leaveLesson } from "../lessons/progress";
 import logo from "../logo.svg?inline";
 import { Share } from "../sharing/share";
-import { configure, showScene, toggleCompare } from "../state/editing";
+import { toggleCompare } from "../state/comparing";
+import { configure, showScene } from "../state/editing";
 import { trace } from "../state/results";
 import { isRunning, obstacle, toggleRun } from "../state/running";
-import { chosen, update } from "../state/store";
+import { chosen } from "../state/store";
 import { Select } from "../ui/controls";
 import { Icon } from "../ui/icon";
 import { ConfigControls } from "./config-controls";
+import { Functions } from "./functions";
 
 export function TopBar() {
   return (
@@ -52,23 +53,6 @@ function Examples() {
       choices={[...own, ...EXAMPLES.map(({ title }) => [title, title] as const)]}
       onChange={showExample}
     />
-  );
-}
-
-function Functions() {
-  const { functions = [], function: shown = "" } = trace.value ?? {};
-  const value = functions.includes(chosen.function.value) ? chosen.function.value : shown;
-  // A large module has thousands, and most edits change none of them.
-  return useMemo(
-    () => (
-      <Select
-        label="Function"
-        value={value}
-        choices={functions.map((name) => [name, `@${name}`])}
-        onChange={(name) => update({ function: name, selection: null, pins: [], step: null })}
-      />
-    ),
-    [value, JSON.stringify(functions)],
   );
 }
 

@@ -1,7 +1,10 @@
-// A state as text, for the fragment of a link and for a saved page: `v1.`, and then packed JSON.
+// What is on show as text, for the fragment of a link and for a saved page: `v1.`, and then packed JSON.
 
+import * as v from "valibot";
 import { version as release } from "../../../package.json";
-import { readState } from "../state/schema";
+import { lessonSchema, type Lesson } from "../lessons/format";
+import { bookmarkSchema, type Bookmark } from "../lessons/progress";
+import { checked, readState } from "../state/schema";
 import type { State } from "../state/state";
 import { pack, unpack } from "./packing";
 
@@ -9,20 +12,44 @@ import { pack, unpack } from "./packing";
 export const MAX_LINK_LENGTH = 8000;
 export const MAX_LINK_BYTES = 4 << 20;
 
-export const isLink = (fragment: string) => /^v\d+\./.test(fragment);
-
-export async function encodeState(state: State): Promise<string> {
-  return `v1.${await pack(new TextEncoder().encode(JSON.stringify({ release, ...state })))}`;
+export interface Shared {
+  state: State;
+  /** The lesson that is open. */
+  bookmark?: Bookmark;
+  /** In a saved page: more lessons for its list. */
+  lessons?: Lesson[];
 }
 
-/** Also gives the release that made it, if that is another one. */
-export async function decodeState(text: string, limit: number): Promise<{ state: State; otherRelease?: string }> {
+export interface Received extends Shared {
+  /** The release that made it, if that is another one. */
+  otherRelease?: string;
+}
+
+/** What lies beside the state's own keys. */
+const extras = v.object({
+  release: v.optional(v.unknown()),
+  bookmark: v.optional(bookmarkSchema),
+  lessons: v.optional(v.array(lessonSchema)),
+});
+
+export const isLink = (fragment: string) => /^v\d+\./.test(fragment);
+
+/** Text that was put aside is out of its owner's sight, so it is not handed on. */
+export function bytesOf({ state, ...rest }: Shared): Uint8Array {
+  const visible = { ...state, closedCompare: undefined, unusedInput: undefined };
+  return new TextEncoder().encode(JSON.stringify({ release, ...visible, ...rest }));
+}
+
+export const encodeShared = async (shared: Shared) => `v1.${await pack(bytesOf(shared))}`;
+
+export async function decodeShared(text: string, limit: number): Promise<Received> {
   if (!text.startsWith("v1.")) throw new Error("a newer lowerdeck made it");
-  const data: { release?: unknown } | null = await unpack(text.slice("v1.".length), limit)
+  const data: unknown = await unpack(text.slice("v1.".length), limit)
     .then(async (bytes) => JSON.parse(await bytes.text()))
     .catch((error: unknown) => {
       throw error instanceof RangeError ? error : new Error("it is damaged, or was cut short");
     });
   const state = readState(data);
-  return data?.release === release ? { state } : { state, otherRelease: String(data?.release).slice(0, 20) };
+  const { release: maker, ...rest } = checked(extras, data);
+  return { state, ...rest, otherRelease: maker === release ? undefined : String(maker).slice(0, 20) };
 }

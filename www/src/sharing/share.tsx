@@ -1,16 +1,27 @@
 // The ways to hand the current state to someone else.
 
 import { useState } from "preact/hooks";
+import { ownLessons } from "../lessons/catalogue";
+import { currentBookmark, lesson } from "../lessons/progress";
 import { announceFailure } from "../state/notices";
 import { state } from "../state/store";
 import { Check, Popover } from "../ui/controls";
 import { save } from "../ui/save";
-import { MAX_LINK_BYTES, MAX_LINK_LENGTH, encodeState } from "./link";
+import { MAX_LINK_BYTES, MAX_LINK_LENGTH, bytesOf, encodeShared, type Shared } from "./link";
 import { oneFile } from "./one-file";
 import { gatherParts } from "./parts";
 
-const saveAsHtml = () =>
-  encodeState(state.value)
+/** Whether the page's address means nothing on another computer. */
+const IS_LOCAL = location.protocol === "file:" || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
+
+function sharedNow(withLesson: boolean): Shared {
+  const bookmark = withLesson ? currentBookmark() : undefined;
+  // Whoever gets it makes a prediction of their own.
+  return { state: state.value, bookmark: bookmark && { ...bookmark, prediction: undefined } };
+}
+
+const saveAsHtml = (shared: Shared) =>
+  encodeShared({ ...shared, lessons: ownLessons.value })
     .then(gatherParts)
     .then(
       (parts) => save("lowerdeck.html", oneFile(parts), "text/html"),
@@ -20,20 +31,33 @@ const saveAsHtml = () =>
 export function Share() {
   const [fragment, setFragment] = useState<string | undefined>(undefined);
   const [isEditable, setEditable] = useState(false);
-  const prepare = async () => {
+  const [hasLesson, setHasLesson] = useState(true);
+  const prepare = async (withLesson: boolean) => {
     setFragment(undefined);
-    const text = await encodeState(state.value);
-    const fits = text.length <= MAX_LINK_LENGTH && new Blob([JSON.stringify(state.value)]).size < MAX_LINK_BYTES / 2;
+    setHasLesson(withLesson);
+    const shared = sharedNow(withLesson);
+    const text = await encodeShared(shared);
+    const fits = text.length <= MAX_LINK_LENGTH && bytesOf(shared).length < MAX_LINK_BYTES / 2;
     setFragment(fits ? text : "");
   };
   const page = location.href.replace(/[?#].*/, "");
   const frame = `${page}?embed=source,stages,explanation${isEditable ? "&amp;editable" : ""}#${fragment}`;
   return (
-    <Popover label="Share" icon="share" onOpen={prepare}>
+    <Popover label="Share" icon="share" onOpen={() => prepare(hasLesson)}>
       <div class="share">
-        {fragment === "" && <p>This input is too large for a link. Save it as a file instead.</p>}
+        {lesson.value && (
+          <Check isOn={hasLesson} onChange={prepare}>
+            With the lesson, at this page
+          </Check>
+        )}
+        {fragment === "" && <p>This is too large for a link. Save it as a file instead.</p>}
         {fragment && (
           <>
+            {IS_LOCAL && (
+              <p class="caution">
+                This page is on your own computer, so nobody else can open a link to it. Save it as HTML, and send that.
+              </p>
+            )}
             <Copyable label="Link" text={`${page}#${fragment}`} />
             <Copyable
               label="Embed"
@@ -44,10 +68,10 @@ export function Share() {
             </Check>
           </>
         )}
-        <button type="button" class="button" onClick={saveAsHtml}>
+        <button type="button" class="button" onClick={() => saveAsHtml(sharedNow(hasLesson))}>
           Save as HTML
         </button>
-        <p class="aside">One file with the compiler, the lessons and this state. It needs no network.</p>
+        <p class="aside">One file with the compiler, every lesson in the list and this state. It needs no network.</p>
       </div>
     </Popover>
   );

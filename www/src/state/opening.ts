@@ -1,9 +1,15 @@
 // Files as input.
 
 import { Lane } from "../compiler/lane";
+import type { Side } from "./editing";
+import { newId } from "./recent";
 import { refusal } from "./results";
-import { DEFAULT_STATE } from "./state";
-import { update } from "./store";
+import { DEFAULT_STATE, type State } from "./state";
+import { state } from "./store";
+import { offerBack, replaceWith } from "./work";
+
+/** A few larger files would take all the room that typed text needs, and they are on disk anyway. */
+const MAX_KEPT_LENGTH = 256 << 10;
 
 /** Reads UTF-16 as the compiler does. */
 function decode(bytes: Uint8Array): string {
@@ -12,8 +18,13 @@ function decode(bytes: Uint8Array): string {
   return new TextDecoder(encoding).decode(bytes);
 }
 
+function withSource(old: State, source: string, side: Side): State {
+  if (side === "B" && old.compare) return { ...old, compare: { config: old.compare.config, source } };
+  return { ...old, source, function: "", selection: null, pins: [], step: null, run: DEFAULT_STATE.run };
+}
+
 /** A file that is not text at all, such as bitcode, is named and leaves the editor as it is. */
-export async function openFile(file: File | undefined): Promise<void> {
+export async function openFile(file: File | undefined, side: Side): Promise<void> {
   if (!file) return;
   const bytes = new Uint8Array(await file.arrayBuffer());
   const source = decode(bytes);
@@ -23,7 +34,10 @@ export async function openFile(file: File | undefined): Promise<void> {
         () => [],
       )
     : [];
-  if (errors[0])
+  if (errors[0]) {
     refusal.value = { ...errors[0], text: `\`${file.name}\` was not opened: ${errors[0].text}`, location: null };
-  else update({ source, function: "", selection: null, pins: [], step: null, run: DEFAULT_STATE.run });
+    return;
+  }
+  const work = source.length <= MAX_KEPT_LENGTH ? newId() : undefined;
+  offerBack(replaceWith({ state: withSource(state.value, source, side), work }));
 }

@@ -1,13 +1,15 @@
 // What the compiler makes of the state. Each input change starts the work that depends on it.
 
-import { computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import type { Message, Rule, Stage, Trace } from "lowerdeck";
 import type { Check } from "../compiler/jobs";
 import { Lane } from "../compiler/lane";
 import { optionsOf, runOptionsOf } from "../compiler/options";
+import type { Entry } from "../model/entries";
 import { Provenance } from "../model/provenance";
 import { nearestStage } from "../model/stages";
 import { chosen } from "./store";
+import { openings } from "./work";
 
 /** Checking takes the whole module, so it waits for a pause in typing. */
 const CHECK_DELAY_MS = 300;
@@ -17,6 +19,10 @@ const latest = signal<Trace | undefined>(undefined);
 export const trace = signal<Trace | undefined>(undefined);
 export const otherTrace = signal<Trace | undefined>(undefined);
 export const check = signal<Check | undefined>(undefined);
+/** What Run can call, as of the last check that could tell. */
+export const entries = signal<Entry[]>([]);
+/** Changes when a trace arrives for other options or another input, but not for an edit. */
+export const shownSetting = signal("");
 export const rules = signal(new Map<string, Rule>());
 export const isCompiling = signal(true);
 /** Why the last file was not opened. */
@@ -28,6 +34,9 @@ export const isStale = computed(() => trace.value !== latest.value);
 export const stages = computed(() => trace.value?.stages ?? []);
 export const stage = computed(() => nearestStage(stages.value, chosen.stage.value));
 export const provenance = computed(() => new Provenance(stages.value));
+
+/** The function that B is to show. */
+export const otherFunction = computed(() => chosen.compare.value?.function ?? trace.value?.function ?? "");
 
 export function stageBefore(later: Stage): Stage | undefined {
   return stages.value[stages.value.indexOf(later) - 1];
@@ -47,9 +56,10 @@ function failedTrace(errors: Message[]): Trace {
   return { schema: 1, target: "", function: "", functions: [], stages: [], errors, warnings: [] };
 }
 
-function show(result: Trace): void {
+function show(result: Trace, setting: string): void {
   if (result.stages.length > 0 || result.errors.length === 0 || !trace.peek()) trace.value = result;
   latest.value = result;
+  shownSetting.value = setting;
   isCompiling.value = false;
 }
 
@@ -61,7 +71,9 @@ export function startCompiling(): void {
   effect(() => {
     isCompiling.value = true;
     refusal.value = undefined;
-    main.request("trace", [chosen.source.value, options.value], show, (errors) => show(failedTrace(errors)));
+    const setting = JSON.stringify([openings.value, options.value]);
+    const accept = (result: Trace) => batch(() => show(result, setting));
+    main.request("trace", [chosen.source.value, options.value], accept, (errors) => accept(failedTrace(errors)));
   });
 
   // The rules can wait until the first trace is on screen.
@@ -74,7 +86,7 @@ export function startCompiling(): void {
     const compare = chosen.compare.value;
     const showOther = (result: Trace | undefined) => void (otherTrace.value = result);
     if (!compare) return showOther(undefined);
-    const options = { ...optionsOf(compare.config), function: chosen.function.value };
+    const options = { ...optionsOf(compare.config), function: otherFunction.value };
     const source = compare.source ?? chosen.source.value;
     other.request("trace", [source, options], showOther, (errors) => showOther(failedTrace(errors)));
   });
@@ -86,7 +98,11 @@ export function startCompiling(): void {
     const source = chosen.source.value;
     const options = runOptionsOf(chosen.config.value);
     let isCurrent = true;
-    const accept = (result: Check) => isCurrent && (check.value = result);
+    const accept = (result: Check) => {
+      if (!isCurrent) return;
+      check.value = result;
+      if (result.entries) entries.value = result.entries;
+    };
     const timer = setTimeout(() => background.request("check", [source, options], accept), CHECK_DELAY_MS);
     check.value = undefined;
     return () => {

@@ -5,31 +5,46 @@ import type { Message } from "lowerdeck";
 import type { Output } from "../compiler/jobs";
 import { Lane } from "../compiler/lane";
 import { runOptionsOf } from "../compiler/options";
-import { parseArguments } from "../model/arguments";
-import { embedding, phonePane } from "./layout";
-import { check, trace } from "./results";
+import { chooseEntry } from "../model/entries";
+import { embedding, showPane } from "./layout";
+import { check, entries, trace } from "./results";
 import { chosen, update } from "./store";
+import { programs } from "./work";
 
 const LIMITS = { timeoutMs: 30_000, maxOutputBytes: 1 << 17, maxMemoryBytes: 1 << 29 };
 
 export const output = signal<Output[]>([]);
 export const outcome = signal<{ summary: string; errors: Message[] } | undefined>(undefined);
 const lane = signal<Lane | undefined>(undefined);
+const sourceThatRan = signal<string | undefined>(undefined);
 
 export const isRunning = computed(() => lane.value !== undefined);
+/** Whether the input has been edited since the output began. */
+export const isOutdated = computed(
+  () => sourceThatRan.value !== undefined && sourceThatRan.value !== chosen.source.value,
+);
 
 /** Why the module cannot run, if it cannot. */
 export const obstacle = computed(() => check.value?.runErrors[0]);
 
-export const entry = computed(() => {
-  const { functions = [], function: shown = "main" } = trace.value ?? {};
-  return [chosen.run.value.entry, "main"].find((name) => functions.includes(name)) ?? shown;
-});
+const wantedEntries = computed(() => [chosen.run.value.entry, "main", trace.value?.function ?? ""]);
+export const entry = computed(() => chooseEntry(entries.value, wantedEntries.value));
+
+function stop(): void {
+  lane.peek()?.close();
+  lane.value = undefined;
+}
 
 function finish(summary: string, errors: Message[] = []): void {
-  lane.value?.close();
-  lane.value = undefined;
+  stop();
   outcome.value = { summary, errors };
+}
+
+function clear(): void {
+  stop();
+  output.value = [];
+  outcome.value = undefined;
+  sourceThatRan.value = undefined;
 }
 
 function append(pieces: Output[]): void {
@@ -38,22 +53,26 @@ function append(pieces: Output[]): void {
 
 export function toggleRun(): void {
   update({ dock: "run" });
-  phonePane.value = embedding ? phonePane.value : "dock";
+  if (!embedding) showPane("dock");
   if (isRunning.value) return finish("Stopped.");
   if (obstacle.value) return;
   const { args, stdin } = chosen.run.value;
-  const name = entry.value;
-  const options = { ...runOptionsOf(chosen.config.value), ...LIMITS, entry: name, stdin };
-  output.value = [];
-  outcome.value = undefined;
+  const options = { ...runOptionsOf(chosen.config.value), ...LIMITS, stdin };
+  clear();
+  sourceThatRan.value = chosen.source.value;
   lane.value = new Lane(append);
   lane.value.request(
     "run",
-    [chosen.source.value, { ...options, args: parseArguments(args, name !== "main") }],
-    ({ exitCode, result, milliseconds }) => {
+    [chosen.source.value, { entries: wantedEntries.value, args }, options],
+    ({ name, exitCode, result, milliseconds }) => {
       const end = name === "main" || result === undefined ? `exited with code ${exitCode}` : `returned ${result}`;
       finish(`\`@${name}\` ran as WebAssembly and ${end}, in ${milliseconds} ms with compiling.`);
     },
-    (errors) => finish(`\`@${name}\` did not finish.`, errors),
+    (errors) => finish(errors[0]?.id === "call" ? "Nothing ran." : "The program did not finish.", errors),
   );
 }
+
+programs.subscribe(() => {
+  clear();
+  entries.value = [];
+});

@@ -1,4 +1,4 @@
-// Checks states that come from outside: links, saved pages, drafts and lessons. Unknown keys are dropped.
+// Checks states that come from outside: links, saved pages, storage and lessons. Unknown keys are dropped.
 
 import * as v from "valibot";
 import { PIN_COUNT, stateOf, type State } from "./state";
@@ -26,10 +26,14 @@ const anchor = v.nullable(
   ]),
 );
 
+const compare = v.nullable(v.object({ config, source: v.nullable(v.string()), function: v.optional(name) }));
+
 const details = v.object({
   config: partialConfig,
   function: name,
-  compare: v.nullable(v.object({ config, source: v.nullable(v.string()) })),
+  compare,
+  closedCompare: compare,
+  unusedInput: v.nullable(v.string()),
   stage: name,
   pinnedStage: v.nullable(name),
   view,

@@ -15,6 +15,15 @@ export interface Config {
   flags: Record<string, string>;
 }
 
+/** The other side of a comparison. */
+export interface Compare {
+  config: Config;
+  /** Null if it shares the first side's. */
+  source: string | null;
+  /** By default, the one that the first side shows. */
+  function?: string;
+}
+
 /** `own` is the view that was made for the stage. */
 export type ViewId = "own" | "text" | "diff" | "graph" | "table";
 
@@ -24,8 +33,10 @@ export interface State {
   config: Config;
   /** Empty for the first. */
   function: string;
-  /** The other side of a comparison. Without a source of its own, it shares the first. */
-  compare: { config: Config; source: string | null } | null;
+  compare: Compare | null;
+  /** The comparison while it is closed, and its own source while that is not in use. */
+  closedCompare: Compare | null;
+  unusedInput: string | null;
 
   stage: string;
   /** A stage that stays beside the current one. */
@@ -56,6 +67,8 @@ export const DEFAULT_STATE: State = {
   config: { target: "", features: "", selector: "global", optLevel: 2, disabledRules: [], flags: {} },
   function: "",
   compare: null,
+  closedCompare: null,
+  unusedInput: null,
   stage: "emit",
   pinnedStage: null,
   view: "own",

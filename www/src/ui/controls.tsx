@@ -100,6 +100,10 @@ export function Popover({ label, icon, isQuiet, onOpen, children }: PopoverProps
   );
 }
 
+export function closePopover(): void {
+  document.querySelector<HTMLElement>(":popover-open")?.hidePopover();
+}
+
 export function Empty({ children }: { children: ComponentChildren }) {
   return <p class="empty">{children}</p>;
 }

@@ -3,7 +3,7 @@
 import type { ComponentChildren, RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { upTo } from "../model/collections";
-import { bringIntoView, useReveal } from "./reveal";
+import { bringIntoView, useKeptInView, useReveal } from "./reveal";
 
 interface Props<Item> {
   items: Item[];
@@ -11,6 +11,8 @@ interface Props<Item> {
   itemHeight: number;
   /** The index of the item to bring into sight when the selection or the step changes. */
   focus: number;
+  /** The focus is also brought into sight when this changes. */
+  visit?: unknown;
   class: string;
   header?: ComponentChildren;
   children: (item: Item, index: number) => ComponentChildren;
@@ -19,10 +21,11 @@ interface Props<Item> {
 /** About a screenful. */
 const RUN_PIXELS = 800;
 
-export function VirtualList<Item>({ items, itemHeight, focus, header, children, ...rest }: Props<Item>) {
+export function VirtualList<Item>({ items, itemHeight, focus, visit, header, children, ...rest }: Props<Item>) {
   const scroller = useRef<HTMLDivElement>(null);
   const length = Math.ceil(RUN_PIXELS / itemHeight);
-  useReveal(() => bringIntoView(scroller.current, "[data-focus]"));
+  useReveal(() => bringIntoView(scroller.current, "[data-focus]"), visit);
+  useKeptInView(scroller, "[data-focus]");
   return (
     <div class={`scroller ${rest.class}`} ref={scroller} tabIndex={0}>
       {header}

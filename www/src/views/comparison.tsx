@@ -1,86 +1,167 @@
-// Two compilations side by side, with a row for each input line.
+// Two compilations side by side, each in its own order, with what only one of them has marked.
 
 import type { Line, Stage } from "lowerdeck";
-import { useMemo } from "preact/hooks";
-import { align } from "../model/align";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { align, isSameLanguage, type Cell, type Row } from "../model/align";
 import { counted } from "../model/collections";
 import type { Family } from "../model/provenance";
 import { countsOf, nearestStage } from "../model/stages";
-import { ConfigControls, titleOf } from "../panels/config-controls";
+import { CompareBar } from "../panels/compare-bar";
+import { titleOf } from "../panels/config-controls";
 import { MessageView } from "../panels/messages";
-import { otherTrace, stages, trace } from "../state/results";
-import { lightOf, selected } from "../state/selection";
-import type { State } from "../state/state";
-import { chosen, update } from "../state/store";
-import { Code } from "../ui/code";
-import { Check } from "../ui/controls";
+import { otherFunction, otherTrace, stages, trace } from "../state/results";
+import { matchesSearch, useSearchable } from "../state/searching";
+import { lightOf, selectLine, selected } from "../state/selection";
+import type { Compare } from "../state/state";
+import { chosen } from "../state/store";
+import { Code, Prose } from "../ui/code";
+import { Empty } from "../ui/controls";
 import { LineView } from "../ui/line";
 import { VirtualList } from "../ui/virtual-list";
 
-export function Comparison({ stage, compare }: { stage: Stage; compare: NonNullable<State["compare"]> }) {
+export function Comparison({ stage, compare }: { stage: Stage; compare: Compare }) {
   const other = otherTrace.value;
-  const rows = useMemo(() => {
-    const input = stages.value[0];
-    const otherInput = other?.stages[0];
-    const otherStage = nearestStage(other?.stages ?? [], stage.id);
-    return input && otherInput && otherStage ? align({ input, stage }, { input: otherInput, stage: otherStage }) : [];
-  }, [stage, other]);
-  const header = (
-    <div class="column-heads compare-row">
-      <span>Input</span>
-      <Totals title={`A: ${titleOf(chosen.config.value, trace.value)}`} stages={stages.value} />
-      <Totals title={`B: ${titleOf(compare.config, other)}`} stages={other?.stages ?? []} />
-    </div>
-  );
-  const focus = rows.findIndex(({ sides }) => sides[0].some(({ id }) => selected.value.lines.has(id)));
+  const name = otherFunction.value;
+  const otherStage = other?.function === name ? nearestStage(other.stages, stage.id) : undefined;
+  const isMissing = other?.errors.length === 0 && !other.functions.includes(name);
   return (
     <div class="stack">
-      <div class="compare-bar" role="group" aria-label="Configuration B">
-        <strong>B</strong>
-        <ConfigControls
-          config={compare.config}
-          trace={other}
-          onChange={(change) => update({ compare: { ...compare, config: { ...compare.config, ...change } } })}
-        />
-        <Check
-          isOn={compare.source !== null}
-          onChange={(isOn) => update({ compare: { ...compare, source: isOn ? chosen.source.value : null } })}
-        >
-          Own input
-        </Check>
+      <CompareBar compare={compare} />
+      <div class="messages">
+        {other?.errors.map((message) => (
+          <MessageView message={message} side="B" />
+        ))}
       </div>
-      {other?.errors.map((message) => (
-        <MessageView message={message} />
-      ))}
-      <VirtualList class="comparison" items={rows} itemHeight={44} focus={focus} header={header}>
-        {({ title, sides: [a, b] }) => (
-          <div class="compare-row" data-differs={textOf(a) === textOf(b) ? undefined : ""}>
-            <code class="compare-title">{title}</code>
-            <div>
-              {a.map((line) => (
-                <LineView line={line} />
-              ))}
-            </div>
-            <div>
-              {b.map((line) => (
-                <div class="line" {...lightOf((family) => isLit(family, line, a, compare.source === null))}>
-                  <Code line={line} />
-                </div>
-              ))}
-            </div>
-          </div>
-        )}
-      </VirtualList>
+      {isMissing && (
+        <Empty>
+          <Prose text={`Input B does not define \`@${name}\`. Choose which of its functions to compare.`} />
+        </Empty>
+      )}
+      {otherStage && <Columns stage={stage} otherStage={otherStage} compare={compare} />}
     </div>
   );
 }
 
-const textOf = (lines: Line[]) => lines.map(({ text }) => text).join("\n");
+const linesOf = (cells: Cell[]) => cells.flatMap(({ line }) => line ?? []);
+const hasDifference = ({ sides }: Row) => sides.some((cells) => cells.some(({ differs }) => differs));
+
+function Columns({ stage, otherStage, compare }: { stage: Stage; otherStage: Stage; compare: Compare }) {
+  const other = otherTrace.value;
+  const sharesInput = compare.source === null;
+  const first = { target: trace.value?.target ?? "", input: stages.value[0] ?? stage, stage };
+  const second = { target: other?.target ?? "", input: other?.stages[0] ?? otherStage, stage: otherStage };
+  const rows = useMemo(() => align(first, second, sharesInput), [stage, otherStage, sharesInput]);
+
+  // A row that only B has cannot be the selection.
+  const [visited, setVisited] = useState<number | undefined>(undefined);
+  useEffect(() => setVisited(undefined), [selected.value]);
+  const searched = useMemo(() => rows.flatMap(({ sides }) => linesOf(sides.flat())), [rows]);
+  useSearchable("view", searched, (line) => {
+    if (stage.lines.includes(line)) selectLine(line);
+    setVisited(rows.findIndex(({ sides }) => linesOf(sides.flat()).includes(line)));
+  });
+  const isSelected = ({ sides }: Row) => linesOf(sides[0]).some(({ id }) => selected.value.lines.has(id));
+  const showNext = () => {
+    const starts = rows.flatMap((row, index) => {
+      const previous = rows[index - 1];
+      return hasDifference(row) && !(previous && hasDifference(previous)) ? [index] : [];
+    });
+    setVisited(starts.find((index) => index > (visited ?? -1)) ?? starts[0]);
+  };
+
+  const stageNote = otherStage.id === stage.id ? "" : `, at ${otherStage.title}`;
+  const header = (
+    <div class="column-heads compare-row">
+      {isSameLanguage(first, second) ? (
+        <Summary rows={rows} onNext={showNext} />
+      ) : (
+        <span class="verdict">
+          <strong>Two instruction sets</strong> side by side, by origin
+        </span>
+      )}
+      <Totals title={`A: ${titleOf(chosen.config.value, trace.value)}`} stages={stages.value} />
+      <Totals title={`B: ${titleOf(compare.config, other)}${stageNote}`} stages={other?.stages ?? []} />
+    </div>
+  );
+  const focus = visited ?? rows.findIndex(isSelected);
+  return (
+    <VirtualList class="comparison" items={rows} itemHeight={36} focus={focus} visit={visited} header={header}>
+      {(row, index) => <RowView row={row} sharesInput={sharesInput} isVisited={index === visited} />}
+    </VirtualList>
+  );
+}
+
+function RowView({ row, sharesInput, isVisited }: { row: Row; sharesInput: boolean; isVisited: boolean }) {
+  const [a, b] = row.sides;
+  return (
+    <div
+      class="compare-row"
+      data-differs={hasDifference(row) ? "" : undefined}
+      data-current={isVisited ? "" : undefined}
+    >
+      <div class="compare-title">
+        {row.titles.map((title, side) => (
+          <code title={title}>
+            {row.titles.length > 1 && `${"AB"[side]}: `}
+            {title}
+          </code>
+        ))}
+      </div>
+      <div data-side="A">
+        {a.map(({ text, line, differs }) => {
+          const change = differs ? "removed" : undefined;
+          return line ? <LineView line={line} change={change} /> : <Label text={text} change={change} />;
+        })}
+      </div>
+      <div data-side="B">
+        {b.map(({ text, line, differs }) => {
+          const change = differs ? "added" : undefined;
+          if (!line) return <Label text={text} change={change} />;
+          const light = lightOf((family) => isLit(family, line, linesOf(a), sharesInput));
+          return (
+            <div class="line" data-change={change} data-match={matchesSearch(line) ? "" : undefined} {...light}>
+              <Code line={line} />
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function Label({ text, change }: { text: string; change: string | undefined }) {
+  return (
+    <div class="line is-label" data-change={change}>
+      <code>{text}</code>
+    </div>
+  );
+}
 
 /** B's ids mean nothing in A's trace, so its lines are lit through the input, or with their row. */
 function isLit(family: Family, line: Line, neighbours: Line[], sharesInput: boolean): boolean {
   if (sharesInput && !line.cause) return line.sourceLines.some((number) => family.sourceLines.has(number));
   return neighbours.some(({ id }) => family.lines.has(id));
+}
+
+function Summary({ rows, onNext }: { rows: Row[]; onNext: () => void }) {
+  const onlyIn = (side: 0 | 1) => rows.flatMap(({ sides }) => sides[side]).filter(({ differs }) => differs).length;
+  if (!rows.some(hasDifference)) {
+    return (
+      <span class="verdict">
+        <strong>No difference</strong> at this stage
+      </span>
+    );
+  }
+  return (
+    <span class="verdict">
+      <strong>
+        {counted(onlyIn(0), "line")} only in A, {onlyIn(1)} only in B
+      </strong>
+      <button type="button" class="link" onClick={onNext}>
+        Next difference
+      </button>
+    </span>
+  );
 }
 
 function Totals({ title, stages }: { title: string; stages: Stage[] }) {

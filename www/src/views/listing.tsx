@@ -6,7 +6,8 @@ import { useMemo } from "preact/hooks";
 import { merge, plain, replay, type Entry } from "../model/merge";
 import { linesByBlock } from "../model/stages";
 import { provenance, stage as current, stageBefore } from "../state/results";
-import { pointsAt } from "../state/selection";
+import { useSearchable } from "../state/searching";
+import { pointsAt, selected } from "../state/selection";
 import { lineInFocus, step } from "../state/stepping";
 import { chosen } from "../state/store";
 import { LineView, Origin } from "../ui/line";
@@ -15,20 +16,25 @@ import { VirtualList } from "../ui/virtual-list";
 interface Props {
   stage: Stage;
   isDiff?: boolean;
+  isPinned?: boolean;
   banks?: Map<string, string>;
   /** What goes after a line's text. */
   columns?: (line: Line) => ComponentChildren;
   class?: string;
 }
 
-export function Listing({ stage, isDiff = false, banks, columns, ...rest }: Props) {
+export function Listing({ stage, isDiff = false, isPinned, banks, columns, ...rest }: Props) {
   const previous = stageBefore(stage);
   const index = step.value && stage === current.value ? chosen.step.value : null;
   const entries = useMemo(() => {
     if (isDiff) return merge(previous, stage);
     return index === null ? plain(stage) : replay(merge(previous, stage), index);
   }, [stage, isDiff, index]);
-  const focus = lineInFocus(stage)?.id;
+  const lines = useMemo(() => entries.map(({ line }) => line), [entries]);
+  useSearchable(isPinned ? "pinned" : "view", lines);
+  // In a diff, the selection may be a line that the stage removed.
+  const own = index === null ? lines.find(({ id }) => selected.value.seeds.has(id)) : undefined;
+  const focus = (own ?? lineInFocus(stage))?.id;
   const row = ({ line, block, change }: Entry, place: number) => (
     <>
       {block && block !== entries[place - 1]?.block && <BlockLabel stage={stage} name={block} />}

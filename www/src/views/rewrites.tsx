@@ -5,6 +5,7 @@ import { useMemo } from "preact/hooks";
 import { distinctSteps, rewritesOf, type Rewrite } from "../model/rewrites";
 import { isRefusal } from "../model/stages";
 import { rules, stageBefore } from "../state/results";
+import { useSearchable } from "../state/searching";
 import { selected } from "../state/selection";
 import { showStep, step as current } from "../state/stepping";
 import { chosen } from "../state/store";
@@ -25,6 +26,8 @@ interface Props {
 
 export function Rewrites({ stage, headings, isMatch }: Props) {
   const rewrites = useMemo(() => rewritesOf(stage, stageBefore(stage)), [stage]);
+  const lines = useMemo(() => rewrites.flatMap(({ before, after }) => [...before, ...after]), [rewrites]);
+  useSearchable("view", lines);
   if (rewrites.length === 0) return <Empty>This stage found nothing to change here. Text shows the function.</Empty>;
   const find = (ids: Set<number>) =>
     rewrites.findIndex(({ before, after }) => [...before, ...after].some(({ id }) => ids.has(id)));

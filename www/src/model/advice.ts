@@ -1,0 +1,15 @@
+// The compiler's notes advise flags and package functions. The page has controls instead, so it says which.
+
+const WORDINGS: [RegExp, string][] = [
+  [/^choose one with `-march`.*/, "choose one in the Target list"],
+  [/^add `-mattr=(.*)`$/, "add `$1` to the target features in Options"],
+  [/^raise `-usable-registers`$/, "raise the usable registers in Options"],
+  [/^rename it, or use `-filetype=obj`$/, "rename it, or download an object file instead"],
+  [/^`entry` may be: /, "it exports only: "],
+  [/^define them, or use `instantiate`.*/, "define them in the input: the page's C library does not have them"],
+];
+
+export function forThePage(note: string): string {
+  const [pattern, wording] = WORDINGS.find(([pattern]) => pattern.test(note)) ?? [];
+  return pattern && wording ? note.replace(pattern, wording) : note;
+}

@@ -182,9 +182,31 @@ fn only_optional_rules_can_be_disabled() {
 }
 
 #[test]
-fn a_soft_float_triple_is_refused() {
-    let error = TARGETS[0].compile(TWICE, &["-mtriple=armv7-linux-gnueabi"]).unwrap_err();
-    assert!(error.to_string().contains("-mtriple=armv7-linux-gnueabihf"), "{error}");
+fn a_triple_whose_abi_is_missing_is_refused_with_a_fix_that_works() {
+    for (triple, linux) in [
+        ("armv7-linux-gnueabi", "armv7-linux-gnueabihf"),
+        ("armv7-unknown-linux", "armv7-linux-gnueabihf"),
+        ("armv7a-linux-androideabi21", "armv7-linux-gnueabihf"),
+        ("arm64-apple-macosx14.0.0", "aarch64-linux-gnu"),
+        ("x86_64-pc-windows-msvc19.33.0", "x86_64-linux-gnu"),
+        ("x86_64-unknown-linux-gnux32", "x86_64-linux-gnu"),
+    ] {
+        let source = format!("target triple = \"{triple}\"\n{TWICE}");
+        let compile = |flags: &[&str]| {
+            let mut options = Options::default();
+            options.apply_flags(flags).unwrap();
+            lowerdeck::compile(&source, &options)
+        };
+        let bare = format!("-march={}", triple.split('-').next().unwrap());
+        for flags in [&[][..], &[bare.as_str()], &["-filetype=obj"]] {
+            let error = compile(flags).unwrap_err().errors.remove(0);
+            assert_eq!((error.id, error.location.unwrap().line), ("target-mismatch", 1), "{triple}");
+            assert_eq!(error.fix.map(|fix| (fix.kind, fix.text)), Some(("target", linux.to_owned())));
+        }
+        let warnings = compile(&[&format!("-mtriple={linux}")]).unwrap().warnings;
+        assert!(warnings[0].text.contains(triple), "{warnings:?}");
+        assert!(compile(&["-march=wasm32", "-filetype=wasm"]).is_ok(), "{triple}");
+    }
 }
 
 #[test]

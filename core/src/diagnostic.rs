@@ -92,7 +92,8 @@ pub struct Message {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Fix {
-    /// `declaration`: add `text` to the module as a line. `feature`: add it to the features.
+    /// `declaration`: add `text` to the module as a line. `feature`: add it to the features. `target`: make it the
+    /// target.
     pub kind: &'static str,
     /// What to add.
     pub text: String,

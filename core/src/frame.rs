@@ -6,7 +6,7 @@
 
 use crate::mir::*;
 use crate::prelude::*;
-use crate::target::Machine;
+use crate::target::{Arrival, Machine};
 use crate::trace::{Area, explain, rules};
 
 rules! {
@@ -14,12 +14,11 @@ rules! {
     required EPILOGUE = "frame.epilogue", "Before each return, the epilogue undoes the prologue.";
     required REALIGN = "frame.realign", "The prologue rounds the stack pointer down when it needs more alignment than the caller promises.";
     required POP = "frame.pop", "A tailcc function removes its own stack arguments, or resizes them for its tail call.";
+    required MARK = "frame.branch-target", "With branch protection, each place that an indirect branch may reach starts with a mark.";
     required RESOLVE = "frame.resolve", "Stack slots become offsets, and pseudo-instructions become real ones.";
 }
 
 pub const MAX_BYTES: u64 = 1 << 30;
-/// The smallest guard that a stack has below it.
-pub const PAGE_BYTES: u64 = 4096;
 /// The most that a probed function may lower the stack pointer by without touching the stack.
 pub const UNPROBED_BYTES: u64 = 1024;
 
@@ -42,9 +41,17 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
     }
     resolve_slots(&mut cx.func, machine, &layout);
     let (input, start) = (cx.func.take_code(), cx.origin);
+    let marked = if cx.func.marks_branch_targets { indirect_targets(&input) } else { HashSet::default() };
     for (place, (block, range)) in input.blocks().enumerate() {
         cx.func.code.start_block(block);
+        if marked.contains(&block) {
+            let origin = input.insts.get(range.start).map_or(start, |first| first.origin);
+            mark(cx, machine, origin, Arrival::Jump, "A jump through a register may land here");
+        }
         if place == 0 {
+            if cx.func.marks_entry {
+                mark(cx, machine, start, Arrival::Call, "The function may be called through a pointer");
+            }
             cx.origin = cx.recorder.cause("prologue", start);
             let saved = Some(list(layout.saved.iter().map(|register| cx.target.register_name(register))))
                 .filter(|_| cx.recorder.is_on());
@@ -76,6 +83,9 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
             }
             cx.origin = inst.origin;
             machine.finish(cx, inst.inst, inst.operands);
+            if cx.func.marks_branch_targets && inst.flags.contains(InstFlags::RETURNS_TWICE) {
+                mark(cx, machine, inst.origin, Arrival::Jump, "`longjmp` comes back here by a jump");
+            }
             if let Some(epilogue) = epilogue.filter(|_| is_early_return) {
                 cx.origin = epilogue;
                 cx.cfi(Cfi::Restore);
@@ -92,7 +102,7 @@ pub fn run(machine: &dyn Machine, cx: &mut Context) -> Result {
 fn realign(cx: &mut Context, machine: &dyn Machine) -> Result {
     let Some(align) = cx.func.frame.realigned_to else { return Ok(()) };
     let (wanted, known) = (align.bytes(), cx.slot_align().bytes());
-    if cx.func.frame.is_probed && wanted > UNPROBED_BYTES {
+    if cx.func.frame.probe_bytes.is_some() && wanted > UNPROBED_BYTES {
         return Err(cx.unsupported(format_args!("aligning a probed stack to {wanted} bytes")));
     }
     explain!(
@@ -122,6 +132,22 @@ fn pop_arguments(cx: &mut Context, machine: &dyn Machine, exit: InstRef) -> Smal
     operands
 }
 
+/// The blocks that a jump table, an `indirectbr` or the unwinder leads to.
+fn indirect_targets(code: &Sequence) -> HashSet<Block> {
+    let lists_targets = |inst: &InstRef| {
+        inst.operands
+            .windows(2)
+            .any(|pair| matches!(pair, [Operand::Table(_) | Operand::Symbol(..), Operand::Block(_)]))
+    };
+    code.all().filter(lists_targets).flat_map(InstRef::blocks).collect()
+}
+
+fn mark(cx: &mut Context, machine: &dyn Machine, origin: Origin, arrival: Arrival, reason: &str) {
+    cx.origin = cx.recorder.cause("branch protection", origin);
+    explain!(cx, MARK, "{reason}, and the processor faults if such a branch finds no mark.");
+    machine.mark_branch_target(cx, arrival);
+}
+
 /// Turns each slot into an offset from the stack pointer or, if that moves, from the frame pointer.
 fn resolve_slots(Function { code, frame, .. }: &mut Function, machine: &dyn Machine, layout: &Layout) {
     let registers = machine.registers();
@@ -148,8 +174,14 @@ fn lay_out(cx: &mut Context, machine: &dyn Machine) -> Result<Layout> {
             result.physical().inspect(|&register| written.insert(register));
         }
     }
+    let reserved = machine.registers().reserved_by(cx.func.features);
+    if let Some(register) = reserved.iter().find(|&register| written.contains(register)) {
+        let name = cx.target.register_name(register);
+        let error = cx.unsupported(format_args!("reserving `{name}`, which the calling convention needs,"));
+        return Err(error.help("reserve a register that carries no argument"));
+    }
     if cx.func.frame.saves_all {
-        written = machine.registers().callee_saved;
+        written = machine.registers().callee_saved.without(reserved);
     }
     let mut layout =
         Layout { saved: written.without(written.without(machine.registers().callee_saved)), ..Layout::default() };

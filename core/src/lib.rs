@@ -35,6 +35,7 @@ mod placement;
 mod prelude;
 mod regalloc;
 mod regbank;
+mod requests;
 mod select;
 mod sink;
 mod sort;

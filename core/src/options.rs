@@ -2,7 +2,6 @@
 
 use crate::object::FileType;
 use crate::prelude::*;
-use crate::target::Features;
 
 /// How to compile. Start from [`Options::default`], and set fields or call [`Options::apply_flags`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,7 +82,6 @@ impl Default for Options {
 pub struct Settings {
     pub opt_level: u8,
     pub selector: Selector,
-    pub features: Features,
     pub is_position_independent: bool,
     pub traps_on_null: bool,
     pub is_greedy: bool,
@@ -94,12 +92,10 @@ pub struct Settings {
     pub inline_copy_limit: Option<u64>,
     pub usable_registers: Option<u8>,
     pub float_precision: Option<u32>,
-    /// The module's `override-stack-alignment`.
-    pub stack_align: Option<crate::mir::Align>,
 }
 
 impl Settings {
-    pub fn new(options: &Options, features: Features) -> Self {
+    pub fn new(options: &Options) -> Self {
         let Flags {
             is_static,
             is_greedy,
@@ -116,7 +112,6 @@ impl Settings {
         Self {
             opt_level,
             selector: options.selector,
-            features,
             is_position_independent: !is_static,
             traps_on_null: options.flags.traps_on_null,
             is_greedy,
@@ -127,7 +122,6 @@ impl Settings {
             inline_copy_limit,
             usable_registers,
             float_precision,
-            stack_align: None,
         }
     }
 }

@@ -9,10 +9,13 @@
 //! | `declines: RULE: CLAUSE` | With only that fold on, it leaves the next function alone, for want of this clause |
 //! | `error: LINE:COLUMN: TEXT` | Compilation fails there, with a message that holds the text |
 //! | `run: @f(1, 0xFF, 2.5) == 3` | A call on integers or floats, made at `-O0` and `-O2`, under both selectors |
+//! | `honours: NAME...` | Attributes, features or flags without which the output would differ |
+//! | `has: TEXT`, `lacks: TEXT` | What some line of the output must, or no line may, hold |
 //! | `expect: LINE` | Together, the whole output but for blank lines |
 //!
 //! `UPDATE_EXPECT=1 cargo test filetests` rewrites the `expect` lines of the files that have any, and nothing else.
 
+mod honours;
 mod near_misses;
 mod run_lines;
 
@@ -24,7 +27,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{env, fs};
 
-const CHECKS: [&str; 6] = ["fires", "does-not-fire", "declines", "error", "run", "expect"];
+const CHECKS: [&str; 9] = ["fires", "does-not-fire", "declines", "error", "run", "honours", "has", "lacks", "expect"];
 const SETTINGS: [&str; 4] = ["targets", "flags", "passes", "stop-after"];
 
 pub struct FileTest {
@@ -48,12 +51,20 @@ impl FileTest {
     }
 
     fn compile(&self, extra: &[&str]) -> Outcome {
+        self.compile_text(&self.text, extra)
+    }
+
+    /// Compiles any text with this test's settings.
+    fn compile_text(&self, text: &str, extra: &[&str]) -> Outcome {
         let mut flags = targets_of(&self.text)[0].flags().to_vec();
+        if self.has("honours") && self.text.contains("target triple") {
+            flags.retain(|flag| !flag.starts_with("-mtriple"));
+        }
         flags.extend(words(&self.text, "flags").iter().chain(extra).map(|&flag| flag.to_owned()));
         for name in ["passes", "stop-after"] {
             flags.extend(directives(&self.text, name).map(|value| format!("-{name}={value}")));
         }
-        Command::parse(flags).unwrap_or_else(|error| panic!("{}: {error}", self.name)).run(self.text.as_bytes(), &|| 0)
+        Command::parse(flags).unwrap_or_else(|error| panic!("{}: {error}", self.name)).run(text.as_bytes(), &|| 0)
     }
 
     fn fired(&self) -> BTreeSet<String> {
@@ -97,14 +108,31 @@ impl FileTest {
             return if is_right { Ok(()) } else { Err(format!("wanted the error `{error}`, but got:\n{report}")) };
         }
         match status {
-            0 if self.has("expect") => self.check_text(&String::from_utf8_lossy(&files[0].1)),
-            0 => Ok(()),
+            0 => self.check_output(&files[0].1),
             _ => Err(report),
         }
     }
 
+    fn check_output(&self, output: &[u8]) -> Result<(), String> {
+        let text = String::from_utf8_lossy(output).replace('\t', " ");
+        for (directive, is_wanted) in [("has", true), ("lacks", false)] {
+            if let Some(piece) = directives(&self.text, directive).find(|piece| text.contains(piece) != is_wanted) {
+                return Err(format!("`{directive}: {piece}` does not hold of:\n{text}"));
+            }
+        }
+        for name in words(&self.text, "honours") {
+            let struck = self.compile_text(&honours::without(&self.text, name), &[]);
+            // A missing feature is the one error that shows a request to have mattered.
+            let misses_feature = struck.report.contains("feature") || struck.report.contains("-mattr");
+            let is_broken = struck.status != 0 && !misses_feature;
+            if is_broken || struck.files.first().is_some_and(|file| file.1 == output) {
+                return Err(format!("nothing shows that `{name}` is honoured\n{}", struck.report));
+            }
+        }
+        if self.has("expect") { self.check_text(&text) } else { Ok(()) }
+    }
+
     fn check_text(&self, output: &str) -> Result<(), String> {
-        let output = output.replace('\t', " ");
         let actual: Vec<&str> = output.lines().map(str::trim_end).filter(|line| !line.is_empty()).collect();
         let expected: Vec<&str> = directives(&self.text, "expect").collect();
         let Some(at) = (0..actual.len().max(expected.len())).find(|&at| actual.get(at) != expected.get(at)) else {

@@ -98,7 +98,10 @@ export interface Message {
 
 /** A change that mends an error. */
 export interface Fix {
-  /** `declaration`: add `text` to the module as a line. `feature`: add it to `features`. Later releases may add kinds. */
+  /**
+   * `declaration`: add `text` to the module as a line. `feature`: add it to `features`. `target`: make it the `target`.
+   * Later releases may add kinds.
+   */
   kind: string;
   text: string;
 }

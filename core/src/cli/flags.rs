@@ -46,7 +46,7 @@ static FLAGS: &[Flag] = flags! {
     "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)", |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);
     "show-encoding" "", "Show each instruction's bytes in assembly", |c, v| set(&mut c.options.flags.shows_encoding, switch(v)?);
     "mtriple" "TRIPLE", "The target (default: the module's, or x86-64)", |c, v| set(&mut c.options.target, Some(v.to_owned()));
-    "march" "ARCH", "The same: x86_64, aarch64, armv7 or wasm32", |c, v| set(&mut c.options.target, Some(v.to_owned()));
+    "march" "ARCH", "Only its processor: x86_64, aarch64, armv7 or wasm32", |c, v| set(&mut c.options.target, Some(v.to_owned()));
     "mcpu" "CPU", "Use this processor's features", |c, v| set(&mut c.options.cpu, Some(v.to_owned()));
     "mattr" "+A,-B", "Add or remove features", |c, v| add(&mut c.options.features, v);
     "relocation-model" "pic|static", "How code finds symbols (default: pic)", |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);

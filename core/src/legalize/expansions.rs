@@ -23,6 +23,7 @@ pub struct Expansion {
     /// A test of the instruction's type and of its first result's.
     types: fn(Ty, Ty) -> bool,
     native: Option<G>,
+    needing: Features,
     lacking: Features,
     is_strict: bool,
     action: Action,
@@ -34,6 +35,7 @@ pub const fn expand(ops: &'static [G], action: Action) -> Expansion {
         rule: &EXPAND,
         types: |_, _| true,
         native: None,
+        needing: Features::NONE,
         lacking: Features::NONE,
         is_strict: false,
         action,
@@ -48,6 +50,11 @@ impl Expansion {
     /// Only where the target has an instruction for `op` on the same type.
     pub const fn given(self, op: G) -> Self {
         Self { native: Some(op), ..self }
+    }
+
+    /// Only in functions that have this feature.
+    pub const fn needing(self, needing: Features) -> Self {
+        Self { needing, ..self }
     }
 
     /// Only in functions that do not have this feature.
@@ -68,7 +75,8 @@ impl Expansion {
         let (cx, ty): (&Context, Ty) = (b, inst.ty);
         let result = inst.results().next().map_or(Ty::NONE, |result| cx.func.ty(result));
         let is_native = |op| cx.patterns.is_native(cx.func.features, op, ty);
-        if !(self.types)(ty, result) || !self.native.is_none_or(is_native) || cx.func.features.0 & self.lacking.0 != 0 {
+        let suits_features = cx.func.features.contains(self.needing) && !cx.func.features.intersects(self.lacking);
+        if !suits_features || !(self.types)(ty, result) || !self.native.is_none_or(is_native) {
             return None;
         }
         if self.is_strict && !inst.flags.contains(InstFlags::EFFECTS) {

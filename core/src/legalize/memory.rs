@@ -28,6 +28,46 @@ impl Window {
     }
 }
 
+/// For a target on which an access that is not aligned may fault.
+pub const ALIGNED_ACCESS: Expansion = expand(&[G::Load, G::Store], Action::Custom(in_aligned_pieces));
+
+fn in_aligned_pieces(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    let step = inst.align.bytes().min(b.target.info().word.bytes().into());
+    // Other sizes are split by their types first, and come here as pieces.
+    let is_one_access = matches!(inst.ty.bits(), 16 | 32 | 64 | 128);
+    let is_aligned = inst.align.bytes() >= inst.ty.bytes().into() || inst.flags.contains(InstFlags::ATOMIC);
+    if !b.needs_alignment() || !is_one_access || is_aligned {
+        return None;
+    }
+    let whole = Ty::int(inst.ty.bits());
+    let piece = Ty::int(8 * step as u32);
+    let offsets = (0..u64::from(whole.bytes())).step_by(step as usize);
+    explain!(
+        b,
+        ALIGNED,
+        "The address is only known to be a multiple of {step}, so the access goes as pieces of {piece}."
+    );
+    if inst.op == G::Store {
+        let bits = b.reinterpret(whole, inst.arg(0));
+        for offset in offsets {
+            let moved = b.binary(G::LShr, bits, 8 * offset as i64);
+            let part = b.convert(G::Trunc, piece, moved);
+            b.store_at(inst.inst, part, inst.arg(1), offset);
+        }
+        return Some(Parts::new());
+    }
+    let mut bits = b.func.int(whole, 0);
+    for offset in offsets {
+        let part = b.load_at(inst.inst, piece, inst.arg(0), offset);
+        let widened = b.convert(G::ZExt, whole, part);
+        let placed = b.binary(G::Shl, widened, 8 * offset as i64);
+        bits = b.binary(G::Or, placed, bits);
+    }
+    let result = b.func.ty(inst.def(0));
+    let value = if result.is_int() { b.convert(G::ZExt, result, bits) } else { b.convert(G::Bitcast, result, bits) };
+    Some(smallvec![value])
+}
+
 impl Legalizer<'_> {
     pub(super) fn split_access(&mut self, inst: InstRef) {
         let (ty, address) = (inst.ty, inst.arg(usize::from(inst.op == G::Store)));

@@ -26,6 +26,7 @@ mod wide;
 pub use detours::constant_lanes;
 pub use division::by_loop as divide_by_loop;
 pub use expansions::{Action, Expansion, TO_INTEGER_BY_BITS, expand};
+pub use memory::ALIGNED_ACCESS;
 pub use parts::register_parts;
 
 use crate::mir::print::name;
@@ -42,6 +43,7 @@ rules! {
     required VECTOR = "vec.legalize", "A vector is widened or split to fit vector registers.";
     optional TWO_STEPS = "vec.two-steps", "A shuffle that interleaves or separates four vectors is two shuffles that do so with two.";
     required SCALARIZE = "vec.scalarize", "A vector operation that has no instruction is done one lane at a time.";
+    required ALIGNED = "mem.strict-align", "Where an access that is not aligned would fault, it is done in aligned pieces.";
     required EXPAND = "legalize.expand", "An operation that has no instruction is written in terms of simpler ones.";
     required ROUTINE = "legalize.libcall", "An operation that has no instruction calls a library routine.";
     required COUNT = "int.count", "Bits are counted with masks and shifts where there is no instruction.";
@@ -274,18 +276,13 @@ impl Legalizer<'_> {
     }
 
     fn unavailable(&self, inst: InstRef) -> Box<Diagnostic> {
-        let (name, missing) = (
-            self.patterns.intrinsic_name(inst.machine).replace('/', "` or `llvm."),
-            self.patterns.missing_features(&inst, self.func.features),
-        );
-        match self.target.info().features.names(missing).next() {
-            Some(feature) => {
-                Diagnostic::new(Code::Unsupported, format_args!("`llvm.{name}` needs the feature `{feature}`"))
-                    .help(format_args!("add `-mattr=+{feature}`"))
-                    .fix("feature", format_args!("+{feature}"))
-            }
-            None => self.unsupported(format_args!("`llvm.{name}` with these operands")),
-        }
+        let name = format!("`llvm.{}`", self.patterns.intrinsic_name(inst.machine).replace('/', "` or `llvm."));
+        let missing = self.patterns.missing_features(&inst, self.func.features);
+        let Some(feature) = self.target.info().features.names(missing).next() else {
+            return self.unsupported(format_args!("{name} with these operands"));
+        };
+        let error = Diagnostic::new(Code::Unsupported, format_args!("{name} needs the feature `{feature}`"));
+        error.help(format_args!("add `-mattr=+{feature}`")).fix("feature", format_args!("+{feature}"))
     }
 
     /// A target intrinsic keeps its type, by which patterns know it, but its operands become the registers that hold them.

@@ -3,6 +3,7 @@
 use super::abi::{Convention, Exit, Param, Signature};
 use super::*;
 use crate::ir::{AttrSet, Attribute, CallAttrs, Constant, Detail, TailKind, Type, TypeKind, ValueKind};
+use crate::requests::Places;
 
 /// Whether a call, or the function that it names, has an attribute.
 pub fn has_attr(module: &Module, body: &Body, inst: ir::Inst, call: &ir::Call, attr: Attr) -> bool {
@@ -30,10 +31,6 @@ impl Translator<'_, '_> {
                         sets.iter().find_map(|&set| module.attr_align(set)).unwrap_or(layout.align),
                     ));
                 }
-                Attribute::Type(kind @ (Attr::InAlloca | Attr::Preallocated), _)
-                | Attribute::Bare(kind @ (Attr::SwiftSelf | Attr::SwiftError | Attr::SwiftAsync)) => {
-                    return Err(self.b.unsupported(format_args!("the attribute `{kind}`")));
-                }
                 _ => {}
             }
         }
@@ -53,21 +50,13 @@ impl Translator<'_, '_> {
         function_type: Type,
         arguments: impl Iterator<Item = Type>,
         attrs: [&CallAttrs; 2],
-        is_local: bool,
     ) -> Result<Signature> {
         let (result, named, is_variadic) = self.module.types.signature(function_type);
         let convention = match attrs[0].convention.map_or(&[][..], |name| &self.module.names[name]) {
             b"tailcc" if is_variadic => return Err(self.b.unsupported("`tailcc` with `...`")),
             b"tailcc" => Convention::Tail,
             b"arm_aapcscc" => Convention::SoftFloat,
-            b"" | b"fastcc" | b"coldcc" | b"arm_aapcs_vfpcc" | b"x86_64_sysvcc" => Convention::C,
-            // Nothing outside the module can tell which convention a local function really has.
-            _ if is_local => Convention::C,
-            name => {
-                return Err(self
-                    .b
-                    .unsupported(format_args!("the calling convention `{}`", String::from_utf8_lossy(name))));
-            }
+            _ => Convention::C,
         };
         let mut signature = Signature { is_variadic, convention, ..Signature::default() };
         for (index, ty) in arguments.enumerate() {
@@ -81,8 +70,7 @@ impl Translator<'_, '_> {
         let (body, global) = (self.body, &self.module.globals[self.function]);
         let Some(function) = global.function() else { return Ok(()) };
         let types = body.params.iter().map(|&param| body[param].ty);
-        let signature =
-            self.signature(global.value_type, types, [&function.attrs; 2], global.properties.linkage.is_local())?;
+        let signature = self.signature(global.value_type, types, [&function.attrs; 2])?;
         let values;
         (self.entry, values) = abi::enter(self.b, signature);
         let mut rest = &values[..];
@@ -101,12 +89,7 @@ impl Translator<'_, '_> {
             global.filter(|global| global.value_type == call.function_type).and_then(|global| global.function());
         let attrs = [&call.attrs, declared.map_or(&call.attrs, |function| &function.attrs)];
         let types = body.arguments(inst).iter().map(|&argument| module.type_of(body, argument));
-        let signature = self.signature(
-            call.function_type,
-            types,
-            attrs,
-            global.is_some_and(|global| global.properties.linkage.is_local()),
-        )?;
+        let signature = self.signature(call.function_type, types, attrs)?;
         Ok(Signature { area_align: self.align_of_copied_locals(inst, call), ..signature })
     }
 
@@ -119,6 +102,20 @@ impl Translator<'_, '_> {
             align.filter(|_| self.module.has_attr(call.attrs.param(index), Attr::ByVal))
         };
         self.body.arguments(inst).iter().enumerate().filter_map(align).max().unwrap_or_default()
+    }
+
+    /// Refuses a call that asks, by its own attributes or its callee's, for what cannot be given.
+    fn check_call(&mut self, callee: ir::Value, call: &ir::Call) -> Result {
+        let module = &*self.module;
+        self.b.check_requests(module, &call.attrs, Places::CALLS)?;
+        if let Some(function) = module.as_function(callee) {
+            return self.b.check_requests(module, &function.attrs, Places::CALLS);
+        }
+        if self.b.func.marks_branch_targets && module.has_attr(call.attrs.function, Attr::NoCfCheck) {
+            let error = self.b.unsupported("an indirect call with `nocf_check`");
+            return Err(error.help("drop the attribute from the function that it calls"));
+        }
+        Ok(())
     }
 
     pub(super) fn call(&mut self, inst: ir::Inst, mut exit: Exit) -> Result<Leaves> {
@@ -142,6 +139,7 @@ impl Translator<'_, '_> {
         {
             return Ok(results);
         }
+        self.check_call(callee, call)?;
         let signature = self.signature_of_call(inst, call)?;
         if has_attr(self.module, body, inst, call, Attr::ReturnsTwice) {
             if !matches!(exit, Exit::Returns) {

@@ -81,6 +81,8 @@ pub fn transfer(b: &mut dyn Builder, transfer: &Transfer) {
         _ => (&SET, info.inline_memset),
     };
     let usual = b.settings.inline_copy_limit.unwrap_or(limits[usize::from(b.func.optimize_for_size)]);
+    // Narrower pieces mean more of them.
+    let usual = if b.needs_alignment() { usual.min(8 * transfer.align.bytes()) } else { usual };
     let limit = if transfer.never_calls { MAX_UNROLLED } else { usual };
     let (name, size, pointer) = (transfer.op.word(), b.func.unsigned(transfer.length), b.pointer);
     let length = b.resize(G::ZExt, pointer, transfer.length);
@@ -106,7 +108,7 @@ pub fn transfer(b: &mut dyn Builder, transfer: &Transfer) {
             format!("{size} bytes is over the inline limit of {limit}")
         })
     };
-    if b.patterns.has_root(transfer.op) {
+    if b.patterns.is_native(b.func.features, transfer.op, Ty::I32) {
         explain!(b, *rule, "{}, so the target's own {name} instruction does the work.", reason(size));
         b.emit(Inst::new(transfer.op, pointer), &[transfer.destination.into(), source.into(), length.into()]);
     } else if transfer.never_calls {
@@ -122,16 +124,19 @@ pub fn transfer(b: &mut dyn Builder, transfer: &Transfer) {
 fn pieces(b: &dyn Builder, size: u64, transfer: &Transfer) -> SmallVec<[(Ty, u64); 8]> {
     let word = b.target.info().word;
     let widths = [Ty::I8.vector(32), Ty::I8.vector(16), Ty::I64, Ty::I32, Ty::I16, Ty::I8];
-    let widths = widths
-        .into_iter()
-        .filter(|&ty| if ty.is_vector() { b.target.is_register_type(b.func.features, ty) } else { ty <= word });
+    let has_register = |ty: Ty| match ty.is_vector() {
+        true => !b.func.avoids_vectors && b.target.is_register_type(b.func.features, ty),
+        false => ty <= word,
+    };
+    let widest = if b.needs_alignment() { transfer.align.bytes() } else { u64::MAX };
+    let widths = widths.into_iter().filter(|&ty| has_register(ty) && u64::from(ty.bytes()) <= widest);
     let (mut pieces, mut done) = (SmallVec::new(), 0);
     while let Some(fitting) = widths.clone().find(|ty| u64::from(ty.bytes()) <= size - done) {
         let left = size - done;
         let covering = widths
             .clone()
             .rfind(|ty| (left..=size).contains(&ty.bytes().into()))
-            .filter(|_| done > 0 && !transfer.is_volatile);
+            .filter(|_| done > 0 && !transfer.is_volatile && !b.needs_alignment());
         let ty = covering.unwrap_or(fitting);
         let offset = done.min(size - u64::from(ty.bytes()));
         pieces.push((ty, offset));

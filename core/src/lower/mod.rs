@@ -36,7 +36,7 @@ mod values;
 
 pub use atomics::{by_swapping_pair, retry_loop};
 pub use data::define_globals;
-pub use protector::global_guard;
+pub use protector::guard_at;
 pub use special::Lowering;
 pub use stack::{align_up, aligned_in, padded_slot};
 pub use symbols::Symbols;
@@ -214,25 +214,12 @@ impl<'t, 'm> Translator<'t, 'm> {
     }
 
     fn start_function(&mut self) -> Result {
-        let (module, attributes) = (&*self.module, self.attributes());
-        let own = self.b.target.info().features.of_function(module, attributes);
-        let features = crate::target::Features(own.0 | self.b.settings.features.0);
-        let func = &mut self.b.func;
-        func.reset(self.symbols.of(self.function), features);
-        func.optimize_for_size =
-            module.has_attr(attributes, Attr::OptSize) || module.has_attr(attributes, Attr::MinSize);
-        func.needs_unwind_table =
-            module.has_attr(attributes, Attr::UwTable) || !module.has_attr(attributes, Attr::NoUnwind);
-        func.frame.is_probed = module.attr_string(attributes, "probe-stack").is_some();
-        func.frame.wants_frame_pointer =
-            matches!(module.attr_string(attributes, "frame-pointer"), Some("all" | "non-leaf" | "non-leaf-no-reserve"));
+        let module = &*self.module;
+        let global = &module.globals[self.function];
+        let Some(function) = global.function() else { return Err(Diagnostic::internal("a body has no function")) };
+        crate::requests::start_function(self.b, module, self.symbols.of(self.function), &function.attrs)?;
 
-        let properties = &module.globals[self.function].properties;
-        for attribute in [Attr::Naked, Attr::SafeStack, Attr::ShadowCallStack] {
-            if module.has_attr(attributes, attribute) {
-                return Err(self.b.unsupported(format_args!("the attribute `{attribute}`")));
-            }
-        }
+        let properties = &global.properties;
         if let Some((property, _)) =
             properties.constants.iter().find(|entry| entry.0 != ir::ConstantProperty::Personality)
         {

@@ -25,9 +25,15 @@ pub struct Protector {
 }
 
 /// The guard in the C library's global variable, where most targets keep it.
-pub fn global_guard(b: &mut dyn Builder) -> Reg {
-    let (symbol, pointer) = (b.unit.external("__stack_chk_guard", SymbolKind::Data), b.pointer);
+fn global_guard(b: &mut dyn Builder) -> Reg {
+    let symbol = b.unit.external("__stack_chk_guard", SymbolKind::Data);
     let address = b.symbol_address(symbol);
+    guard_at(b, address, 0)
+}
+
+pub fn guard_at(b: &mut dyn Builder, base: Reg, offset: i32) -> Reg {
+    let pointer = b.pointer;
+    let address = b.offset(base, offset.into());
     b.load_at(volatile(pointer), pointer, address, 0)
 }
 
@@ -117,8 +123,11 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn stack_guard(&mut self) -> Reg {
+        let place = self.b.requests.module.guard.clone();
         explain!(self.b, GUARD, "The guard is read from where the C library keeps it.");
-        { self.b.target }.stack_guard(self.b)
+        let in_thread =
+            if place.is_global == Some(true) { None } else { { self.b.target }.stack_guard(self.b, &place) };
+        in_thread.unwrap_or_else(|| global_guard(self.b))
     }
 
     /// `address` is the alloca that the input chose, if it did.

@@ -74,6 +74,7 @@ impl Translator<'_, '_> {
                 None => error,
             });
         };
+        self.check_protection(stem)?;
         // The verifier has checked a generic intrinsic.
         let form = signatures::Form::of(target, patterns, stem).filter(|_| !intrinsic.is_checked());
         let (args, results): (_, SmallVec<[Ty; 2]>) =
@@ -116,6 +117,17 @@ impl Translator<'_, '_> {
         values.filter(fits).ok_or_else(|| b.unsupported(format_args!("`{name}` with these operands")))
     }
 
+    /// Refuses the intrinsics whose jumps the processor would take for an attack.
+    fn check_protection(&self, stem: &str) -> Result {
+        let conflict = match stem {
+            "init.trampoline" if self.b.func.marks_branch_targets => "marked branch targets",
+            "eh.sjlj.longjmp" | "eh.return" if self.b.requests.module.has_shadow_stack => "a shadow stack",
+            _ => return Ok(()),
+        };
+        let error = self.b.unsupported(format_args!("`llvm.{stem}` with {conflict}"));
+        Err(error.help("build this file without `-fcf-protection` or `-mbranch-protection`"))
+    }
+
     /// A frame record is the caller's frame pointer, and above that the return address.
     pub(super) fn frame_query(&mut self, intrinsic: Intrinsic, arguments: &[ir::Value]) -> Result<Reg> {
         const MAX_DEPTH: u64 = 256;
@@ -124,14 +136,17 @@ impl Translator<'_, '_> {
         ensure!(depth <= MAX_DEPTH, Limit, b.origin, "frames can be followed {MAX_DEPTH} deep");
         let rule = if intrinsic == Intrinsic::FrameAddress { &FRAME } else { &naming::RETURN_ADDRESS };
         explain!(b, *rule, "The function keeps a frame record, and follows {depth} more from there.");
-        b.func.frame.wants_frame_pointer = true;
+        b.func.frame.frame_pointer = FramePointer::Always;
         let (pointer, align) = (b.pointer, Align::of(b.pointer.bytes().into()));
         let own = b.define(Inst::new(G::FrameAddress, pointer), pointer, &[]);
         let record = (0..depth).fold(own, |record, _| b.load(pointer, record, align));
         let return_slot = b.offset(record, pointer.bytes().into());
         Ok(match intrinsic {
             Intrinsic::FrameAddress => record,
-            Intrinsic::ReturnAddress => b.load(pointer, return_slot, align),
+            Intrinsic::ReturnAddress => {
+                let address = b.load(pointer, return_slot, align);
+                { b.target }.without_signature(b, address)
+            }
             _ => return_slot,
         })
     }

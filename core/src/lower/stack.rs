@@ -13,7 +13,7 @@ impl Translator<'_, '_> {
     pub(super) fn settle_stack_align(&mut self) {
         let attributes = self.attributes();
         let usual = self.b.target.info().stack_align;
-        let agreed = self.b.settings.stack_align.unwrap_or(usual);
+        let agreed = self.b.requests.module.stack_align.unwrap_or(usual);
         let demanded = match self.module.attr(attributes, Attr::AlignStack) {
             Some(Attribute::Number(_, bytes)) if bytes > 0 => Some(Align::of(bytes).max(agreed)),
             _ => self.module.attr_string(attributes, "stackrealign").map(|_| agreed),
@@ -84,7 +84,10 @@ impl Translator<'_, '_> {
                 let size = b.binary(G::Mul, count, layout.size as i64);
                 let size = b.binary(G::Add, size, slack as i64);
                 let size = align_up(b, size, stack_align);
-                if b.func.frame.is_probed { probed_allocation(b, size) } else { b.apply(G::DynStackAlloc, &[size]) }
+                match b.func.frame.probe_bytes {
+                    Some(page) => probed_allocation(b, size, page),
+                    None => b.apply(G::DynStackAlloc, &[size]),
+                }
             }
         };
         Ok(if slack == 0 { start } else { align_up(self.b, start, align) })
@@ -144,10 +147,10 @@ pub fn align_up(b: &mut dyn Builder, value: Reg, align: Align) -> Reg {
 }
 
 /// Allocates a page at a time, touching each.
-fn probed_allocation(b: &mut dyn Builder, size: Reg) -> Reg {
+fn probed_allocation(b: &mut dyn Builder, size: Reg, page: u64) -> Reg {
     let touch = Inst::new(G::Load, Ty::I8).with_flags(InstFlags::VOLATILE);
     let [_, start] = b.repeat([size, size], |b, [left, _]| {
-        let step = b.binary(G::UMin, left, crate::frame::PAGE_BYTES as i64);
+        let step = b.binary(G::UMin, left, page as i64);
         let (start, left) = (b.apply(G::DynStackAlloc, &[step]), b.binary(G::Sub, left, step));
         b.load_at(touch, Ty::I8, start, 0);
         ([left, start], b.icmp(IntPredicate::Ne, left, 0))

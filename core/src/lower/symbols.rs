@@ -87,11 +87,18 @@ fn subtracted_blocks(module: &Module) -> impl Iterator<Item = GlobalId> {
 
 impl Symbols {
     pub fn declare(module: &Module, cx: &mut Context) -> Result<Self> {
+        if let Some(note) = cx.target.machine().and_then(|machine| machine.elf().property_note(&cx.requests.module)) {
+            cx.unit.data.push(note);
+        }
         cx.unit.source_name = module.source_filename.map(|name| module.names[name.0].into());
         for global in module.globals.values() {
             // An object file holds the padding.
             let is_modest = global.properties.align.is_none_or(|align| align.bytes() <= 16 << 20);
             ensure!(is_modest || global.is_declaration(), Limit, global.position, "alignment is limited to 16 MiB");
+            if let Some(model) = global.properties.string(StringProperty::CodeModel) {
+                let is_near = matches!(&module.names[model], b"tiny" | b"small" | b"kernel");
+                ensure!(is_near, Unsupported, global.position, "only the small code model is supported");
+            }
             let data = describe(module, global, cx.settings.is_position_independent);
             let is_taken =
                 cx.unit.find(&data.name).is_some() && matches!(data.binding, Binding::Global | Binding::Weak);
@@ -216,6 +223,7 @@ fn describe(module: &Module, global: &Global, is_position_independent: bool) -> 
         kind,
         // A missing weak symbol is at address 0, which may be out of reach.
         is_direct: is_near && linkage != Linkage::ExternWeak && kind != SymbolKind::IFunc,
+        is_bound_early: global.function().is_some_and(|own| module.has_attr(own.attrs.function, Attr::NonLazyBind)),
         is_defined: !global.is_declaration() && linkage != Linkage::AvailableExternally,
     }
 }

@@ -28,9 +28,7 @@ impl Translator<'_, '_> {
             TypeKind::Int(bits) if bits <= Ty::LIMIT => Ok(Ty::int(bits)),
             TypeKind::Int(_) => limit("bits"),
             TypeKind::Pointer(0) => Ok(self.b.pointer),
-            TypeKind::Float(kind) if kind != FloatKind::DoubleDouble && self.b.target.has_type(Ty::float(kind)) => {
-                Ok(Ty::float(kind))
-            }
+            TypeKind::Float(kind) if kind != FloatKind::DoubleDouble => self.float_type(ty, Ty::float(kind)),
             TypeKind::Vector { lanes, .. } if lanes > Ty::LIMIT => limit("lanes"),
             TypeKind::Vector { element, lanes, scalable: false } => {
                 let vector = self.ty(element)?.vector(lanes);
@@ -43,6 +41,18 @@ impl Translator<'_, '_> {
                 Ok(vector)
             }
             _ => Err(self.b.unsupported(format_args!("the type `{}`", self.module.show(ty)))),
+        }
+    }
+
+    /// `float`, if the function has registers or routines for it.
+    fn float_type(&self, written: Type, float: Ty) -> Result<Ty> {
+        let refuse =
+            |detail: &str| self.b.unsupported(format_args!("the type `{}`{detail}", self.module.show(written)));
+        let needed = self.b.target.features_for_float(float).ok_or_else(|| refuse(""))?;
+        match self.b.target.info().features.names(needed.without(self.b.func.features)).next() {
+            None => Ok(float),
+            Some(feature) => Err(refuse(&format!(", without the feature `{feature}`,"))
+                .help("keep floats out of code that is built for soft float or for general registers only")),
         }
     }
 

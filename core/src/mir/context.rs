@@ -4,6 +4,7 @@ use super::*;
 use crate::object::Unit;
 use crate::options::Settings;
 use crate::prelude::*;
+use crate::requests::Requests;
 use crate::select::Patterns;
 use crate::target::Target;
 use crate::trace::Recorder;
@@ -16,6 +17,7 @@ pub struct Context {
     pub target: &'static dyn Target,
     pub patterns: Rc<Patterns>,
     pub settings: Settings,
+    pub requests: Requests,
     /// The integer type of a pointer.
     pub pointer: Ty,
     /// What new instructions are made from.
@@ -39,6 +41,11 @@ impl Context {
 
     pub fn optimizes(&self) -> bool {
         self.settings.opt_level > 0
+    }
+
+    /// Whether an access that is not aligned to its size would fault.
+    pub fn needs_alignment(&self) -> bool {
+        self.func.features.intersects(self.target.info().strict_alignment)
     }
 
     /// Appends an instruction as it is, at the current origin.

@@ -51,6 +51,29 @@ pub struct VarArgs {
     pub save_area: Option<Slot>,
 }
 
+/// When a function keeps a frame record, besides when its stack pointer moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FramePointer {
+    #[default]
+    IfNeeded,
+    /// The same, but the register is never used for anything else, so that it always leads to some record.
+    Reserved,
+    UnlessLeaf {
+        is_reserved: bool,
+    },
+    Always,
+}
+
+/// When a function signs its return address.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Signing {
+    #[default]
+    Never,
+    /// Only if it goes to memory, where it could be overwritten.
+    WhenSaved,
+    Always,
+}
+
 #[derive(Default)]
 pub struct Frame {
     pub slots: PrimaryMap<Slot, SlotData>,
@@ -66,11 +89,12 @@ pub struct Frame {
     pub has_calls: bool,
     /// Whether the stack pointer moves after the prologue.
     pub is_dynamic: bool,
-    pub wants_frame_pointer: bool,
+    pub frame_pointer: FramePointer,
+    pub signing: Signing,
     /// Whether to save every callee-saved register, used or not.
     pub saves_all: bool,
-    /// Whether each page must be touched as the stack grows, so that the guard page is not skipped.
-    pub is_probed: bool,
+    /// If set, the stack is touched each time it grows by so much, so that its guard page is not skipped.
+    pub probe_bytes: Option<u64>,
     pub varargs: VarArgs,
     scratch: Option<Slot>,
 }
@@ -96,7 +120,18 @@ impl Frame {
     }
 
     pub fn has_frame_pointer(&self) -> bool {
-        self.is_dynamic || self.wants_frame_pointer
+        let is_asked_for = match self.frame_pointer {
+            FramePointer::Always => true,
+            FramePointer::UnlessLeaf { .. } => self.has_calls,
+            FramePointer::IfNeeded | FramePointer::Reserved => false,
+        };
+        self.is_dynamic || is_asked_for
+    }
+
+    /// Whether the allocator must leave the frame pointer's register alone.
+    pub fn reserves_frame_pointer(&self) -> bool {
+        self.has_frame_pointer()
+            || matches!(self.frame_pointer, FramePointer::Reserved | FramePointer::UnlessLeaf { is_reserved: true })
     }
 }
 
@@ -107,6 +142,10 @@ pub enum Cfi {
     Cfa(PReg, i32),
     /// The register is saved at this offset from the CFA.
     Saved(PReg, i32),
+    /// The register holds the caller's value again, and its slot may be overwritten.
+    Reloaded(PReg),
+    /// The return address has just been signed, or checked.
+    ToggleSigning,
     Remember,
     Restore,
 }
@@ -116,6 +155,8 @@ impl Cfi {
         match self {
             Cfi::Cfa(register, offset) => smallvec![Operand::Imm(0), register.used(), Operand::Imm(offset.into())],
             Cfi::Saved(register, offset) => smallvec![Operand::Imm(1), register.used(), Operand::Imm(offset.into())],
+            Cfi::Reloaded(register) => smallvec![Operand::Imm(4), register.used()],
+            Cfi::ToggleSigning => smallvec![Operand::Imm(5)],
             Cfi::Remember => smallvec![Operand::Imm(2)],
             Cfi::Restore => smallvec![Operand::Imm(3)],
         }
@@ -127,6 +168,8 @@ impl Cfi {
             [Operand::Imm(1), register, Operand::Imm(offset)] => Cfi::Saved(register.reg()?.physical()?, offset as i32),
             [Operand::Imm(2)] => Cfi::Remember,
             [Operand::Imm(3)] => Cfi::Restore,
+            [Operand::Imm(4), register] => Cfi::Reloaded(register.reg()?.physical()?),
+            [Operand::Imm(5)] => Cfi::ToggleSigning,
             _ => return None,
         })
     }

@@ -87,6 +87,11 @@ pub struct Function {
     pub exceptions: Exceptions,
     pub features: Features,
     pub optimize_for_size: bool,
+    /// Whether vector registers are only for the values that the IR itself has as floats or vectors.
+    pub avoids_vectors: bool,
+    /// Whether each place that an indirect branch may reach starts with a mark; and whether the entry is among them.
+    pub marks_branch_targets: bool,
+    pub marks_entry: bool,
     /// The widest type in each register class, once registers are allocated.
     pub widest: [Ty; 3],
     pub needs_unwind_table: bool,

@@ -102,6 +102,8 @@ impl Context {
                 Cfi::Saved(register, offset) => {
                     format!("CFI {} at cfa{}", self.show(register.reg()), displacement(offset))
                 }
+                Cfi::Reloaded(register) => format!("CFI {} restored", self.show(register.reg())),
+                Cfi::ToggleSigning => "CFI toggle the signature".to_owned(),
                 Cfi::Remember => "CFI remember".to_owned(),
                 Cfi::Restore => "CFI restore".to_owned(),
             };

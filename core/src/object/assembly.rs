@@ -66,9 +66,6 @@ pub struct AssemblyWriter {
 impl AssemblyWriter {
     pub fn new(cx: &Context, machine: &'static dyn Machine) -> Self {
         let mut text = machine.assembly_header(cx);
-        for (tag, value, name) in machine.elf().eabi.iter().flat_map(|eabi| eabi.attributes) {
-            put!(text, "\t.eabi_attribute\t{tag}, {value}\t{} Tag_{name}\n", machine.elf().comment);
-        }
         if let Some(source) = &cx.unit.source_name {
             put!(text, "\t.file\t{}\n", string(source));
         }
@@ -98,6 +95,8 @@ impl AssemblyWriter {
         match Cfi::from_operands(inst.operands).filter(|_| inst.op == G::Cfi) {
             Some(Cfi::Cfa(register, offset)) => put!(out, ".cfi_def_cfa {}, {offset}", number(register)),
             Some(Cfi::Saved(register, offset)) => put!(out, ".cfi_offset {}, {offset}", number(register)),
+            Some(Cfi::Reloaded(register)) => put!(out, ".cfi_restore {}", number(register)),
+            Some(Cfi::ToggleSigning) => out.push_str(".cfi_negate_ra_state"),
             Some(Cfi::Remember) => out.push_str(".cfi_remember_state"),
             Some(Cfi::Restore) => out.push_str(".cfi_restore_state"),
             None if inst.op == G::Machine => machine.print(cx, inst, out),
@@ -295,6 +294,11 @@ impl Writer for AssemblyWriter {
             if !data.is_defined && !data.name.starts_with(b"llvm.") {
                 self.declare(unit, symbol);
             }
+        }
+        // These come last, as they depend on what the functions turned out to use.
+        let info = self.machine.elf();
+        for BuildAttribute { tag, value, name } in info.eabi.iter().flat_map(|eabi| (eabi.attributes)(unit.features)) {
+            put!(self.text, "\t.eabi_attribute\t{tag}, {value}\t{} Tag_{name}\n", info.comment);
         }
         self.text.push_str("\t.section\t\".note.GNU-stack\",\"\",%progbits\n");
         Ok(self.text.into_bytes())

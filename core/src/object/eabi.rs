@@ -5,18 +5,25 @@ use super::*;
 use crate::mir::{Cfi, G, PReg};
 
 pub struct Eabi {
-    /// Each build attribute's tag, value and name.
-    pub attributes: &'static [(u8, u8, &'static str)],
+    /// The build attributes of code that has these features.
+    pub attributes: fn(Features) -> Vec<BuildAttribute>,
     /// The relocations of the words of data that lie among instructions.
     pub literals: &'static [u32],
 }
 
+pub struct BuildAttribute {
+    pub tag: u8,
+    pub value: u8,
+    pub name: &'static str,
+}
+
 impl Eabi {
     /// The contents of `.ARM.attributes`: one vendor's section, with one subsection for the whole file.
-    pub(super) fn attribute_bytes(&self) -> Vec<u8> {
-        let length = |header: u32| (header + 2 * self.attributes.len() as u32).to_le_bytes();
+    pub(super) fn attribute_bytes(&self, features: Features) -> Vec<u8> {
+        let attributes = (self.attributes)(features);
+        let length = |header: u32| (header + 2 * attributes.len() as u32).to_le_bytes();
         let mut bytes = [&b"A"[..], &length(15), b"aeabi\0\x01", &length(5)].concat();
-        bytes.extend(self.attributes.iter().flat_map(|&(tag, value, _)| [tag, value]));
+        bytes.extend(attributes.iter().flat_map(|attribute| [attribute.tag, attribute.value]));
         bytes
     }
 }

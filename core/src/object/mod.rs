@@ -6,14 +6,14 @@ mod elf;
 mod unwind;
 
 pub use assembly::{AssemblyWriter, Label};
-pub use eabi::Eabi;
-pub use elf::{ElfInfo, ElfWriter};
+pub use eabi::{BuildAttribute, Eabi};
+pub use elf::{ElfInfo, ElfWriter, Protection};
 
 use crate::emit::Encoded;
 use crate::ir::{Align, TlsModel, Visibility};
 use crate::mir::Context;
 use crate::prelude::*;
-use crate::target::Machine;
+use crate::target::{Features, Machine};
 use alloc::borrow::Cow;
 
 /// The kind of file to make.
@@ -63,6 +63,8 @@ pub struct SymbolData {
     pub kind: SymbolKind,
     /// Whether code may address it relative to itself, rather than through the global offset table.
     pub is_direct: bool,
+    /// Whether a call that is not direct must read its address from that table, and not go through a lazy stub.
+    pub is_bound_early: bool,
     pub is_defined: bool,
     /// The alignment that the source states for it.
     pub align: Option<Align>,
@@ -168,12 +170,19 @@ pub struct Unit {
     pub source_name: Option<Box<[u8]>>,
     /// Whether any function makes an atomic access.
     pub has_atomics: bool,
+    /// What its functions may use, taken together.
+    pub features: Features,
+    binds_routines_early: bool,
     by_name: HashMap<Box<[u8]>, Symbol>,
     constants: HashMap<Box<[u8]>, Symbol>,
     pointers: HashMap<Symbol, Symbol>,
 }
 
 impl Unit {
+    pub fn new(binds_routines_early: bool) -> Self {
+        Self { binds_routines_early, ..Self::default() }
+    }
+
     /// Adds a symbol. A local one whose name is taken gets a suffix.
     pub fn add(&mut self, mut data: SymbolData) -> Symbol {
         while self.by_name.contains_key(&data.name) && matches!(data.binding, Binding::Temporary | Binding::Local) {
@@ -189,8 +198,9 @@ impl Unit {
 
     /// The module's own symbol called `name`, or else one that the linker must find.
     pub fn external(&mut self, name: &str, kind: SymbolKind) -> Symbol {
-        self.find(name.as_bytes())
-            .unwrap_or_else(|| self.add(SymbolData { name: name.as_bytes().into(), kind, ..SymbolData::default() }))
+        let is_bound_early = self.binds_routines_early;
+        let declaration = || SymbolData { name: name.as_bytes().into(), kind, is_bound_early, ..SymbolData::default() };
+        self.find(name.as_bytes()).unwrap_or_else(|| self.add(declaration()))
     }
 
     /// A new private name for a place in this file.

@@ -38,6 +38,8 @@ impl Unwinding {
             let directive = match Cfi::from_operands(inst.operands) {
                 Some(Cfi::Cfa(base, distance)) => CallFrameInstruction::Cfa(register(base), distance),
                 Some(Cfi::Saved(saved, distance)) => CallFrameInstruction::Offset(register(saved), distance),
+                Some(Cfi::Reloaded(reloaded)) => CallFrameInstruction::Restore(register(reloaded)),
+                Some(Cfi::ToggleSigning) => CallFrameInstruction::NegateRaState,
                 Some(Cfi::Remember) => CallFrameInstruction::RememberState,
                 Some(Cfi::Restore) => CallFrameInstruction::RestoreState,
                 None => continue,

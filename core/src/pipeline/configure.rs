@@ -1,11 +1,12 @@
 //! Settles the target, its features and the data layout, from the options and the module's header.
 
 use super::IrPass;
-use crate::ir::{DataLayout, Metadata, Module, read::metadata_node};
-use crate::mir::{Align, Context, Ty};
-use crate::object::FileType;
+use crate::ir::{DataLayout, Module};
+use crate::mir::{Context, Ty};
+use crate::object::{FileType, Unit};
 use crate::options::{Options, Settings};
 use crate::prelude::*;
+use crate::requests::{Kind, Requests, Rows, read_requests};
 use crate::select::Patterns;
 use crate::target::{Features, TARGETS, Target, Triple};
 use crate::trace::Recorder;
@@ -15,7 +16,8 @@ pub fn context(module: &mut Module, options: &Options, warnings: &mut Vec<Diagno
     if options.opt_level > 3 {
         return Err(Diagnostic::new(Code::Usage, "the optimisation level is 0, 1, 2 or 3"));
     }
-    let target = choose_target(module, options, warnings)?;
+    let choice = choose_target(module, options, warnings)?;
+    let target = choice.target;
     let is_stand_alone_wasm = target.machine().is_none() && matches!(options.emit, FileType::Wasm | FileType::Assembly);
     if options.flags.traps_on_null && !is_stand_alone_wasm {
         let error = Diagnostic::new(Code::Usage, "`-trap-on-null` is for stand-alone WebAssembly modules");
@@ -25,39 +27,19 @@ pub fn context(module: &mut Module, options: &Options, warnings: &mut Vec<Diagno
     let layout = DataLayout::parse(target.info().data_layout).map_err(Diagnostic::internal)?;
     let pointer = Ty::int(layout.pointer_bits);
     module.lay_out(layout)?;
+    let requests = requests(&choice, module, options, warnings)?;
     Ok(Context {
         func: Default::default(),
-        unit: Default::default(),
+        unit: Unit::new(requests.module.binds_routines_early),
         recorder: recorder(options)?,
         target,
         patterns: Rc::new(Patterns::new(target)?),
-        settings: Settings {
-            stack_align: stack_align(module)?,
-            ..Settings::new(options, features(target, module, options, warnings)?)
-        },
+        settings: Settings::new(options),
+        requests,
         pointer,
         origin: Default::default(),
         error: None,
     })
-}
-
-/// The alignment that the module flag `override-stack-alignment` asks for. 0 leaves the ABI's.
-fn stack_align(module: &mut Module) -> Result<Option<Align>> {
-    let list = module.named_metadata.iter().find(|entry| module.names[entry.0] == *b"llvm.module.flags");
-    let Some((_, Metadata::Node { members: flags, .. })) = list.cloned() else { return Ok(None) };
-    for (_, flag) in flags {
-        let Metadata::Numbered(number) = flag else { continue };
-        if let Some(Metadata::Node { members, .. }) = metadata_node(module, number)?
-            && let [_, (_, Metadata::String(name)), (_, Metadata::Value(value))] = members[..]
-            && module.names[name] == *b"override-stack-alignment"
-        {
-            let bytes = module.as_unsigned(value).unwrap_or(0);
-            let at = module.metadata_nodes[&number];
-            ensure!(bytes == 0 || bytes.is_power_of_two(), Invalid, at, "the stack's alignment must be a power of two");
-            return Ok((bytes > 0).then(|| Align::of(bytes)));
-        }
-    }
-    Ok(None)
 }
 
 pub fn recorder(options: &Options) -> Result<Recorder> {
@@ -92,91 +74,146 @@ pub fn adopt_triple(module: &mut Module, options: &Options) {
     }
 }
 
-fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<&'static dyn Target> {
-    let own = module
-        .triple
-        .map(|(name, position)| (module.names.text(name), position))
-        .filter(|own| !Triple(&own.0).is_unknown());
-    let (triple, position) = match (&options.target, &own) {
-        (Some(asked), _) => (Triple(asked), None),
-        (None, Some((triple, position))) => (Triple(triple), Some(*position)),
-        (None, None) => (Triple(TARGETS[0].name()), None),
-    };
-    let located = |mut diagnostic: Box<Diagnostic>| {
-        diagnostic.position = position;
-        diagnostic
-    };
-    let Some(target) = triple.target() else {
-        let error =
-            Diagnostic::new(Code::Unsupported, format_args!("there is no back end for `{}`", triple.architecture()));
-        return Err(located(
-            error.help(format_args!("choose one with `-march`: {}", list(TARGETS.iter().map(|target| target.name())))),
-        ));
-    };
-    if let Some(system) = triple.foreign_system() {
-        if options.emit == FileType::Object {
-            let error = Diagnostic::new(Code::Unsupported, format_args!("objects for {system} are not supported"));
-            return Err(located(
-                error.help(format_args!("use `-mtriple={}-linux-gnu` for an ELF object", target.name())),
-            ));
-        }
-        warnings.push(*located(Diagnostic::new(
-            Code::TargetMismatch,
-            format_args!("this code follows Linux's ABI, not that of {system}"),
-        )));
-    }
-    let variant = target.variant(module, options).unwrap_or(target);
-    let keeps_layout = variant.info().data_layout != target.info().data_layout;
-    if triple.is_soft_float() {
-        let text = format!(
-            "`{}` passes floats in core registers, but {} code here passes them in float registers",
-            triple.0,
-            target.name()
-        );
-        let error = Diagnostic::new(Code::Unsupported, text)
-            .help("use `-mtriple=armv7-linux-gnueabihf`, and link with hard-float code");
-        return Err(located(error));
-    }
-    if let Some((own, position)) =
-        own.filter(|own| !keeps_layout && Triple(&own.0).target().is_none_or(|own| own.name() != target.name()))
-    {
-        let text =
-            format!("this module was laid out for `{own}`, so its sizes and calls may not suit {}", target.name());
-        warnings.push(*Diagnostic::new(Code::TargetMismatch, text).at(position));
-    }
-    Ok(variant)
+struct Choice {
+    target: &'static dyn Target,
+    /// Whether the module was made for that architecture, or for none.
+    is_native: bool,
+    is_linux: bool,
 }
 
-fn features(
-    target: &'static dyn Target,
-    module: &Module,
+fn rows_of(target: &dyn Target) -> Rows {
+    Rows { own: target.info().requests, is_linked: target.info().is_linked }
+}
+
+fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Choice> {
+    let own_text = module.triple.map(|(name, _)| module.names.text(name)).unwrap_or_default();
+    let own = Some(Triple(&own_text)).filter(|own| !own.is_unknown());
+    let own_position = module.triple.map(|(_, position)| position);
+    let asked = options.target.as_deref().map(Triple);
+
+    let for_processor = asked.or(own).unwrap_or(Triple(TARGETS[0].name()));
+    let Some(family) = for_processor.target() else {
+        let text = format!("there is no back end for `{}`", for_processor.architecture());
+        let names = list(TARGETS.iter().map(|target| target.name()));
+        let mut error =
+            Diagnostic::new(Code::Unsupported, text).help(format_args!("choose one with `-march`: {names}"));
+        error.position = own_position.filter(|_| asked.is_none());
+        return Err(error);
+    };
+    let target = family.variant(module, options).unwrap_or(family);
+    let is_native = own.is_none_or(|own| own.target().is_some_and(|own| own.name() == target.name()));
+
+    // A bare architecture picks the processor, and leaves the rest of the module's triple in force.
+    let overrides = asked.is_some_and(|asked| !asked.is_bare());
+    let for_system = if overrides { asked } else { own };
+    if let Some(triple) = for_system {
+        check_system(target, triple).map_err(|mut error| {
+            error.position = own_position.filter(|_| !overrides);
+            error
+        })?;
+    }
+    if is_native && !overrides {
+        check_layout(target, module)?;
+    }
+
+    let keeps_layout = target.info().data_layout != family.info().data_layout;
+    if let Some((own, position)) = own.zip(own_position)
+        && !keeps_layout
+        && (!is_native || check_system(target, own).is_err())
+    {
+        let wanted = asked.filter(|_| overrides).map_or(target.name(), |asked| asked.0);
+        let text = format!("this module was laid out for `{}`, so its sizes and calls may not suit {wanted}", own.0);
+        warnings.push(*Diagnostic::new(Code::TargetMismatch, text).at(position));
+    }
+    // A module from another architecture brings no system of this one's, and then Linux is meant.
+    let is_linux = for_system.is_none_or(|triple| triple.has_any(&["linux"]) || !(is_native || overrides));
+    Ok(Choice { target, is_native, is_linux })
+}
+
+/// Refuses a triple whose ABI the target does not have.
+fn check_system(target: &'static dyn Target, triple: Triple) -> Result {
+    let info = target.info();
+    let refused = triple.parts().find_map(|part| {
+        let row = rows_of(target).refusal(Kind::TriplePart, part, |_| false)?;
+        Some((format!("the ABI of `{part}`"), row.reason))
+    });
+    let is_own = triple.target().is_some_and(|own| own.name() == target.name());
+    let lacks_environment = is_own && !triple.is_bare() && !info.environments.is_empty();
+    let (abi, way_forward) = match refused {
+        Some(refused) => refused,
+        None if lacks_environment && !triple.has_any(info.environments) => {
+            ("a soft-float ABI".to_owned(), "compile it for hard float, and link with hard-float code")
+        }
+        None => return Ok(()),
+    };
+    let text = format!("`{}` asks for {abi}, which is not supported on {}", triple.0, target.name());
+    let usual = info.usual_triple;
+    Err(Diagnostic::new(Code::TargetMismatch, text)
+        .help(format_args!("{way_forward}, with `-mtriple={usual}`"))
+        .fix("target", usual))
+}
+
+/// Refuses a module whose offsets assume other pointers or another byte order than the target's.
+fn check_layout(target: &'static dyn Target, module: &Module) -> Result {
+    let Some((name, position)) = module.data_layout.filter(|_| module.triple.is_some()) else { return Ok(()) };
+    let text = module.names.text(name);
+    let (Ok(stated), Ok(ours)) = (DataLayout::parse(&text), DataLayout::parse(target.info().data_layout)) else {
+        return Ok(());
+    };
+    ensure!(
+        text.is_empty() || (stated.pointer_bits == ours.pointer_bits && stated.big_endian == ours.big_endian),
+        TargetMismatch,
+        position,
+        "this data layout has another pointer size or byte order than {}",
+        target.name()
+    );
+    Ok(())
+}
+
+fn requests(
+    choice: &Choice,
+    module: &mut Module,
     options: &Options,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Features> {
+) -> Result<Requests> {
+    let target = choice.target;
     let table = &target.info().features;
-    let mut features = table.baseline();
+    let mut requests = Requests::default();
+    requests.rows = rows_of(target);
+    requests.is_native = choice.is_native;
+
+    // What another architecture's module asks of its own processor means nothing here.
+    let module_rows = if choice.is_native { requests.rows } else { Rows { own: &[], ..requests.rows } };
+    requests.module = read_requests(module, module_rows, target.name())?;
+    if !choice.is_linux {
+        requests.module.guard.is_global.get_or_insert(true);
+    }
+
     if let Some(cpu) = &options.cpu {
         let unknown = || {
             let known = list(table.processors.iter().filter_map(|row| row.0.split(' ').next()));
             Diagnostic::new(Code::Usage, format_args!("`{cpu}` is not a processor that {} knows", target.name()))
                 .help(format_args!("try one of: {known}"))
         };
-        features.0 |= table.of_processor(cpu).ok_or_else(unknown)?.0;
+        requests.processor = Some(table.of_processor(cpu).ok_or_else(unknown)?);
     }
-    for change in options.features.iter().flat_map(|changes| changes.split(',')).filter(|change| !change.is_empty()) {
+    requests.feature_changes = options.features.join(",");
+    if let Some((feature, row)) = requests.refused_feature(&requests.feature_changes) {
+        let text = format!("the {} `{feature}` is not supported on {}", row.kind, target.name());
+        return Err(Diagnostic::new(Code::Unsupported, text).help(row.way_forward()));
+    }
+    for change in requests.feature_changes.split(',').filter(|change| !change.is_empty()) {
         if table.find(change.trim_start_matches(['+', '-'])).is_none() {
-            warnings.push(*Diagnostic::new(
-                Code::Usage,
-                format_args!("the feature `{change}` changes nothing on {}", target.name()),
-            ));
+            let text = format!("the feature `{change}` changes nothing on {}", target.name());
+            warnings.push(*Diagnostic::new(Code::Usage, text));
         }
-        features = table.apply(features, change);
     }
+
     let shared = target.module_wide_features();
-    if !features.contains(shared) {
-        let sets: HashSet<_> =
-            module.globals.values().filter_map(|global| Some(global.function()?.attrs.function)).collect();
-        sets.into_iter().for_each(|attributes| features.0 |= table.of_function(module, attributes).0 & shared.0);
+    if shared != Features::NONE {
+        let sets = module.globals.values().filter_map(|global| Some(global.function()?.attrs.function));
+        let asked = sets.fold(Features::NONE, |all, set| all | requests.features_of(table, module, set));
+        requests.module_wide = Features(asked.0 & shared.0);
     }
-    Ok(features)
+    Ok(requests)
 }

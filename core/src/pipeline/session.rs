@@ -200,7 +200,7 @@ impl<'s> Session<'s> {
                     .push(*Diagnostic::new(Code::Usage, format_args!("the module defines no function `{wanted}`")));
             }
         } else if let [error] = &self.errors[..]
-            && error.code == Code::Unsupported
+            && matches!(error.code, Code::Unsupported | Code::TargetMismatch)
         {
             self.trace_without_target();
         }

@@ -48,8 +48,9 @@ impl RegisterFile {
             (0..).zip(&self.physical).for_each(|(number, &register)| self.numbers[key(register)] = number);
             self.callee_saved = self.mask(registers.callee_saved);
         }
-        let frame_pointer = cx.func.frame.has_frame_pointer().then_some(registers.frame_pointer);
-        let usable = self.mask(registers.allocatable.without(RegSet::of(frame_pointer.as_slice())));
+        let frame_pointer = cx.func.frame.reserves_frame_pointer().then_some(registers.frame_pointer);
+        let free = registers.allocatable.without(registers.reserved_by(cx.func.features));
+        let usable = self.mask(free.without(RegSet::of(frame_pointer.as_slice())));
         let mut first = 0;
         for (class, all) in registers.allocatable.0.into_iter().enumerate() {
             let own = usable & low_mask(first + all.count_ones()) & !low_mask(first);

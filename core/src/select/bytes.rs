@@ -21,6 +21,9 @@ pub enum ByteOrder {
 impl Match<'_, '_> {
     /// The address of the `ty` that the root, an `or`, makes of single bytes. Later matchers see an access of `ty`.
     pub fn joined_bytes(&mut self, ty: Ty, order: ByteOrder) -> Option<Operand> {
+        if self.cx.needs_alignment() {
+            return None;
+        }
         let count = ty.bytes() as usize;
         let (mut terms, mut bytes) =
             (SmallVec::<[Operand; 8]>::from_slice(self.root.inputs()), SmallVec::<[Byte; 8]>::new());

@@ -34,6 +34,8 @@ pub static SHARED_MATCHERS: &[NamedMatcher] = &[
     ("compared", Matcher::Partial(|m, operand| m.is_own_comparison(operand).then_some(operand))),
     ("clean32", Matcher::Partial(|m, operand| m.is_clean_32(operand).then_some(operand))),
     ("symbol", Matcher::Partial(|m, operand| m.symbol(operand).map(|symbol| Operand::Symbol(symbol, 0, 0)))),
+    ("bound_early", Matcher::Partial(|m, operand| m.is_bound_early(operand).then_some(operand))),
+    ("vectors_allowed", Matcher::Partial(|m, operand| (!m.cx.func.avoids_vectors).then_some(operand))),
     ("dynamic", Matcher::Make(|_, _, _| Operand::Memory(Address::new(Base::Slot(Slot::DYNAMIC), 0)))),
     ("table", Matcher::Make(table_address)),
 ];
@@ -337,6 +339,12 @@ impl<'a, 'p> Match<'a, 'p> {
         let value =
             operand.reg().filter(|&value| matches!(self.cx.func.def(value), Def::Const(_) | Def::Composite(..)))?;
         Some(Operand::Memory(Address::new(Base::Reg(value), 0).with_mode(Address::POOLED)))
+    }
+
+    /// Whether a callee's address must be read from the global offset table.
+    pub fn is_bound_early(&self, callee: Operand) -> bool {
+        let data = self.symbol(callee).map(|symbol| &self.cx.unit.symbols[symbol]);
+        data.is_some_and(|data| data.is_bound_early && !data.is_direct)
     }
 
     fn is_boolean(&self, operand: Operand) -> bool {

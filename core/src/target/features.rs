@@ -1,7 +1,5 @@
 //! Processor features: `-mcpu`, `-mattr`, and the attributes that say the same for one function.
 
-use crate::ir::{AttrSet, Module};
-
 /// One bit for each row of a target's [`FeatureTable`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Features(pub u64);
@@ -12,10 +10,27 @@ impl Features {
     pub const fn contains(self, other: Features) -> bool {
         self.0 & other.0 == other.0
     }
+
+    pub const fn intersects(self, other: Features) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub const fn without(self, other: Features) -> Features {
+        Features(self.0 & !other.0)
+    }
+}
+
+impl core::ops::BitOr for Features {
+    type Output = Features;
+
+    fn bitor(self, other: Features) -> Features {
+        Features(self.0 | other.0)
+    }
 }
 
 pub struct FeatureTable {
-    /// Each feature that matters to the target, and the one that it implies, if any.
+    /// Each feature that changes the target's code, and the earlier ones that it implies, separated by spaces.
+    /// One that is written `-name` is ruled out.
     pub features: &'static [(&'static str, &'static str)],
     /// Names of processors, separated by spaces, and their features. The first row is the default.
     pub processors: &'static [(&'static str, &'static str)],
@@ -40,39 +55,39 @@ impl FeatureTable {
     }
 
     /// A feature with all that it implies; nothing if the target ignores it.
-    fn with_implied(&self, name: &str) -> u64 {
-        let row = self.features.iter().position(|row| row.0 == name);
-        row.map_or(0, |index| 1 << index | self.with_implied(self.features[index].1))
+    fn with_implied(&self, name: &str) -> Features {
+        let Some(index) = self.features.iter().position(|row| row.0 == name) else { return Features::NONE };
+        let implied = self.features[index].1.split_ascii_whitespace();
+        implied.fold(Features(1 << index), |all, name| all | self.with_implied(name))
+    }
+
+    /// A feature with all that imply it.
+    fn with_dependents(&self, name: &str) -> Features {
+        let Some(feature) = self.find(name) else { return Features::NONE };
+        let dependents = self.features.iter().filter(|row| row.1.split(' ').any(|implied| implied == name));
+        dependents.fold(feature, |all, row| all | self.with_dependents(row.0))
     }
 
     pub fn of_processor(&self, name: &str) -> Option<Features> {
-        let row = self.processors.iter().find(|row| row.0.split(' ').any(|known| known == name))?;
+        let row = self.processors.iter().find(|row| row.0.split_ascii_whitespace().any(|known| known == name))?;
         Some(self.apply(Features::NONE, row.1))
-    }
-
-    /// What a function's attributes ask for.
-    pub fn of_function(&self, module: &Module, attributes: AttrSet) -> Features {
-        let processor = module.attr_string(attributes, "target-cpu").and_then(|name| self.of_processor(name));
-        self.apply(processor.unwrap_or_default(), module.attr_string(attributes, "target-features").unwrap_or(""))
     }
 
     pub fn baseline(&self) -> Features {
         self.apply(Features::NONE, self.processors[0].1)
     }
 
-    /// Applies a list such as `+avx2,-fma`. The baseline stays, as the calling convention needs it.
-    pub fn apply(&self, mut features: Features, changes: &str) -> Features {
-        for change in changes.split(',').map(str::trim) {
-            match change.strip_prefix('-').map(|name| self.find(name)) {
-                None => features.0 |= self.with_implied(change.trim_start_matches('+')),
-                Some(Some(removed)) if !self.baseline().contains(removed) => {
-                    for (index, row) in self.features.iter().enumerate() {
-                        features.0 &= !(u64::from(self.with_implied(row.0) & removed.0 != 0) << index);
-                    }
-                }
-                Some(_) => {}
-            }
-        }
-        features
+    /// Applies a list such as `+avx2,-fma`, from left to right.
+    pub fn apply(&self, features: Features, changes: &str) -> Features {
+        let apply_one = |features: Features, change: &str| match change.strip_prefix('-') {
+            Some(removed) => features.without(self.with_dependents(removed)),
+            None => features | self.with_implied(change.trim_start_matches('+')),
+        };
+        let features = changes.split(',').map(str::trim).fold(features, apply_one);
+        let present = self.features.iter().enumerate().filter(|(index, _)| features.0 >> index & 1 != 0);
+        present
+            .map(|(_, row)| row.1)
+            .filter(|ruled_out| ruled_out.starts_with('-'))
+            .fold(features, |left, ruled_out| ruled_out.split(' ').fold(left, apply_one))
     }
 }

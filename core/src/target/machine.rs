@@ -13,11 +13,28 @@ pub struct Registers {
     pub callee_saved: RegSet,
     /// Others that patterns may name.
     pub reserved: RegSet,
+    /// Those that a feature takes away from the allocator.
+    pub reservable: &'static [(super::Features, PReg)],
     pub stack_pointer: PReg,
     /// Not allocated in functions that use it as such.
     pub frame_pointer: PReg,
     /// An integer register that holds neither an argument nor a result at a call.
     pub call_scratch: PReg,
+}
+
+impl Registers {
+    pub fn reserved_by(&self, features: super::Features) -> RegSet {
+        let mut reserved = RegSet::default();
+        self.reservable.iter().filter(|row| features.contains(row.0)).for_each(|row| reserved.insert(row.1));
+        reserved
+    }
+}
+
+/// How an indirect branch comes to a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arrival {
+    Call,
+    Jump,
 }
 
 /// All hooks that take a context append to its code, with physical registers.
@@ -47,6 +64,9 @@ pub trait Machine: Sync {
 
     /// Reverses the condition of a branch whose last two operands are blocks. The caller exchanges those.
     fn invert_branch(&self, inst: &mut Inst, operands: &mut [Operand]);
+
+    /// Says that an indirect branch may come here. Only a target whose rows honour such a request is asked.
+    fn mark_branch_target(&self, _cx: &mut Context, _arrival: Arrival) {}
 
     /// Fills in `saved_bytes` and `frame_pointer_offset`, and adds to `saved` what the prologue must also keep.
     fn plan_saves(&self, frame: &Frame, layout: &mut Layout);

@@ -10,7 +10,7 @@ mod fixed_point;
 mod machine;
 pub mod peephole;
 #[cfg(test)]
-mod reference;
+pub mod reference;
 mod structured;
 #[cfg(test)]
 mod support_page;
@@ -31,6 +31,7 @@ use crate::object::{FileType, Writer};
 use crate::pipeline::Pass;
 use crate::prelude::*;
 use crate::regbank::Banks;
+use crate::requests::{Guard, Row};
 use crate::select::NamedMatcher;
 use crate::trace::Rule;
 use object::elf::RelocationType;
@@ -40,6 +41,14 @@ pub static TARGETS: &[&dyn Target] = &[&x86_64::X86_64, &aarch64::AArch64, &arm:
 pub struct Info {
     /// The architecture names that mean this target. The first is the one that messages use.
     pub names: &'static [&'static str],
+    /// The triple to offer in place of one that is refused.
+    pub usual_triple: &'static str,
+    /// If there are any, a triple must have one of these parts, or it means a soft-float ABI.
+    pub environments: &'static [&'static str],
+    /// Whether the output meets code from other compilers. If not, no ABI but its own matters.
+    pub is_linked: bool,
+    /// The rows for what can be asked of this target alone.
+    pub requests: &'static [Row],
     pub data_layout: &'static str,
     /// The widest integer that a register holds.
     pub word: Ty,
@@ -47,6 +56,10 @@ pub struct Info {
     /// C's `long double`, which decides the names of maths routines.
     pub long_double: Ty,
     pub features: FeatureTable,
+    /// The feature under which every access must be aligned, if there is one.
+    pub strict_alignment: Features,
+    /// What a function gains if its attributes allow subnormal floats to be taken for zero.
+    pub may_flush_subnormals: Features,
 
     pub va_list_bytes: u64,
     /// Whether a function with an `sret` parameter also returns that pointer.
@@ -101,10 +114,8 @@ pub trait Target: Sync {
         Features::NONE
     }
 
-    /// Whether the target has this type at all, in registers or in software.
-    fn has_type(&self, ty: Ty) -> bool {
-        ty.scalar() != Ty::F80
-    }
+    /// What a function needs in order to have this float type, in registers or in software; `None` if none can.
+    fn features_for_float(&self, ty: Ty) -> Option<Features>;
 
     /// The number of the machine instruction that patterns call `name`.
     fn opcode(&self, name: &str) -> Option<u16>;
@@ -189,8 +200,14 @@ pub trait Target: Sync {
         None
     }
 
-    fn stack_guard(&self, b: &mut dyn Builder) -> Reg {
-        crate::lower::global_guard(b)
+    /// Loads the stack protector's guard, unless that is in the usual global variable.
+    fn stack_guard(&self, _b: &mut dyn Builder, _place: &Guard) -> Option<Reg> {
+        None
+    }
+
+    /// A return address as a plain pointer, on a target where it may have been signed.
+    fn without_signature(&self, _b: &mut dyn Builder, address: Reg) -> Reg {
+        address
     }
 
     fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg;

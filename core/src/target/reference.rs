@@ -39,14 +39,15 @@ impl Listing {
             recorder: Recorder::new(&[]),
             target,
             patterns: Patterns::new(target).unwrap().into(),
-            settings: Settings::new(&options, target.info().features.baseline()),
+            settings: Settings::new(&options),
+            requests: Default::default(),
             pointer: target.info().word,
             origin: Default::default(),
             error: None,
         };
         let symbol = cx.unit.external("elsewhere", SymbolKind::Function);
         cx.func.symbol = symbol;
-        cx.func.features = target.info().features.apply(cx.settings.features, &options.features.join(","));
+        cx.func.features = target.info().features.apply(target.info().features.baseline(), &options.features.join(","));
         Self { cx, hints: Vec::new(), symbol }
     }
 

@@ -39,6 +39,7 @@ fn sample(intrinsic: Intrinsic, int: &'static str, pointers: [&str; 2]) -> Optio
         "fp" => Some("double"),
         "pointers" if has_vector => Some("<4 x ptr>"),
         "pointer" | "pointers" => Some("ptr"),
+        "vector~0" if result == "fpvector" => Some("<4 x float>"),
         "vector" | "vector~0" | "intvector" => Some("<4 x i32>"),
         "fpvector" => Some("<4 x float>"),
         _ => None,

@@ -1,37 +1,45 @@
-//! Target triples, read only as far as code generation needs.
+//! Target triples: an architecture, and then in any order a vendor, a system, an environment and an object format.
 
 use super::{TARGETS, Target};
 
 #[derive(Clone, Copy)]
 pub struct Triple<'a>(pub &'a str);
 
-impl Triple<'_> {
-    pub fn architecture(&self) -> &str {
+impl<'a> Triple<'a> {
+    pub fn architecture(self) -> &'a str {
         if self.0.starts_with("x86-64") { "x86-64" } else { self.0.split('-').next().unwrap_or_default() }
     }
 
+    /// What follows the architecture. A version comes off its part, so `macosx13.0` gives both that and `macosx`.
+    pub fn parts(self) -> impl Iterator<Item = &'a str> {
+        let written = self.0[self.architecture().len()..].split('-').filter(|part| !part.is_empty());
+        written.flat_map(|part| [part, part.trim_end_matches(|c: char| c == '.' || c.is_ascii_digit())])
+    }
+
+    /// Whether it names a processor and nothing else.
+    pub fn is_bare(self) -> bool {
+        self.parts().next().is_none()
+    }
+
+    pub fn has_any(self, names: &[&str]) -> bool {
+        self.parts().any(|part| names.contains(&part))
+    }
+
     /// Whether it leaves the choice of target open.
-    pub fn is_unknown(&self) -> bool {
+    pub fn is_unknown(self) -> bool {
         matches!(self.architecture(), "" | "unknown")
     }
 
-    pub fn target(&self) -> Option<&'static dyn Target> {
+    pub fn target(self) -> Option<&'static dyn Target> {
         TARGETS.iter().copied().find(|target| target.info().names.contains(&self.architecture()))
     }
 
-    /// Whether its environment passes floats in core registers, as `gnueabi` does and `gnueabihf` does not.
-    pub fn is_soft_float(&self) -> bool {
-        self.0.split('-').skip(1).any(|part| part.ends_with("eabi"))
-    }
-
-    /// The system's name, if its objects and calling conventions are not those of Linux.
-    pub fn foreign_system(&self) -> Option<&'static str> {
-        let mentions =
-            |words: &[&str]| self.0.split('-').skip(1).any(|part| words.iter().any(|word| part.starts_with(word)));
-        if mentions(&["apple", "darwin", "macos", "ios"]) {
+    /// The system's name, if its `va_list` may not be that of Linux.
+    pub fn foreign_system(self) -> Option<&'static str> {
+        if self.has_any(&["apple", "darwin", "macos", "macosx", "ios"]) {
             Some("macOS")
         } else {
-            mentions(&["windows", "win32", "mingw", "cygwin", "uefi"]).then_some("Windows")
+            self.has_any(&["windows", "win32", "mingw32", "cygwin", "uefi"]).then_some("Windows")
         }
     }
 }

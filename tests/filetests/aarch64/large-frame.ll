@@ -36,6 +36,7 @@ define i32 @ends(i32 %x) "probe-stack"="inline-asm" {
 ; expect:  ldr w2, [x16, #2684]
 ; expect:  add w0, w1, w2
 ; expect:  add sp, sp, #397312
+; expect:  .cfi_def_cfa 31, 2688
 ; expect:  add sp, sp, #2688
 ; expect:  .cfi_def_cfa 31, 0
 ; expect:  ret

@@ -19,19 +19,6 @@ define double @mix(float %a, double %b, float %c, i32 %n, i64 %wide) nounwind {
 ; expect:  .fpu neon
 ; expect:  .arch_extension idiv
 ; expect:  .arm
-; expect:  .eabi_attribute 6, 10 @ Tag_CPU_arch
-; expect:  .eabi_attribute 7, 65 @ Tag_CPU_arch_profile
-; expect:  .eabi_attribute 8, 1 @ Tag_ARM_ISA_use
-; expect:  .eabi_attribute 9, 2 @ Tag_THUMB_ISA_use
-; expect:  .eabi_attribute 10, 3 @ Tag_FP_arch
-; expect:  .eabi_attribute 12, 1 @ Tag_Advanced_SIMD_arch
-; expect:  .eabi_attribute 20, 1 @ Tag_ABI_FP_denormal
-; expect:  .eabi_attribute 23, 3 @ Tag_ABI_FP_number_model
-; expect:  .eabi_attribute 24, 1 @ Tag_ABI_align_needed
-; expect:  .eabi_attribute 25, 1 @ Tag_ABI_align_preserved
-; expect:  .eabi_attribute 28, 1 @ Tag_ABI_VFP_args
-; expect:  .eabi_attribute 34, 1 @ Tag_CPU_unaligned_access
-; expect:  .eabi_attribute 38, 1 @ Tag_ABI_FP_16bit_format
 ; expect:  .section .text,"ax",%progbits
 ; expect:  .p2align 2
 ; expect:  .globl mix
@@ -61,4 +48,17 @@ define double @mix(float %a, double %b, float %c, i32 %n, i64 %wide) nounwind {
 ; expect:  .size mix, .-mix
 ; expect:  .cantunwind
 ; expect:  .fnend
+; expect:  .eabi_attribute 6, 10 @ Tag_CPU_arch
+; expect:  .eabi_attribute 7, 65 @ Tag_CPU_arch_profile
+; expect:  .eabi_attribute 8, 1 @ Tag_ARM_ISA_use
+; expect:  .eabi_attribute 9, 2 @ Tag_THUMB_ISA_use
+; expect:  .eabi_attribute 10, 3 @ Tag_FP_arch
+; expect:  .eabi_attribute 12, 1 @ Tag_Advanced_SIMD_arch
+; expect:  .eabi_attribute 20, 1 @ Tag_ABI_FP_denormal
+; expect:  .eabi_attribute 23, 3 @ Tag_ABI_FP_number_model
+; expect:  .eabi_attribute 24, 1 @ Tag_ABI_align_needed
+; expect:  .eabi_attribute 25, 1 @ Tag_ABI_align_preserved
+; expect:  .eabi_attribute 28, 1 @ Tag_ABI_VFP_args
+; expect:  .eabi_attribute 34, 1 @ Tag_CPU_unaligned_access
+; expect:  .eabi_attribute 38, 1 @ Tag_ABI_FP_16bit_format
 ; expect:  .section ".note.GNU-stack","",%progbits

@@ -128,6 +128,9 @@ done:
 ; expect:  ldr d8, [sp, #16]
 ; expect:  ldp x30, x19, [sp], #32
 ; expect:  .cfi_def_cfa 31, 0
+; expect:  .cfi_restore 19
+; expect:  .cfi_restore 30
+; expect:  .cfi_restore 72
 ; expect:  ret
 ; expect:  .cfi_endproc
 ; expect:  .size halve_with_call, .-halve_with_call

@@ -283,7 +283,8 @@ pub fn enter(b: &mut dyn Builder, signature: Signature) -> (Entry, SmallVec<[Reg
     let (plan, target) = (plan(b, &signature, true), b.target);
     explain!(b, ARGUMENTS, "The function receives {}.", describe(b, &plan.arguments));
     let (mut parts, mut defs) = expect(b, &plan.pieces, &plan.arguments);
-    let unnamed = if signature.is_variadic { target.variadic_registers(&plan.arguments) } else { Vec::new() };
+    let mut unnamed = if signature.is_variadic { target.variadic_registers(&plan.arguments) } else { Vec::new() };
+    unnamed.retain(|&(_, ty)| ty.is_int() || !b.func.avoids_vectors && target.is_register_type(b.func.features, ty));
     let unnamed: Vec<(Reg, PReg)> = unnamed.into_iter().map(|(register, ty)| (b.func.fresh(ty), register)).collect();
     defs.extend(unnamed.iter().map(|&(value, register)| Operand::Def(value, Constraint::Fixed(register))));
     b.emit(Inst::new(G::Arguments, Ty::NONE), &defs);

@@ -48,7 +48,7 @@ fn obstacle(cx: &Context, entry: &Entry, signature: &Signature, plan: &Plan) -> 
         Some("with a `byval` argument")
     } else if drops_result && (plan.has_hidden_pointer || plan.results.locations.iter().any(must_be_taken)) {
         Some("whose result is dropped")
-    } else if cx.func.frame.is_probed && plan.popped_bytes > entry.plan.popped_bytes + UNPROBED_BYTES {
+    } else if cx.func.frame.probe_bytes.is_some() && plan.popped_bytes > entry.plan.popped_bytes + UNPROBED_BYTES {
         Some("that grows a probed stack by over 1 KiB")
     } else {
         None

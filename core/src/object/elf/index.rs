@@ -87,11 +87,11 @@ impl ElfWriter {
         self.data(&cx.unit, &Data { placement, ..table })
     }
 
-    pub(super) fn add_attributes(&mut self, eabi: &Eabi) {
+    pub(super) fn add_attributes(&mut self, eabi: &Eabi, features: Features) {
         let id = self.object.add_section(Vec::new(), b".ARM.attributes".to_vec(), object::SectionKind::Other);
         let section = self.object.section_mut(id);
         section.flags = object::SectionFlags::Elf { sh_type: elf::SHT_ARM_ATTRIBUTES, sh_flags: elf::SectionFlags(0) };
-        section.set_data(eabi.attribute_bytes(), 1);
+        section.set_data(eabi.attribute_bytes(features), 1);
     }
 
     /// Points each index section at its code. The `object` crate cannot, so the finished 32-bit file is patched.

@@ -5,6 +5,7 @@ mod index;
 use super::unwind::Unwinding;
 use super::*;
 use crate::mir::PReg;
+use crate::requests::ModuleRequests;
 use object::elf;
 use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
 
@@ -27,6 +28,37 @@ pub struct ElfInfo {
     pub comment: &'static str,
     /// Set where objects follow the Arm EABI, which has unwinding tables of its own.
     pub eabi: Option<Eabi>,
+    pub protection: Option<Protection>,
+}
+
+/// The property by which an object says which control-flow protections all its code has. A linker keeps the bits that
+/// all its inputs agree on.
+pub struct Protection {
+    pub property: u32,
+    pub branch_targets: u32,
+    pub signing: u32,
+    pub shadow_stack: u32,
+}
+
+impl ElfInfo {
+    /// The contents of `.note.gnu.property`, if there is any protection to claim.
+    pub fn property_note(&self, requests: &ModuleRequests) -> Option<Data> {
+        let protection = self.protection.as_ref()?;
+        let claims = [
+            (requests.marks_branch_targets, protection.branch_targets),
+            (requests.claims_signing, protection.signing),
+            (requests.has_shadow_stack, protection.shadow_stack),
+        ];
+        let bits: u32 = claims.iter().filter(|(is_claimed, _)| *is_claimed).map(|(_, bit)| bit).sum();
+        if bits == 0 {
+            return None;
+        }
+        let header = [4, 16, elf::NT_GNU_PROPERTY_TYPE_0.0, u32::from_le_bytes(*b"GNU\0")];
+        let entry = [protection.property, 4, bits, 0];
+        let bytes = header.into_iter().chain(entry).flat_map(u32::to_le_bytes).collect();
+        let section = Section::new(".note.gnu.property", SectionKind::Note);
+        Some(Data::new(None, Placement { section, align: Align::of(8) }, bytes, Vec::new()))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -294,7 +326,7 @@ impl Writer for ElfWriter {
             self.data(unit, &frames)?;
         }
         if let Some(eabi) = &self.info.eabi {
-            self.add_attributes(eabi);
+            self.add_attributes(eabi, unit.features);
         }
         self.object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), object::SectionKind::Other);
         if let Some(name) = unit.source_name.as_ref().filter(|name| !name.contains(&0)) {

@@ -51,7 +51,7 @@ impl Random {
             3 => [Operand::Block(listing.next_block()), Operand::Symbol(listing.symbol, 0, 0)][self.below(2) as usize],
             4 => {
                 let float = immediates::small_float_value(self.below(256) as u32);
-                let system = SYSTEM_REGISTERS[self.below(3) as usize].0;
+                let system = SYSTEM_REGISTERS[self.below(7) as usize].0;
                 Operand::Imm([float.to_bits() as i64, (float as f32).to_bits().into(), system][self.below(3) as usize])
             }
             5..8 => Operand::Imm(self.number()),

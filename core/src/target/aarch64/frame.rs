@@ -2,9 +2,9 @@
 
 use super::instructions::A;
 use super::kinds::{POST_INDEX, PRE_INDEX};
-use super::pseudo::{add_offset, constant, memory, push};
+use super::pseudo::{add_offset, add_offset_in_steps, constant, memory, push};
 use super::registers::*;
-use crate::frame::{Layout, PAGE_BYTES};
+use crate::frame::Layout;
 use crate::mir::*;
 use crate::prelude::*;
 
@@ -33,7 +33,36 @@ fn transfer(cx: &mut Context, opcodes: [A; 2], group: &[PReg], operand: fn(PReg)
     cx.push(opcodes[group.len() - 1].sized(if group[0].class() == 0 { Ty::I64 } else { Ty::F64 }), &operands);
 }
 
+fn is_signed(frame: &Frame, layout: &Layout) -> bool {
+    frame.signing == Signing::Always || frame.signing == Signing::WhenSaved && layout.saved.contains(LR)
+}
+
+/// Takes the stack pointer from one depth below the CFA to another. A signal may come after any instruction, so the
+/// unwinder is told of each.
+fn move_in_steps(cx: &mut Context, mut depth: i32, to: i32) {
+    add_offset_in_steps(cx, SP, SP, (depth - to).into(), |cx, step| {
+        depth -= step as i32;
+        cx.cfi(Cfi::Cfa(SP, depth));
+    });
+}
+
+/// The same for the room of the locals, of which the unwinder need not know if there is a frame pointer.
+fn move_stack_pointer(cx: &mut Context, layout: &Layout, from: u64, to: u64) {
+    match layout.frame_pointer_offset {
+        Some(_) => add_offset(cx, SP, SP, from as i64 - to as i64),
+        None => move_in_steps(cx, from as i32, to as i32),
+    }
+}
+
 pub fn prologue(cx: &mut Context, layout: &Layout) {
+    if is_signed(&cx.func.frame, layout) {
+        // The signature covers the stack pointer at entry, which such a function never gets back to.
+        if cx.func.frame.home_bytes > 0 {
+            cx.fail(cx.unsupported("signing the return address around a tail call that needs more stack"));
+        }
+        push(cx, A::Paciasp, &[]);
+        cx.cfi(Cfi::ToggleSigning);
+    }
     let (saved, locals) = (layout.saved_bytes as i32, layout.size - layout.saved_bytes);
     let home = cx.func.frame.home_bytes as i32;
     move_in_steps(cx, 0, home);
@@ -50,42 +79,40 @@ pub fn prologue(cx: &mut Context, layout: &Layout) {
         add_offset(cx, FP, SP, 0);
         cx.cfi(Cfi::Cfa(FP, saved));
     }
-    let pages = if cx.func.frame.is_probed { locals / PAGE_BYTES } else { 0 };
-    if pages > 0 {
-        probe(cx, pages, (!has_frame_pointer).then_some(saved));
+    let mut probed = 0;
+    if let Some(page) = cx.func.frame.probe_bytes.filter(|&page| locals >= page) {
+        probed = locals / page * page;
+        probe(cx, page, locals / page, (!has_frame_pointer).then_some(saved));
     }
-    let rest = (locals - pages * PAGE_BYTES) as i64;
-    add_offset(cx, SP, SP, -rest);
-    if locals > 0 && !has_frame_pointer {
+    let rest = (locals - probed) as i64;
+    move_stack_pointer(cx, layout, layout.saved_bytes + probed, layout.size);
+    if probed > 0 && rest == 0 && !has_frame_pointer {
         cx.cfi(Cfi::Cfa(SP, layout.size as i32));
     }
     // A call stores nothing by itself, so a callee may count on all but the last 1 KiB having been touched.
-    if cx.func.frame.is_probed && rest > 1024 {
+    if cx.func.frame.probe_bytes.is_some() && rest > 1024 {
         push(cx, A::Str, &[Operand::Imm(0), Operand::Memory(memory(SP, 0))]);
     }
 }
 
 /// Lowers the stack pointer a page at a time, and touches each.
-fn probe(cx: &mut Context, pages: u64, cfa_offset: Option<i32>) {
+fn probe(cx: &mut Context, page: u64, pages: u64, cfa_offset: Option<i32>) {
     if let Some(offset) = cfa_offset {
         add_offset(cx, SECOND_SCRATCH, SP, 0);
         cx.cfi(Cfi::Cfa(SECOND_SCRATCH, offset));
     }
     constant(cx, Ty::I64, SCRATCH, pages as i64);
-    add_offset(cx, SP, SP, -(PAGE_BYTES as i64));
+    add_offset(cx, SP, SP, -(page as i64));
     push(cx, A::Str, &[Operand::Imm(0), Operand::Memory(memory(SP, 0))]);
     add_offset(cx, SCRATCH, SCRATCH, -1);
     push(cx, A::Cbnz, &[SCRATCH.used(), Operand::Imm(-12)]);
 }
 
 pub fn epilogue(cx: &mut Context, layout: &Layout) {
-    let (saved, locals) = (layout.saved_bytes as i32, layout.size - layout.saved_bytes);
+    let saved = layout.saved_bytes as i32;
     match cx.func.frame.is_dynamic {
         true => add_offset(cx, SP, FP, 0),
-        false => add_offset(cx, SP, SP, locals as i64),
-    }
-    if locals > 0 && layout.frame_pointer_offset.is_none() {
-        cx.cfi(Cfi::Cfa(SP, saved));
+        false => move_stack_pointer(cx, layout, layout.size, layout.saved_bytes),
     }
     let home = cx.func.frame.home_bytes as i32;
     for (offset, group) in groups(layout).into_iter().rev() {
@@ -94,17 +121,12 @@ pub fn epilogue(cx: &mut Context, layout: &Layout) {
     }
     if saved > home {
         cx.cfi(Cfi::Cfa(SP, home));
+        // The slots are now below the stack pointer, where a signal's frame would overwrite them.
+        layout.saved.iter().for_each(|register| cx.cfi(Cfi::Reloaded(register)));
     }
-}
-
-/// Takes the stack pointer from one depth below the CFA to another, and tells the unwinder after each instruction.
-fn move_in_steps(cx: &mut Context, mut depth: i32, to: i32) {
-    let size = (to - depth).abs();
-    for part in [size & !0xFFF, size & 0xFFF].into_iter().filter(|&part| part != 0) {
-        let step = if to > depth { part } else { -part };
-        add_offset(cx, SP, SP, (-step).into());
-        depth += step;
-        cx.cfi(Cfi::Cfa(SP, depth));
+    if is_signed(&cx.func.frame, layout) {
+        push(cx, A::Autiasp, &[]);
+        cx.cfi(Cfi::ToggleSigning);
     }
 }
 
@@ -114,7 +136,7 @@ pub fn pop_arguments(cx: &mut Context, popped: i32) {
 
 /// `and` can write the stack pointer, but not read it.
 pub fn realign(cx: &mut Context, align: Align) {
-    if cx.func.frame.is_probed {
+    if cx.func.frame.probe_bytes.is_some() {
         push(cx, A::Ldr, &[SCRATCH.defined(), Operand::Memory(memory(SP, 0))]);
     }
     add_offset(cx, SCRATCH, SP, 0);

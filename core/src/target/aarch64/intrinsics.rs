@@ -58,6 +58,7 @@ pub static SIGNATURES: &[(&str, &str)] = &[
 
 pub static EXPANSIONS: &[Expansion] = &[
     expand(&[G::Load, G::Store, G::CmpXchg], Action::Custom(atomic_pair)).on(|ty, _| ty == Ty::I128),
+    crate::legalize::ALIGNED_ACCESS,
     expand(&[G::FpExt], Action::Custom(from_half)).on(|ty, to| ty == Ty::F16 && matches!(to, Ty::F32 | Ty::F64)),
     expand(&[G::FpTrunc], Action::Custom(to_half)).on(|ty, to| to == Ty::F16 && matches!(ty, Ty::F32 | Ty::F64)),
     expand(&[G::Intrinsic], Action::Custom(in_first_lane)).on(|ty, to| ty.lanes() == 1 || to == to.vector(1)),
@@ -108,6 +109,15 @@ pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel
     };
     let thread = compute(b, InstFlags::empty(), "thread.pointer", Ty::I64, &[]);
     b.binary(G::PtrAdd, thread, offset)
+}
+
+pub fn system_register(b: &mut dyn Builder, name: &str) -> Option<Reg> {
+    let &(number, _) = super::kinds::SYSTEM_REGISTERS.iter().find(|row| row.1 == name)?;
+    Some(compute(b, InstFlags::EFFECTS, "a64.system_register", Ty::I64, &[Operand::Imm(number)]))
+}
+
+pub fn without_signature(b: &mut dyn Builder, address: Reg) -> Reg {
+    compute(b, InstFlags::empty(), "a64.strip", Ty::I64, &[address.into()])
 }
 
 fn clear_cache(b: &mut dyn Builder, range: &[Reg]) -> Option<Leaves> {

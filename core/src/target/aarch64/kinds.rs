@@ -48,7 +48,15 @@ const ACCESS_RELOCATIONS: [RelocationType; 5] = [
     elf::R_AARCH64_LDST128_ABS_LO12_NC,
 ];
 
-pub const SYSTEM_REGISTERS: [(i64, &str); 3] = [(0x5E82, "tpidr_el0"), (0x5A20, "fpcr"), (0x5F02, "cntvct_el0")];
+pub const SYSTEM_REGISTERS: [(i64, &str); 7] = [
+    (0x5E82, "tpidr_el0"),
+    (0x5A20, "fpcr"),
+    (0x5F02, "cntvct_el0"),
+    (0x4208, "sp_el0"),
+    (0x5E83, "tpidrro_el0"),
+    (0x4684, "tpidr_el1"),
+    (0x6682, "tpidr_el2"),
+];
 
 #[rustfmt::skip]
 pub const KINDS: &[Kind] = &[

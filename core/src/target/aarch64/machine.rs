@@ -7,9 +7,9 @@ use super::{AArch64, abi, frame, pseudo};
 use crate::emit::Encoder;
 use crate::frame::Layout;
 use crate::mir::*;
-use crate::object::ElfInfo;
+use crate::object::{ElfInfo, Protection};
 use crate::prelude::*;
-use crate::target::{Machine, Registers, peephole};
+use crate::target::{Arrival, Machine, Registers, peephole};
 use crate::trace::Rule;
 use core::ops::RangeInclusive;
 use object::elf;
@@ -27,6 +27,8 @@ static ELF: ElfInfo = ElfInfo {
     return_address_bytes: 0,
     comment: "//",
     eabi: None,
+    // GNU_PROPERTY_AARCH64_FEATURE_1_AND, with its bits BTI, PAC and GCS.
+    protection: Some(Protection { property: 0xC000_0000, branch_targets: 1, signing: 2, shadow_stack: 4 }),
 };
 
 /// Visits the one word of an instruction, or the two of a far branch: the opposite one, over a plain jump.
@@ -91,6 +93,10 @@ impl Machine for AArch64 {
         if let Operand::Condition(code) = &mut operands[0] {
             *code ^= 1;
         }
+    }
+
+    fn mark_branch_target(&self, cx: &mut Context, arrival: Arrival) {
+        pseudo::push(cx, if arrival == Arrival::Call { A::BtiCall } else { A::BtiJump }, &[]);
     }
 
     fn plan_saves(&self, frame: &Frame, layout: &mut Layout) {

@@ -14,18 +14,28 @@ mod matchers;
 mod peepholes;
 mod pseudo;
 mod registers;
+mod requests;
 
 use super::{FeatureTable, Features, Info, Machine, Target};
 use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
 use crate::mir::*;
 use crate::prelude::*;
 use crate::regbank::Banks;
+use crate::requests::Guard;
 use instructions::{A, ROWS};
 
 pub struct AArch64;
 
+#[rustfmt::skip]
 const FEATURES: FeatureTable = FeatureTable {
-    features: &[("neon", ""), ("crc", ""), ("lse2", ""), ("v8.4a", "lse2")],
+    features: &[
+        ("fp-armv8", ""), ("neon", "fp-armv8"), ("crc", ""), ("lse2", ""), ("v8.4a", "lse2"), ("strict-align", ""),
+        ("reserve-x1", ""), ("reserve-x2", ""), ("reserve-x3", ""), ("reserve-x4", ""), ("reserve-x5", ""),
+        ("reserve-x6", ""), ("reserve-x7", ""), ("reserve-x9", ""), ("reserve-x10", ""), ("reserve-x11", ""),
+        ("reserve-x12", ""), ("reserve-x13", ""), ("reserve-x14", ""), ("reserve-x15", ""), ("reserve-x18", ""),
+        ("reserve-x20", ""), ("reserve-x21", ""), ("reserve-x22", ""), ("reserve-x23", ""), ("reserve-x24", ""),
+        ("reserve-x25", ""), ("reserve-x26", ""), ("reserve-x27", ""), ("reserve-x28", ""),
+    ],
     processors: &[
         ("generic", "+neon"),
         (
@@ -36,13 +46,22 @@ const FEATURES: FeatureTable = FeatureTable {
     ],
 };
 
+/// Floats are copied with vector instructions, so without these there are only the general registers.
+const NEON: Features = FEATURES.named("neon");
+
 static INFO: Info = Info {
     names: &["aarch64", "arm64"],
+    usual_triple: "aarch64-linux-gnu",
+    environments: &[],
+    is_linked: true,
+    requests: requests::REQUESTS,
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
     word: Ty::I64,
     stack_align: Align::of(16),
     long_double: Ty::F128,
     features: FEATURES,
+    strict_alignment: FEATURES.named("strict-align"),
+    may_flush_subnormals: Features::NONE,
     va_list_bytes: 32,
     returns_sret_pointer: false,
     min_jump_table: 10,
@@ -83,9 +102,14 @@ impl Target for AArch64 {
         Some(&AArch64)
     }
 
-    fn is_register_type(&self, _: Features, ty: Ty) -> bool {
+    fn is_register_type(&self, features: Features, ty: Ty) -> bool {
         let is_lane = matches!(ty.scalar(), Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64);
-        matches!(ty, Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 | Ty::F128) || is_lane && ty.bits() == 128
+        let fits_vector_register = matches!(ty, Ty::F32 | Ty::F64 | Ty::F128) || is_lane && ty.bits() == 128;
+        matches!(ty, Ty::I32 | Ty::I64) || fits_vector_register && features.contains(NEON)
+    }
+
+    fn features_for_float(&self, ty: Ty) -> Option<Features> {
+        (ty != Ty::F80).then_some(NEON)
     }
 
     fn opcode(&self, name: &str) -> Option<u16> {
@@ -126,6 +150,15 @@ impl Target for AArch64 {
 
     fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
         abi::save_variadic_registers(b, values);
+    }
+
+    fn stack_guard(&self, b: &mut dyn Builder, place: &Guard) -> Option<Reg> {
+        let base = intrinsics::system_register(b, place.register.as_deref()?)?;
+        Some(crate::lower::guard_at(b, base, place.offset.unwrap_or(0)))
+    }
+
+    fn without_signature(&self, b: &mut dyn Builder, address: Reg) -> Reg {
+        intrinsics::without_signature(b, address)
     }
 
     fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {

@@ -64,6 +64,18 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
             cx.push(A::Cbnz.sized(Ty::I32), &[read(status), Operand::Imm(-4 * 6)]);
         }
         (A::ThreadOffset, &[_, Operand::Memory(address)], _) => call_descriptor(cx, address.with_mode(DESCRIPTOR)),
+        (A::Strip, &[result, address], _) => {
+            push(cx, A::Mov, &[LR.defined(), address]);
+            push(cx, A::Xpaclri, &[]);
+            push(cx, A::Mov, &[result, LR.used()]);
+        }
+        // A function's mark admits a jump only through x16 or x17.
+        (A::Br, &[callee, ref rest @ ..], _)
+            if cx.func.marks_branch_targets && inst.flags.contains(InstFlags::RETURN) =>
+        {
+            push(cx, A::Mov, &[SCRATCH.defined(), callee]);
+            cx.push(inst, &[&[SCRATCH.used()], rest].concat());
+        }
         _ => cx.push(inst, operands),
     }
 }
@@ -125,14 +137,27 @@ pub fn constant(cx: &mut Context, ty: Ty, result: PReg, value: i64) {
 }
 
 /// `result = base + offset`, for any offset. It leaves the flags alone.
-pub fn add_offset(cx: &mut Context, result: PReg, mut base: PReg, offset: i64) {
+pub fn add_offset(cx: &mut Context, result: PReg, base: PReg, offset: i64) {
+    add_offset_in_steps(cx, result, base, offset, |_, _| ());
+}
+
+/// The same, and calls `after_step` with the amount that each instruction has added.
+pub fn add_offset_in_steps(
+    cx: &mut Context,
+    result: PReg,
+    mut base: PReg,
+    offset: i64,
+    mut after_step: impl FnMut(&mut Context, i64),
+) {
     let (opcode, size) = (if offset < 0 { A::Sub } else { A::Add }, offset.abs());
     if immediates::arithmetic(size & !0xFFF).is_none() {
         constant(cx, Ty::I64, SCRATCH, size);
-        return push(cx, opcode, &[result.defined(), base.used(), SCRATCH.used()]);
+        push(cx, opcode, &[result.defined(), base.used(), SCRATCH.used()]);
+        return after_step(cx, offset);
     }
     for part in [size & !0xFFF, size & 0xFFF].into_iter().filter(|&part| part != 0) {
         push(cx, opcode, &[result.defined(), base.used(), Operand::Imm(part)]);
+        after_step(cx, part * offset.signum());
         base = result;
     }
     if base != result {

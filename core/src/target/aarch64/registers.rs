@@ -19,11 +19,16 @@ pub const LR: PReg = x(30);
 /// Number 31 also means the zero register, which operands write as the immediate 0.
 pub const SP: PReg = x(31);
 
+macro_rules! reservable {
+    ($($number:literal)*) => { &[$((super::FEATURES.named(concat!("reserve-x", $number)), x($number))),*] };
+}
+
 pub static REGISTERS: Registers = Registers {
     allocatable: RegSet([0x3FFC_FFFF, 0xFFFF_FFFF, 0]),
     // x19 to x29, and the low halves of v8 to v15.
     callee_saved: RegSet([0x3FF8_0000, 0xFF00, 0]),
     reserved: RegSet::of(&[SCRATCH, SECOND_SCRATCH, LR]),
+    reservable: reservable!(1 2 3 4 5 6 7 9 10 11 12 13 14 15 18 20 21 22 23 24 25 26 27 28),
     stack_pointer: SP,
     frame_pointer: FP,
     call_scratch: SECOND_SCRATCH,

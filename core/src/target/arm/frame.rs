@@ -4,16 +4,17 @@
 //! (of which `r11` and `lr` make the frame record), and the saved D registers.
 
 use super::instructions::A;
+use super::operands::keyword;
 use super::pseudo::{self, add_constant, plain};
 use super::registers::*;
-use super::{Arm, peepholes, predication};
+use super::{Arm, FEATURES, NEON, STRICT_ALIGNMENT, VFP, peepholes, predication};
 use crate::emit::Encoder;
 use crate::frame::Layout;
 use crate::mir::Operand::Imm;
 use crate::mir::*;
-use crate::object::{Eabi, ElfInfo, Label};
+use crate::object::{BuildAttribute, Eabi, ElfInfo, Label};
 use crate::prelude::*;
-use crate::target::{Machine, Registers};
+use crate::target::{Features, Machine, Registers};
 use crate::trace::Rule;
 use core::ops::RangeInclusive;
 use object::elf;
@@ -35,26 +36,48 @@ static ELF: ElfInfo = ElfInfo {
     return_address_register: 14,
     return_address_bytes: 0,
     comment: "@",
-    eabi: Some(Eabi {
-        // Addenda to the ABI for the Arm Architecture, section 3.3.
-        attributes: &[
-            (6, 10, "CPU_arch"),
-            (7, b'A', "CPU_arch_profile"),
-            (8, 1, "ARM_ISA_use"),
-            (9, 2, "THUMB_ISA_use"),
-            (10, 3, "FP_arch"),
-            (12, 1, "Advanced_SIMD_arch"),
-            (20, 1, "ABI_FP_denormal"),
-            (23, 3, "ABI_FP_number_model"),
-            (24, 1, "ABI_align_needed"),
-            (25, 1, "ABI_align_preserved"),
-            (28, 1, "ABI_VFP_args"),
-            (34, 1, "CPU_unaligned_access"),
-            (38, 1, "ABI_FP_16bit_format"),
-        ],
-        literals: &LITERALS,
-    }),
+    eabi: Some(Eabi { attributes: build_attributes, literals: &LITERALS }),
+    protection: None,
 };
+
+/// Addenda to the ABI for the Arm Architecture, section 3.3.
+fn build_attributes(features: Features) -> Vec<BuildAttribute> {
+    let float_unit = match (features.contains(VFP), features.contains(const { FEATURES.named("d32") })) {
+        (true, true) => 3,
+        (true, false) => 4,
+        (false, _) => 0,
+    };
+    let rows = [
+        (6, 10, "CPU_arch"),
+        (7, b'A', "CPU_arch_profile"),
+        (8, 1, "ARM_ISA_use"),
+        (9, 2, "THUMB_ISA_use"),
+        (10, float_unit, "FP_arch"),
+        (12, features.contains(NEON).into(), "Advanced_SIMD_arch"),
+        (20, 1, "ABI_FP_denormal"),
+        (23, 3, "ABI_FP_number_model"),
+        (24, 1, "ABI_align_needed"),
+        (25, 1, "ABI_align_preserved"),
+        (28, 1, "ABI_VFP_args"),
+        (34, (!features.contains(STRICT_ALIGNMENT)).into(), "CPU_unaligned_access"),
+        (38, 1, "ABI_FP_16bit_format"),
+    ];
+    rows.into_iter().map(|(tag, value, name)| BuildAttribute { tag, value, name }).collect()
+}
+
+/// Lowers the stack pointer by `bytes`, and touches each page on the way if the function asks for that.
+fn allocate(cx: &mut Context, mut bytes: u64) {
+    if let Some(page) = cx.func.frame.probe_bytes.filter(|&page| bytes >= page) {
+        // A frame of this size has saved `lr`, which counts the pages.
+        pseudo::finish(cx, A::Mov32.sized(Ty::I32), &[LR.defined(), Imm((bytes / page) as i64)]);
+        plain(cx, A::Sub, &[SP.defined(), SP.used(), Imm(page as i64)]);
+        plain(cx, A::Str, &[LR.used(), Operand::Memory(Address::new(Base::Reg(SP.reg()), 0))]);
+        plain(cx, A::Subs, &[LR.defined(), LR.used(), Imm(1)]);
+        plain(cx, A::BIf, &[keyword("ne"), Imm(-12)]);
+        bytes %= page;
+    }
+    add_constant(cx, SP, SP, -(bytes as i32));
+}
 
 /// Whether the prologue saves `lr`: for a call, or to free it for reaching the stack.
 pub fn saves_link(frame: &Frame) -> bool {
@@ -155,7 +178,7 @@ impl Machine for Arm {
         if saved_doubles(layout) > 0 {
             plain(cx, A::Vpush, &[Imm(saved_doubles(layout).into())]);
         }
-        add_constant(cx, SP, SP, -((layout.size - layout.saved_bytes) as i32));
+        allocate(cx, layout.size - layout.saved_bytes);
         if !cx.func.needs_unwind_table {
             return;
         }

@@ -4,7 +4,7 @@ use super::legality::resized;
 use crate::ir::TlsModel;
 use crate::lower::Leaves;
 use crate::lower::Lowering::{self, Custom, Formula};
-use crate::lower::abi::call_library;
+use crate::lower::abi::{Convention, call_library, call_routine};
 use crate::mir::*;
 use crate::prelude::*;
 use crate::target::fixed_point;
@@ -15,6 +15,7 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("clear_cache", Custom(clear_cache)),
     // The cycle counter is closed to user code.
     ("readcyclecounter", Custom(|b, _, _| Some(smallvec![b.func.int(Ty::I64, 0)]))),
+    ("thread.pointer", Custom(|b, _, _| Some(smallvec![thread_pointer(b)]))),
     ("get.rounding", Custom(get_rounding)),
     ("set.rounding", Custom(set_rounding)),
     ("eh.sjlj.setjmp", Custom(set_jump)),
@@ -91,8 +92,18 @@ pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel
     if !is_static {
         return call_library(b, "__tls_get_addr", &[entry], Some(Ty::I32)).unwrap_or(entry);
     }
-    let (offset, [thread]) = (b.load(Ty::I32, entry, Align::of(4)), effect(b, "thread.pointer", &[]));
+    let offset = b.load(Ty::I32, entry, Align::of(4));
+    let thread = thread_pointer(b);
     b.binary(G::PtrAdd, thread, offset)
+}
+
+/// Unless the features say that it is in its register, only the C library knows where it is.
+pub fn thread_pointer(b: &mut dyn Builder) -> Reg {
+    if b.func.features.contains(const { super::FEATURES.named("read-tp-tpidruro") }) {
+        let [thread] = effect(b, "arm.thread_register", &[]);
+        return thread;
+    }
+    call_routine(b, "__aeabi_read_tp", Convention::C, &[], &[Ty::I32])[0]
 }
 
 fn clear_cache(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
@@ -114,7 +125,8 @@ fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 
 fn set_jump(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
     // The jump restores only the stack and frame pointers.
-    (b.func.frame.saves_all, b.func.frame.wants_frame_pointer) = (true, true);
+    b.func.frame.saves_all = true;
+    b.func.frame.frame_pointer = FramePointer::Always;
     let flags = InstFlags::EFFECTS | InstFlags::CALL | InstFlags::CLOBBERS_ALL | InstFlags::RETURNS_TWICE;
     let result = b.func.fresh(Ty::I32);
     b.intrinsic_with(flags, "arm.set_jump", &[Operand::def(result), args[0].into()]);

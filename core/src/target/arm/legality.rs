@@ -1,7 +1,7 @@
 //! Operations that ARMv7 does by a detour of its own.
 
-use super::FEATURES;
 use super::intrinsics::{effect, pure};
+use super::{FEATURES, NEON};
 use crate::ir::RmwOp;
 use crate::legalize::Action::{self, Custom, Formula};
 use crate::legalize::{Expansion, Parts, TO_INTEGER_BY_BITS, expand};
@@ -34,6 +34,7 @@ fn is_neon(ty: Ty) -> bool {
 
 #[rustfmt::skip]
 pub static EXPANSIONS: &[Expansion] = &[
+    crate::legalize::ALIGNED_ACCESS,
     expand(&[SDiv], helper("__aeabi_idiv")).on(|ty, _| ty == Ty::I32).lacking(DIVIDES),
     expand(&[UDiv], helper("__aeabi_uidiv")).on(|ty, _| ty == Ty::I32).lacking(DIVIDES),
     expand(&[SRem, URem], Custom(divide)).on(|ty, _| ty == Ty::I32).lacking(DIVIDES),
@@ -56,11 +57,11 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[ICmp], Custom(compare_pairs)).on(|ty, _| ty == Ty::I64),
     expand(&[Load, Store, CmpXchg], Custom(atomic)),
 
-    expand(&[Bitcast], Custom(to_doubles)).on(|ty, to| is_neon(ty) && to.scalar() == Ty::F64),
-    expand(&[Bitcast], Custom(from_doubles)).on(|ty, to| ty.scalar() == Ty::F64 && is_neon(to)),
-    expand(&[ICmp], Custom(compare_long_lanes)).on(|ty, to| ty == Ty::I64.vector(2) && to == ty),
+    expand(&[Bitcast], Custom(to_doubles)).on(|ty, to| is_neon(ty) && to.scalar() == Ty::F64).needing(NEON),
+    expand(&[Bitcast], Custom(from_doubles)).on(|ty, to| ty.scalar() == Ty::F64 && is_neon(to)).needing(NEON),
+    expand(&[ICmp], Custom(compare_long_lanes)).on(|ty, to| ty == Ty::I64.vector(2) && to == ty).needing(NEON),
     expand(&[Intrinsic], Custom(in_first_lane)).on(|ty, to| ty == ONE_LONG || to == ONE_LONG),
-    expand(&[Cttz, CttzNonZero], Formula("ctpop(and(not(a), sub(a, 1)))")).on(|ty, _| is_neon(ty)),
+    expand(&[Cttz, CttzNonZero], Formula("ctpop(and(not(a), sub(a, 1)))")).on(|ty, _| is_neon(ty)).needing(NEON),
 ];
 
 /// These routines return both the quotient and the remainder.

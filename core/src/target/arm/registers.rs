@@ -28,6 +28,7 @@ pub static REGISTERS: Registers = Registers {
     allocatable: RegSet([0x1FFF, 0xFFFF, 0xFF00]),
     callee_saved: RegSet([0x0FF0, 0xFF00, 0]),
     reserved: RegSet::of(&[LR, PC]),
+    reservable: &[(super::FEATURES.named("reserve-r9"), r(9))],
     stack_pointer: SP,
     frame_pointer: FP,
     call_scratch: r(12),

@@ -15,6 +15,7 @@ mod legality;
 mod locals;
 mod null;
 mod output;
+mod requests;
 mod signature;
 mod soft_float;
 mod stackify;
@@ -22,7 +23,6 @@ mod structure;
 
 use super::{FeatureTable, Features, Info, Machine, Target, Triple};
 use crate::ir::{DataLayout, Module};
-use crate::legalize::Expansion;
 use crate::lower::abi::{Assignment, Location, Param, Passing, Piece, Signature};
 use crate::mir::verify::Form;
 use crate::mir::*;
@@ -39,21 +39,22 @@ pub struct Wasm32 {
 }
 
 macro_rules! form {
-    ($dialect:ident, $expansions:ident) => {
-        Wasm32 { info: &info(Dialect::$dialect, legality::$expansions), dialect: Dialect::$dialect }
+    ($dialect:ident, $is_linked:expr) => {
+        Wasm32 { info: &info(Dialect::$dialect, $is_linked), dialect: Dialect::$dialect }
     };
 }
 
 /// For objects, which are linked with compiler-rt and with code from other compilers.
-pub static WASM32: Wasm32 = form!(Wasm, LINKED);
+pub static WASM32: Wasm32 = form!(Wasm, true);
 
 /// In the order of [`Dialect`].
 static STAND_ALONE: [Wasm32; 4] =
-    [form!(Wasm, STAND_ALONE), form!(Plain64, STAND_ALONE), form!(SystemV, STAND_ALONE), form!(Aapcs64, STAND_ALONE)];
+    [form!(Wasm, false), form!(Plain64, false), form!(SystemV, false), form!(Aapcs64, false)];
 
 const FEATURES: FeatureTable = FeatureTable {
     features: &[
-        ("bulk-memory", ""),
+        ("bulk-memory-opt", ""),
+        ("bulk-memory", "bulk-memory-opt"),
         ("sign-ext", ""),
         ("nontrapping-fptoint", ""),
         ("tail-call", ""),
@@ -62,7 +63,8 @@ const FEATURES: FeatureTable = FeatureTable {
     ],
     processors: &[
         ("generic lime1", "+bulk-memory,+sign-ext,+nontrapping-fptoint"),
-        ("bleeding-edge", "+tail-call,+relaxed-simd"),
+        ("bleeding-edge", "+bulk-memory,+sign-ext,+nontrapping-fptoint,+tail-call,+relaxed-simd"),
+        ("mvp", ""),
     ],
 };
 
@@ -79,9 +81,13 @@ static PASSES: &[Pass] = &[
         .turns(Form::Final, Form::Encoded).explains(&crate::emit::ENCODE, &[]),
 ];
 
-const fn info(dialect: Dialect, expansions: &'static [Expansion]) -> Info {
+const fn info(dialect: Dialect, is_linked: bool) -> Info {
     Info {
         names: &["wasm32"],
+        usual_triple: "wasm32-unknown-unknown",
+        environments: &[],
+        is_linked,
+        requests: requests::REQUESTS,
         data_layout: match dialect {
             Dialect::Wasm => "e-m:e-p:32:32-i64:64-i128:128-n32:64-S128",
             _ => "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
@@ -90,6 +96,8 @@ const fn info(dialect: Dialect, expansions: &'static [Expansion]) -> Info {
         stack_align: Align::of(16),
         long_double: Ty::F128,
         features: FEATURES,
+        strict_alignment: Features::NONE,
+        may_flush_subnormals: Features::NONE,
         va_list_bytes: dialect.list_bytes(),
         returns_sret_pointer: false,
         min_jump_table: 2,
@@ -101,7 +109,7 @@ const fn info(dialect: Dialect, expansions: &'static [Expansion]) -> Info {
         exception_registers: None,
         intrinsics: legality::INTRINSICS,
         signatures: legality::SIGNATURES,
-        expansions,
+        expansions: if is_linked { legality::LINKED } else { legality::STAND_ALONE },
         banks: None,
         patterns: &[include_str!("scalar.patterns"), include_str!("vector.patterns")],
         matchers: legality::MATCHERS,
@@ -148,6 +156,10 @@ impl Target for Wasm32 {
 
     fn is_register_type(&self, features: Features, ty: Ty) -> bool {
         if ty.is_vector() { features.contains(SIMD) && SHAPES.contains(&ty) } else { TYPES.contains(&ty) }
+    }
+
+    fn features_for_float(&self, ty: Ty) -> Option<Features> {
+        (ty != Ty::F80).then_some(Features::NONE)
     }
 
     /// Vectors are passed differently with SIMD, and an engine takes or refuses a whole module anyway.

@@ -15,6 +15,17 @@ pub const THREAD_OFFSET: u8 = 2;
 pub const GENERAL_DYNAMIC: u8 = 3;
 /// Relative to the thread's segment.
 pub const FS: u8 = 4;
+/// Relative to the other segment, which kernels use for each processor's data.
+pub const GS: u8 = 5;
+
+/// The name and the prefix of the segment that an address is in, unless that is the ordinary one.
+pub fn segment(address: Address) -> Option<(&'static str, u8)> {
+    match address.mode {
+        FS => Some(("fs", 0x64)),
+        GS => Some(("gs", 0x65)),
+        _ => None,
+    }
+}
 
 /// For each mode of a symbol's address: its relocation, and how assembly asks for that.
 pub const SYMBOL_MODES: [(elf::RelocationType, &str); 4] = [
@@ -276,8 +287,10 @@ fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
         );
         return &opcode[opcode.len() - 1..];
     }
-    if matches!(chosen.find(Part::Rm), Some((_, Operand::Memory(address))) if address.mode == FS) {
-        field(out, "prefix", 0x64, 1, || "The address is within the thread's segment, fs.".to_owned());
+    if let Some((_, Operand::Memory(address))) = chosen.find(Part::Rm)
+        && let Some((name, prefix)) = segment(address)
+    {
+        field(out, "prefix", prefix.into(), 1, || format!("The address counts from the base of the segment {name}."));
     }
     if chosen.row.style == Style::Sized && chosen.ty == Ty::I16 {
         field(out, "prefix", 0x66, 1, || "The operands are 16 bits.".to_owned());

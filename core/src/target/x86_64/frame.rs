@@ -7,9 +7,9 @@ use super::registers::*;
 use crate::emit::Encoder;
 use crate::frame::Layout;
 use crate::mir::*;
-use crate::object::ElfInfo;
+use crate::object::{ElfInfo, Protection};
 use crate::prelude::*;
-use crate::target::{Features, Machine, Registers};
+use crate::target::{Arrival, Features, Machine, Registers};
 use core::ops::RangeInclusive;
 use object::elf;
 
@@ -27,6 +27,8 @@ static ELF: ElfInfo = ElfInfo {
     return_address_bytes: 8,
     comment: "#",
     eabi: None,
+    // GNU_PROPERTY_X86_FEATURE_1_AND, with its bits IBT and SHSTK.
+    protection: Some(Protection { property: 0xC000_0002, branch_targets: 1, signing: 0, shadow_stack: 2 }),
 };
 
 /// The instruction that moves a value of this type to or from memory.
@@ -103,6 +105,10 @@ impl Machine for X86_64 {
         }
     }
 
+    fn mark_branch_target(&self, cx: &mut Context, _: Arrival) {
+        cx.push(X::Endbr64.sized(Ty::NONE), &[]);
+    }
+
     fn plan_saves(&self, frame: &Frame, layout: &mut Layout) {
         if frame.has_frame_pointer() {
             layout.saved.insert(RBP);
@@ -128,9 +134,10 @@ impl Machine for X86_64 {
                 cx.cfi(Cfi::Cfa(RBP, depth));
             }
         }
-        if cx.func.frame.is_probed && layout.size - layout.saved_bytes >= crate::frame::PAGE_BYTES {
+        if let Some(page) = cx.func.frame.probe_bytes.filter(|&page| layout.size - layout.saved_bytes >= page) {
             pseudo::probe_stack(
                 cx,
+                page,
                 layout.size - layout.saved_bytes,
                 (!has_frame_pointer).then_some(layout.saved_bytes as i32),
             );
@@ -168,7 +175,7 @@ impl Machine for X86_64 {
     }
 
     fn realign(&self, cx: &mut Context, align: Align) {
-        if cx.func.frame.is_probed {
+        if cx.func.frame.probe_bytes.is_some() {
             cx.push(X::Test.sized(Ty::I64), &[on_stack(0), RSP.used()]);
         }
         cx.push(X::And.sized(Ty::I64), &[RSP.defined(), Operand::Imm(-(align.bytes() as i64))]);

@@ -131,6 +131,7 @@ instructions! {
         Cdq "cdq" as "cltd/", ": 99", "Fills edx with the sign of eax.";
         Cqo "cqo" as "cqto/", ": W1 99", "Fills rdx with the sign of rax.";
         Ud2 "ud2", ": 0F 0B", "Raises an invalid-opcode exception.";
+        Endbr64 "endbr64", ": F3 0F 1E FA", "Marks a place that an indirect call or jump may reach, and does nothing else.";
         Int3 "int3", ": CC", "Stops in a debugger.";
         Cmpxchg16b "lock_cmpxchg16b" as "lock cmpxchg16b", "m128: F0 W1 0F C7 /1", "Stores rcx and rbx if memory equals rdx and rax, atomically; those get the old value.";
         Rdtsc "rdtsc", ": 0F 31", "Reads the cycle counter into edx and eax.";

@@ -203,8 +203,12 @@ fn load_special(b: &mut dyn Builder, address: Address) -> Reg {
 }
 
 /// A word of the thread's control block. The first points at the block itself.
-pub fn thread_word(b: &mut dyn Builder, offset: i32) -> Reg {
-    load_special(b, Address::new(Base::None, offset).with_mode(FS))
+fn thread_word(b: &mut dyn Builder, offset: i32) -> Reg {
+    segment_word(b, FS, offset)
+}
+
+pub fn segment_word(b: &mut dyn Builder, segment: u8, offset: i32) -> Reg {
+    load_special(b, Address::new(Base::None, offset).with_mode(segment))
 }
 
 /// The two local models use the code of their general ones, which the linker shortens where it can.
@@ -262,7 +266,8 @@ fn return_to_handler(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leav
 
 fn set_jump(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
     // The jump restores only the stack and frame pointers.
-    (b.func.frame.saves_all, b.func.frame.wants_frame_pointer) = (true, true);
+    b.func.frame.saves_all = true;
+    b.func.frame.frame_pointer = FramePointer::Always;
     let (result, flags) = (
         b.func.fresh(Ty::I32),
         InstFlags::EFFECTS | InstFlags::CALL | InstFlags::CLOBBERS_ALL | InstFlags::RETURNS_TWICE,

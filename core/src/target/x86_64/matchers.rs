@@ -47,6 +47,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("addr", Total(|m, operand| m.address(operand, |address| address.shift <= 3))),
     ("near", Partial(near)),
     ("got", Partial(got)),
+    ("early_entry", Partial(|m, operand| got(m, operand).filter(|_| m.is_bound_early(operand)))),
     ("callee", Total(|m, operand| Some(m.symbol(operand).map_or(operand, |symbol| Operand::Symbol(symbol, 0, 0))))),
     ("cond", Total(|_, operand| integer_condition(operand, |_| true))),
     ("unsigned", Partial(|_, operand| integer_condition(operand, |predicate| !predicate.is_signed()))),

@@ -14,6 +14,7 @@ mod matchers;
 mod print;
 mod pseudo;
 mod registers;
+mod requests;
 mod syntax;
 
 use super::{FeatureTable, Features, Info, Machine, Target};
@@ -21,13 +22,16 @@ use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
 use crate::mir::*;
 use crate::prelude::*;
 use crate::regbank::Banks;
+use crate::requests::Guard;
 use instructions::X;
 
 pub struct X86_64;
 
 const FEATURES: FeatureTable = FeatureTable {
     features: &[
-        ("sse2", ""),
+        ("x87", ""),
+        ("sse", ""),
+        ("sse2", "sse"),
         ("sse3", "sse2"),
         ("ssse3", "sse3"),
         ("sse4.1", "ssse3"),
@@ -36,7 +40,7 @@ const FEATURES: FeatureTable = FeatureTable {
         ("avx2", "avx"),
         ("fma", "avx"),
         ("f16c", "avx"),
-        ("avx512f", "avx2"),
+        ("avx512f", "avx2 fma f16c"),
         ("sse4a", "sse3"),
         ("aes", "sse2"),
         ("pclmul", "sse2"),
@@ -46,33 +50,52 @@ const FEATURES: FeatureTable = FeatureTable {
         ("bmi2", ""),
         ("crc32", ""),
         ("cx16", ""),
+        ("soft-float", "-sse -x87"),
     ],
     processors: &[
-        ("x86-64 generic k8 athlon64 opteron", "+sse2"),
-        ("nocona", "+sse3,+cx16"),
-        ("core2 bonnell atom", "+ssse3,+cx16"),
-        ("penryn", "+sse4.1,+cx16"),
-        ("x86-64-v2 nehalem corei7 westmere silvermont goldmont tremont", "+sse4.2,+popcnt,+crc32,+cx16"),
-        ("sandybridge ivybridge", "+avx,+popcnt,+crc32,+cx16"),
+        ("x86-64 generic k8 athlon64 athlon-fx opteron", "+x87,+sse2"),
+        ("nocona k8-sse3 athlon64-sse3 opteron-sse3 amdfam10 barcelona", "+x87,+sse3,+cx16"),
+        ("core2 bonnell atom btver1", "+x87,+ssse3,+cx16"),
+        ("penryn", "+x87,+sse4.1,+cx16"),
         (
-            "x86-64-v3 x86-64-v4 haswell broadwell skylake skylake-avx512 cascadelake icelake-client icelake-server \
-             tigerlake alderlake raptorlake meteorlake sapphirerapids znver1 znver2 znver3 znver4 znver5",
-            "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+popcnt,+crc32,+cx16",
+            "x86-64-v2 nehalem corei7 westmere silvermont slm goldmont goldmont-plus tremont",
+            "+x87,+sse4.2,+popcnt,+crc32,+cx16",
+        ),
+        ("sandybridge ivybridge corei7-avx core-avx-i btver2 bdver1 bdver2 bdver3", "+x87,+avx,+popcnt,+crc32,+cx16"),
+        (
+            "x86-64-v3 haswell core-avx2 broadwell skylake alderlake raptorlake meteorlake arrowlake arrowlake-s
+             lunarlake pantherlake wildcatlake gracemont grandridge sierraforest clearwaterforest bdver4 znver1 znver2
+             znver3",
+            "+x87,+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+popcnt,+crc32,+cx16",
+        ),
+        (
+            "x86-64-v4 skylake-avx512 skx knl knm cannonlake cascadelake cooperlake icelake-client icelake-server
+             rocketlake tigerlake sapphirerapids emeraldrapids graniterapids graniterapids-d diamondrapids novalake
+             znver4 znver5",
+            "+x87,+avx512f,+bmi,+bmi2,+lzcnt,+popcnt,+crc32,+cx16",
         ),
     ],
 };
 
+const X87: Features = FEATURES.named("x87");
+const SSE2: Features = FEATURES.named("sse2");
 const CX16: Features = FEATURES.named("cx16");
 const AVX: Features = FEATURES.named("avx");
 const AVX512: Features = FEATURES.named("avx512f");
 
 static INFO: Info = Info {
     names: &["x86_64", "x86-64", "amd64"],
+    usual_triple: "x86_64-linux-gnu",
+    environments: &[],
+    is_linked: true,
+    requests: requests::REQUESTS,
     data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
     word: Ty::I64,
     stack_align: Align::of(16),
     long_double: Ty::F80,
     features: FEATURES,
+    strict_alignment: Features::NONE,
+    may_flush_subnormals: Features::NONE,
     va_list_bytes: 24,
     returns_sret_pointer: true,
     min_jump_table: 4,
@@ -115,7 +138,9 @@ impl Target for X86_64 {
 
     fn is_register_type(&self, features: Features, ty: Ty) -> bool {
         match ty.scalar() {
-            Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 | Ty::F80 | Ty::F128 if !ty.is_vector() => true,
+            Ty::I32 | Ty::I64 if !ty.is_vector() => true,
+            _ if !features.contains(SSE2) => false,
+            Ty::F32 | Ty::F64 | Ty::F80 | Ty::F128 if !ty.is_vector() => true,
             Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64 => {
                 ty.bits() == 128 || ty.bits() == 256 && features.contains(AVX)
             }
@@ -123,8 +148,8 @@ impl Target for X86_64 {
         }
     }
 
-    fn has_type(&self, _: Ty) -> bool {
-        true
+    fn features_for_float(&self, ty: Ty) -> Option<Features> {
+        Some(if ty == Ty::F80 { X87 | SSE2 } else { SSE2 })
     }
 
     fn opcode(&self, name: &str) -> Option<u16> {
@@ -161,7 +186,7 @@ impl Target for X86_64 {
 
     fn popped_bytes(&self, cx: &Context, stack_bytes: u64) -> u64 {
         // As in LLVM, the return address counts towards the alignment.
-        cx.settings.stack_align.unwrap_or(INFO.stack_align).round_up(stack_bytes + 8) - 8
+        cx.requests.module.stack_align.unwrap_or(INFO.stack_align).round_up(stack_bytes + 8) - 8
     }
 
     fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
@@ -183,9 +208,11 @@ impl Target for X86_64 {
             .then(|| Operand::Use(b.func.int(Ty::I32, vector_registers), Constraint::Fixed(registers::RAX)))
     }
 
-    fn stack_guard(&self, b: &mut dyn Builder) -> Reg {
+    fn stack_guard(&self, b: &mut dyn Builder, place: &Guard) -> Option<Reg> {
         // Where glibc and musl keep it.
-        intrinsics::thread_word(b, 0x28)
+        const USUAL_OFFSET: i32 = 0x28;
+        let segment = if place.register.as_deref() == Some("gs") { encode::GS } else { encode::FS };
+        Some(intrinsics::segment_word(b, segment, place.offset.unwrap_or(USUAL_OFFSET)))
     }
 
     fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {

@@ -1,6 +1,6 @@
 //! Instructions in AT&T or Intel syntax.
 
-use super::encode::{Chosen, FS, SYMBOL_MODES, choose};
+use super::encode::{Chosen, SYMBOL_MODES, choose, segment};
 use super::forms::Kind;
 use super::instructions::{CONDITIONS, Style, X};
 use super::registers::name;
@@ -123,7 +123,7 @@ fn att_address(cx: &Context, address: Address) -> String {
     match address.base() {
         Base::Symbol(symbol) => format!("{}(%rip)", symbolic(cx, symbol, address)),
         Base::Reg(base) => format!("{offset}(%{}{index})", register(Some(base), 8)),
-        _ if address.mode == FS => format!("%fs:{}", address.offset),
+        _ if let Some((segment, _)) = segment(address) => format!("%{segment}:{}", address.offset),
         _ if index.is_empty() => address.offset.to_string(),
         _ => format!("{offset}({index})"),
     }
@@ -140,5 +140,6 @@ fn intel_address(cx: &Context, address: Address) -> String {
     if address.offset != 0 || terms.is_empty() {
         terms.push(address.offset.to_string());
     }
-    format!("{}[{}]", if address.mode == FS { "fs:" } else { "" }, terms.join(" + ").replace("+ -", "- "))
+    let segment = segment(address).map(|(name, _)| format!("{name}:")).unwrap_or_default();
+    format!("{segment}[{}]", terms.join(" + ").replace("+ -", "- "))
 }

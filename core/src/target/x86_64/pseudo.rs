@@ -1,8 +1,8 @@
 //! Pseudo-instructions, which become real ones once their registers and offsets are known.
 
+use super::encode::VIA_GOT;
 use super::instructions::{CONDITIONS, X, row};
 use super::registers::*;
-use crate::frame::PAGE_BYTES;
 use crate::mir::*;
 use crate::object::SymbolKind;
 
@@ -81,9 +81,13 @@ fn shorten_lea(cx: &mut Context, ty: Ty, result: PReg, address: Address) {
 fn tls_call(cx: &mut Context, descriptor: Operand) {
     plain(cx, X::Data16, &[]);
     cx.push(X::Lea.sized(Ty::I64), &[RDI.defined(), descriptor]);
-    [X::Data16, X::Data16, X::Rex64].into_iter().for_each(|prefix| plain(cx, prefix, &[]));
     let routine = cx.unit.external("__tls_get_addr", SymbolKind::Function);
-    plain(cx, X::Call, &[Operand::Symbol(routine, 0, 0)]);
+    let (padding, callee): (&[X], _) = match cx.unit.symbols[routine].is_bound_early {
+        true => (&[X::Data16, X::Rex64], Operand::Memory(Address::new(Base::Symbol(routine), 0).with_mode(VIA_GOT))),
+        false => (&[X::Data16, X::Data16, X::Rex64], Operand::Symbol(routine, 0, 0)),
+    };
+    padding.iter().for_each(|&prefix| plain(cx, prefix, &[]));
+    plain(cx, X::Call, &[callee]);
 }
 
 /// With the buffer in rdi: records where a jump comes back to, and gives 0 now and 1 then.
@@ -94,18 +98,21 @@ fn set_jump(cx: &mut Context) {
     cx.push(X::Xor.sized(Ty::I32), &[RAX.defined(), RAX.used()]);
     plain(cx, X::Jmp, &[Operand::Symbol(done, 0, 0)]);
     cx.label(resume);
+    if cx.func.marks_branch_targets {
+        plain(cx, X::Endbr64, &[]);
+    }
     cx.push(X::Mov.sized(Ty::I32), &[RAX.defined(), Operand::Imm(1)]);
     cx.label(done);
 }
 
 /// Touches each page of the `bytes` below the stack pointer, from the top, before the prologue claims them.
 /// The stack pointer moves with the probes, as a kernel may refuse accesses far below it, and is then put back.
-pub fn probe_stack(cx: &mut Context, bytes: u64, cfa_offset: Option<i32>) {
-    let (pages, top, again) = ((bytes / PAGE_BYTES * PAGE_BYTES) as i32, r(11), cx.unit.label("probe"));
+pub fn probe_stack(cx: &mut Context, page: u64, bytes: u64, cfa_offset: Option<i32>) {
+    let (pages, top, again) = ((bytes / page * page) as i32, r(11), cx.unit.label("probe"));
     cx.push(X::Lea.sized(Ty::I64), &[top.defined(), memory(RSP, -pages)]);
     cfa_offset.inspect(|&offset| cx.cfi(Cfi::Cfa(top, offset + pages)));
     cx.label(again);
-    cx.push(X::Sub.sized(Ty::I64), &[RSP.defined(), Operand::Imm(PAGE_BYTES as i64)]);
+    cx.push(X::Sub.sized(Ty::I64), &[RSP.defined(), Operand::Imm(page as i64)]);
     cx.push(X::Test.sized(Ty::I64), &[memory(RSP, 0), RSP.used()]);
     cx.push(X::Cmp.sized(Ty::I64), &[RSP.used(), top.used()]);
     let differs = CONDITIONS.iter().take_while(|&&name| name != "ne").count() as u8;

@@ -27,6 +27,7 @@ pub static REGISTERS: Registers = Registers {
     allocatable: RegSet([0xFFFF & !(1 << RSP.number()), 0xFFFF, 0]),
     callee_saved: RegSet::of(&[RBX, RBP, r(12), r(13), r(14), r(15)]),
     reserved: RegSet([0; 3]),
+    reservable: &[],
     stack_pointer: RSP,
     frame_pointer: RBP,
     call_scratch: r(11),

@@ -28,6 +28,7 @@ const LIBRARIES = [
     ["libc6", "libgcc-12", "libstdc++-12"].map((lib) => `${lib}-dev-${arch}-cross`),
   ),
   "wasi-libc",
+  "mingw-w64-common",
   "libclang-rt-22-dev-wasm32",
 ];
 

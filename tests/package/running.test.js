@@ -1,36 +1,11 @@
 // `instantiate` and `run`, with the system's compiler and C library as the reference.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { LowerdeckError, RunError, compile, instantiate, run } from "lowerdeck";
-
-const folder = mkdtempSync(join(tmpdir(), "lowerdeck-"));
-after(() => rmSync(folder, { recursive: true }));
-
-const env = { ...process.env, PATH: `${process.env.LLVM_BIN ?? "/usr/lib/llvm-22/bin"}:${process.env.PATH}` };
-const tool = (name, args, input) => execFileSync(name, args, { env, input, cwd: folder, maxBuffer: 1 << 26 });
-const needs = (name) => ({
-  skip: process.env.CI !== "true" && !!spawnSync(name, ["--version"], { env }).error && `${name} is not installed`,
-});
-const program = (name) => readFileSync(new URL(`programs/${name}.c`, import.meta.url));
-const toIr = (source, ...flags) => tool("clang", [...flags, "-w", "-S", "-emit-llvm", "-xc", "-", "-o", "-"], source);
-
-function native(source, args = [], input = "") {
-  tool("clang", ["-w", "-xc", "-", "-o", "native", "-lm"], source);
-  const { stdout, status } = spawnSync(join(folder, "native"), args, { input, encoding: "utf8", maxBuffer: 1 << 26 });
-  return { stdout, exitCode: status };
-}
-
-function assertSameLines(actual, expected, label) {
-  const lines = actual.split("\n");
-  expected
-    .split("\n")
-    .forEach((line, index) => assert.equal(lines[index], line, `${label}: ${lines[index]} is not ${line}`));
-}
+import { assertSameLines, folder, native, needs, program, toIr, tool } from "./clang.js";
 
 const FRONT_ENDS = [
   ["-O0"],

@@ -1,10 +1,14 @@
 // The conversions of `printf`, as glibc does them. Floats are rounded from their exact values, ties to even.
 
-import { divideRounded, type Float } from "./float.js";
+import { bitLength, divideRounded, unpack, type Float } from "./float.js";
 import type { Process } from "./process.js";
+import { INT_MAX, integerBytes } from "./system.js";
+import { floatBytes, readTemplate, type Amount, type Kind, type Template } from "./template.js";
 import type { Arguments } from "./varargs.js";
+import { readWide, toMultibyte } from "./wide.js";
 
-const DIRECTIVE = /%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(hh|ll|[hlLqjzt]?)(.?)/gs;
+/** A program that builds its templates may have any number of them. */
+const MOST_KEPT_TEMPLATES = 1000;
 const BASES: Record<string, number> = { d: 10, i: 10, u: 10, o: 8, x: 16, b: 2 };
 
 /** The digits of the value times `10 ** power`, rounded. */
@@ -17,7 +21,7 @@ function scaled({ digits, exponent }: Float, power: number): string {
 function significant(value: Float, count: number): [string, number] {
   if (value.digits === 0n) return ["0".repeat(count), 0];
   // This guess is never too high.
-  let power = Math.floor((value.digits.toString(2).length - 1 + value.exponent) * Math.log10(2));
+  let power = Math.floor((bitLength(value.digits) - 1 + value.exponent) * Math.log10(2));
   for (; ; power++) {
     const digits = scaled(value, count - 1 - power);
     if (digits.length <= count) return [digits, power];
@@ -46,12 +50,16 @@ function floatParts(value: Float, style: string, precision: number | undefined):
   return [digits.charAt(0), digits.slice(1), `e${signed(power, 2)}`];
 }
 
-interface Directive {
+/** A directive, with what its arguments gave. */
+interface Field {
+  bits: bigint;
   flags: string;
   precision: number | undefined;
   modifier: string;
   /** In lower case. */
   style: string;
+  /** For a character or a string. */
+  isWide: boolean;
 }
 
 /** Zeroes that pad go between the prefix and the body. */
@@ -64,9 +72,10 @@ interface Converted {
 const signOf = (isNegative: boolean, flags: string) =>
   isNegative ? "-" : flags.includes("+") ? "+" : flags.includes(" ") ? " " : "";
 
-function integer(args: Arguments, { flags, precision, modifier, style }: Directive): Converted {
+function integer({ system }: Process, { bits, flags, precision, modifier, style }: Field): Converted {
   const isSigned = style === "d" || style === "i";
-  const value = args.integer(args.sizeOf(modifier), isSigned);
+  const width = 8 * integerBytes(system, modifier);
+  const value = isSigned ? BigInt.asIntN(width, bits) : BigInt.asUintN(width, bits);
   const digits = value === 0n ? "" : (value < 0n ? -value : value).toString(BASES[style]);
   const isAlternative = flags.includes("#");
   const body = digits.padStart(Math.max(precision ?? 1, isAlternative && style === "o" ? digits.length + 1 : 0), "0");
@@ -74,8 +83,8 @@ function integer(args: Arguments, { flags, precision, modifier, style }: Directi
   return { prefix: isSigned ? signOf(value < 0n, flags) : base, body, padsWithZeroes: precision === undefined };
 }
 
-function float(args: Arguments, { flags, precision, modifier, style }: Directive): Converted {
-  const value = args.float(modifier === "L");
+function float({ system }: Process, { bits, flags, precision, modifier, style }: Field): Converted {
+  const value = unpack(bits, floatBytes(system, modifier));
   const sign = signOf(value.isNegative, flags);
   if (value.special) return { prefix: sign, body: value.special };
   const [whole, places, exponent] = floatParts(value, style, precision);
@@ -88,39 +97,86 @@ function float(args: Arguments, { flags, precision, modifier, style }: Directive
   };
 }
 
-function other(process: Process, args: Arguments, letter: string, precision = Infinity): Converted | undefined {
-  if (letter === "c") return { body: String.fromCharCode(args.int() & 0xff) };
-  if (letter !== "s" && letter !== "p") return undefined;
-  const pointer = args.pointer();
-  if (letter === "p") return { body: pointer ? `0x${pointer.toString(16)}` : "(nil)" };
-  return { body: pointer ? process.string(pointer, precision) : precision < 6 ? "" : "(null)" };
+const addressIn = (bits: bigint) => Number(BigInt.asUintN(32, bits));
+const asText = (body: string | undefined) => (body === undefined ? undefined : { body });
+
+function character(process: Process, { bits, isWide }: Field): Converted | undefined {
+  return asText(isWide ? toMultibyte(process, [Number(bits)]) : String.fromCharCode(Number(bits & 0xffn)));
 }
 
-export function format(process: Process, template: number, args: Arguments): string {
-  const text = process.string(template);
-  let [output, done] = ["", 0];
-  for (const found of text.matchAll(DIRECTIVE)) {
-    const [whole, flags = "", widthText, precisionText, modifier = "", letter = ""] = found;
-    output += text.slice(done, found.index);
-    done = found.index + whole.length;
-    const width = widthText === "*" ? args.int() : Number(widthText);
-    const given = precisionText === "*" ? args.int() : Number(precisionText ?? -1);
-    const directive = { flags, precision: given < 0 ? undefined : given, modifier, style: letter.toLowerCase() };
-    if (letter === "n") {
-      process.store(args.pointer(), args.sizeOf(modifier), output.length);
-      continue;
-    }
-    const convert = /[diuoxXbB]/.test(letter) ? integer : /[aefg]/i.test(letter) ? float : undefined;
-    const converted = convert ? convert(args, directive) : other(process, args, letter, directive.precision);
-    if (!converted) {
-      output += letter === "%" ? "%" : whole;
-      continue;
-    }
-    const { prefix = "", body, padsWithZeroes } = converted;
-    let field = prefix + body;
-    if (width < 0 || flags.includes("-")) field = field.padEnd(Math.abs(width));
-    else if (padsWithZeroes && flags.includes("0")) field = prefix + body.padStart(width - prefix.length, "0");
-    output += (letter === directive.style ? field : field.toUpperCase()).padStart(width);
+function string(process: Process, { bits, isWide, precision = Infinity }: Field): Converted | undefined {
+  const address = addressIn(bits);
+  if (address === 0) return { body: precision < 6 ? "" : "(null)" };
+  if (!isWide) return { body: process.string(address, precision) };
+  return asText(toMultibyte(process, readWide(process, address, precision), precision));
+}
+
+/** Each gives nothing, and sets `errno`, if it fails. */
+const CONVERSIONS: Record<Exclude<Kind, "count">, (process: Process, field: Field) => Converted | undefined> = {
+  integer,
+  float,
+  character,
+  string,
+  pointer: (_, { bits }) => ({ body: bits ? `0x${bits.toString(16)}` : "(nil)" }),
+  error: (process, { precision }) => ({ body: process.lastError().slice(0, precision) }),
+};
+
+function pad({ prefix = "", body, padsWithZeroes }: Converted, flags: string, width: number): string {
+  if (width < 0 || flags.includes("-")) return (prefix + body).padEnd(Math.abs(width));
+  if (padsWithZeroes && flags.includes("0")) return prefix + body.padStart(width - prefix.length, "0");
+  return (prefix + body).padStart(width);
+}
+
+export interface Formatted {
+  /** After a failure, what came before it. */
+  text: string;
+  /** What `printf` returns: the length, or -1. */
+  result: number;
+}
+
+export class Formatter {
+  #templates = new Map<string, Template | undefined>();
+
+  constructor(private readonly process: Process) {}
+
+  #template(address: number): Template | undefined {
+    const text = this.process.string(address);
+    if (this.#templates.size > MOST_KEPT_TEMPLATES) this.#templates.clear();
+    if (!this.#templates.has(text)) this.#templates.set(text, readTemplate(this.process.system, text));
+    return this.#templates.get(text);
   }
-  return output + text.slice(done);
+
+  format(address: number, args: Arguments): Formatted {
+    const { process } = this;
+    const template = this.#template(address);
+    if (!template) return process.fail("EINVAL", { text: "", result: -1 });
+    const values = template.sizes.map((bytes) => args.bits(bytes));
+    const valueOf = (amount: Amount) =>
+      typeof amount === "number" ? amount : Number(BigInt.asIntN(32, values[amount.argument] ?? 0n));
+    let text = "";
+    for (const piece of template.pieces) {
+      if (typeof piece === "string") {
+        text += piece;
+        continue;
+      }
+      const { kind, letter, flags, modifier } = piece;
+      const bits = values[piece.argument] ?? 0n;
+      if (kind === "count") {
+        process.store(addressIn(bits), integerBytes(process.system, modifier), text.length);
+        continue;
+      }
+      const width = valueOf(piece.width);
+      const precision = valueOf(piece.precision);
+      if (Math.max(Math.abs(width), precision) > INT_MAX) return process.fail("EOVERFLOW", { text, result: -1 });
+      const style = letter.toLowerCase();
+      const isCapital = letter !== style;
+      const isWide = modifier === "l" || modifier === "w" || (isCapital && modifier !== "h");
+      const field = { bits, flags, precision: precision < 0 ? undefined : precision, modifier, style, isWide };
+      const converted = CONVERSIONS[kind](process, field);
+      if (!converted) return { text, result: -1 };
+      const padded = pad(converted, flags, width);
+      text += isCapital && (kind === "integer" || kind === "float") ? padded.toUpperCase() : padded;
+    }
+    return { text, result: text.length };
+  }
 }

@@ -1,67 +1,65 @@
-// The small C library that `run` brings, under the names that the headers of glibc, macOS and WASI give its parts.
+// The small C library that `run` brings, under the names that the headers of each system give its parts.
 
 import { coerce, type Signature } from "../program.js";
+import { conversions } from "./conversions.js";
 import { RUNE_TYPES, ctype, fillRuneLocale } from "./ctype.js";
+import { fortified } from "./fortified.js";
 import { math } from "./math.js";
-import type { Functions, Process } from "./process.js";
-import { conversions } from "./scan.js";
+import type { Delegate, Functions, Process } from "./process.js";
 import { FILES, stdio } from "./stdio.js";
 import { stdlib } from "./stdlib.js";
 import { string } from "./string.js";
+import { wide } from "./wide.js";
+import { windows } from "./windows.js";
 
-/** Other spellings of a function. The group is its plain name. */
-const SPELLINGS = [
-  /^__isoc\d\d_(\w+)$/,
-  /^__(\w+)_chk$/,
-  /^(\w+)_unlocked$/,
-  /^_IO_(\w+)$/,
-  /^__small_(\w+)$/,
-  /^__(exp10f?|getdelim)$/,
-  // macOS's headers write out the assembler's names.
-  /^_([a-z]\w*?)(?:\$\w+)*$/,
+/** Other spellings of a function, and how to make its plain name from each. */
+const SPELLINGS: [RegExp, string][] = [
+  [/^(?:__isoc\d\d|_IO|__small|__mingw|__ms)_(\w+)$/, "$1"],
+  [/^(\w+)_unlocked(_chk)?$/, "$1$2"],
+  [/^__(exp10f?|getdelim|strtod|time64|difftime64)$/, "$1"],
+  [/^_(ato|strto)i64$/, "$1ll"],
+  [/^_strtoui64$/, "strtoull"],
+  [/^_abs64$/, "llabs"],
+  // On WASI, LLVM calls these where no float is printed.
+  [/^([sf]?)iprintf$/, "$1printf"],
+  // macOS's headers write out the assembler's names, and Windows marks what is not in ISO C.
+  [/^_([a-z]\w*?)(?:\$\w+)*$/, "$1"],
 ];
 
-/** The places of the arguments that a `_chk` form adds. The others add one at the end. None is checked. */
-const CHECK_ARGUMENTS: Record<string, number[]> = {
-  printf: [0],
-  fprintf: [1],
-  asprintf: [1],
-  sprintf: [1, 2],
-  snprintf: [2, 3],
-  fgets: [1],
-  fread: [1],
-};
-
 /** These get 64-bit arguments as they are, since a `number` would lose digits. */
-const EXACT = ["labs", "llabs"];
+const EXACT = ["labs", "llabs", "imaxabs", "ldiv", "lldiv", "imaxdiv"];
 
 type Wasm = number | bigint;
+type Implementation = (...args: Wasm[]) => Wasm | boolean | void;
 
 export class Library {
-  #functions: Map<string, Functions[string]>;
+  #functions: Map<string, Implementation>;
   #initializers: (() => void)[] = [];
 
   constructor(private readonly process: Process) {
-    const parts = [stdio, conversions, string, ctype, math, stdlib];
-    this.#functions = new Map(parts.flatMap((part) => Object.entries(part(process))));
+    const delegate: Delegate = (name, ...args) => Number(this.#functions.get(name)?.(...args));
+    const parts: ((process: Process, delegate: Delegate) => Functions)[] = [
+      stdio,
+      conversions,
+      string,
+      wide,
+      ctype,
+      math,
+      stdlib,
+      fortified,
+    ];
+    if (process.system.family === "windows") parts.push(windows);
+    const rows = parts.flatMap((part) => Object.entries(part(process, delegate)));
+    this.#functions = new Map(rows as [string, Implementation][]);
   }
 
   function(name: string, { params, result }: Signature): ((...args: Wasm[]) => Wasm) | undefined {
-    // On WASI, LLVM calls `iprintf`, `siprintf` and `fiprintf` where no float is printed.
-    const names = [
-      name,
-      name.replace(/^([sf]?)iprintf$/, "$1printf"),
-      ...SPELLINGS.map((form) => form.exec(name)?.[1]),
-    ];
-    const plain = names.find((candidate) => this.#functions.has(candidate ?? "")) ?? "";
-    const implementation = this.#functions.get(plain) as ((...args: Wasm[]) => Wasm | boolean | void) | undefined;
+    const names = [name, ...SPELLINGS.map(([form, plain]) => name.replace(form, plain))];
+    const known = names.find((candidate) => this.#functions.has(candidate)) ?? "";
+    const implementation = this.#functions.get(known);
     if (!implementation) return undefined;
-    const added = name.endsWith("_chk") ? (CHECK_ARGUMENTS[plain.replace(/^v/, "")] ?? [params.length - 1]) : [];
-    if (added.length === 0 && (!params.includes("I") || EXACT.includes(plain))) {
-      return (...args) => coerce(implementation(...args), result);
-    }
-    return (...args) =>
-      coerce(implementation(...args.filter((_, index) => !added.includes(index)).map(Number)), result);
+    if (!params.includes("I") || EXACT.includes(known)) return (...args) => coerce(implementation(...args), result);
+    return (...args) => coerce(implementation(...args.map(Number)), result);
   }
 
   /** The address of a variable. It has its value once `initialize` has run. */
@@ -76,8 +74,9 @@ export class Library {
     if (file !== undefined) return define(8, (address) => process.storePointer(address, file));
     switch (name) {
       case "errno":
-        process.usesWasiErrors = true;
         return process.errno;
+      case "signgam":
+        return process.signgam;
       case "__stack_chk_guard":
       case "__dso_handle":
         return define(8, (address) => process.store(address, 8, 0x5c0f_fe71_d3c4_a900n));

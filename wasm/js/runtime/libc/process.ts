@@ -2,8 +2,10 @@
 
 import { PAGE_BYTES, STACK_BYTES, coerce, type Dialect, type Program } from "../program.js";
 import type { Failure, Job, Report } from "../protocol.js";
+import { errorNumber, errorText, type ErrorName } from "./errors.js";
 import { Heap } from "./heap.js";
 import { Streams } from "./streams.js";
+import { systemOf, type System } from "./system.js";
 
 /** Thrown by `exit` and its relatives. */
 export class Exit {
@@ -20,9 +22,11 @@ export class Stop extends Error {
 /** C functions by name. They get numbers, and their results are converted to what the import returns. */
 export type Functions = Record<string, (...args: never[]) => number | bigint | boolean | void>;
 
-/** The numbers of errors: on Linux and macOS, and on WASI. */
-const ERRORS = { EDOM: [33, 18], EINVAL: [22, 28], ENOENT: [2, 44], ENOMEM: [12, 48], ERANGE: [34, 68] } as const;
-export type ErrorName = keyof typeof ERRORS;
+/** Calls one of the library's functions by its plain name. */
+export type Delegate = (name: string, ...args: number[]) => number;
+
+/** What a shell reports for a program that `SIGABRT` ended. */
+const ABORTED = 134;
 
 /** The library's own variables lie at the far end of the stack, since imports need addresses before memory exists. */
 const FIRST_VARIABLE = 1024;
@@ -40,14 +44,16 @@ export const size = (value: number): number => (value < 0 ? 2 ** 32 + Math.max(v
 
 export class Process {
   readonly dialect: Dialect;
-  readonly pointerBytes: 4 | 8;
+  readonly system: System;
   /** Any address below this is null, or null plus an offset. */
   readonly guardBytes: number;
   readonly streams: Streams;
   readonly heap = new Heap(this);
   readonly exitHandlers: (() => void)[] = [];
   readonly errno: number;
-  usesWasiErrors = false;
+  readonly signgam: number;
+  /** Whether the locale has more characters than ASCII. */
+  usesUtf8 = false;
   #nextVariable: number;
   #exports: WebAssembly.Exports = {};
   #memory = new WebAssembly.Memory({ initial: 0 });
@@ -56,14 +62,15 @@ export class Process {
 
   constructor(
     private readonly job: Job,
-    { dialect, guardBytes }: Program,
+    program: Program,
     report: (report: Report) => void,
   ) {
-    this.dialect = dialect;
-    this.guardBytes = guardBytes;
-    this.errno = guardBytes + FIRST_VARIABLE;
-    this.#nextVariable = this.errno + 16;
-    this.pointerBytes = dialect === "wasm" ? 4 : 8;
+    this.dialect = program.dialect;
+    this.system = systemOf(program);
+    this.guardBytes = program.guardBytes;
+    this.#nextVariable = program.guardBytes + FIRST_VARIABLE;
+    this.errno = this.reserve(4);
+    this.signgam = this.reserve(4);
     this.streams = new Streams(toText(job.stdin), job.maxOutputBytes, report);
   }
 
@@ -122,14 +129,19 @@ export class Process {
     return this.#view;
   }
 
-  /** An unsigned integer of 1, 2, 4 or 8 bytes. */
+  /** An unsigned integer of 1, 2, 4, 8 or 16 bytes. */
   load(address: number, length: number): bigint {
+    if (length === 16) return this.load(address, 8) | (this.load(address + 8, 8) << 64n);
+    if (length === 4) return BigInt(this.loadWord(address));
     if (length === 8) return this.#at(address, 8).getBigUint64(address, true);
     return BigInt(this.slice(address, length).reduceRight((number, byte) => number * 256 + byte, 0));
   }
 
   store(address: number, length: number, value: bigint | number): void {
-    const [bytes, bits] = [this.slice(address, length), BigInt(value)];
+    const bits = BigInt(value);
+    if (length === 8) return this.#at(address, 8).setBigUint64(address, bits, true);
+    if (length === 4) return this.storeWord(address, Number(BigInt.asUintN(32, bits)));
+    const bytes = this.slice(address, length);
     bytes.forEach((_, index) => (bytes[index] = Number((bits >> BigInt(8 * index)) & 0xffn)));
   }
 
@@ -142,7 +154,7 @@ export class Process {
   }
 
   storePointer(address: number, pointer: number): void {
-    this.store(address, this.pointerBytes, pointer);
+    this.store(address, this.system.pointerBytes, pointer);
   }
 
   storeFloat(address: number, length: 4 | 8, value: number): void {
@@ -181,9 +193,9 @@ export class Process {
 
   /** An array like `argv`. */
   newStrings(texts: readonly string[]): number {
-    const array = this.heap.allocate((texts.length + 1) * this.pointerBytes);
+    const array = this.heap.allocate((texts.length + 1) * this.system.pointerBytes);
     const pointers = [...texts.map((text) => this.newString(text)), 0];
-    pointers.forEach((pointer, index) => this.storePointer(array + index * this.pointerBytes, pointer));
+    pointers.forEach((pointer, index) => this.storePointer(array + index * this.system.pointerBytes, pointer));
     return array;
   }
 
@@ -195,13 +207,28 @@ export class Process {
   }
 
   errorNumber(name: ErrorName): number {
-    return ERRORS[name][this.usesWasiErrors ? 1 : 0];
+    return errorNumber(this.system.family, name);
+  }
+
+  setError(name: ErrorName): void {
+    this.storeWord(this.errno, this.errorNumber(name));
   }
 
   /** Sets `errno`, and returns `result`. */
   fail<T>(name: ErrorName, result: T): T {
-    this.storeWord(this.errno, this.errorNumber(name));
+    this.setError(name);
     return result;
+  }
+
+  /** What `errno` says, in words. */
+  lastError(): string {
+    return errorText(this.system.family, this.loadWord(this.errno) | 0);
+  }
+
+  /** Ends the program as `abort` does, after writing to standard error. */
+  abort(message = ""): never {
+    this.streams.write(2, message);
+    throw new Exit(ABORTED);
   }
 
   /** The program's function at a pointer, for arguments that are pointers. */
@@ -209,7 +236,7 @@ export class Process {
     const table = Object.values(this.#exports).find((value) => value instanceof WebAssembly.Table);
     const callee: unknown = table && pointer >= 0 && pointer < table.length ? table.get(pointer) : null;
     if (typeof callee !== "function") throw new WebAssembly.RuntimeError("call of a null or invalid function pointer");
-    const letter = this.pointerBytes === 8 ? "I" : "i";
+    const letter = this.system.pointerBytes === 8 ? "I" : "i";
     return (...pointers) => Number(callee(...pointers.map((value) => coerce(value, letter))));
   }
 

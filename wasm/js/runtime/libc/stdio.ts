@@ -1,42 +1,40 @@
 // <stdio.h>, on the three standard streams. A `FILE *` is its descriptor plus one.
 
-import { format } from "./format.js";
-import { size, toText, type ErrorName, type Functions, type Process } from "./process.js";
+import { errorText } from "./errors.js";
+import { Formatter } from "./format.js";
+import { size, toText, type Functions, type Process } from "./process.js";
 import { scan } from "./scan.js";
 import { EOF, Input } from "./streams.js";
 import { Arguments } from "./varargs.js";
 
 export const FILES = { stdin: 1, stdout: 2, stderr: 3 };
 
-const MESSAGES: Record<ErrorName, string> = {
-  EDOM: "Numerical argument out of domain",
-  EINVAL: "Invalid argument",
-  ENOENT: "No such file or directory",
-  ENOMEM: "Cannot allocate memory",
-  ERANGE: "Numerical result out of range",
-};
-
 /** The `printf` and `scanf` functions, for one way of finding the arguments. */
 function formatted(process: Process, open: (rest: number) => Arguments): Functions {
-  const fprintf = (file: number, template: number, rest: number) =>
-    process.streams.write(file - 1, format(process, template, open(rest)));
+  const formatter = new Formatter(process);
+  const dprintf = (descriptor: number, template: number, rest: number) => {
+    const { text, result } = formatter.format(template, open(rest));
+    return process.streams.write(descriptor, text) === EOF ? EOF : result;
+  };
+  const fprintf = (file: number, template: number, rest: number) => dprintf(file - 1, template, rest);
   const snprintf = (buffer: number, room: number, template: number, rest: number) => {
-    const text = format(process, template, open(rest));
+    const { text, result } = formatter.format(template, open(rest));
     if (room !== 0) process.write(buffer, `${text.slice(0, size(room) - 1)}\0`);
-    return text.length;
+    return result;
   };
   const fscanf = (file: number, template: number, rest: number) =>
     file === FILES.stdin ? scan(process, process.streams.input, template, open(rest)) : EOF;
   return {
+    dprintf,
     fprintf,
     snprintf,
     fscanf,
     printf: (template: number, rest: number) => fprintf(FILES.stdout, template, rest),
     sprintf: (buffer: number, template: number, rest: number) => snprintf(buffer, Infinity, template, rest),
-    asprintf(result: number, template: number, rest: number) {
-      const text = format(process, template, open(rest));
-      process.storePointer(result, process.duplicate(text));
-      return text.length;
+    asprintf(pointer: number, template: number, rest: number) {
+      const { text, result } = formatter.format(template, open(rest));
+      if (result >= 0) process.storePointer(pointer, process.duplicate(text));
+      return result;
     },
     scanf: (template: number, rest: number) => fscanf(FILES.stdin, template, rest),
     sscanf: (text: number, template: number, rest: number) =>
@@ -68,9 +66,7 @@ export function stdio(process: Process): Functions {
     process.storePointer(room, text.length + 1);
     return text.length;
   };
-  const describe = (error: number) =>
-    Object.entries(MESSAGES).find(([name]) => process.errorNumber(name as ErrorName) === error)?.[1] ??
-    (error === 0 ? "Success" : `Unknown error ${error}`);
+  const errorStrings = new Map<number, number>();
   const onLists = Object.entries(formatted(process, (list) => Arguments.ofList(process, list)));
   return {
     ...formatted(process, (buffer) => new Arguments(process, buffer)),
@@ -110,10 +106,13 @@ export function stdio(process: Process): Functions {
     setbuf: () => 0,
     setvbuf: () => 0,
     fopen: () => process.fail("ENOENT", 0),
-    strerror: (error: number) => process.duplicate(describe(error)),
+    strerror(error: number) {
+      if (!errorStrings.has(error)) errorStrings.set(error, process.duplicate(errorText(process.system.family, error)));
+      return errorStrings.get(error);
+    },
     perror(prefix: number) {
       const text = prefix ? process.string(prefix) : "";
-      streams.write(2, `${text && `${text}: `}${describe(process.loadWord(process.errno))}\n`);
+      streams.write(2, `${text && `${text}: `}${process.lastError()}\n`);
     },
   };
 }

@@ -2,11 +2,8 @@
 
 import { Exit, size, type Functions, type Process } from "./process.js";
 
-/** What a shell reports for a program that `SIGABRT` ended. */
-const ABORTED = 134;
-
 /** The additive generator that glibc uses, so that a seed gives the numbers that it gives on Linux. */
-function generator(seed: number): () => number {
+function additiveGenerator(seed: number): () => number {
   const state = [seed | 0 || 1];
   for (let last = seed | 0 || 1; state.length < 31; state.push(last)) {
     last = (((16807 * last) % 0x7fffffff) + 0x7fffffff) % 0x7fffffff;
@@ -21,8 +18,20 @@ function generator(seed: number): () => number {
   return next;
 }
 
+/** The generator of Microsoft's libraries, whose `RAND_MAX` is 32767. */
+function congruentialGenerator(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (Math.imul(state, 214013) + 2531011) | 0;
+    return (state >>> 16) & 0x7fff;
+  };
+}
+
+const isPowerOfTwo = (value: number) => Number.isInteger(Math.log2(value));
+
 export function stdlib(process: Process): Functions {
-  const { heap } = process;
+  const { heap, system } = process;
+  const generator = system.family === "windows" ? congruentialGenerator : additiveGenerator;
   const started = performance.now();
   let random = generator(1);
   const seed = (value: number) => void (random = generator(value));
@@ -31,14 +40,28 @@ export function stdlib(process: Process): Functions {
   };
   const failAssertion = (condition: number, file: number, line: number, name: number) => {
     const [what, where, within] = [condition, file, name].map((text) => process.string(text));
-    process.streams.write(2, `${where}:${line}: ${within}: Assertion \`${what}' failed.\n`);
-    quit(ABORTED);
+    process.abort(`${where}:${line}: ${within}: Assertion \`${what}' failed.\n`);
   };
   const onExit = (handler: number, argument = 0) => {
     const call = process.callback(handler);
     process.exitHandlers.push(() => call(argument));
   };
   const absolute = (value: number | bigint) => (value < 0 ? -value : value);
+  /** The quotient and the remainder come back in one `i64`, or through a pointer that precedes the operands. */
+  const division =
+    (bytes: number) =>
+    (...args: (number | bigint)[]) => {
+      const [top = 0n, bottom = 0n] = args.slice(-2).map(BigInt);
+      if (bottom === 0n) throw new WebAssembly.RuntimeError("divide by zero");
+      const pair = BigInt.asUintN(8 * bytes, top / bottom) | ((top % bottom) << BigInt(8 * bytes));
+      return args.length === 2 ? pair : process.store(Number(args[0]), 2 * bytes, pair);
+    };
+  const time = (bytes: number) => (result: number) => {
+    const now = Math.floor(Date.now() / 1000);
+    if (result !== 0) process.store(result, bytes, now);
+    return now;
+  };
+  const difftime = (later: number, earlier: number) => later - earlier;
   return {
     malloc: (bytes: number) => heap.allocate(size(bytes)),
     calloc(count: number, each: number) {
@@ -47,8 +70,10 @@ export function stdlib(process: Process): Functions {
       return address;
     },
     realloc: (address: number, bytes: number) => heap.reallocate(address, size(bytes)),
-    aligned_alloc: (alignment: number, bytes: number) => heap.allocate(size(bytes), Math.max(16, alignment)),
+    aligned_alloc: (alignment: number, bytes: number) =>
+      isPowerOfTwo(alignment) ? heap.allocate(size(bytes), Math.max(16, alignment)) : process.fail("EINVAL", 0),
     posix_memalign(result: number, alignment: number, bytes: number) {
+      if (!isPowerOfTwo(alignment) || alignment < system.pointerBytes) return process.errorNumber("EINVAL");
       const address = heap.allocate(size(bytes), Math.max(16, alignment));
       return address === 0 ? process.errorNumber("ENOMEM") : process.storePointer(result, address);
     },
@@ -74,6 +99,11 @@ export function stdlib(process: Process): Functions {
     abs: absolute,
     labs: absolute,
     llabs: absolute,
+    imaxabs: absolute,
+    div: division(4),
+    ldiv: division(system.longBytes),
+    lldiv: division(8),
+    imaxdiv: division(8),
     rand: () => random(),
     random: () => random(),
     srand: seed,
@@ -81,14 +111,13 @@ export function stdlib(process: Process): Functions {
     // The environment is empty.
     getenv: () => 0,
 
-    // `CLOCKS_PER_SEC` is a thousand times larger on WASI.
-    clock: () => (performance.now() - started) * (process.dialect === "wasm" ? 1e6 : 1e3),
-    time(result: number) {
-      const now = Math.floor(Date.now() / 1000);
-      if (result !== 0) process.store(result, 8, now);
-      return now;
-    },
-    difftime: (later: number, earlier: number) => later - earlier,
+    clock: () => ((performance.now() - started) / 1000) * system.clocksPerSecond,
+    time: time(system.timeBytes),
+    time32: time(4),
+    time64: time(8),
+    difftime,
+    difftime32: difftime,
+    difftime64: difftime,
 
     atexit: onExit,
     __cxa_atexit: onExit,
@@ -98,7 +127,7 @@ export function stdlib(process: Process): Functions {
     },
     _Exit: quit,
     _exit: quit,
-    abort: () => quit(ABORTED),
+    abort: () => process.abort(),
     __assert_fail: failAssertion,
     __assert_rtn: (name: number, file: number, line: number, condition: number) =>
       failAssertion(condition, file, line, name),

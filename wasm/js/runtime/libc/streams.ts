@@ -5,6 +5,7 @@ import { Stop } from "./process.js";
 
 export const EOF = -1;
 const BUFFER_BYTES = 4096;
+const SPACE = /[ \t-\r]*/y;
 
 /** Bytes that are being read: standard input, or the string of `sscanf`. */
 export class Input {
@@ -30,6 +31,10 @@ export class Input {
     this.place += found?.length ?? 0;
     this.isAtEnd ||= this.place >= this.text.length;
     return found;
+  }
+
+  skipSpace(): void {
+    this.match(SPACE);
   }
 
   putBack(byte: string): void {

@@ -45,6 +45,11 @@ export function string(process: Process): Functions {
     return to;
   };
   const strcpy = (to: number, from: number) => memmove(to, from, process.length(from) + 1);
+  const strlcpy = (to: number, from: number, room: number) => {
+    if (room !== 0) process.write(to, `${process.string(from, size(room) - 1)}\0`);
+    return process.length(from);
+  };
+  const bzero = (to: number, count: number) => memset(to, 0, count);
   const strndup = (text: number, count = Infinity) => process.duplicate(process.string(text, size(count)));
   const [memcmp, strncmp, strncasecmp] = [comparison(false), comparison(true), comparison(true, toLower)];
   const tokenState = process.reserve(8);
@@ -52,7 +57,9 @@ export function string(process: Process): Functions {
     memmove,
     memset,
     memcmp,
+    bzero,
     strcpy,
+    strlcpy,
     strncat,
     strncmp,
     strncasecmp,
@@ -66,7 +73,7 @@ export function string(process: Process): Functions {
     strdup: strndup,
     strcat: (to: number, from: number) => strncat(to, from),
     mempcpy: (to: number, from: number, count: number) => memmove(to, from, count) + count,
-    bzero: (to: number, count: number) => memset(to, 0, count),
+    explicit_bzero: bzero,
     memset_pattern16(to: number, pattern: number, count: number) {
       for (let done = 0; done < count; done += 16) memmove(to + done, pattern, Math.min(16, count - done));
     },
@@ -77,6 +84,14 @@ export function string(process: Process): Functions {
     stpcpy: (to: number, from: number) => strcpy(to, from) + process.length(from),
     strncpy: (to: number, from: number, count: number) =>
       process.write(to, process.string(from, count).padEnd(count, "\0")),
+    stpncpy(to: number, from: number, count: number) {
+      const text = process.string(from, size(count));
+      return process.write(memset(to, 0, count), text) + text.length;
+    },
+    strlcat(to: number, from: number, room: number) {
+      const length = process.length(to, size(room));
+      return length + strlcpy(to + length, from, size(room) - length);
+    },
     strchr(text: number, byte: number) {
       while (byteAt(text) !== (byte & 0xff)) if (byteAt(text++) === 0) return 0;
       return text;

@@ -1,13 +1,16 @@
 // Reads the unnamed arguments of a call.
 
-import { unpack, type Float } from "./float.js";
 import type { Process } from "./process.js";
 
 export class Arguments {
+  #next: number;
+
   constructor(
     private readonly process: Process,
-    private next: number,
-  ) {}
+    private readonly first: number,
+  ) {
+    this.#next = first;
+  }
 
   /** The arguments of a `va_list`, which some ABIs pass by reference. */
   static ofList(process: Process, list: number): Arguments {
@@ -16,33 +19,27 @@ export class Arguments {
   }
 
   #take(length: number): number {
-    const slot = Math.max(length, this.process.pointerBytes);
-    const address = Math.ceil(this.next / slot) * slot;
-    this.next = address + slot;
+    const slot = Math.max(length, this.process.system.pointerBytes);
+    const address = Math.ceil(this.#next / slot) * slot;
+    this.#next = address + slot;
     return address;
   }
 
-  /** The size of the integer that a length modifier stands for. */
-  sizeOf(modifier: string): number {
-    return { hh: 1, h: 2, "": 4, ll: 8, L: 8, q: 8, j: 8 }[modifier] ?? this.process.pointerBytes;
-  }
-
-  integer(length: number, isSigned: boolean): bigint {
-    const bits = this.process.load(this.#take(length), length);
-    return isSigned ? BigInt.asIntN(8 * length, bits) : bits;
+  /** The next argument, of any type of this size. */
+  bits(length: number): bigint {
+    return this.process.load(this.#take(length), length);
   }
 
   int(): number {
-    return Number(this.integer(4, true));
+    return this.process.loadWord(this.#take(4)) | 0;
   }
 
   pointer(): number {
-    return this.process.loadWord(this.#take(this.process.pointerBytes));
+    return this.process.loadWord(this.#take(this.process.system.pointerBytes));
   }
 
-  float(isLong: boolean): Float {
-    if (!isLong || this.process.dialect === "plain64") return unpack(this.integer(8, false), 52, 11);
-    const address = this.#take(16);
-    return unpack(this.process.load(address, 8) | (this.process.load(address + 8, 8) << 64n), 112, 15);
+  /** One argument of a list that holds only pointers. */
+  pointerAt(index: number): number {
+    return this.process.loadWord(this.first + index * this.process.system.pointerBytes);
   }
 }

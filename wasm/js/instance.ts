@@ -1,6 +1,7 @@
 // Owns the one WebAssembly instance: makes it on demand, and replaces it after a crash.
 
 import * as glue from "../pkg/lowerdeck.js";
+import { checkOptions } from "./options.js";
 import type { InitializeOptions, Message, Verdict } from "./types.js";
 
 /** What every export of the module returns. */
@@ -30,7 +31,8 @@ async function start({ wasmURL, wasmModule }: InitializeOptions): Promise<void> 
 }
 
 /** Loads the compiler. Needed before anything else in a browser, and optional in Node. May be called again. */
-export function initialize(options: InitializeOptions = {}): Promise<void> {
+export async function initialize(options: InitializeOptions = {}): Promise<void> {
+  checkOptions("initialize", options);
   return (loading ??= start(options).catch((error: unknown) => {
     loading = undefined;
     throw error;

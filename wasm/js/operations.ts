@@ -2,6 +2,7 @@
 
 import { call } from "./instance.js";
 import { unwrap } from "./messages.js";
+import { checkOptions } from "./options.js";
 import type {
   CompileOptions,
   Line,
@@ -23,6 +24,7 @@ function callOn<T>(name: "verify" | "parse" | "optimize" | "compile" | "trace", 
   if (typeof source !== "string" && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
     throw new TypeError("the source must be a string or a Uint8Array");
   }
+  checkOptions(name, options);
   const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
   return call<T>((exports) => exports[name](bytes, { ...options }));
 }

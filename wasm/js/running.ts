@@ -3,9 +3,11 @@
 import { initialize } from "./instance.js";
 import { LowerdeckError } from "./messages.js";
 import { compile } from "./operations.js";
+import { checkOptions } from "./options.js";
 import { PAGE_BYTES, STACK_BYTES, describe, initialPages } from "./runtime/program.js";
 import { missingExternals, type Failure, type Job, type Report } from "./runtime/protocol.js";
 import type { Options, RunOptions, RunResult, Source, Verdict } from "./types.js";
+import { restoreStackOnThrow } from "./unwinding.js";
 
 const DEFAULT_MEMORY_BYTES = 1 << 30;
 const DEFAULT_OUTPUT_BYTES = 16 << 20;
@@ -75,6 +77,11 @@ export async function instantiate(
   imports: WebAssembly.Imports = {},
   options: Options = {},
 ): Promise<WebAssembly.Instance> {
+  checkOptions("instantiate", options);
+  const [stray] = Object.entries(imports).find(([, values]) => values !== undefined && Object(values) !== values) ?? [];
+  if (stray !== undefined) {
+    throw new TypeError(`\`imports.${stray}\` must be an object; options are the third argument of \`instantiate\``);
+  }
   const { module } = await build(source, options, "wasm32");
   const missing = WebAssembly.Module.imports(module)
     .filter((wanted) => imports[wanted.module]?.[wanted.name] === undefined)
@@ -83,6 +90,7 @@ export async function instantiate(
     throw new LowerdeckError(verdictOf(missingExternals(missing, "pass them in `imports.env`"), source, options));
   }
   const instance = await WebAssembly.instantiate(module, imports);
+  restoreStackOnThrow(instance);
   (instance.exports["__wasm_call_ctors"] as (() => void) | undefined)?.();
   return instance;
 }
@@ -98,7 +106,9 @@ function limit(name: string, value: number | undefined, otherwise: number): numb
  * @throws {RunError} If it lacks externals, traps or goes over a limit.
  */
 export async function run(source: Source, options: RunOptions = {}): Promise<RunResult> {
+  checkOptions("run", options);
   const { entry = "main", args = [], stdin = "", signal } = options;
+  if (!Array.isArray(args)) throw new TypeError("`args` must be an array");
   const timeoutMs = limit("timeoutMs", options.timeoutMs, Infinity);
   const maxMemoryBytes = limit("maxMemoryBytes", options.maxMemoryBytes, DEFAULT_MEMORY_BYTES);
   const maxOutputBytes = limit("maxOutputBytes", options.maxOutputBytes, DEFAULT_OUTPUT_BYTES);

@@ -43,8 +43,11 @@ export interface CompileOptions extends Options {
 export interface RunOptions extends Options {
   /** The function to call; `"main"` by default. */
   entry?: string;
-  /** For `main`, the command line after the program's name. For another entry, its arguments; a string is a `char *`. */
-  args?: readonly (string | number | bigint)[];
+  /**
+   * For `main`, the command line after the program's name. For another entry, its arguments. A string is read by its
+   * parameter's type: as a `char *`, or as a number such as `-7`, `'A'`, `true` or `1.5f`.
+   */
+  args?: readonly (string | number | bigint | boolean)[];
   /** All of standard input; empty by default. */
   stdin?: string | Uint8Array;
   /** Called with output as it is written, a line at a time. */

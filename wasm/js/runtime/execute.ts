@@ -1,5 +1,6 @@
 // Runs one program to its end, on the thread that calls it.
 
+import { readArguments } from "./entry.js";
 import { Library } from "./libc/library.js";
 import { Exit, Process, Stop } from "./libc/process.js";
 import { coerce, describe, locate, type Program } from "./program.js";
@@ -58,13 +59,9 @@ async function start(job: Job, program: Program, process: Process, report: (repo
   process.attach(exports);
   library.initialize();
   const isMain = job.entry === "main";
-  if (!isMain && job.args.length !== signature.params.length) {
-    const text = `\`@${job.entry}\` takes ${signature.params.length} arguments, but \`args\` has ${job.args.length}`;
-    throw new Stop({ id: "usage", text });
-  }
   const args = isMain
     ? [job.args.length + 1, process.newStrings(["main", ...job.args.map(String)]), process.newStrings([])]
-    : job.args.map((arg) => (typeof arg === "string" ? process.newString(arg) : arg));
+    : readArguments(process, job.entry, signature, program.entries.get(Number(entry.name)), job.args);
   report({ kind: "started" });
   (exports["__wasm_call_ctors"] as (() => void) | undefined)?.();
   const values = Array.from(signature.params, (letter, index) => coerce(args[index], letter));

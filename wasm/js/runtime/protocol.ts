@@ -1,9 +1,11 @@
 // What `run` and its worker say to each other.
 
+export type Argument = string | number | bigint | boolean;
+
 export interface Job {
   module: WebAssembly.Module;
   entry: string;
-  args: readonly (string | number | bigint)[];
+  args: readonly Argument[];
   stdin: Uint8Array;
   maxMemoryBytes: number;
   maxOutputBytes: number;

@@ -74,6 +74,19 @@ suite("editing", (test) => {
     await shows(user.view, /crc32l/);
   });
 
+  test("offers Linux for a module of another system, which still runs", async (user, page) => {
+    await user.type('target triple = "arm64-apple-macosx14.0.0"\ndefine i32 @main() {\n  ret i32 43\n}');
+    await shows(messages(page), /^Error on line 1(?!.*-mtriple)/);
+    await user.press("Run");
+    await shows(page.locator(".console"), /exited with code 43/);
+    await user.press("Compile it for Linux on AArch64");
+    await shows(user.view, /mov w0, #43/);
+    await shows(messages(page), /^Warning on line 1/);
+    await shows(page.getByLabel("Target", { exact: true }).locator(":checked"), /^Linux on AArch64$/);
+    await user.press("Compare");
+    await shows(page.locator("[data-side=B]"), /movl \$43/);
+  });
+
   test("opens and takes dropped files, and names what is not IR", async (user, page) => {
     await user.open(Buffer.from(`\uFEFF${XOR}`, "utf16le"));
     await shows(user.view, /xorl \$4660/);

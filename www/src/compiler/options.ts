@@ -1,4 +1,5 @@
 import type { Options } from "lowerdeck";
+import { processorOf } from "../model/targets";
 import type { Config } from "../state/state";
 
 export function optionsOf({ target, features, selector, optLevel, disabledRules, flags }: Config): Options {
@@ -17,5 +18,7 @@ export function optionsOf({ target, features, selector, optLevel, disabledRules,
 
 /** Programs always run as wasm32, so another target's features mean nothing. */
 export function runOptionsOf(config: Config): Options {
-  return optionsOf(config.target === "wasm32" ? config : { ...config, target: "wasm32-lp64", features: "" });
+  return optionsOf(
+    processorOf(config.target) === "wasm32" ? config : { ...config, target: "wasm32-lp64", features: "" },
+  );
 }

@@ -5,6 +5,8 @@ const WORDINGS: [RegExp, string][] = [
   [/^add `-mattr=(.*)`$/, "add `$1` to the target features in Options"],
   [/^raise `-usable-registers`$/, "raise the usable registers in Options"],
   [/^rename it, or use `-filetype=obj`$/, "rename it, or download an object file instead"],
+  // The message has a button for that.
+  [/^(.*), with `-mtriple=.*`$/, "$1"],
   [/^`entry` may be: /, "it exports only: "],
   [/^define them, or use `instantiate`.*/, "define them in the input: the page's C library does not have them"],
 ];

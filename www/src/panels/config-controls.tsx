@@ -2,17 +2,12 @@
 
 import type { Trace } from "lowerdeck";
 import { useState } from "preact/hooks";
+import { TARGETS, nameOf } from "../model/targets";
 import { withRule } from "../state/editing";
 import { rules } from "../state/results";
 import type { Config } from "../state/state";
 import { Check, Popover, Select } from "../ui/controls";
 
-const TARGETS = [
-  ["x86_64", "x86-64"],
-  ["aarch64", "AArch64"],
-  ["armv7", "ARMv7"],
-  ["wasm32", "wasm32"],
-] as const;
 const SELECTORS = [
   ["global", "GlobalISel"],
   ["dag", "DAG"],
@@ -36,21 +31,21 @@ interface Props {
   onChange: (change: Partial<Config>) => void;
 }
 
-const nameOf = (target: string) => TARGETS.find(([id]) => id === target)?.[1] ?? target;
-
 export function titleOf({ selector, optLevel }: Config, trace: Trace | undefined): string {
   return `${nameOf(trace?.target ?? "")} -O${optLevel}${selector === "dag" ? ", DAG" : ""}`;
 }
 
 export function ConfigControls({ config, trace, onChange }: Props & { trace: Trace | undefined }) {
   const automatic = !config.target && trace?.target ? `Auto: ${nameOf(trace.target)}` : "Auto";
+  const isListed = config.target === "" || TARGETS.some(([id]) => id === config.target);
+  const triple = isListed ? [] : [[config.target, nameOf(config.target)] as const];
   const changed = config.disabledRules.length + Object.keys(config.flags).length + Number(config.features !== "");
   return (
     <>
       <Select
         label="Target"
         value={config.target}
-        choices={[["", automatic], ...TARGETS]}
+        choices={[["", automatic], ...TARGETS, ...triple]}
         onChange={(target) => onChange({ target })}
       />
       <Select

@@ -1,8 +1,9 @@
 // Errors and warnings. Bad input, a missing feature and our own bug each look different.
 
-import type { Message } from "lowerdeck";
+import type { Fix, Message } from "lowerdeck";
 import { visit } from "../editor/visiting";
 import { forThePage } from "../model/advice";
+import { nameOf } from "../model/targets";
 import { applyFix, type Side } from "../state/editing";
 import { embedding, isReadOnly } from "../state/layout";
 import { verdict } from "../state/results";
@@ -18,6 +19,13 @@ const KINDS: Record<string, string> = {
 };
 
 const HAS_EDITOR = embedding?.panes.includes("source") ?? true;
+
+/** Nothing for a fix that the page cannot make. */
+function titleOf({ kind, text }: Fix): string | undefined {
+  if (kind === "feature") return `Turn on ${text}`;
+  if (kind === "target") return `Compile it for ${nameOf(text)}`;
+  return kind === "declaration" && !isReadOnly ? "Add the declaration" : undefined;
+}
 
 interface Props {
   message: Message;
@@ -47,9 +55,9 @@ export function MessageView({ message, isWarning, side = "A" }: Props) {
           <Prose text={forThePage(note)} />
         </p>
       ))}
-      {fix && !(isReadOnly && fix.kind === "declaration") && (
+      {fix && titleOf(fix) && (
         <button type="button" class="button" onClick={() => applyFix(fix, side)}>
-          {fix.kind === "feature" ? `Turn on ${fix.text}` : "Add the declaration"}
+          {titleOf(fix)}
         </button>
       )}
     </div>

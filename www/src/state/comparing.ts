@@ -1,5 +1,6 @@
 // Opening, closing and changing a comparison. What is closed is put aside, never dropped.
 
+import { isForLinux } from "../model/targets";
 import type { Edit } from "./editing";
 import { trace } from "./results";
 import type { Compare } from "./state";
@@ -8,7 +9,9 @@ import { typeIn } from "./work";
 
 /** The same options for another processor than the one that is shown. */
 function firstCompare(): Compare {
-  const target = trace.value?.target === "aarch64" ? "x86_64" : "aarch64";
+  const processor = trace.value?.target === "aarch64" ? "x86_64" : "aarch64";
+  // A module that had to be moved to Linux for A has to be for B too.
+  const target = isForLinux(chosen.config.value.target) ? `${processor}-linux-gnu` : processor;
   return { config: { ...chosen.config.value, target, features: "" }, source: null };
 }
 

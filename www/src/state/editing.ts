@@ -57,6 +57,7 @@ export function applyFix({ kind, text }: Fix, side: Side): void {
     compare ? update({ compare: { ...compare, config: { ...config, ...change } } }) : configure(change);
   const withLine = (source: string) => `${source.trimEnd()}\n\n${text}\n`;
   if (kind === "feature") reconfigure({ features: [config.features, text].filter(Boolean).join(",") });
+  else if (kind === "target") reconfigure({ target: text });
   else if (compare?.source != null) typeIn({ compare: { ...compare, source: withLine(compare.source) } });
   else typeIn({ source: withLine(chosen.source.value) });
 }

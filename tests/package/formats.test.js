@@ -34,15 +34,17 @@ test("an outline of schema 1 reads as today's do", () => {
   assertKeepsFields(JSON.parse(fixture("outline-1.json")), parse(fixture("sample.ll")));
 });
 
-test("a module with version 1 of the custom section runs, and its traps are located", async () => {
-  const module = new WebAssembly.Module(fixture("module-1.wasm"));
-  const limits = { stdin: new Uint8Array(), maxMemoryBytes: 1 << 20, maxOutputBytes: 100 };
-  const reportsOf = async (divisor) => {
-    const reports = [];
-    await execute({ module, entry: "divide", args: [divisor], ...limits }, (report) => reports.push(report));
-    return reports;
-  };
-  const [, printed, exit] = await reportsOf(3);
-  assert.deepEqual([printed.text, exit.result], ["5000000000 2.5\n", 5]);
-  assert.equal((await reportsOf(0)).at(-1).failure.line, 11);
-});
+for (const version of [1, 2]) {
+  test(`a module with version ${version} of the custom section runs, and its traps are located`, async () => {
+    const module = new WebAssembly.Module(fixture(`module-${version}.wasm`));
+    const limits = { stdin: new Uint8Array(), maxMemoryBytes: 1 << 20, maxOutputBytes: 100 };
+    const reportsOf = async (divisor) => {
+      const reports = [];
+      await execute({ module, entry: "divide", args: [divisor], ...limits }, (report) => reports.push(report));
+      return reports;
+    };
+    const [, printed, exit] = await reportsOf(3);
+    assert.deepEqual([printed.text, exit.result], ["5000000000 2.5\n", 5]);
+    assert.equal((await reportsOf(0)).at(-1).failure.line, 11);
+  });
+}

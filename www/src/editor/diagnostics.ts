@@ -12,7 +12,7 @@ export function diagnosticsOf({ errors, warnings }: Verdict, doc: Text): Diagnos
     return [
       {
         severity,
-        message: [text, ...notes.map(forThePage)].join("\n"),
+        message: [text, ...forThePage(notes)].join("\n"),
         from,
         to: Math.min(from + location.length, line.to),
       },

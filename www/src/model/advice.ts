@@ -6,12 +6,15 @@ const WORDINGS: [RegExp, string][] = [
   [/^raise `-usable-registers`$/, "raise the usable registers in Options"],
   [/^rename it, or use `-filetype=obj`$/, "rename it, or download an object file instead"],
   // The message has a button for that.
+  [/^compile it for Linux, with `-mtriple=.*/, ""],
   [/^(.*), with `-mtriple=.*`$/, "$1"],
   [/^`entry` may be: /, "it exports only: "],
   [/^define them, or use `instantiate`.*/, "define them in the input: the page's C library does not have them"],
 ];
 
-export function forThePage(note: string): string {
-  const [pattern, wording] = WORDINGS.find(([pattern]) => pattern.test(note)) ?? [];
-  return pattern && wording ? note.replace(pattern, wording) : note;
+function reworded(note: string): string {
+  const [pattern, wording = ""] = WORDINGS.find(([pattern]) => pattern.test(note)) ?? [];
+  return pattern ? note.replace(pattern, wording) : note;
 }
+
+export const forThePage = (notes: string[]) => notes.map(reworded).filter(Boolean);

@@ -50,9 +50,9 @@ export function MessageView({ message, isWarning, side = "A" }: Props) {
         )}{" "}
         <Prose text={text} />
       </p>
-      {notes.map((note) => (
+      {forThePage(notes).map((note) => (
         <p class="aside">
-          <Prose text={forThePage(note)} />
+          <Prose text={note} />
         </p>
       ))}
       {fix && titleOf(fix) && (

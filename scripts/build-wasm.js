@@ -1,24 +1,43 @@
 // Builds wasm/pkg: the compiler as a WebAssembly module, and wasm-bindgen's glue for it.
 
-import { appendFileSync, readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { ROOT, TaskError, announce, run, unlessFresh } from "./system.js";
-import { wasmToolchain } from "./toolchain.js";
+import { ROOT, announce, run, unlessFresh, which } from "./system.js";
+import { TARGET, wasmToolchain } from "./toolchain.js";
 
 const OUT = join(ROOT, "wasm/pkg");
 const CRATES = ["core", "wasm"].flatMap((crate) => [`${crate}/Cargo.toml`, `${crate}/src`]);
-const INPUTS = ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.js", ...CRATES];
+export const INPUTS = ["Cargo.toml", "Cargo.lock", "scripts/build-wasm.js", "core/build", ...CRATES];
 
-/** The glue keeps its one instance for good, but a trap leaves an instance broken. */
-function addDiscard() {
-  const glue = join(OUT, "lowerdeck.js");
-  if (!readFileSync(glue, "utf8").includes("if (wasm !== undefined) return wasm;")) {
-    throw new TaskError("wasm-bindgen's glue has changed: update addDiscard in scripts/build-wasm.js");
-  }
-  appendFileSync(glue, "\nexport function discard() { wasm = undefined; }\n");
-  appendFileSync(join(OUT, "lowerdeck.d.ts"), "\nexport function discard(): void;\n");
-}
+const GLUE = [
+  "--target=web",
+  "--out-name=lowerdeck",
+  // Each entry point finds the module in its own way.
+  "--omit-default-module-path",
+  // A trap leaves an instance broken, so the package must be able to make another.
+  "--experimental-reset-state-function",
+];
+
+const FEATURES = [
+  "bulk-memory",
+  "multivalue",
+  "mutable-globals",
+  "nontrapping-float-to-int",
+  "reference-types",
+  "sign-ext",
+  "simd",
+];
+
+const SHRINKING = [
+  "-Os",
+  // The engine compiles a function when it is first called, so merging cold ones into their caller slows start-up.
+  "--one-caller-inline-max-function-size=0",
+  "--low-memory-unused",
+  // Like functions side by side compress better.
+  "--reorder-functions-by-name",
+  ...FEATURES.map((feature) => `--enable-${feature}`),
+];
 
 /**
  * Level `z` alone would not even inline an iterator's `next`, yet it merges any function into its only caller, and an
@@ -39,10 +58,11 @@ export function buildWasm() {
       CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
       CARGO_ENCODED_RUSTFLAGS: [...INLINING, "-Ctarget-feature=+simd128", anonymous].join("\x1F"),
     };
-    const flags = ["--release", "--target", "web", "--mode", "no-install", "--no-pack", "--out-name", "lowerdeck"];
-    run("wasm-pack", ["build", "wasm", ...flags], { env });
-    // npm would obey it and pack nothing.
-    rmSync(join(OUT, ".gitignore"), { force: true });
-    addDiscard();
+    run("cargo", ["build", "--release", "--package=lowerdeck-wasm", `--target=${TARGET}`], { env });
+    rmSync(OUT, { recursive: true, force: true });
+    const built = join(env.CARGO_TARGET_DIR, TARGET, "release/lowerdeck_wasm.wasm");
+    run("wasm-bindgen", [...GLUE, `--out-dir=${OUT}`, built], { env });
+    const module = join(OUT, "lowerdeck_bg.wasm");
+    if (which("wasm-opt", env)) run("wasm-opt", [...SHRINKING, module, "-o", module], { env });
   });
 }

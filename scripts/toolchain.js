@@ -1,14 +1,14 @@
-// Finds or installs a Rust that targets WebAssembly, with wasm-pack, wasm-bindgen and wasm-opt.
+// Finds or installs a Rust that targets WebAssembly, with wasm-bindgen and wasm-opt.
 
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 import { ROOT, TaskError, announce, attempt, outputOf, run, which } from "./system.js";
 
-const TARGET = "wasm32-unknown-unknown";
+export const TARGET = "wasm32-unknown-unknown";
 const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "lowerdeck");
 const CONDA_RUST = ["rust=1.96.0", `rust-std-${TARGET}=1.96.0`];
-const CONDA_TOOLS = ["wasm-pack", "binaryen=121"];
+const CONDA_TOOLS = ["binaryen=121"];
 
 /** @type {(prefix: string, env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} */
 const using = (prefix, env) => ({ ...env, PATH: `${join(prefix, "bin")}${delimiter}${env.PATH ?? ""}` });
@@ -36,12 +36,12 @@ function findRust() {
   );
 }
 
-/** Adds wasm-pack and wasm-opt ready built, where that can be done.
+/** Adds wasm-opt ready built, where that can be done.
  * @param {NodeJS.ProcessEnv} env */
 function withPrebuiltTools(env) {
   const prefix = join(CACHE, "wasm-tools");
   /** @param {NodeJS.ProcessEnv} env */
-  const isReady = (env) => which("wasm-pack", env) && which("wasm-opt", env);
+  const isReady = (env) => which("wasm-opt", env);
   if (isReady(env)) return env;
   return isReady(using(prefix, env)) || fromConda(prefix, CONDA_TOOLS) ? using(prefix, env) : env;
 }
@@ -61,13 +61,12 @@ export const withTool = (env, folder, isReady, crate) => {
   return using(prefix, env);
 };
 
-/** The environment in which `wasm-pack` works. */
+/** The environment in which the package can be built. */
 export function wasmToolchain() {
   const version = /^wasm-bindgen = "=(.+)"/m.exec(readFileSync(join(ROOT, "wasm/Cargo.toml"), "utf8"))?.[1];
   if (!version) throw new TaskError("wasm/Cargo.toml must pin wasm-bindgen to one version");
-  let env = withTool(withPrebuiltTools(findRust()), "wasm-pack", (env) => !!which("wasm-pack", env), ["wasm-pack"]);
-  env = withTool(
-    env,
+  const env = withTool(
+    withPrebuiltTools(findRust()),
     `wasm-bindgen-${version}`,
     (env) => outputOf("wasm-bindgen", ["--version"], env).split(" ")[1] === version,
     ["wasm-bindgen-cli", "--version", `=${version}`, "--no-default-features", "--bin", "wasm-bindgen"],

@@ -1,6 +1,6 @@
 //! The library's promises: about traces, over every file test that compiles, and about the forms that input may take.
 
-use crate::filetests;
+use crate::support::filetests;
 use crate::support::targets::{PATHS, TARGETS, targets_of};
 use crate::support::{assert_none, words};
 use lowerdeck::{Command, Line, Options, Trace};

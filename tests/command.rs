@@ -34,7 +34,8 @@ fn an_empty_file_is_valid() {
 
 #[test]
 fn an_error_is_located_and_touches_no_file() {
-    let (scratch, source) = (Scratch::create(), format!("{TWICE}define i32 @bad() {{\n  ret i32 %y\n}}\n"));
+    let scratch = Scratch::create();
+    let source = format!("{TWICE}define i32 @bad() {{\n  ret i32 %y\n}}\n");
     let earlier = scratch.write("earlier.s", "kept");
     for output in ["earlier.s", "new.s"] {
         let (status, stdout, stderr) = run(&scratch, &source, &["in.ll", "-o", output, "-trace=trace.json"]);

@@ -4,13 +4,14 @@ mod api;
 mod command;
 mod dag;
 mod facts;
-mod filetests;
 #[path = "fuzz/replay.rs"]
 mod fuzz;
 mod growth;
+mod layers;
 mod names;
 mod objects;
 mod programs;
 mod properties;
 mod reference;
 mod support;
+mod tables;

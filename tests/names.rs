@@ -44,7 +44,8 @@ fn odd_names_stay_names() {
     let (Some(symbols), Some(wat2wasm)) = (tools::find("llvm-nm"), tools::find("wat2wasm")) else { return };
     let mut failures = Vec::new();
     for toolchain in TARGETS.iter().filter_map(|target| target.toolchain()) {
-        let (target, assembled) = (toolchain.target, toolchain.scratch.path("assembled"));
+        let target = toolchain.target;
+        let assembled = toolchain.scratch.path("assembled");
         for name in NAMES {
             let text = match target.compile(module(name), &[]) {
                 Ok(text) => toolchain.scratch.write("names.s", text),

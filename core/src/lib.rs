@@ -12,51 +12,49 @@
 #![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// Each target needs only part of what the shared layers offer.
+#![cfg_attr(
+    not(all(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "wasm32")),
+    allow(dead_code, unused_imports, unused_macros)
+)]
+
+#[cfg(not(any(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "wasm32")))]
+compile_error!("lowerdeck needs one of its features `x86_64`, `aarch64`, `armv7` and `wasm32`");
 
 extern crate alloc;
 
-mod analysis;
+#[cfg(test)]
+mod checks;
 mod cli;
-mod combine;
-mod dag;
+mod codegen;
 mod diagnostic;
-mod emit;
-mod frame;
 mod ir;
-mod keywords;
-mod legalize;
-mod lower;
+mod machine;
 mod mir;
 mod object;
+mod optimize;
 mod options;
 pub mod outline;
 mod pipeline;
-mod placement;
 mod prelude;
-mod regalloc;
-mod regbank;
-mod requests;
-mod select;
-mod sink;
-mod sort;
-mod source;
+mod support;
 mod target;
 mod trace;
-mod wildcard;
 
 pub use cli::{Command, Outcome};
 pub use diagnostic::{Error, Fix, Location, Message};
+pub use machine::Selector;
 pub use object::FileType;
-pub use options::{Options, Selector};
+pub use options::Options;
 pub use trace::{
     Allocation, Area, Block, Cases, Cluster, DagInput, DagNode, Definition, Edge, Facts, Field, Line, LiveRange,
     Register, Relocation, Shuffle, Stage, Step, Trace,
 };
 
 use alloc::vec::Vec;
+use diagnostic::Source;
 use pipeline::{Request, Session};
 use serde::Serialize;
-use source::Source;
 
 /// The version of this crate.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -169,7 +167,8 @@ pub fn optimize(source: impl AsRef<[u8]>, options: &Options) -> Result<Optimized
     let source = Source::decode(source.as_ref(), &options.filename);
     let mut session = Session::new(&source, options);
     let text = session.optimize(&Request { traces: Some(&|_| true), ..Request::default() });
-    let (Some(text), Error { warnings, .. }) = (text, session.messages()) else { return Err(session.messages()) };
+    let text = text.ok_or_else(|| session.messages())?;
+    let warnings = session.messages().warnings;
     let steps =
         session.traced.into_iter().flat_map(|traced| traced.1.into_iter().skip(1)).flat_map(|stage| stage.steps);
     Ok(Optimized { text, steps: steps.collect(), warnings })
@@ -221,7 +220,7 @@ pub fn trace(source: impl AsRef<[u8]>, options: &Options) -> Trace {
 /// # Ok::<(), lowerdeck::Error>(())
 /// ```
 pub fn rules() -> Vec<RuleInfo> {
-    let folds: prelude::HashMap<_, _> = combine::folds().map(|fold| (fold.rule.id, (fold.shape, fold.when))).collect();
+    let folds: prelude::HashMap<_, _> = optimize::folds().map(|fold| (fold.rule.id, (fold.shape, fold.when))).collect();
     let describe = |(stage, rule): (_, &trace::Rule)| {
         let (shape, when) = folds.get(rule.id).copied().unzip();
         RuleInfo { id: rule.id, stage, summary: rule.summary, optional: rule.optional, shape, when }

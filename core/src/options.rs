@@ -1,5 +1,6 @@
 //! What a caller can ask for, and what that comes to for one module.
 
+use crate::machine::{Selector, Settings};
 use crate::object::FileType;
 use crate::prelude::*;
 
@@ -30,18 +31,6 @@ pub struct Options {
     pub(crate) flags: Flags,
 }
 
-/// The two ways from IR to generic machine IR. All later stages are the same for both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Selector {
-    /// One instruction at a time, as LLVM's GlobalISel does it.
-    #[default]
-    Global,
-    /// Through a selection DAG for each block.
-    Dag,
-}
-
 /// The options that only flags can set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
@@ -60,68 +49,38 @@ pub struct Flags {
 
 impl Default for Options {
     fn default() -> Self {
-        let (target, cpu, features, emit, function, disabled_rules, passes, flags) = Default::default();
         Self {
-            target,
-            cpu,
-            features,
+            target: None,
+            cpu: None,
+            features: Vec::new(),
             opt_level: 2,
             selector: Selector::Global,
-            emit,
+            emit: FileType::default(),
             filename: "<input>".to_owned(),
-            function,
-            disabled_rules,
-            passes,
-            flags,
+            function: None,
+            disabled_rules: Vec::new(),
+            passes: None,
+            flags: Flags::default(),
         }
     }
 }
 
-/// The options as the stages read them.
-#[derive(Clone, Copy)]
-pub struct Settings {
-    pub opt_level: u8,
-    pub selector: Selector,
-    pub is_position_independent: bool,
-    pub traps_on_null: bool,
-    pub is_greedy: bool,
-    pub verifies: bool,
-    pub is_intel_syntax: bool,
-    pub shows_encoding: bool,
-    pub min_jump_table: Option<u32>,
-    pub inline_copy_limit: Option<u64>,
-    pub usable_registers: Option<u8>,
-    pub float_precision: Option<u32>,
-}
-
-impl Settings {
-    pub fn new(options: &Options) -> Self {
-        let Flags {
-            is_static,
-            is_greedy,
-            verifies,
-            is_intel_syntax,
-            shows_encoding,
-            min_jump_table,
-            inline_copy_limit,
-            usable_registers,
-            float_precision,
-            ..
-        } = options.flags;
-        let (opt_level, is_greedy) = (options.opt_level, is_greedy.unwrap_or(options.opt_level > 0));
-        Self {
-            opt_level,
-            selector: options.selector,
-            is_position_independent: !is_static,
-            traps_on_null: options.flags.traps_on_null,
-            is_greedy,
-            verifies,
-            is_intel_syntax,
-            shows_encoding,
-            min_jump_table,
-            inline_copy_limit,
-            usable_registers,
-            float_precision,
+impl Options {
+    pub(crate) fn settings(&self) -> Settings {
+        let flags = &self.flags;
+        Settings {
+            opt_level: self.opt_level,
+            selector: self.selector,
+            is_position_independent: !flags.is_static,
+            traps_on_null: flags.traps_on_null,
+            is_greedy: flags.is_greedy.unwrap_or(self.opt_level > 0),
+            verifies: flags.verifies,
+            is_intel_syntax: flags.is_intel_syntax,
+            shows_encoding: flags.shows_encoding,
+            min_jump_table: flags.min_jump_table,
+            inline_copy_limit: flags.inline_copy_limit,
+            usable_registers: flags.usable_registers,
+            float_precision: flags.float_precision,
         }
     }
 }

@@ -2,11 +2,10 @@
 //!
 //! Globals and blocks are named without their sigil. Types and values are spelt as LLVM 22 prints them.
 
-use crate::diagnostic::Message;
+use crate::diagnostic::{Message, Positions};
 use crate::ir::print::BodyPrinter;
 use crate::ir::{self, Body, GlobalId, GlobalKind, Type};
 use crate::prelude::*;
-use crate::source::Positions;
 use serde::Serialize;
 
 /// A valid module.
@@ -142,7 +141,8 @@ impl<'a> Outliner<'a> {
         let printer = BodyPrinter::new(module, function, body);
         let mut blocks = Vec::new();
         for &block in &body.order {
-            let (location, mut instructions) = (self.locate(body.blocks[block].position), Vec::new());
+            let location = self.locate(body.blocks[block].position);
+            let mut instructions = Vec::new();
             for inst in body.insts_of(block).filter(|&inst| body[inst].op != ir::Op::DebugRecord) {
                 instructions.push(Instruction {
                     name: (body[inst].ty != Type::VOID).then(|| printer.value(inst.into())),
@@ -165,8 +165,10 @@ impl<'a> Outliner<'a> {
         let mut outline = Module { schema: 1, triple, data_layout, warnings, ..Module::default() };
         let show = |ty| module.show(ty).to_string();
         for &id in &module.order {
-            let (global, name) = (&module.globals[id], module.global_name(id).into_owned());
-            let (linkage, location) = (global.properties.linkage.word(), self.locate(global.position));
+            let global = &module.globals[id];
+            let name = module.global_name(id).into_owned();
+            let linkage = global.properties.linkage.word();
+            let location = self.locate(global.position);
             let kind = match &global.kind {
                 GlobalKind::Function(function) if function.outdated => continue,
                 GlobalKind::Function(function) => {
@@ -188,7 +190,8 @@ impl<'a> Outliner<'a> {
                 GlobalKind::Alias(_) => "alias",
                 GlobalKind::IFunc(_) => "ifunc",
             };
-            let (r#type, defined) = (show(global.value_type), !global.is_declaration());
+            let r#type = show(global.value_type);
+            let defined = !global.is_declaration();
             outline.globals.push(Global { name, kind, r#type, linkage, defined, location });
         }
         outline

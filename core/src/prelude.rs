@@ -1,8 +1,8 @@
 //! What `std` would bring into scope, and the few crate-wide names that every module uses.
 
 pub use crate::diagnostic::{Code, Diagnostic, Result};
-pub(crate) use crate::keywords::{keywords, spellings};
-pub use crate::sort::Sort;
+pub(crate) use crate::support::keywords::{keywords, spellings};
+pub use crate::support::sort::Sort;
 pub use alloc::borrow::ToOwned;
 pub use alloc::boxed::Box;
 pub use alloc::string::{String, ToString};
@@ -79,4 +79,10 @@ pub fn append<T: Copy>(vector: &mut Vec<T>, items: &[T]) {
 pub fn parse_double(decimal: &str) -> Option<u64> {
     use rustc_apfloat::{Float, ieee::Double};
     decimal.parse::<Double>().ok().map(|double| double.to_bits() as u64)
+}
+
+/// For `?`: gives up unless the condition holds.
+#[inline]
+pub fn need(condition: bool) -> Option<()> {
+    condition.then_some(())
 }

@@ -1,7 +1,7 @@
 //! The `declines` directive. Each case is the text from one such line to the next, after what precedes the first.
 
 use super::all;
-use crate::support::{assert_none, directives};
+use crate::support::directives;
 use lowerdeck::Options;
 
 fn fold_ids() -> Vec<&'static str> {
@@ -24,20 +24,14 @@ fn check(preamble: &str, case: &str, folds: &[&str]) -> Result<(), String> {
     Err(format!("wanted \"{wanted}\", but got {sentences:?}"))
 }
 
-#[test]
-fn near_misses_name_the_clause_that_fails() {
-    let (folds, mut failures) = (fold_ids(), Vec::new());
-    for test in all() {
-        let mut pieces = test.text.split("\n; declines: ");
-        let preamble = pieces.next().unwrap();
-        let failed = pieces.filter_map(|case| check(preamble, case, &folds).err());
-        failures.extend(failed.map(|why| format!("{}: {why}", test.name)));
-    }
-    assert_none(&failures);
+pub fn check_all(text: &str) -> Result<(), String> {
+    let folds = fold_ids();
+    let mut pieces = text.split("\n; declines: ");
+    let preamble = pieces.next().unwrap();
+    pieces.try_for_each(|case| check(preamble, case, &folds))
 }
 
-#[test]
-fn every_fold_has_a_near_miss() {
+pub fn every_fold_has_one() {
     let tests = all();
     let covered: Vec<&str> = tests
         .iter()

@@ -13,7 +13,7 @@ fn passes(check: impl FnOnce() + panic::UnwindSafe) -> bool {
 #[test]
 fn mutants_compile_or_are_explained() {
     let mut failures = Vec::new();
-    for test in crate::filetests::all() {
+    for test in crate::support::filetests::all() {
         let code: String = test.text.split_inclusive('\n').filter(|line| !line.starts_with(';')).collect();
         for seed in (0..8).map(|round| support::seed() * 8 + round) {
             let mutant = format!("; {seed} {}\n{}", test.name, mutation::mutate(&code, seed));

@@ -1,6 +1,7 @@
 //! Each `.c` or `.ll` file here is a program that must print the `.out` file beside it, as an object and through
-//! assembly, at `-O0` and `-O2`, under both selectors. Comments that start a line steer it: `targets: NAME...` limits where it runs,
-//! `cflags: FLAG...` go to clang, and `peer: FLAG...` links in a copy that clang alone compiled with those flags.
+//! assembly, at `-O0` and `-O2`, under both selectors. Comments that start a line steer it: `targets: NAME...` limits
+//! where it runs, `cflags: FLAG...` go to clang, and `peer: FLAG...` links in a copy that clang alone compiled with
+//! those flags.
 
 use crate::support::targets::{PATHS, TARGETS, Target, Toolchain, targets_of};
 use crate::support::tools::must;

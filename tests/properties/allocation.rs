@@ -36,7 +36,8 @@ fn evaluate(blocks: &[Block], mut variables: Vec<u32>) -> u32 {
     let mut block = &blocks[0];
     for _ in 0..FUEL {
         for &(to, operation, a, b) in &block.updates {
-            let (a, b) = (variables[a], variables[b]);
+            let a = variables[a];
+            let b = variables[b];
             variables[to] = match operation {
                 "add" => a.wrapping_add(b),
                 "sub" => a.wrapping_sub(b),
@@ -48,7 +49,8 @@ fn evaluate(blocks: &[Block], mut variables: Vec<u32>) -> u32 {
             };
         }
         let (next, sources) = &block.exits[variables[block.tested] as usize & 1];
-        (block, variables) = (&blocks[*next], sources.iter().map(|&source| variables[source]).collect());
+        block = &blocks[*next];
+        variables = sources.iter().map(|&source| variables[source]).collect();
     }
     variables.iter().fold(0, |sum, value| sum.wrapping_mul(31) ^ value)
 }
@@ -115,7 +117,8 @@ fn call(argument: u32, expected: u32) -> Call {
 fn values_survive_tangled_control_flow() {
     let mut random = Random::seeded();
     let tangle = |case: usize| {
-        let (variables, count) = (3 + random.below(30), 1 + random.below(8));
+        let variables = 3 + random.below(30);
+        let count = 1 + random.below(8);
         let blocks = random_blocks(&mut random, variables, count);
         let run =
             |seed: u32| call(seed, evaluate(&blocks, (0..variables).map(|n| seed.wrapping_mul(2 * n + 1)).collect()));

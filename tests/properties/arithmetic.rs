@@ -28,7 +28,8 @@ impl Type {
 
 /// Instructions that leave the result in `%r`.
 pub fn body(&(name, shape, _): &Operation, ty: Type, b: &str) -> String {
-    let (t, flag) = (ty.text(), Type { bits: 1, ..ty }.text());
+    let t = ty.text();
+    let flag = Type { bits: 1, ..ty }.text();
     let suffix = format!("{}i{}", ty.lanes.map_or(String::new(), |lanes| format!("v{lanes}")), ty.bits);
     let operands = ["%a", b, "%c"].map(|operand| format!("{t} {operand}"));
     let extend = |cast| format!("%r = {} {flag} %f to {t}", if ty.bits == 1 { "bitcast" } else { cast });
@@ -49,7 +50,8 @@ pub fn body(&(name, shape, _): &Operation, ty: Type, b: &str) -> String {
 /// Operands for which the operation is defined, and its result.
 pub fn lane(random: &mut Random, operation: &Operation, bits: u32, fixed: Option<&BigInt>) -> Option<(Lane, BigInt)> {
     (0..100).find_map(|_| {
-        let (a, c) = (random.integer(bits), random.integer(bits));
+        let a = random.integer(bits);
+        let c = random.integer(bits);
         let b = match fixed {
             Some(b) => b.clone(),
             None if operation.1 == Shape::Shift => random.below(bits).into(),
@@ -63,7 +65,8 @@ pub fn lane(random: &mut Random, operation: &Operation, bits: u32, fixed: Option
 
 /// `None` if the operation is not defined on this type.
 fn function(random: &mut Random, operation: &Operation, ty: Type) -> Option<Module> {
-    let (t, count) = (ty.text(), ty.lanes.unwrap_or(1));
+    let t = ty.text();
+    let count = ty.lanes.unwrap_or(1);
     let fixed = lane(random, operation, ty.bits, None).map(|(lane, _)| lane.b).filter(|_| random.below(3) == 0);
     let b = fixed.as_ref().map_or("%b".to_owned(), |b| ty.constant((0..count).map(|_| b)));
     let source = format!("define {t} @f({t} %a, {t} %b, {t} %c) {{\n  {}\n  ret {t} %r\n}}", body(operation, ty, &b));
@@ -108,7 +111,8 @@ fn partly_constant(random: &mut Random, operation: &Operation, bits: u32) -> Opt
 }
 
 fn check(types_per_operation: usize, choose: fn(&mut Random) -> Type) {
-    let (mut random, mut modules) = (Random::seeded(), Vec::new());
+    let mut random = Random::seeded();
+    let mut modules = Vec::new();
     for operation in OPERATIONS {
         let attempts = std::iter::repeat_with(|| {
             let ty = choose(&mut random);

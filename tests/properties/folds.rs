@@ -7,7 +7,8 @@
 //!
 //! The rules must fire. The function is made for each type, `$T`, with the words, `$OP`, taken in turn.
 //! `$K` is a random constant of that type, `$S` one that is the same in all lanes, `$L` one with lanes up to just past
-//! their width, and `$B` the type with `i1` lanes. `$K[TYPE]` and the like give another type, and `$N[LIMIT]` is a number.
+//! their width, and `$B` the type with `i1` lanes. `$K[TYPE]` and the like give another type, and `$N[LIMIT]` is a
+//! number.
 
 use super::Random;
 use super::rewrites::{self, Function, Setting, Type};
@@ -36,16 +37,21 @@ fn expand(template: &str, own: &str, word: &str, random: &mut Random) -> String 
 }
 
 fn check(cases: &str, setting: &Setting) {
-    let (mut random, mut functions, mut rules) = (Random::seeded(), Vec::new(), Vec::new());
+    let mut random = Random::seeded();
+    let mut functions = Vec::new();
+    let mut rules = Vec::new();
     for case in cases.split("\n\n") {
         let (head, template) = case.trim().split_once('\n').unwrap();
         let mut columns = head.split(" / ");
         rules.extend(columns.next().unwrap().split(' '));
-        let (types, words) = (columns.next().unwrap().split(", "), columns.next().unwrap_or("- -").split(' '));
-        let (types, words): (Vec<&str>, Vec<&str>) = (types.collect(), words.collect());
+        let types = columns.next().unwrap().split(", ");
+        let words = columns.next().unwrap_or("- -").split(' ');
+        let types: Vec<&str> = types.collect();
+        let words: Vec<&str> = words.collect();
         let turn = random.below(words.len() as u32) as usize;
         for index in 0..types.len().max(words.len()) * 2 {
-            let (ty, word) = (types[index / 2 % types.len()], words[(index + turn) % words.len()]);
+            let ty = types[index / 2 % types.len()];
+            let word = words[(index + turn) % words.len()];
             functions.push(Function { parameter: ty.to_owned(), body: expand(template, ty, word, &mut random) });
         }
     }

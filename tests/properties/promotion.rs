@@ -40,7 +40,8 @@ impl Writer<'_> {
 
     /// Moves one member into another, mixed with an argument.
     fn update(&mut self) {
-        let ((from, from_type, from_bits), (to, to_type, to_bits)) = (self.member(), self.member());
+        let (from, from_type, from_bits) = self.member();
+        let (to, to_type, to_bits) = self.member();
         let loaded = self.value(&format!("load {from_type}, ptr {from}"));
         let bits = self.value(&format!("bitcast {from_type} {loaded} to i{from_bits}"));
         let wide = self.value(&format!("zext i{from_bits} {bits} to i65"));
@@ -56,7 +57,8 @@ impl Writer<'_> {
         for _ in 0..self.random.below(4) {
             let length = self.random.pick(&[SIZE, SIZE, SIZE, SIZE, 8, 8, 3]);
             let [to, from] = [(); 2].map(|()| {
-                let (slot, offset) = (self.random.below(SLOTS), self.random.pick(&[0, SIZE - length]));
+                let slot = self.random.below(SLOTS);
+                let offset = self.random.pick(&[0, SIZE - length]);
                 self.address(&format!("s{slot}"), offset)
             });
             let byte = self.random.pick(&[0, 0, 1, -91]);
@@ -97,8 +99,8 @@ fn function(random: &mut Random) -> Function {
     let mut hash = "0".to_owned();
     for slot in 0..SLOTS {
         writer.copy("memcpy", "%memory", &format!("%s{slot}"), SIZE);
-        let (bytes, mixed) =
-            (writer.value("load volatile i128, ptr %memory"), writer.value(&format!("mul i128 {hash}, 3")));
+        let bytes = writer.value("load volatile i128, ptr %memory");
+        let mixed = writer.value(&format!("mul i128 {hash}, 3"));
         hash = writer.value(&format!("add i128 {mixed}, {bytes}"));
     }
     Function { parameter: "i64".to_owned(), body: format!("{}ret i128 {hash}", writer.text) }

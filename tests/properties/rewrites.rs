@@ -77,9 +77,11 @@ impl Function {
 
     /// A function that gives the bits in which the two versions differ. All NaNs count as one.
     fn comparison(&self, index: usize) -> String {
-        let (ty, result) = (&self.parameter, self.result());
-        let (out, bits, mask) =
-            (result.0, result.with_lane(&format!("i{}", result.lane_bits())), result.with_lane("i1"));
+        let ty = &self.parameter;
+        let result = self.result();
+        let out = result.0;
+        let bits = result.with_lane(&format!("i{}", result.lane_bits()));
+        let mask = result.with_lane("i1");
         let run = |version: &str| {
             let call = format!("%{version} = call {out} @{version}{index}({ty} %a, {ty} %b, {ty} %c)");
             let cast = format!("%{version}.raw = bitcast {out} %{version} to {bits}");
@@ -90,7 +92,8 @@ impl Function {
                  %{version}.bits = select {mask} %{version}.nan, {bits} {ones}, {bits} %{version}.raw\n"
             )
         };
-        let (before, after) = (run("before"), run("after"));
+        let before = run("before");
+        let after = run("after");
         format!(
             "define {bits} @differ{index}({ty} %a, {ty} %b, {ty} %c) {{\n{before}{after}\
              %r = xor {bits} %before.bits, %after.bits\nret {bits} %r\n}}\n"
@@ -109,7 +112,9 @@ pub struct Setting {
 
 /// Fails if a rewritten function gives another result, or if one of `rules` never fired.
 pub fn check(setting: &Setting, functions: &[Function], rules: &[&str], random: &mut Random) {
-    let (mut source, mut calls, mut idle) = (setting.globals.to_owned(), Vec::new(), rules.to_vec());
+    let mut source = setting.globals.to_owned();
+    let mut calls = Vec::new();
+    let mut idle = rules.to_vec();
     for (index, function) in functions.iter().enumerate() {
         let original = function.define(&format!("after{index}"));
         let optimized = lowerdeck::optimize(format!("{}\n{original}", setting.globals), &Options::default());
@@ -120,10 +125,12 @@ pub fn check(setting: &Setting, functions: &[Function], rules: &[&str], random: 
         source += &format!("\n}}\n{}{}", function.define(&format!("before{index}")), function.comparison(index));
         // Shown only if the test fails.
         println!("{original}");
-        let (ty, result) = (Type(&function.parameter), function.result());
+        let ty = Type(&function.parameter);
+        let result = function.result();
         calls.extend((0..CALLS_EACH).map(|_| {
             let arguments = [(); 3].map(|()| format!("{} {}", ty.0, ty.constant(|| ty.number(random))));
-            let (text, ty) = (format!("@differ{index}({})", arguments.join(", ")), format!("i{}", result.lane_bits()));
+            let text = format!("@differ{index}({})", arguments.join(", "));
+            let ty = format!("i{}", result.lane_bits());
             Call { text, ty: result.with_lane(&ty), bits: result.bits(), expected: 0.into() }
         }));
     }

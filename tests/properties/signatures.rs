@@ -114,7 +114,8 @@ impl Generator<'_> {
 
     fn record(&mut self) -> Type {
         let common = (self.random.below(2) == 0).then(|| self.scalar());
-        let (mut fields, mut leaves) = (String::new(), Vec::new());
+        let mut fields = String::new();
+        let mut leaves = Vec::new();
         for place in 0..=self.random.below(4) {
             let member = common.clone().unwrap_or_else(|| self.scalar());
             write!(fields, " {} m{place};", member.text).unwrap();

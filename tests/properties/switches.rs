@@ -10,13 +10,15 @@ fn switch(random: &mut Random) -> Module {
     let destinations = random.pick(&[1, 2, 3, 12]);
     let mut cases = BTreeMap::new();
     for _ in 0..=random.below(4) {
-        let (mut value, stride) = (random.integer(bits), random.pick(&[1, 1, 3, 9, 1000]));
+        let mut value = random.integer(bits);
+        let stride = random.pick(&[1, 1, 3, 9, 1000]);
         for _ in 0..=random.below(12) {
             cases.insert(wrap(&value, bits), 1 + random.below(destinations));
             value += 1 + random.below(stride);
         }
     }
-    let (has_default, has_weights) = (random.below(4) != 0, random.below(3) == 0);
+    let has_default = random.below(4) != 0;
+    let has_weights = random.below(3) == 0;
     let arms: String = cases.iter().map(|(value, to)| format!(" i{bits} {value}, label %to{to}")).collect();
     let blocks: String = (1..=destinations).map(|to| format!("to{to}:\n  br label %end\n")).collect();
     let incoming: String = (1..=destinations).map(|to| format!("[{to}, %to{to}], ")).collect();

@@ -33,7 +33,9 @@ fn sum(random: &mut Random) -> Module {
         }
     };
     let types = [draw(), draw(), ("i32".to_owned(), 32)];
-    let (mut body, mut arguments, mut total) = (String::new(), String::new(), BigInt::ZERO);
+    let mut body = String::new();
+    let mut arguments = String::new();
+    let mut total = BigInt::ZERO;
     for n in 0..20 {
         let (ty, bits) = &types[random.below(3) as usize];
         // No byte has its top bits set, so no lane is a NaN.

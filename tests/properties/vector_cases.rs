@@ -79,7 +79,8 @@ impl Cases {
         lane: impl Fn(&mut Random, u32) -> BigInt + 'static,
         meaning: impl Fn(&[Lanes; 3]) -> Lanes + 'static,
     ) -> &mut Case {
-        let (count, bits) = (self.count, self.ty.bits);
+        let count = self.count;
+        let bits = self.ty.bits;
         let sample = Box::new(move |random: &mut Random| {
             let inputs = [(); 3].map(|()| (0..count).map(|_| lane(random, bits)).collect());
             let results = meaning(&inputs);
@@ -96,7 +97,8 @@ impl Cases {
         operation: &'static Operation,
         fixed: impl Fn(&mut Random) -> Option<Lanes> + 'static,
     ) {
-        let (count, bits) = (self.count, self.ty.bits);
+        let count = self.count;
+        let bits = self.ty.bits;
         let sample = Box::new(move |random: &mut Random| {
             let fixed = fixed(random);
             let lane = |index: usize| arithmetic::lane(random, operation, bits, fixed.as_ref().map(|all| &all[index]));
@@ -109,7 +111,9 @@ impl Cases {
 
     /// Instructions that put the first lane of `%b` in every lane of `%s`.
     fn splat(&self) -> String {
-        let (t, bits, count) = (self.ty.text(), self.ty.bits, self.count);
+        let t = self.ty.text();
+        let bits = self.ty.bits;
+        let count = self.count;
         format!(
             "%e = extractelement {t} %b, i32 0\n  %i = insertelement {t} poison, i{bits} %e, i32 0
   %s = shufflevector {t} %i, {t} poison, <{count} x i32> zeroinitializer"
@@ -117,7 +121,8 @@ impl Cases {
     }
 
     fn integers(&mut self, random: &mut Random) {
-        let (ty, count) = (self.ty, self.count);
+        let ty = self.ty;
+        let count = self.count;
         for operation in OPERATIONS.iter().filter(|operation| operation.0 != "bswap" || ty.bits > 8) {
             self.integer(arithmetic::body(operation, ty, "%b"), operation, |_| None);
             if operation.1 != Shape::Shift {
@@ -134,7 +139,9 @@ impl Cases {
     }
 
     fn reductions(&mut self) {
-        let (t, bits, count) = (self.ty.text(), self.ty.bits, self.count);
+        let t = self.ty.text();
+        let bits = self.ty.bits;
+        let count = self.count;
         for name in ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"] {
             let operation = OPERATIONS.iter().find(|operation| operation.0 == name).unwrap();
             let step = move |a, b| wrap(&operation.2(&Lane { bits, a, b, c: BigInt::ZERO }).unwrap(), bits);
@@ -145,7 +152,9 @@ impl Cases {
     }
 
     fn masks(&mut self) {
-        let (ty, t, count) = (self.ty, self.ty.text(), self.count);
+        let ty = self.ty;
+        let t = self.ty.text();
+        let count = self.count;
         let test = format!("%f = icmp ult {t} %a, %b\n ");
         let body = format!("{test} %r = select <{count} x i1> %f, {t} %c, {t} %a");
         self.add(body, ty, Random::integer, move |[a, b, c]| {
@@ -163,7 +172,10 @@ impl Cases {
     }
 
     fn lane_moves(&mut self, random: &mut Random) {
-        let (ty, t, bits, count) = (self.ty, self.ty.text(), self.ty.bits, self.count);
+        let ty = self.ty;
+        let t = self.ty.text();
+        let bits = self.ty.bits;
+        let count = self.count;
         let body = format!("{}\n  %r = add {t} %s, %a", self.splat());
         self.add(body, ty, Random::integer, |[a, b, _]| a.iter().map(|lane| lane + &b[0]).collect());
         for (from, to) in [(0, count - 1), (count - 1, 0), (1, count / 2)] {
@@ -189,7 +201,8 @@ impl Cases {
             masks.push((0..length).map(|_| random.below(2 * count as u32) as usize).collect());
         }
         for mask in masks {
-            let (length, output) = (mask.len(), Type { bits, lanes: Some(mask.len() as u32) });
+            let length = mask.len();
+            let output = Type { bits, lanes: Some(mask.len() as u32) };
             let entries =
                 Type { bits: 32, ..ty }.constant(mask.iter().map(|&entry| entry.into()).collect::<Lanes>().iter());
             let body = format!("%r = shufflevector {t} %a, {t} %b, <{length} x i32> {entries}");
@@ -200,7 +213,8 @@ impl Cases {
     }
 
     fn resizes(&mut self) {
-        let (ty, t) = (self.ty, self.ty.text());
+        let ty = self.ty;
+        let t = self.ty.text();
         for to in [8, 16, 32, 64].map(|bits| Type { bits, ..ty }).into_iter().filter(|to| to.bits != ty.bits) {
             for &cast in if to.bits < ty.bits { &["trunc"][..] } else { &["zext", "sext"] } {
                 let lane = move |a: &BigInt| if cast == "sext" { signed(a, ty.bits) } else { a.clone() };
@@ -218,7 +232,9 @@ impl Cases {
         lane: fn(&mut Random, u32) -> BigInt,
         meaning: impl Fn(f64, f64) -> BigInt + 'static,
     ) -> &mut Case {
-        let (t, f, bits) = (self.ty.text(), floats_like(self.ty), self.ty.bits);
+        let t = self.ty.text();
+        let f = floats_like(self.ty);
+        let bits = self.ty.bits;
         let body = format!("%x = bitcast {t} %a to {f}\n  %y = bitcast {t} %b to {f}\n  {operation}");
         let case = self.add(body, output, lane, move |[a, b, _]| {
             a.iter().zip(b).map(|(a, b)| meaning(to_float(a, bits), to_float(b, bits))).collect()
@@ -228,11 +244,14 @@ impl Cases {
     }
 
     fn floats(&mut self) {
-        let (ty, t, f) = (self.ty, self.ty.text(), floats_like(self.ty));
+        let ty = self.ty;
+        let t = self.ty.text();
+        let f = floats_like(self.ty);
         let call = |name: &str, arguments: &str| {
             format!("call {f} @llvm.{name}.v{}f{}({arguments})", ty.lanes.unwrap(), ty.bits)
         };
-        let (one, two) = (format!("{f} %x"), format!("{f} %x, {f} %y"));
+        let one = format!("{f} %x");
+        let two = format!("{f} %x, {f} %y");
         let size = call("fabs", &one);
         // Doubles hold enough bits that rounding these results again, to single precision, is harmless.
         let rows: [(String, &str, FloatOperation); 16] = [
@@ -260,7 +279,10 @@ impl Cases {
     }
 
     fn float_comparisons(&mut self) {
-        let (ty, t, f, count) = (self.ty, self.ty.text(), floats_like(self.ty), self.count);
+        let ty = self.ty;
+        let t = self.ty.text();
+        let f = floats_like(self.ty);
+        let count = self.count;
         // In the order in which bits 0 to 3 stand for equal, greater, less and unordered.
         for (outcomes, predicate) in (1..).zip("oeq ogt oge olt ole one ord uno ueq ugt uge ult ule une".split(' ')) {
             let operation = format!("%f = fcmp {predicate} {f} %x, %y\n  %r = sext <{count} x i1> %f to {t}");
@@ -272,9 +294,13 @@ impl Cases {
     }
 
     fn float_conversions(&mut self) {
-        let (ty, t, f) = (self.ty, self.ty.text(), floats_like(self.ty));
+        let ty = self.ty;
+        let t = self.ty.text();
+        let f = floats_like(self.ty);
         for other in [32, 64].map(|bits| Type { bits, ..ty }) {
-            let (u, g, has_double) = (other.text(), floats_like(other), ty.bits.max(other.bits) == 64);
+            let u = other.text();
+            let g = floats_like(other);
+            let has_double = ty.bits.max(other.bits) == 64;
             let tags = |integer: Type| {
                 [(has_double, "double"), (integer.bits == 64, "long-float")]
                     .into_iter()

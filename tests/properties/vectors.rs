@@ -29,13 +29,19 @@ fn call(random: &mut Random, index: usize, case: &Case) -> Call {
 }
 
 fn check(target: &str, flags: &[&str], register_bits: u32, lacks: Lacks) {
-    let (mut random, target) = (Random::seeded(), TARGETS.iter().find(|own| own.name == target).unwrap());
-    let (mut modules, mut failures, mut divisions) = (Vec::new(), Vec::new(), 0);
+    let mut random = Random::seeded();
+    let target = TARGETS.iter().find(|own| own.name == target).unwrap();
+    let mut modules = Vec::new();
+    let mut failures = Vec::new();
+    let mut divisions = 0;
     for bits in [8, 16, 32, 64] {
         let cases = vector_cases::all(&mut random, Type { bits, lanes: Some(register_bits / bits) });
-        let (mut source, mut calls) = (String::new(), Vec::new());
+        let mut source = String::new();
+        let mut calls = Vec::new();
         for (index, case) in cases.iter().enumerate() {
-            let (t, result, body) = (case.input.text(), case.output.text(), &case.body);
+            let t = case.input.text();
+            let result = case.output.text();
+            let body = &case.body;
             source +=
                 &format!("define {result} @f{index}({t} %a, {t} %b, {t} %c) {{\n  {body}\n  ret {result} %r\n}}\n");
             calls.extend((0..CALLS_PER_FUNCTION).map(|_| call(&mut random, index, case)));

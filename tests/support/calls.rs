@@ -63,18 +63,22 @@ impl Module {
 
 /// Makes every call on each of its module's targets, by each path, and fails if any result is wrong.
 pub fn check(modules: &[Module]) {
-    let toolchains = TARGETS.iter().filter_map(Target::toolchain);
+    let is_wanted =
+        |target: &&Target| modules.iter().flat_map(|module| &module.targets).any(|own| own.name == target.name);
+    let toolchains = TARGETS.iter().filter(is_wanted).filter_map(Target::toolchain);
     super::assert_none(&toolchains.flat_map(|toolchain| failures(modules, &toolchain)).collect::<Vec<_>>());
 }
 
 fn failures(modules: &[Module], toolchain: &Toolchain) -> Vec<String> {
     let Toolchain { target, scratch, .. } = toolchain;
-    let (mut failures, mut inputs, mut calls) = (Vec::new(), Vec::new(), Vec::new());
+    let mut failures = Vec::new();
+    let mut inputs = Vec::new();
+    let mut calls = Vec::new();
     let mut main = format!("{}\nint main(void) {{\n", include_str!("report.c"));
     for module in modules.iter().filter(|module| module.targets.iter().any(|own| own.name == target.name)) {
         for [level, selector] in PATHS {
-            let (entry, place) =
-                (format!("test{}", inputs.len()), format!("{} {} {level} {selector}", module.name, target.name));
+            let entry = format!("test{}", inputs.len());
+            let place = format!("{} {} {level} {selector}", module.name, target.name);
             let flags: Vec<&str> =
                 module.flags.iter().map(String::as_str).chain([level, selector, "-filetype=obj"]).collect();
             match target.compile(module.with_driver(&entry), &flags) {
@@ -95,7 +99,8 @@ fn failures(modules: &[Module], toolchain: &Toolchain) -> Vec<String> {
             failures.insert(0, format!("{place}: {text} did not return"));
             break;
         };
-        let (actual, expected) = (wrap(&printed.into(), *bits), wrap(expected, *bits));
+        let actual = wrap(&printed.into(), *bits);
+        let expected = wrap(expected, *bits);
         if actual != expected {
             failures.push(format!("{place}: {text} gave {actual:#x}, not {expected:#x}"));
         }

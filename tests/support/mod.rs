@@ -1,6 +1,9 @@
 //! What the tests share.
 
+#![allow(dead_code, reason = "each of the two test programs needs only some of this")]
+
 pub mod calls;
+pub mod filetests;
 pub mod targets;
 pub mod tools;
 

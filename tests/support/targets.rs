@@ -115,14 +115,16 @@ impl Toolchain {
     }
 
     pub fn link_and_run(&self, inputs: &[PathBuf]) -> Run {
-        let (program, printed) = (self.scratch.path("program"), self.scratch.path("stdout"));
+        let program = self.scratch.path("program");
+        let printed = self.scratch.path("stdout");
         tools::must(self.clang().args(inputs).args(self.target.link_flags).arg("-o").arg(&program));
         let mut command = Command::new(self.runner.as_ref().unwrap_or(&program));
         if let [_, arguments @ ..] = self.target.runner {
             command.args(arguments).arg(&program);
         }
         command.current_dir(super::root()).stdin(Stdio::null()).stdout(File::create(&printed).unwrap());
-        let (mut child, start) = (command.spawn().unwrap(), Instant::now());
+        let mut child = command.spawn().unwrap();
+        let start = Instant::now();
         while child.try_wait().unwrap().is_none() {
             if start.elapsed() > TIME_LIMIT {
                 child.kill().unwrap();

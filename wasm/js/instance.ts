@@ -58,10 +58,10 @@ export function call<T>(operation: (exports: typeof glue) => unknown): Reply<T> 
   const { memory } = glue.initSync({ module: (compiled ??= loader.loadNow()) });
   try {
     const reply = operation(glue) as Reply<T>;
-    if (memory.buffer.byteLength > MAX_KEPT_BYTES) glue.discard();
+    if (memory.buffer.byteLength > MAX_KEPT_BYTES) glue.__wbg_reset_state();
     return reply;
   } catch (crash) {
-    glue.discard();
+    glue.__wbg_reset_state();
     return { Err: { errors: [explain(crash)], warnings: [] } };
   }
 }

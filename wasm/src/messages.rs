@@ -9,7 +9,8 @@ use wasm_bindgen::prelude::*;
 pub fn render(message: JsValue, severity: &str, is_coloured: bool) -> JsValue {
     let read = || {
         let mut read = Message::new("", get::<String>(&message, "text")?.unwrap_or_default());
-        (read.location, read.notes) = (get(&message, "location")?, get(&message, "notes")?.unwrap_or_default());
+        read.location = get(&message, "location")?;
+        read.notes = get(&message, "notes")?.unwrap_or_default();
         Ok(read.render(severity, is_coloured))
     };
     reply(read())

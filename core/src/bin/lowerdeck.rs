@@ -9,8 +9,8 @@ use std::{env, fs};
 /// Reading stops a byte past the compiler's limit, which it then reports.
 const MAX_READ: u64 = (256 << 20) + 1;
 
-/// After one large block is freed, glibc serves such blocks from its heap, where the next stage's larger ones do not fit
-/// the holes. A fixed threshold stops that, and takes up to a third off the peak memory for a huge function.
+/// After one large block is freed, glibc serves such blocks from its heap, where the next stage's larger ones do not
+/// fit the holes. A fixed threshold stops that, and takes up to a third off the peak memory for a huge function.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn tune_allocator() {
     use std::ffi::c_int;

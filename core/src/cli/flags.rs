@@ -1,9 +1,11 @@
 //! The flags, in one table that drives parsing, suggestions and `--help`.
 
 use super::Command;
+use crate::machine::Selector;
 use crate::object::FileType;
-use crate::options::Selector;
 use crate::prelude::*;
+use core::ops::RangeInclusive;
+use core::str::FromStr;
 
 /// Sets what a flag stands for, or returns `None` if its value is not one that it takes.
 type Setter = fn(&mut Command, &str) -> Option<()>;
@@ -26,6 +28,10 @@ fn add(place: &mut Vec<String>, values: &str) -> Option<()> {
     Some(())
 }
 
+fn within<T: FromStr + PartialOrd>(value: &str, range: RangeInclusive<T>) -> Option<T> {
+    value.parse().ok().filter(|number| range.contains(number))
+}
+
 fn one_of<T: Copy>(value: &str, choices: &[(&str, T)]) -> Option<T> {
     choices.iter().find(|choice| choice.0 == value).map(|choice| choice.1)
 }
@@ -34,43 +40,67 @@ fn switch(value: &str) -> Option<bool> {
     one_of(value, &[("", true), ("1", true), ("true", true), ("0", false), ("false", false)])
 }
 
+const FILE_TYPES: &[(&str, FileType)] =
+    &[("asm", FileType::Assembly), ("obj", FileType::Object), ("wasm", FileType::Wasm), ("null", FileType::Null)];
+
 macro_rules! flags {
-    ($($name:literal $value:literal, $help:literal, $set:expr;)*) => { &[$(Flag { name: $name, value: $value, help: $help, set: $set }),*] };
+    ($($name:literal $value:literal, $help:literal, $set:expr;)*) => {
+        &[$(Flag { name: $name, value: $value, help: $help, set: $set }),*]
+    };
 }
 
 static FLAGS: &[Flag] = flags! {
     "o" "FILE", "Where to write; `-` is standard output", |c, v| set(&mut c.output, Some(v.to_owned()));
     "filetype" "asm|obj|wasm|null", "What to write (default: asm)", |c, v| {
-        set(&mut c.options.emit, one_of(v, &[("asm", FileType::Assembly), ("obj", FileType::Object), ("wasm", FileType::Wasm), ("null", FileType::Null)])?)
+        set(&mut c.options.emit, one_of(v, FILE_TYPES)?)
     };
-    "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)", |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);
-    "show-encoding" "", "Show each instruction's bytes in assembly", |c, v| set(&mut c.options.flags.shows_encoding, switch(v)?);
-    "mtriple" "TRIPLE", "The target (default: the module's, or x86-64)", |c, v| set(&mut c.options.target, Some(v.to_owned()));
-    "march" "ARCH", "Only its processor: x86_64, aarch64, armv7 or wasm32", |c, v| set(&mut c.options.target, Some(v.to_owned()));
+    "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)",
+        |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);
+    "show-encoding" "", "Show each instruction's bytes in assembly",
+        |c, v| set(&mut c.options.flags.shows_encoding, switch(v)?);
+    "mtriple" "TRIPLE", "The target (default: the module's, or x86-64)",
+        |c, v| set(&mut c.options.target, Some(v.to_owned()));
+    "march" "ARCH", "Only its processor: x86_64, aarch64, armv7 or wasm32",
+        |c, v| set(&mut c.options.target, Some(v.to_owned()));
     "mcpu" "CPU", "Use this processor's features", |c, v| set(&mut c.options.cpu, Some(v.to_owned()));
     "mattr" "+A,-B", "Add or remove features", |c, v| add(&mut c.options.features, v);
-    "relocation-model" "pic|static", "How code finds symbols (default: pic)", |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);
-    "O" "0|1|2|3", "Optimisation level (default: -O2)", |c, v| set(&mut c.options.opt_level, v.parse().ok().filter(|&level| level <= 3)?);
-    "global-isel" "", "=0 lowers through a selection DAG (default: the translator)", |c, v| set(&mut c.options.selector, if switch(v)? { Selector::Global } else { Selector::Dag });
-    "regbankselect-fast" "", "Take each instruction's default bank (default at -O0)", |c, v| set(&mut c.options.flags.is_greedy, Some(!switch(v)?));
-    "regbankselect-greedy" "", "Weigh banks by the copies that they need", |c, v| set(&mut c.options.flags.is_greedy, Some(switch(v)?));
-    "min-jump-table-entries" "N", "The fewest clusters that make a jump table", |c, v| set(&mut c.options.flags.min_jump_table, Some(v.parse().ok()?));
-    "inline-copy-limit" "0..1024", "The most bytes that memcpy, memmove and memset do inline", |c, v| set(&mut c.options.flags.inline_copy_limit, Some(v.parse().ok().filter(|&bytes| bytes <= 1024)?));
-    "usable-registers" "4..32", "Let the allocator choose from only so many of each class", |c, v| set(&mut c.options.flags.usable_registers, Some(v.parse().ok().filter(|count| (4..=32).contains(count))?));
-    "limit-float-precision" "BITS", "Approximate exp, log and pow on floats, to 1 to 18 bits", |c, v| set(&mut c.options.flags.float_precision, Some(v.parse().ok()?));
-    "trap-on-null" "", "In a stand-alone wasm module, make a null pointer trap", |c, v| set(&mut c.options.flags.traps_on_null, switch(v)?);
+    "relocation-model" "pic|static", "How code finds symbols (default: pic)",
+        |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);
+    "O" "0|1|2|3", "Optimisation level (default: -O2)",
+        |c, v| set(&mut c.options.opt_level, within(v, 0..=3)?);
+    "global-isel" "", "=0 lowers through a selection DAG (default: the translator)",
+        |c, v| set(&mut c.options.selector, if switch(v)? { Selector::Global } else { Selector::Dag });
+    "regbankselect-fast" "", "Take each instruction's default bank (default at -O0)",
+        |c, v| set(&mut c.options.flags.is_greedy, Some(!switch(v)?));
+    "regbankselect-greedy" "", "Weigh banks by the copies that they need",
+        |c, v| set(&mut c.options.flags.is_greedy, Some(switch(v)?));
+    "min-jump-table-entries" "N", "The fewest clusters that make a jump table",
+        |c, v| set(&mut c.options.flags.min_jump_table, Some(v.parse().ok()?));
+    "inline-copy-limit" "0..1024", "The most bytes that memcpy, memmove and memset do inline",
+        |c, v| set(&mut c.options.flags.inline_copy_limit, Some(within(v, 0..=1024)?));
+    "usable-registers" "4..32", "Let the allocator choose from only so many of each class",
+        |c, v| set(&mut c.options.flags.usable_registers, Some(within(v, 4..=32)?));
+    "limit-float-precision" "BITS", "Approximate exp, log and pow on floats, to 1 to 18 bits",
+        |c, v| set(&mut c.options.flags.float_precision, Some(v.parse().ok()?));
+    "trap-on-null" "", "In a stand-alone wasm module, make a null pointer trap",
+        |c, v| set(&mut c.options.flags.traps_on_null, switch(v)?);
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
-    "passes" "PASS,...", "Run verify, mem2reg or instcombine, and print IR, for any triple", |c, v| add(c.options.passes.get_or_insert_default(), v);
+    "passes" "PASS,...", "Run verify, mem2reg or instcombine, and print IR, for any triple",
+        |c, v| add(c.options.passes.get_or_insert_default(), v);
     "S" "", "Print IR as text, which -passes always does", |_, v| switch(v).map(drop);
-    "stop-after" "STAGE", "Write the functions as that stage leaves them", |c, v| set(&mut c.stop_after, Some(v.to_owned()));
+    "stop-after" "STAGE", "Write the functions as that stage leaves them",
+        |c, v| set(&mut c.stop_after, Some(v.to_owned()));
     "print-after" "STAGE,...", "Print functions after these stages", |c, v| add(&mut c.print_after, v);
     "print-after-all" "", "Print functions after every stage", |c, v| set(&mut c.prints_all, switch(v)?);
     "explain" "", "Print each rule and decision in words", |c, v| set(&mut c.explains, switch(v)?);
-    "explain-declined" "", "Also say why each intrinsic was left alone", |c, v| set(&mut c.options.flags.explains_declined, switch(v)?);
+    "explain-declined" "", "Also say why each intrinsic was left alone",
+        |c, v| set(&mut c.options.flags.explains_declined, switch(v)?);
     "trace" "FILE", "Write the first function's trace as JSON", |c, v| set(&mut c.trace_file, Some(v.to_owned()));
-    "dag-dot" "FILE", "Write the selection DAGs of each stage for Graphviz", |c, v| set(&mut c.dot_file, Some(v.to_owned()));
+    "dag-dot" "FILE", "Write the selection DAGs of each stage for Graphviz",
+        |c, v| set(&mut c.dot_file, Some(v.to_owned()));
     "filter-print-funcs" "NAME,...", "Limit printing and tracing to these functions", |c, v| add(&mut c.functions, v);
-    "verify-machineinstrs" "", "Check the machine IR after every stage", |c, v| set(&mut c.options.flags.verifies, switch(v)?);
+    "verify-machineinstrs" "", "Check the machine IR after every stage",
+        |c, v| set(&mut c.options.flags.verifies, switch(v)?);
     "time-passes" "", "Print the time that each stage took", |c, v| set(&mut c.times_passes, switch(v)?);
     "help" "", "Print this", |c, v| set(&mut c.shows_help, switch(v)?);
     "version" "", "Print the version", |c, v| set(&mut c.shows_version, switch(v)?);

@@ -4,13 +4,13 @@ mod dot;
 mod flags;
 mod report;
 
-use crate::diagnostic::Error;
+use crate::diagnostic::{Error, Source};
+use crate::machine::Selector;
 use crate::object::FileType;
-use crate::options::{Options, Selector};
+use crate::options::Options;
 use crate::pipeline::{self, Request, Session};
 use crate::prelude::*;
-use crate::source::Source;
-use crate::target::TARGETS;
+use crate::target::{TARGETS, Target};
 use serde::Serialize;
 
 /// A parsed command line. The host reads [`Command::input`], calls [`Command::run`], and acts on the [`Outcome`].
@@ -102,7 +102,7 @@ impl Command {
             return Err(Diagnostic::new(Code::Usage, "`-dag-dot` needs a selection DAG")
                 .help("add `-global-isel=0`, and leave out `-passes`"));
         }
-        let passes = |target| pipeline::passes(target, self.options.selector);
+        let passes = |target: &Target| pipeline::all_passes(target.isa, self.options.selector);
         let is_known = |id: &&String| TARGETS.iter().flat_map(|&target| passes(target)).any(|pass| pass.id == *id);
         let Some(unknown) = self.print_after.iter().find(|id| !is_known(id)) else { return Ok(()) };
         let stages = list(passes(TARGETS[0]).map(|pass| pass.id));

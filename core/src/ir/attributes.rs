@@ -1,7 +1,9 @@
 //! Attributes of functions, parameters and results, kept in interned sets.
 
-use super::{Align, Interner, Module, Name, Type};
+use super::effects::{FloatClasses, MemoryEffects};
+use super::{Interner, Module, Name, Type, Value};
 use crate::prelude::*;
+use crate::support::Align;
 
 keywords! {
     Attr {
@@ -11,7 +13,7 @@ keywords! {
         // With a number.
         Align = "align", AlignStack = "alignstack", Dereferenceable = "dereferenceable",
         DereferenceableOrNull = "dereferenceable_or_null",
-        // With other arguments, which are kept as text.
+        // With other arguments.
         AllocKind = "allockind", AllocSize = "allocsize", Captures = "captures", Initializes = "initializes",
         Memory = "memory", NoFpClass = "nofpclass", Range = "range", VScaleRange = "vscale_range",
         // With or without arguments.
@@ -46,12 +48,24 @@ keywords! {
     }
 }
 
+impl Attr {
+    pub fn takes_type(self) -> bool {
+        matches!(self, Self::ByRef | Self::ByVal | Self::ElementType | Self::InAlloca | Self::Preallocated | Self::SRet)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Attribute {
     Bare(Attr),
     Type(Attr, Type),
     Number(Attr, u64),
-    /// With the text between its parentheses.
+    Memory(MemoryEffects),
+    /// The least value, and the one after the greatest.
+    Range(Value, Value),
+    /// The parameters whose product is the size of what a function allocates.
+    AllocSize(u32, Option<u32>),
+    NoFpClass(FloatClasses),
+    /// One whose meaning nothing reads, with the text between its parentheses.
     Text(Attr, Name),
     /// `"key"="value"`; the value may be empty.
     String(Name, Name),
@@ -63,6 +77,10 @@ impl Attribute {
     pub fn kind(self) -> Option<Attr> {
         match self {
             Self::Bare(kind) | Self::Type(kind, _) | Self::Number(kind, _) | Self::Text(kind, _) => Some(kind),
+            Self::Memory(_) => Some(Attr::Memory),
+            Self::Range(..) => Some(Attr::Range),
+            Self::AllocSize(..) => Some(Attr::AllocSize),
+            Self::NoFpClass(_) => Some(Attr::NoFpClass),
             Self::String(..) | Self::Group(_) => None,
         }
     }
@@ -112,6 +130,14 @@ impl Module<'_> {
     /// The attribute that changes what a caller must pass for a parameter, or may expect of a result.
     pub fn passing(&self, set: AttrSet) -> Option<Attr> {
         [Attr::SignExt, Attr::ZeroExt, Attr::ByVal, Attr::SRet].into_iter().find(|&kind| self.has_attr(set, kind))
+    }
+
+    /// Whether a function's attributes promise that it writes no memory.
+    pub fn writes_nothing(&self, set: AttrSet) -> bool {
+        self.attributes(set).any(|attribute| match attribute {
+            Attribute::Memory(effects) => !effects.writes(),
+            other => matches!(other, Attribute::Bare(Attr::ReadNone | Attr::ReadOnly)),
+        })
     }
 
     pub fn attr_align(&self, set: AttrSet) -> Option<Align> {

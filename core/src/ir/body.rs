@@ -1,7 +1,10 @@
 //! One function's blocks and instructions, in buffers that are reused from function to function.
 
-use super::*;
+use super::{
+    Attachment, CallAttrs, ConstantId, Flags, FloatPredicate, IntPredicate, Name, Op, Ordering, RmwOp, TailKind, Type,
+};
 use crate::prelude::*;
+use crate::support::Align;
 use crate::trace::Origin;
 use core::ops::Range;
 use cranelift_entity::packed_option::PackedOption;
@@ -116,9 +119,21 @@ pub struct InstData {
 
 impl InstData {
     pub fn new(op: Op, ty: Type, origin: Origin) -> Self {
-        let (flags, block, previous, next) = Default::default();
-        let (operands, attachments) = (0..0, 0..0);
-        Self { op, flags, ty, detail: Detail::None, name: None, origin, block, operands, attachments, previous, next }
+        let operands = 0..0;
+        let attachments = 0..0;
+        Self {
+            op,
+            flags: Default::default(),
+            ty,
+            detail: Detail::None,
+            name: None,
+            origin,
+            block: Default::default(),
+            operands,
+            attachments,
+            previous: Default::default(),
+            next: Default::default(),
+        }
     }
 
     pub fn access(&self) -> Access {
@@ -135,7 +150,7 @@ pub struct BlockData {
     last: PackedOption<Inst>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Body {
     pub insts: PrimaryMap<Inst, InstData>,
     pub blocks: PrimaryMap<Block, BlockData>,
@@ -270,7 +285,8 @@ impl Body {
     }
 
     pub fn attach(&mut self, inst: Inst, attachment: Attachment) {
-        let (old, start) = (self[inst].attachments.clone(), self.attachment_pool.len() as u32);
+        let old = self[inst].attachments.clone();
+        let start = self.attachment_pool.len() as u32;
         self.attachment_pool.extend_from_within(old.start as usize..old.end as usize);
         self.attachment_pool.push(attachment);
         self.insts[inst].attachments = start..self.attachment_pool.len() as u32;
@@ -282,7 +298,9 @@ impl Body {
 
     fn link(&mut self, inst: Inst, block: Block, previous: Option<Inst>, next: Option<Inst>) {
         let data = &mut self.insts[inst];
-        (data.block, data.previous, data.next) = (block.into(), previous.into(), next.into());
+        data.block = block.into();
+        data.previous = previous.into();
+        data.next = next.into();
         match previous {
             Some(previous) => self.insts[previous].next = inst.into(),
             None => self.blocks[block].first = inst.into(),
@@ -294,7 +312,7 @@ impl Body {
     }
 
     /// Fills `graph` with this function's control flow. Its nodes are block indices.
-    pub fn control_flow(&self, graph: &mut crate::analysis::Graph) {
+    pub fn control_flow(&self, graph: &mut crate::support::analysis::Graph) {
         graph.rebuild(self.blocks.len(), |node, edges| {
             edges.extend(self.successors(Block(node)).map(Block::as_u32));
         });

@@ -1,6 +1,6 @@
 //! Constants, interned with their type.
 
-use super::{Body, Detail, Flags, GlobalId, MetadataId, Module, Name, Op, Type, TypeKind, Value, ValueKind};
+use super::{Body, Detail, Flags, GlobalId, MetadataId, Module, Name, Op, OpFact, Type, TypeKind, Value, ValueKind};
 use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,13 +50,13 @@ pub struct Expression {
 impl Expression {
     /// Whether LLVM 22 still has this operation as a constant expression.
     pub fn is_current(&self) -> bool {
-        use Op::*;
-        matches!(self.op, Add | Sub | Xor | Trunc | GetElementPtr | ExtractElement | InsertElement | ShuffleVector)
-            || (PtrToInt..=AddrSpaceCast).contains(&self.op)
+        self.op.has(OpFact::CONSTANT)
     }
 }
 
-keywords! { AsmOption { SideEffect = "sideeffect", AlignStack = "alignstack", Intel = "inteldialect", Unwind = "unwind" } }
+keywords! {
+    AsmOption { SideEffect = "sideeffect", AlignStack = "alignstack", Intel = "inteldialect", Unwind = "unwind" }
+}
 
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct InlineAsm {

@@ -131,7 +131,9 @@ intrinsics! {
     Acts "void <- ptr ptr ptr" { InitTrampoline = "init.trampoline", GcWrite = "gcwrite" }
     Reads "ptr <- ptr" { AdjustTrampoline = "adjust.trampoline" }
     Reads "ptr <- ptr ptr" { GcRead = "gcread" }
-    Acts "void <-" { Trap = "trap", DebugTrap = "debugtrap", SideEffect = "sideeffect", EhUnwindInit = "eh.unwind.init" }
+    Acts "void <-" {
+        Trap = "trap", DebugTrap = "debugtrap", SideEffect = "sideeffect", EhUnwindInit = "eh.unwind.init",
+    }
     Acts "void <- !i8" { UbsanTrap = "ubsantrap" }
     Acts "i64 <-" { ReadCycleCounter = "readcyclecounter", ReadSteadyCounter = "readsteadycounter" }
 
@@ -175,7 +177,8 @@ impl Intrinsic {
                 return Some(if is_family || is_type_suffix(suffix) { found } else { Intrinsic::Other });
             }
             let dot = memchr::memrchr(b'.', stem).unwrap_or(0);
-            (stem, suffix) = (&stem[..dot], stem.get(dot + 1..).unwrap_or_default());
+            suffix = stem.get(dot + 1..).unwrap_or_default();
+            stem = &stem[..dot];
         }
     }
 }

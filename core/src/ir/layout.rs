@@ -2,37 +2,7 @@
 
 use super::{MAX_DEPTH, Type, TypeKind, Types};
 use crate::prelude::*;
-
-/// A power of two, in bytes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Align(u8);
-
-impl Align {
-    pub const ONE: Align = Align(0);
-
-    /// The largest power of two that divides `bytes`, up to LLVM's limit of 4 GiB.
-    pub const fn of(bytes: u64) -> Align {
-        let log2 = bytes.trailing_zeros();
-        Align(if log2 > 32 { 32 } else { log2 as u8 })
-    }
-
-    pub fn bytes(self) -> u64 {
-        1 << self.0
-    }
-
-    pub fn log2(self) -> u32 {
-        u32::from(self.0)
-    }
-
-    /// The alignment of an address `offset` bytes past one with this alignment.
-    pub fn offset_by(self, offset: u64) -> Align {
-        self.min(Align::of(offset))
-    }
-
-    pub fn round_up(self, size: u64) -> u64 {
-        size.saturating_add(self.bytes() - 1) & !(self.bytes() - 1)
-    }
-}
+use crate::support::Align;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
@@ -76,7 +46,8 @@ impl DataLayout {
     fn apply(&mut self, part: &str) -> Option<()> {
         let number = |text: &str| text.parse::<u32>().ok().filter(|&n| n < 1 << 24);
         let align = |bits: u32| (bits >= 8 && bits.is_power_of_two()).then(|| Align::of(u64::from(bits / 8)));
-        let (letter, rest) = (*part.as_bytes().first()?, part.get(1..)?);
+        let letter = *part.as_bytes().first()?;
+        let rest = part.get(1..)?;
         let (head, tail) = rest.split_once(':').unwrap_or((rest, ""));
         let fields = || tail.split(':').map(number).collect::<Option<Vec<u32>>>();
         let abi_align = |fields: &[u32]| match *fields {
@@ -101,7 +72,8 @@ impl DataLayout {
                 let pointer_align = abi_align(&fields[1..fields.len().min(3)])?;
                 let space = head.trim_start_matches(['u', 'e']);
                 if space.is_empty() || number(space)? == 0 {
-                    (self.pointer_bits, self.pointer_align) = (fields[0], pointer_align);
+                    self.pointer_bits = fields[0];
+                    self.pointer_align = pointer_align;
                 }
             }
             _ => return None,
@@ -217,7 +189,8 @@ impl Types {
             }
             TypeKind::Array { element, len } => {
                 let &Layout { sized, scalable, size, align, leaves, depth, .. } = self.layout(element);
-                let (size, leaves) = (size.saturating_mul(len), leaves.saturating_mul(len));
+                let size = size.saturating_mul(len);
+                let leaves = leaves.saturating_mul(len);
                 Layout { sized, scalable, size, align, leaves, depth: depth + 1, ..Layout::default() }
             }
             TypeKind::Struct { ref fields, packed } => self.struct_layout(fields, packed),

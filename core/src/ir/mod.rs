@@ -1,11 +1,12 @@
 //! LLVM IR: its data structures, reader, verifier and printer. Knows nothing of machines.
 //!
-//! A [`Module`] holds everything but function bodies. Each [`Body`] is read on demand into a buffer that the
-//! caller reuses, so memory follows the largest function rather than the file.
+//! A [`Module`] leaves each function's [`Body`] as text until it is asked for. A caller can read one after another into
+//! the same buffer, so that memory follows the largest function rather than the file, or have the module keep them.
 
 mod attributes;
 mod body;
 mod constant;
+mod effects;
 mod interner;
 mod intrinsic;
 mod layout;
@@ -20,17 +21,21 @@ mod types;
 mod upgrade;
 pub mod verify;
 
-pub use attributes::*;
-pub use body::*;
-pub use constant::*;
-pub use interner::*;
-pub use intrinsic::*;
-pub use layout::*;
-pub use metadata::*;
-pub use module::*;
-pub use names::*;
-pub use op::*;
-pub use types::*;
+pub use attributes::{Attr, AttrSet, AttrSets, Attribute, CallAttrs};
+pub use body::{Access, Block, BlockData, Body, Call, Detail, Inst, InstData, LocalName, Value, ValueKind};
+pub use constant::{AsmOption, Constant, ConstantId, Expression, InlineAsm, Wrapper};
+pub use effects::FloatClasses;
+pub use interner::{HashIndex, Interner, hash};
+pub use intrinsic::{Effect, Intrinsic};
+pub use layout::{DataLayout, Layout};
+pub use metadata::{Attachment, Metadata, MetadataId, NodeRef};
+pub use module::{
+    ComdatKind, ConstantProperty, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Module, Properties,
+    Sanitizer, StringProperty, UnnamedAddr,
+};
+pub use names::{NUMBERED, Name, Names};
+pub use op::{Flags, FloatPredicate, IntPredicate, Op, OpFact, Ordering, RmwOp, TailKind};
+pub use types::{FloatKind, Type, TypeKind, Types};
 
 /// How deep types, constants and metadata may nest. It bounds every recursion over them.
 pub const MAX_DEPTH: u32 = 256;

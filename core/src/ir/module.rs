@@ -1,7 +1,11 @@
-//! A module's top level: globals, functions without their bodies, and the tables that they share.
+//! A module's top level: globals, functions, and the tables that they share.
 
-use super::*;
+use super::{
+    Attachment, AttrSet, AttrSets, Body, CallAttrs, Constant, ConstantId, DataLayout, Interner, Intrinsic, LocalName,
+    MAX_DEPTH, Metadata, MetadataId, Name, Names, Type, Types, Value,
+};
 use crate::prelude::*;
+use crate::support::{Align, TlsModel, Visibility};
 use alloc::collections::BTreeMap;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,16 +31,8 @@ impl Linkage {
     }
 }
 
-keywords! { #[derive(Default)] Visibility { #[default] Default = "default", Hidden = "hidden", Protected = "protected" } }
 keywords! { DllStorage { Import = "dllimport", Export = "dllexport" } }
 keywords! { UnnamedAddr { Global = "unnamed_addr", Local = "local_unnamed_addr" } }
-keywords! {
-    /// From the most general to the most specific.
-    TlsModel {
-        GeneralDynamic = "generaldynamic", LocalDynamic = "localdynamic",
-        InitialExec = "initialexec", LocalExec = "localexec",
-    }
-}
 keywords! {
     ComdatKind {
         Any = "any", ExactMatch = "exactmatch", Largest = "largest", NoDeduplicate = "nodeduplicate",
@@ -73,13 +69,20 @@ pub enum GlobalKind {
     IFunc(Value),
 }
 
+#[derive(Clone, Debug)]
+pub enum BodySource {
+    /// Still only text, whose `{` is at this position. It takes no memory until it is read.
+    Text(u32),
+    Kept(Box<Body>),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub attrs: CallAttrs,
     /// The name, if written, and the position of each parameter.
     pub params: Vec<(Option<LocalName>, u32)>,
-    /// The position of the body's `{`; none for a declaration.
-    pub body: Option<u32>,
+    /// None for a declaration.
+    pub body: Option<BodySource>,
     pub intrinsic: Option<Intrinsic>,
     /// An intrinsic under an old name or signature. Calls are redirected, and it is not printed.
     pub outdated: bool,
@@ -199,8 +202,14 @@ impl Module<'_> {
             return global;
         }
         let address = self.constant(ty, Constant::Global(self.globals.next_key()));
-        let (kind, properties) = Default::default();
-        let global = self.globals.push(Global { name, position, kind, value_type: Type::VOID, address, properties });
+        let global = self.globals.push(Global {
+            name,
+            position,
+            kind: Default::default(),
+            value_type: Type::VOID,
+            address,
+            properties: Default::default(),
+        });
         self.global_names.insert(name, global);
         global
     }
@@ -216,6 +225,13 @@ impl Module<'_> {
             self.order.push(global);
         }
         global
+    }
+
+    /// Makes `body` the definition of a function, in place of any that its text has.
+    pub fn keep_body(&mut self, function: GlobalId, body: Body) {
+        if let GlobalKind::Function(function) = &mut self.globals[function].kind {
+            function.body = Some(BodySource::Kept(Box::new(body)));
+        }
     }
 
     /// The function that `callee` names directly.

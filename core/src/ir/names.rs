@@ -1,6 +1,6 @@
 //! Identifiers and strings, each stored once, end to end in one buffer.
 
-use super::interner::{HashIndex, hash};
+use super::{HashIndex, hash};
 use crate::prelude::*;
 
 /// An identifier or string, with its escapes resolved.

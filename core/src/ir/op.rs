@@ -1,58 +1,131 @@
 //! The vocabulary of instructions: opcodes, flags, predicates and atomic orderings.
 
 use crate::prelude::*;
+use crate::support::keywords::opcodes;
 
-keywords! {
-    Op {
+bitflags::bitflags! {
+    /// The columns of [`Op`].
+    #[derive(Clone, Copy)]
+    pub struct OpFact: u16 {
+        const TERMINATOR = 1;
+        const CALL = 1 << 1;
+        /// A block that starts with it is entered by unwinding.
+        const PAD = 1 << 2;
+        /// It only gives its result.
+        const PURE = 1 << 3;
+        /// It takes two integers, or two floats, and gives a third.
+        const INTEGER = 1 << 4;
+        const FLOAT = 1 << 5;
+        /// It is undefined for a zero divisor.
+        const DIVIDES = 1 << 6;
+        const CAST = 1 << 7;
+        /// LLVM 22 has it as a constant expression; or only an earlier version had.
+        const CONSTANT = 1 << 8;
+        const WAS_CONSTANT = 1 << 9;
+    }
+}
+
+opcodes! {
+    Op: OpFact {
         // Terminators.
-        Ret = "ret", Br = "br", Switch = "switch", IndirectBr = "indirectbr", Invoke = "invoke", CallBr = "callbr",
-        Resume = "resume", CatchSwitch = "catchswitch", CatchRet = "catchret", CleanupRet = "cleanupret",
-        Unreachable = "unreachable",
+        Ret "ret" TERMINATOR;
+        Br "br" TERMINATOR;
+        Switch "switch" TERMINATOR;
+        IndirectBr "indirectbr" TERMINATOR;
+        Invoke "invoke" TERMINATOR | CALL;
+        CallBr "callbr" TERMINATOR | CALL;
+        Resume "resume" TERMINATOR;
+        CatchSwitch "catchswitch" TERMINATOR | PAD;
+        CatchRet "catchret" TERMINATOR;
+        CleanupRet "cleanupret" TERMINATOR;
+        Unreachable "unreachable" TERMINATOR;
         // Integer, then float operators.
-        Add = "add", Sub = "sub", Mul = "mul", UDiv = "udiv", SDiv = "sdiv", URem = "urem", SRem = "srem",
-        Shl = "shl", LShr = "lshr", AShr = "ashr", And = "and", Or = "or", Xor = "xor",
-        FAdd = "fadd", FSub = "fsub", FMul = "fmul", FDiv = "fdiv", FRem = "frem",
+        Add "add" PURE | INTEGER | CONSTANT;
+        Sub "sub" PURE | INTEGER | CONSTANT;
+        Mul "mul" PURE | INTEGER | WAS_CONSTANT;
+        UDiv "udiv" PURE | INTEGER | DIVIDES | WAS_CONSTANT;
+        SDiv "sdiv" PURE | INTEGER | DIVIDES | WAS_CONSTANT;
+        URem "urem" PURE | INTEGER | DIVIDES | WAS_CONSTANT;
+        SRem "srem" PURE | INTEGER | DIVIDES | WAS_CONSTANT;
+        Shl "shl" PURE | INTEGER | WAS_CONSTANT;
+        LShr "lshr" PURE | INTEGER | WAS_CONSTANT;
+        AShr "ashr" PURE | INTEGER | WAS_CONSTANT;
+        And "and" PURE | INTEGER | WAS_CONSTANT;
+        Or "or" PURE | INTEGER | WAS_CONSTANT;
+        Xor "xor" PURE | INTEGER | CONSTANT;
+        FAdd "fadd" PURE | FLOAT | WAS_CONSTANT;
+        FSub "fsub" PURE | FLOAT | WAS_CONSTANT;
+        FMul "fmul" PURE | FLOAT | WAS_CONSTANT;
+        FDiv "fdiv" PURE | FLOAT | WAS_CONSTANT;
+        FRem "frem" PURE | FLOAT | WAS_CONSTANT;
         // Casts.
-        Trunc = "trunc", ZExt = "zext", SExt = "sext", FpTrunc = "fptrunc", FpExt = "fpext",
-        FpToUi = "fptoui", FpToSi = "fptosi", UiToFp = "uitofp", SiToFp = "sitofp", PtrToInt = "ptrtoint",
-        PtrToAddr = "ptrtoaddr", IntToPtr = "inttoptr", BitCast = "bitcast", AddrSpaceCast = "addrspacecast",
+        Trunc "trunc" PURE | CAST | CONSTANT;
+        ZExt "zext" PURE | CAST | WAS_CONSTANT;
+        SExt "sext" PURE | CAST | WAS_CONSTANT;
+        FpTrunc "fptrunc" PURE | CAST | WAS_CONSTANT;
+        FpExt "fpext" PURE | CAST | WAS_CONSTANT;
+        FpToUi "fptoui" PURE | CAST | WAS_CONSTANT;
+        FpToSi "fptosi" PURE | CAST | WAS_CONSTANT;
+        UiToFp "uitofp" PURE | CAST | WAS_CONSTANT;
+        SiToFp "sitofp" PURE | CAST | WAS_CONSTANT;
+        PtrToInt "ptrtoint" PURE | CAST | CONSTANT;
+        PtrToAddr "ptrtoaddr" PURE | CAST | CONSTANT;
+        IntToPtr "inttoptr" PURE | CAST | CONSTANT;
+        BitCast "bitcast" PURE | CAST | CONSTANT;
+        AddrSpaceCast "addrspacecast" PURE | CAST | CONSTANT;
         // The rest.
-        FNeg = "fneg", Freeze = "freeze", ICmp = "icmp", FCmp = "fcmp", Select = "select", Phi = "phi",
-        ExtractElement = "extractelement", InsertElement = "insertelement", ShuffleVector = "shufflevector",
-        ExtractValue = "extractvalue", InsertValue = "insertvalue", GetElementPtr = "getelementptr",
-        Alloca = "alloca", Load = "load", Store = "store", Fence = "fence", CmpXchg = "cmpxchg",
-        AtomicRmw = "atomicrmw", Call = "call", VaArg = "va_arg",
-        LandingPad = "landingpad", CatchPad = "catchpad", CleanupPad = "cleanuppad",
+        FNeg "fneg" PURE | WAS_CONSTANT;
+        Freeze "freeze" PURE;
+        ICmp "icmp" PURE | WAS_CONSTANT;
+        FCmp "fcmp" PURE | WAS_CONSTANT;
+        Select "select" PURE | WAS_CONSTANT;
+        Phi "phi" PURE;
+        ExtractElement "extractelement" PURE | CONSTANT;
+        InsertElement "insertelement" PURE | CONSTANT;
+        ShuffleVector "shufflevector" PURE | CONSTANT;
+        ExtractValue "extractvalue" PURE | WAS_CONSTANT;
+        InsertValue "insertvalue" PURE | WAS_CONSTANT;
+        GetElementPtr "getelementptr" PURE | CONSTANT;
+        Alloca "alloca";
+        Load "load";
+        Store "store";
+        Fence "fence";
+        CmpXchg "cmpxchg";
+        AtomicRmw "atomicrmw";
+        Call "call" CALL;
+        VaArg "va_arg";
+        LandingPad "landingpad" PAD;
+        CatchPad "catchpad" PAD;
+        CleanupPad "cleanuppad" PAD;
         // Not written as opcodes, so their spellings match no word.
         /// A `#dbg_` record.
-        DebugRecord = "<debug record>",
+        DebugRecord "<debug record>";
         /// A parameter of the function; it is in no block.
-        Parameter = "<parameter>",
+        Parameter "<parameter>";
         /// Used but not yet defined, while the body is being read.
-        Pending = "<pending>",
+        Pending "<pending>";
     }
 }
 
 impl Op {
     pub fn is_terminator(self) -> bool {
-        self <= Op::Unreachable
+        self.has(OpFact::TERMINATOR)
     }
 
     pub fn is_binary(self) -> bool {
-        (Op::Add..=Op::FRem).contains(&self)
+        self.has(OpFact::INTEGER | OpFact::FLOAT)
     }
 
     pub fn is_cast(self) -> bool {
-        (Op::Trunc..=Op::AddrSpaceCast).contains(&self)
+        self.has(OpFact::CAST)
     }
 
     pub fn is_call(self) -> bool {
-        matches!(self, Op::Call | Op::Invoke | Op::CallBr)
+        self.has(OpFact::CALL)
     }
 
-    /// Whether a block that starts with this is entered by unwinding.
     pub fn is_pad(self) -> bool {
-        matches!(self, Op::LandingPad | Op::CatchPad | Op::CleanupPad | Op::CatchSwitch)
+        self.has(OpFact::PAD)
     }
 
     /// The flags that may follow the opcode.
@@ -115,26 +188,53 @@ impl IntPredicate {
     /// The predicate that holds exactly when this one does not.
     pub fn inverse(self) -> Self {
         use IntPredicate::*;
-        [Ne, Eq, Ule, Ult, Uge, Ugt, Sle, Slt, Sge, Sgt][self as usize]
+        match self {
+            Eq => Ne,
+            Ne => Eq,
+            Ugt => Ule,
+            Uge => Ult,
+            Ult => Uge,
+            Ule => Ugt,
+            Sgt => Sle,
+            Sge => Slt,
+            Slt => Sge,
+            Sle => Sgt,
+        }
     }
 
     /// The predicate that gives the same answer with the operands exchanged.
     pub fn swapped(self) -> Self {
         use IntPredicate::*;
-        [Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge][self as usize]
+        match self {
+            Ugt => Ult,
+            Uge => Ule,
+            Ult => Ugt,
+            Ule => Uge,
+            Sgt => Slt,
+            Sge => Sle,
+            Slt => Sgt,
+            Sle => Sge,
+            same => same,
+        }
     }
 
     pub fn unsigned(self) -> Self {
         use IntPredicate::*;
-        [Eq, Ne, Ugt, Uge, Ult, Ule, Ugt, Uge, Ult, Ule][self as usize]
+        match self {
+            Sgt => Ugt,
+            Sge => Uge,
+            Slt => Ult,
+            Sle => Ule,
+            same => same,
+        }
     }
 
     pub fn is_signed(self) -> bool {
-        self >= Self::Sgt
+        matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
     }
 
     pub fn is_equality(self) -> bool {
-        self <= Self::Ne
+        matches!(self, Self::Eq | Self::Ne)
     }
 
     /// Compares two numbers that are sign-extended from the same width.
@@ -187,8 +287,13 @@ impl Ordering {
         matches!(self, Self::Acquire | Self::AcqRel | Self::SeqCst)
     }
 
+    /// Whether a fence of this ordering does all that one of the other does.
+    pub fn implies(self, other: Self) -> bool {
+        self == other || self == Self::SeqCst || self == Self::AcqRel && other != Self::SeqCst
+    }
+
     pub fn releases(self) -> bool {
-        self >= Self::Release
+        matches!(self, Self::Release | Self::AcqRel | Self::SeqCst)
     }
 }
 
@@ -203,7 +308,7 @@ keywords! {
 
 impl RmwOp {
     pub fn is_float(self) -> bool {
-        self >= Self::FAdd
+        matches!(self, Self::FAdd | Self::FSub | Self::FMax | Self::FMin | Self::FMaximum | Self::FMinimum)
     }
 }
 

@@ -38,7 +38,8 @@ fn terms(types: &Types, signature: &'static str, function_type: Type) -> Option<
 
 /// Whether `ty` is of the class that `term` names, or `None` if the term is no overload.
 fn in_class(types: &Types, term: &str, ty: Type) -> Option<bool> {
-    let (is_int, is_float) = (types.int_bits(ty).is_some(), types.float_kind(ty).is_some());
+    let is_int = types.int_bits(ty).is_some();
+    let is_float = types.float_kind(ty).is_some();
     Some(match term {
         "int" => is_int,
         "fp" => is_float,

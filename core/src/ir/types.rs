@@ -16,7 +16,13 @@ keywords! {
 
 impl FloatKind {
     pub const fn bits(self) -> u32 {
-        [16, 16, 32, 64, 80, 128, 128][self as usize]
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Single => 32,
+            Self::Double => 64,
+            Self::X87 => 80,
+            Self::Quad | Self::DoubleDouble => 128,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Brings what older LLVM versions print up to LLVM 22: intrinsic names and signatures, and constant expressions.
 
-use super::*;
+use super::{Attr, Attribute, Body, Call, Constant, Inst, InstData, Intrinsic, Module, Op, Type, Value};
 use crate::prelude::*;
 
 /// Prefixes of intrinsic names, old and new. The first that matches counts.
@@ -91,7 +91,8 @@ impl Module<'_> {
                 }
             }
             Some(Change::Pad(ty, count)) => {
-                let (have, zero) = (call.argument_count as usize, self.zero(ty));
+                let have = call.argument_count as usize;
+                let zero = self.zero(ty);
                 operands.splice(have + 1..have + 1, core::iter::repeat_n(zero, count - have));
             }
             None => {}
@@ -176,7 +177,8 @@ impl Module<'_> {
 
     fn expand(&mut self, body: &mut Body, value: Value, anchor: Inst) -> Value {
         let Some(constant) = self.as_constant(value).filter(|_| self.is_retired(value)).cloned() else { return value };
-        let (ty, origin) = (self.constant_type(value), body[anchor].origin);
+        let ty = self.constant_type(value);
+        let origin = body[anchor].origin;
         let mut parts: Vec<Value> = constant.parts().iter().map(|&part| self.expand(body, part, anchor)).collect();
         let mut insert = |data: InstData, operands: &[Value]| {
             let inst = body.insts.push(data);
@@ -186,7 +188,8 @@ impl Module<'_> {
         };
         if let Constant::Expression(expression) = &constant {
             let mut data = InstData::new(expression.op, ty, origin);
-            (data.flags, data.detail) = (expression.flags, expression.detail);
+            data.flags = expression.flags;
+            data.detail = expression.detail;
             return insert(data, &parts);
         }
         parts.resize(self.types.member_count(ty) as usize, parts[0]);

@@ -1,7 +1,8 @@
 //! What a function keeps on the stack, and how to unwind past it.
 
-use super::{Align, Operand, PReg};
+use super::{Operand, PReg, RegSet};
 use crate::prelude::*;
+use crate::support::{Align, Cfi};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Slot(u32);
@@ -35,7 +36,8 @@ pub enum SlotKind {
 pub struct SlotData {
     pub kind: SlotKind,
     pub size: u64,
-    /// It holds up to [`super::Context::slot_align`]; the translator aligns stricter objects inside a larger slot.
+    /// It holds up to the alignment of the caller's stack pointer; the translator aligns stricter objects inside a
+    /// larger slot.
     pub align: Align,
     /// From the stack pointer after the prologue, once the frame is laid out.
     pub offset: i64,
@@ -135,22 +137,8 @@ impl Frame {
     }
 }
 
-/// A call-frame directive (DWARF 5, section 6.4.2). The CFA is the stack pointer before the call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cfi {
-    /// The CFA is this far above the register.
-    Cfa(PReg, i32),
-    /// The register is saved at this offset from the CFA.
-    Saved(PReg, i32),
-    /// The register holds the caller's value again, and its slot may be overwritten.
-    Reloaded(PReg),
-    /// The return address has just been signed, or checked.
-    ToggleSigning,
-    Remember,
-    Restore,
-}
-
-impl Cfi {
+/// A directive travels as the operands of a `G_CFI`.
+impl Cfi<PReg> {
     pub fn operands(self) -> SmallVec<[Operand; 3]> {
         match self {
             Cfi::Cfa(register, offset) => smallvec![Operand::Imm(0), register.used(), Operand::Imm(offset.into())],
@@ -162,7 +150,7 @@ impl Cfi {
         }
     }
 
-    pub fn from_operands(operands: &[Operand]) -> Option<Cfi> {
+    pub fn from_operands(operands: &[Operand]) -> Option<Self> {
         Some(match *operands {
             [Operand::Imm(0), register, Operand::Imm(offset)] => Cfi::Cfa(register.reg()?.physical()?, offset as i32),
             [Operand::Imm(1), register, Operand::Imm(offset)] => Cfi::Saved(register.reg()?.physical()?, offset as i32),
@@ -173,4 +161,20 @@ impl Cfi {
             _ => return None,
         })
     }
+}
+
+pub const MAX_FRAME_BYTES: u64 = 1 << 30;
+/// The most that a probed function may lower the stack pointer by without touching the stack.
+pub const UNPROBED_BYTES: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    /// The callee-saved registers that the function must preserve.
+    pub saved: RegSet,
+    /// How much of the frame they take, with the return address and any padding.
+    pub saved_bytes: u64,
+    /// How far below the CFA the frame pointer is, if there is one.
+    pub frame_pointer_offset: Option<u64>,
+    /// How far below the CFA the stack pointer is after the prologue.
+    pub size: u64,
 }

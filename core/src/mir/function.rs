@@ -1,8 +1,8 @@
 //! The function being compiled: its code, and what is known of each value.
 
-use super::*;
+use super::{Block, Fact, Features, Frame, G, Inst, InstRef, Operand, Reg, Sequence, Slot, Ty};
 use crate::prelude::*;
-use crate::target::Features;
+use crate::support::Symbol;
 
 /// Where a value comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,6 +95,8 @@ pub struct Function {
     /// The widest type in each register class, once registers are allocated.
     pub widest: [Ty; 3],
     pub needs_unwind_table: bool,
+    /// The type of the register that carries its result, if just one does.
+    pub returned: Option<Ty>,
     pub code: Sequence,
     pub values: PrimaryMap<Reg, Value>,
     pub blocks: PrimaryMap<Block, BlockData>,
@@ -123,7 +125,8 @@ fn overgrown() -> Box<Diagnostic> {
 
 impl Function {
     pub fn reset(&mut self, symbol: Symbol, features: Features) {
-        (self.symbol, self.features) = (symbol, features);
+        self.symbol = symbol;
+        self.features = features;
         self.code.clear();
         self.values.clear();
         self.blocks.clear();
@@ -339,7 +342,7 @@ impl Function {
         let amount = || self.unsigned(inst.arg(1)).map(|amount| amount.min(64) as u32).filter(|&amount| amount < width);
         let known = match inst.op {
             G::ICmp | G::ICmpPair | G::FCmp => 1,
-            _ if inst.def(0) != reg && (G::UAddO..=G::SMulO).contains(&inst.op) => 1,
+            _ if inst.def(0) != reg && inst.op.has(Fact::CHECKED) => 1,
             G::Phi if inst.ty == Ty::I1 => 1,
             G::Load | G::ZExt => inst.ty.bits(),
             G::Trunc | G::UDiv | G::URem => bits(0),

@@ -1,8 +1,9 @@
 //! Registers and the other things that an instruction can mention.
 
-use super::{FloatPredicate, G, IntPredicate, Slot, Symbol};
-use crate::ir::RmwOp;
+use super::{G, Slot};
+use crate::ir::{FloatPredicate, IntPredicate, RmwOp};
 use crate::prelude::*;
+use crate::support::Symbol;
 
 /// A value of the function or, after allocation, a physical register.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -15,6 +16,7 @@ pub struct PReg(u8);
 
 impl PReg {
     pub const fn new(class: u8, number: u8) -> Self {
+        debug_assert!(class < 3 && number < 64);
         Self(class << 6 | number)
     }
 
@@ -58,7 +60,8 @@ pub struct RegSet(pub [u64; 3]);
 
 impl RegSet {
     pub const fn of(registers: &[PReg]) -> Self {
-        let (mut set, mut index) = (RegSet([0; 3]), 0);
+        let mut set = RegSet([0; 3]);
+        let mut index = 0;
         while index < registers.len() {
             set.insert(registers[index]);
             index += 1;
@@ -72,6 +75,10 @@ impl RegSet {
 
     pub fn contains(self, register: PReg) -> bool {
         self.0[usize::from(register.class())] >> register.number() & 1 != 0
+    }
+
+    pub const fn count(self) -> u32 {
+        self.0[0].count_ones() + self.0[1].count_ones() + self.0[2].count_ones()
     }
 
     pub fn without(self, other: RegSet) -> Self {

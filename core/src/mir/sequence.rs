@@ -1,7 +1,9 @@
 //! Instructions, and the flat buffer that holds a function's.
 
-use super::*;
+use super::{Block, Fact, G, InstFlags, Operand, Reg, Ty};
 use crate::prelude::*;
+use crate::support::{Align, Symbol};
+use crate::trace::Origin;
 use core::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
@@ -24,12 +26,13 @@ pub struct Inst {
 const _: () = assert!(size_of::<Inst>() == 24);
 
 impl Inst {
-    pub fn new(op: G, ty: Ty) -> Self {
-        let (flags, origin) = Default::default();
+    pub const fn new(op: G, ty: Ty) -> Self {
+        let flags = InstFlags::empty();
+        let origin = Origin::at(0);
         Self { op, align: Align::ONE, machine: 0, flags, defs: 0, ty, origin, start: 0, len: 0 }
     }
 
-    pub fn machine(machine: u16, ty: Ty) -> Self {
+    pub const fn machine(machine: u16, ty: Ty) -> Self {
         Self { machine, ..Self::new(G::Machine, ty) }
     }
 
@@ -55,7 +58,8 @@ impl Inst {
     }
 
     pub fn has_effects(&self) -> bool {
-        self.op.has_effects() || self.flags.intersects(InstFlags::VOLATILE | InstFlags::ATOMIC | InstFlags::EFFECTS)
+        self.op.has(Fact::EFFECTS)
+            || self.flags.intersects(InstFlags::VOLATILE | InstFlags::ATOMIC | InstFlags::EFFECTS)
     }
 }
 
@@ -109,7 +113,7 @@ impl<'a> InstRef<'a> {
         self.inputs()[index].reg().expect("the opcode has a register here")
     }
 
-    pub fn symbols(self) -> impl Iterator<Item = super::Symbol> {
+    pub fn symbols(self) -> impl Iterator<Item = Symbol> {
         self.operands.iter().filter_map(|operand| operand.symbol())
     }
 
@@ -149,10 +153,6 @@ impl Sequence {
     /// The indices of the instructions in the block being built.
     pub fn current_range(&self) -> Range<usize> {
         self.layout.last().map_or(0, |block| block.1 as usize)..self.insts.len()
-    }
-
-    pub fn pop(&mut self) {
-        self.insts.pop();
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! The control flow of machine code: its graph, its loops, and a guess at how often each block runs.
 
-use super::*;
-use crate::analysis::{ControlFlow, Loops};
+use super::{Block, Function, Sequence};
 use crate::prelude::*;
+use crate::support::analysis::{ControlFlow, Loops};
 use core::ops::Range;
 
 /// How many times a loop is taken to go round, unless it is inside `DEEPEST` others.
@@ -54,7 +54,8 @@ impl Shape {
         refill(frequencies, func.blocks.len(), 0.0);
         frequencies[0] = 1.0;
         for &node in &loops.order {
-            let (header, is_cold) = (loops.innermost(node), |node| func.blocks[Block::from_u32(node)].cold);
+            let header = loops.innermost(node);
+            let is_cold = |node| func.blocks[Block::from_u32(node)].cold;
             let floor = loops.around(node).map_or(1.0, |outer| frequencies[outer as usize]) * RAREST;
             let own = frequencies[node as usize].max(if is_cold(node) { floor * COLD_ODDS } else { floor });
             let own = if loops.is_header(node) && loops.depth(node) <= DEEPEST { own * TURNS } else { own };

@@ -1,6 +1,7 @@
 //! Machine types: an integer or float, or a fixed vector of either. A pointer is an integer.
 
-use super::FloatKind;
+use crate::ir::FloatKind;
+use crate::support::words::{decimal, leading_digits, same};
 use core::fmt;
 
 /// From the low end: 14 bits of width, 3 of kind (0 for an integer) and 15 of lane count (0 for a scalar).
@@ -96,15 +97,28 @@ impl Ty {
     }
 
     /// Reads what `Display` writes: `i32`, `f64`, `v4i32`.
-    pub fn parse(text: &str) -> Option<Ty> {
-        if let Some(rest) = text.strip_prefix('v') {
-            let (lanes, scalar) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-            return Some(Ty::parse(scalar)?.vector(lanes.parse().ok()?));
+    pub const fn parse(text: &str) -> Option<Ty> {
+        let Some((letter, rest)) = text.split_at_checked(1) else { return None };
+        let (digits, rest) = leading_digits(rest);
+        match (letter.as_bytes(), decimal(digits)) {
+            (b"i", Some(bits @ ..0x4000)) if rest.is_empty() => Some(Ty::int(bits)),
+            (b"v", Some(lanes)) => {
+                let Some(scalar) = Ty::parse(rest) else { return None };
+                Some(scalar.vector(lanes))
+            }
+            _ => Ty::parse_float(text),
         }
-        match text.strip_prefix('i') {
-            Some(bits) => bits.parse().ok().map(Ty::int),
-            None => FLOATS.iter().find(|entry| entry.1 == text).map(|entry| Ty::float(entry.0)),
+    }
+
+    const fn parse_float(text: &str) -> Option<Ty> {
+        let mut index = 0;
+        while index < FLOATS.len() {
+            if same(FLOATS[index].1, text) {
+                return Some(Ty::float(FLOATS[index].0));
+            }
+            index += 1;
         }
+        None
     }
 }
 

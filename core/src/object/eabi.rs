@@ -1,15 +1,9 @@
 //! What the 32-bit Arm EABI wants in an object: build attributes, and an index of unwinding instructions in place of
 //! `.eh_frame` (EHABI, sections 6, 7 and 10.3).
 
-use super::*;
-use crate::mir::{Cfi, G, PReg};
-
-pub struct Eabi {
-    /// The build attributes of code that has these features.
-    pub attributes: fn(Features) -> Vec<BuildAttribute>,
-    /// The relocations of the words of data that lie among instructions.
-    pub literals: &'static [u32],
-}
+use super::{Data, Handlers, MachineCode, Unit};
+use crate::prelude::*;
+use crate::support::{Cfi, Symbol};
 
 pub struct BuildAttribute {
     pub tag: u8,
@@ -17,18 +11,18 @@ pub struct BuildAttribute {
     pub name: &'static str,
 }
 
-impl Eabi {
-    /// The contents of `.ARM.attributes`: one vendor's section, with one subsection for the whole file.
-    pub(super) fn attribute_bytes(&self, features: Features) -> Vec<u8> {
-        let attributes = (self.attributes)(features);
-        let length = |header: u32| (header + 2 * attributes.len() as u32).to_le_bytes();
-        let mut bytes = [&b"A"[..], &length(15), b"aeabi\0\x01", &length(5)].concat();
-        bytes.extend(attributes.iter().flat_map(|attribute| [attribute.tag, attribute.value]));
-        bytes
-    }
+/// The contents of `.ARM.attributes`: one vendor's section, with one subsection for the whole file.
+pub fn attribute_bytes(attributes: &[BuildAttribute]) -> Vec<u8> {
+    let length = |header: u32| (header + 2 * attributes.len() as u32).to_le_bytes();
+    let mut bytes = [&b"A"[..], &length(15), b"aeabi\0\x01", &length(5)].concat();
+    bytes.extend(attributes.iter().flat_map(|attribute| [attribute.tag, attribute.value]));
+    bytes
 }
 
 const STACK_POINTER: u8 = 13;
+/// DWARF numbers the core registers from 0, and the D registers from here.
+const FIRST_DOUBLE: u16 = 256;
+const LINK_REGISTER: u8 = 14;
 const FINISH: u8 = 0xB0;
 /// The index entry of a function that nothing may unwind through.
 pub const CANNOT_UNWIND: u32 = 1;
@@ -46,24 +40,27 @@ enum Step {
 }
 
 /// Reads the steps off the prologue's directives.
-fn steps(cx: &Context) -> Vec<Step> {
-    let (mut base, mut saves) = ((STACK_POINTER, 0), Vec::<(i32, PReg)>::new());
-    for inst in cx.func.code.all().filter(|inst| inst.op == G::Cfi) {
-        match Cfi::from_operands(inst.operands) {
-            Some(Cfi::Cfa(register, offset)) => base = (register.number(), offset),
-            Some(Cfi::Saved(register, offset)) => saves.push((offset, register)),
+fn steps(code: &MachineCode) -> Vec<Step> {
+    let mut base = (STACK_POINTER, 0);
+    let mut saves = Vec::new();
+    for &(_, directive) in code.unwinding.iter().flatten() {
+        match directive {
+            Cfi::Cfa(register, offset) => base = (register as u8, offset),
+            Cfi::Saved(register, offset) => saves.push((offset, register)),
             _ => {}
         }
     }
     saves.order_by(|&item| item);
-    let (mut steps, mut at) = (Vec::new(), -base.1);
+    let mut steps = Vec::new();
+    let mut at = -base.1;
     if base.0 != STACK_POINTER {
         at = saves.first().map_or(at, |save| save.0);
         steps.push(Step::From(base.0, -base.1 - at));
     }
     for (offset, register) in saves {
         steps.extend((offset > at).then_some(Step::Skip(offset - at)));
-        let (is_core, number) = (register.class() == 0, register.number());
+        let is_core = register < FIRST_DOUBLE;
+        let number = (register % FIRST_DOUBLE) as u8;
         match steps.last_mut() {
             Some(Step::Pop(set)) if is_core && *set >> number == 0 => *set |= 1 << number,
             Some(Step::PopDoubles(first, count)) if !is_core && *first + *count == number => *count += 1,
@@ -85,10 +82,10 @@ fn move_stack(bytes: i32, out: &mut Vec<u8>) {
     }
 }
 
-/// The current function's unwinding instructions.
-pub fn instructions(cx: &Context) -> Vec<u8> {
+/// A function's unwinding instructions.
+pub fn instructions(code: &MachineCode) -> Vec<u8> {
     let mut out = Vec::new();
-    for step in steps(cx) {
+    for step in steps(code) {
         match step {
             Step::From(register, above) => {
                 out.push(0x90 | register);
@@ -113,25 +110,25 @@ pub fn pack(header: &[u8], is_counted: bool, instructions: &[u8]) -> Vec<u8> {
 }
 
 /// The same instructions as an assembler wants them: in the order of the prologue.
-pub fn directives(cx: &Context, mut out: &mut String) {
-    let name = |class, number| cx.target.register_name(PReg::new(class, number));
-    for step in steps(cx).into_iter().rev() {
+pub fn directives(code: &MachineCode, mut out: &mut String) {
+    let core = |number: u8| if number == LINK_REGISTER { "lr".to_owned() } else { format!("r{number}") };
+    for step in steps(code).into_iter().rev() {
         match step {
-            Step::From(register, above) => put!(out, "\t.setfp\t{}, sp, #{above}\n", name(0, register)),
+            Step::From(register, above) => put!(out, "\t.setfp\t{}, sp, #{above}\n", core(register)),
             Step::Skip(bytes) => put!(out, "\t.pad\t#{bytes}\n"),
             Step::Pop(set) => {
-                put!(out, "\t.save\t{{{}}}\n", list((0..16).filter(|bit| set >> bit & 1 != 0).map(|bit| name(0, bit))))
+                put!(out, "\t.save\t{{{}}}\n", list((0..16).filter(|bit| set >> bit & 1 != 0).map(core)))
             }
             Step::PopDoubles(first, count) => {
-                put!(out, "\t.vsave\t{{{}}}\n", list((first..first + count).map(|number| name(1, number))))
+                put!(out, "\t.vsave\t{{{}}}\n", list((first..first + count).map(|number| format!("d{number}"))))
             }
         }
     }
 }
 
 /// The personality routine and the exception table, which belongs right after the unwinding instructions.
-pub fn take_table(cx: &mut Context, encoded: &Encoded) -> Option<(Symbol, Data)> {
-    let (personality, table) = encoded.exceptions?;
-    let place = cx.unit.data.iter().rposition(|data| data.symbol == Some(table))?;
-    Some((personality, cx.unit.data.remove(place)))
+pub fn take_table(unit: &mut Unit, code: &MachineCode) -> Option<(Symbol, Data)> {
+    let Handlers { personality, table } = code.handlers?;
+    let place = unit.data.iter().rposition(|data| data.symbol == Some(table))?;
+    Some((personality, unit.data.remove(place)))
 }

@@ -1,57 +1,61 @@
 //! `.eh_frame`: how an unwinder finds each function's caller.
 
-use super::*;
-use crate::mir::{Cfi, G, PReg};
+use super::{Data, Fixup, Handlers, MachineCode, Placement, Section, SectionKind, Unit};
+use crate::prelude::*;
+use crate::support::{Align, Cfi, Symbol};
 use gimli::write::{self, CallFrameInstruction, EndianVec, FrameTable};
 use gimli::{LittleEndian, Register};
 
+/// How a call leaves the stack, with registers by DWARF's numbers.
+pub struct CallFrame {
+    pub stack_pointer: u16,
+    pub return_address: u16,
+    /// How many bytes a call pushes.
+    pub pushed_bytes: i32,
+}
+
 pub struct Unwinding {
-    info: &'static ElfInfo,
     table: FrameTable,
     common: write::CommonInformationEntry,
+    address_bytes: u8,
+}
+
+fn instruction(directive: Cfi<u16>) -> CallFrameInstruction {
+    match directive.rename(Register) {
+        Cfi::Cfa(base, distance) => CallFrameInstruction::Cfa(base, distance),
+        Cfi::Saved(saved, distance) => CallFrameInstruction::Offset(saved, distance),
+        Cfi::Reloaded(reloaded) => CallFrameInstruction::Restore(reloaded),
+        Cfi::ToggleSigning => CallFrameInstruction::NegateRaState,
+        Cfi::Remember => CallFrameInstruction::RememberState,
+        Cfi::Restore => CallFrameInstruction::RestoreState,
+    }
 }
 
 impl Unwinding {
-    pub fn new(info: &'static ElfInfo, address_size: u8, stack_pointer: PReg) -> Self {
-        let encoding = gimli::Encoding { address_size, format: gimli::Format::Dwarf32, version: 1 };
-        let return_address = Register(info.return_address_register);
-        let mut entry = write::CommonInformationEntry::new(encoding, 1, -4, return_address);
-        entry.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
-        entry.add_instruction(CallFrameInstruction::Cfa(
-            Register((info.dwarf_register)(stack_pointer)),
-            info.return_address_bytes,
-        ));
-        if info.return_address_bytes > 0 {
-            entry.add_instruction(CallFrameInstruction::Offset(return_address, -info.return_address_bytes));
+    pub fn new(frame: &CallFrame, address_bytes: u8) -> Self {
+        let encoding = gimli::Encoding { address_size: address_bytes, format: gimli::Format::Dwarf32, version: 1 };
+        let mut common = write::CommonInformationEntry::new(encoding, 1, -4, Register(frame.return_address));
+        common.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
+        common.add_instruction(instruction(Cfi::Cfa(frame.stack_pointer, frame.pushed_bytes)));
+        if frame.pushed_bytes > 0 {
+            common.add_instruction(instruction(Cfi::Saved(frame.return_address, -frame.pushed_bytes)));
         }
-        Self { info, common: entry, table: FrameTable::default() }
+        Self { table: FrameTable::default(), common, address_bytes }
     }
 
     /// Describes the function that starts at the label `start`.
-    pub fn add(&mut self, cx: &mut Context, encoded: &Encoded, start: Symbol) {
-        let register = |register| Register((self.info.dwarf_register)(register));
-        let mut entry = write::FrameDescriptionEntry::new(
-            write::Address::Symbol { symbol: start.index(), addend: 0 },
-            encoded.bytes.len() as u32,
-        );
-        for (inst, &offset) in cx.func.code.all().zip(&encoded.starts).filter(|(inst, _)| inst.op == G::Cfi) {
-            let directive = match Cfi::from_operands(inst.operands) {
-                Some(Cfi::Cfa(base, distance)) => CallFrameInstruction::Cfa(register(base), distance),
-                Some(Cfi::Saved(saved, distance)) => CallFrameInstruction::Offset(register(saved), distance),
-                Some(Cfi::Reloaded(reloaded)) => CallFrameInstruction::Restore(register(reloaded)),
-                Some(Cfi::ToggleSigning) => CallFrameInstruction::NegateRaState,
-                Some(Cfi::Remember) => CallFrameInstruction::RememberState,
-                Some(Cfi::Restore) => CallFrameInstruction::RestoreState,
-                None => continue,
-            };
-            entry.add_instruction(offset, directive);
+    pub fn add(&mut self, unit: &mut Unit, code: &MachineCode, start: Symbol) {
+        let address = |symbol: Symbol| write::Address::Symbol { symbol: symbol.index(), addend: 0 };
+        let mut entry = write::FrameDescriptionEntry::new(address(start), code.bytes.len() as u32);
+        for &(offset, directive) in code.unwinding.iter().flatten() {
+            entry.add_instruction(offset, instruction(directive));
         }
         let mut common = self.common.clone();
-        if let Some((personality, table)) = encoded.exceptions {
-            let address = |symbol: Symbol| write::Address::Symbol { symbol: symbol.index(), addend: 0 };
-            let pointer = cx.unit.pointer_to(personality, cx.pointer.bytes() as u8);
+        if let Some(Handlers { personality, table }) = code.handlers {
+            let pointer = unit.pointer_to(personality, self.address_bytes);
             common.personality = Some((gimli::DW_EH_PE_indirect | common.fde_address_encoding, address(pointer)));
-            (common.lsda_encoding, entry.lsda) = (Some(common.fde_address_encoding), Some(address(table)));
+            common.lsda_encoding = Some(common.fde_address_encoding);
+            entry.lsda = Some(address(table));
         }
         let common = self.table.add_cie(common);
         self.table.add_fde(common, entry);
@@ -65,10 +69,8 @@ impl Unwinding {
         self.table
             .write_eh_frame(&mut out)
             .map_err(|error| Diagnostic::internal(format_args!("bad unwind table: {error}")))?;
-        let (bytes, placement) = (
-            out.0.bytes.into_vec(),
-            Placement { section: Section::new(".eh_frame", SectionKind::ReadOnly), align: Align::of(8) },
-        );
+        let bytes = out.0.bytes.into_vec();
+        let placement = Placement { section: Section::new(".eh_frame", SectionKind::ReadOnly), align: Align::of(8) };
         Ok(Some(Data::new(None, placement, bytes, out.0.fixups)))
     }
 }
@@ -91,7 +93,8 @@ impl write::RelocateWriter for Contents {
 
     fn relocate(&mut self, relocation: write::Relocation) {
         if let write::RelocationTarget::Symbol(symbol) = relocation.target {
-            let (offset, symbol) = (relocation.offset as u64, Symbol::new(symbol));
+            let offset = relocation.offset as u64;
+            let symbol = Symbol::new(symbol);
             self.fixups.push(Fixup {
                 offset,
                 bytes: relocation.size,

@@ -1,50 +1,58 @@
 //! Settles the target, its features and the data layout, from the options and the module's header.
 
-use super::IrPass;
+use super::all_rules;
+use super::front::IrPass;
 use crate::ir::{DataLayout, Module};
-use crate::mir::{Context, Ty};
-use crate::object::{FileType, Unit};
-use crate::options::{Options, Settings};
+use crate::machine::requests::{Kind, Requests, Rows, read_requests};
+use crate::machine::{Context, Triple};
+use crate::mir::{Features, Ty};
+use crate::object::Unit;
+use crate::options::Options;
 use crate::prelude::*;
-use crate::requests::{Kind, Requests, Rows, read_requests};
-use crate::select::Patterns;
-use crate::target::{Features, TARGETS, Target, Triple};
+use crate::target::{TARGETS, Target};
 use crate::trace::Recorder;
-use alloc::rc::Rc;
 
-pub fn context(module: &mut Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Context> {
+pub fn context(
+    module: &mut Module,
+    options: &Options,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(&'static Target, Context)> {
     if options.opt_level > 3 {
         return Err(Diagnostic::new(Code::Usage, "the optimisation level is 0, 1, 2 or 3"));
     }
     let choice = choose_target(module, options, warnings)?;
     let target = choice.target;
-    let is_stand_alone_wasm = target.machine().is_none() && matches!(options.emit, FileType::Wasm | FileType::Assembly);
-    if options.flags.traps_on_null && !is_stand_alone_wasm {
+    if options.flags.traps_on_null && target.abi.info().is_linked {
         let error = Diagnostic::new(Code::Usage, "`-trap-on-null` is for stand-alone WebAssembly modules");
         return Err(error.help("add `-march=wasm32 -filetype=wasm`"));
     }
     module.traps_on_null = options.flags.traps_on_null;
-    let layout = DataLayout::parse(target.info().data_layout).map_err(Diagnostic::internal)?;
+    let layout = DataLayout::parse(target.abi.info().data_layout).map_err(Diagnostic::internal)?;
     let pointer = Ty::int(layout.pointer_bits);
     module.lay_out(layout)?;
     let requests = requests(&choice, module, options, warnings)?;
-    Ok(Context {
+    let cx = Context {
         func: Default::default(),
+        encoded: Default::default(),
+        used_features: Features::NONE,
         unit: Unit::new(requests.module.binds_routines_early),
         recorder: recorder(options)?,
-        target,
-        patterns: Rc::new(Patterns::new(target)?),
-        settings: Settings::new(options),
+        isa: target.isa,
+        abi: target.abi,
+        format: target.format,
+        patterns: target.isa.info().patterns,
+        settings: options.settings(),
         requests,
         pointer,
         origin: Default::default(),
         error: None,
-    })
+    };
+    Ok((target, cx))
 }
 
 pub fn recorder(options: &Options) -> Result<Recorder> {
     for id in &options.disabled_rules {
-        match super::all_rules().iter().find(|entry| entry.1.id == id) {
+        match all_rules().iter().find(|entry| entry.1.id == id) {
             Some((_, rule)) if rule.optional => {}
             Some(_) => {
                 return Err(Diagnostic::new(
@@ -75,24 +83,25 @@ pub fn adopt_triple(module: &mut Module, options: &Options) {
 }
 
 struct Choice {
-    target: &'static dyn Target,
+    target: &'static Target,
     /// Whether the module was made for that architecture, or for none.
     is_native: bool,
     is_linux: bool,
 }
 
-fn rows_of(target: &dyn Target) -> Rows {
-    Rows { own: target.info().requests, is_linked: target.info().is_linked }
+fn rows_of(target: &Target) -> Rows {
+    Rows { own: target.isa.info().requests, is_linked: target.abi.info().is_linked }
 }
 
 fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnostic>) -> Result<Choice> {
     let own_text = module.triple.map(|(name, _)| module.names.text(name)).unwrap_or_default();
-    let own = Some(Triple(&own_text)).filter(|own| !own.is_unknown());
+    let stated = Triple(&own_text);
+    let own = (!stated.is_unknown()).then_some(stated);
     let own_position = module.triple.map(|(_, position)| position);
     let asked = options.target.as_deref().map(Triple);
 
     let for_processor = asked.or(own).unwrap_or(Triple(TARGETS[0].name()));
-    let Some(family) = for_processor.target() else {
+    let Some(family) = Target::of(for_processor) else {
         let text = format!("there is no back end for `{}`", for_processor.architecture());
         let names = list(TARGETS.iter().map(|target| target.name()));
         let mut error =
@@ -100,8 +109,8 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
         error.position = own_position.filter(|_| asked.is_none());
         return Err(error);
     };
-    let target = family.variant(module, options).unwrap_or(family);
-    let is_native = own.is_none_or(|own| own.target().is_some_and(|own| own.name() == target.name()));
+    let target = (family.variant)(module, asked, options.emit).unwrap_or(family);
+    let is_native = own.is_none_or(|own| Target::of(own).is_some_and(|own| own.name() == target.name()));
 
     // A bare architecture picks the processor, and leaves the rest of the module's triple in force.
     let overrides = asked.is_some_and(|asked| !asked.is_bare());
@@ -116,7 +125,7 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
         check_layout(target, module)?;
     }
 
-    let keeps_layout = target.info().data_layout != family.info().data_layout;
+    let keeps_layout = target.abi.info().data_layout != family.abi.info().data_layout;
     if let Some((own, position)) = own.zip(own_position)
         && !keeps_layout
         && (!is_native || check_system(target, own).is_err())
@@ -131,13 +140,13 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
 }
 
 /// Refuses a triple whose ABI the target does not have.
-fn check_system(target: &'static dyn Target, triple: Triple) -> Result {
-    let info = target.info();
+fn check_system(target: &'static Target, triple: Triple) -> Result {
+    let info = target.abi.info();
     let refused = triple.parts().find_map(|part| {
         let row = rows_of(target).refusal(Kind::TriplePart, part, |_| false)?;
         Some((format!("the ABI of `{part}`"), row.reason))
     });
-    let is_own = triple.target().is_some_and(|own| own.name() == target.name());
+    let is_own = Target::of(triple).is_some_and(|own| own.name() == target.name());
     let lacks_environment = is_own && !triple.is_bare() && !info.environments.is_empty();
     let (abi, way_forward) = match refused {
         Some(refused) => refused,
@@ -154,10 +163,10 @@ fn check_system(target: &'static dyn Target, triple: Triple) -> Result {
 }
 
 /// Refuses a module whose offsets assume other pointers or another byte order than the target's.
-fn check_layout(target: &'static dyn Target, module: &Module) -> Result {
+fn check_layout(target: &'static Target, module: &Module) -> Result {
     let Some((name, position)) = module.data_layout.filter(|_| module.triple.is_some()) else { return Ok(()) };
     let text = module.names.text(name);
-    let (Ok(stated), Ok(ours)) = (DataLayout::parse(&text), DataLayout::parse(target.info().data_layout)) else {
+    let (Ok(stated), Ok(ours)) = (DataLayout::parse(&text), DataLayout::parse(target.abi.info().data_layout)) else {
         return Ok(());
     };
     ensure!(
@@ -177,7 +186,7 @@ fn requests(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Requests> {
     let target = choice.target;
-    let table = &target.info().features;
+    let table = &target.isa.info().features;
     let mut requests = Requests::default();
     requests.rows = rows_of(target);
     requests.is_native = choice.is_native;
@@ -209,7 +218,7 @@ fn requests(
         }
     }
 
-    let shared = target.module_wide_features();
+    let shared = target.isa.module_wide_features();
     if shared != Features::NONE {
         let sets = module.globals.values().filter_map(|global| Some(global.function()?.attrs.function));
         let asked = sets.fold(Features::NONE, |all, set| all | requests.features_of(table, module, set));

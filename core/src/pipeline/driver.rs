@@ -1,155 +1,122 @@
 //! Takes one function through the stages.
 
-use super::{Front, IrPass, Pass, listing};
-use crate::dag::build::DagBuilder;
-use crate::dag::{self, Dag};
-use crate::emit::Encoded;
+use super::front::Front;
+use super::listing;
+use super::passes::{Pass, Runner, wanted_passes};
+use crate::codegen::dag::Dag;
+use crate::codegen::lower::{Input, Symbols};
+use crate::codegen::verify;
 use crate::ir::{GlobalId, Module};
-use crate::lower::{self, Symbols, Translator};
-use crate::mir::verify::Form;
-use crate::mir::{self, Appender, Context, HUGE_FUNCTION, Shape};
+use crate::machine::Context;
+use crate::mir::{Form, HUGE_FUNCTION, Sequence};
 use crate::prelude::*;
-use crate::{legalize, regalloc, select, sink};
+use crate::trace::Origin;
 
 /// Nanoseconds since any fixed moment. The crate has no clock of its own.
 pub type Clock<'c> = &'c dyn Fn() -> u64;
 
-/// Everything that the stages read and write. Its buffers outlive each function.
-pub struct Work<'a> {
-    pub module: Module<'a>,
-    pub function: GlobalId,
-    pub front: Front,
-    pub cx: Context,
-    pub symbols: Symbols,
-    pub dag: Dag,
-    pub dag_combiner: dag::combine::Combiner,
-    pub scheduler: dag::schedule::Scheduler,
-    pub shape: Shape,
-    pub encoded: Encoded,
-    pub legalizer: legalize::Tables,
-    pub sinker: sink::Sinker,
-    pub selector: select::Buffers,
-    pub allocator: regalloc::Allocator,
-    /// The nanoseconds spent in each stage.
-    pub times: Vec<(&'static str, u64)>,
-    translator: lower::Buffers,
-    dag_builder: dag::build::Buffers,
+/// The nanoseconds spent in each stage.
+#[derive(Default)]
+pub struct Times(pub Vec<(&'static str, u64)>);
+
+impl Times {
+    pub fn add(&mut self, stage: &'static str, nanoseconds: u64) {
+        match self.0.iter_mut().find(|(known, _)| *known == stage) {
+            Some((_, total)) => *total += nanoseconds,
+            None => self.0.push((stage, nanoseconds)),
+        }
+    }
 }
 
-impl<'a> Work<'a> {
+/// One module on its way to machine code. The function at hand is in `front` while it is IR, and then in `dag` or `cx`.
+pub struct Driver<'a> {
+    pub module: Module<'a>,
+    pub symbols: Symbols,
+    front: Front,
+    dag: Dag,
+    pub cx: Context,
+    pub passes: Vec<&'static Pass>,
+    /// One for each of the passes.
+    runners: Vec<Runner>,
+    pub times: Times,
+}
+
+impl<'a> Driver<'a> {
     pub fn new(module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
-        let (symbols, legalizer) = (Symbols::declare(&module, &mut cx)?, legalize::Tables::new(&cx));
-        let (shape, encoded, selector, allocator, times, translator) = Default::default();
-        let (dag, dag_builder, dag_combiner, scheduler, sinker) = Default::default();
-        let function = GlobalId::new(0);
+        let symbols = Symbols::declare(&module, &mut cx)?;
         front.combiner.is_compiling = true;
-        Ok(Self {
-            module,
-            function,
-            front,
-            cx,
-            symbols,
-            dag,
-            dag_builder,
-            dag_combiner,
-            scheduler,
-            shape,
-            encoded,
-            legalizer,
-            sinker,
-            selector,
-            allocator,
-            times,
-            translator,
-        })
+        let passes = wanted_passes(&cx);
+        debug_assert!(passes.is_sorted_by(|a, b| a.gives == b.needs));
+        let runners = passes.iter().map(|pass| (pass.start)()).collect();
+        Ok(Self { module, symbols, front, dag: Dag::default(), cx, passes, runners, times: Times::default() })
     }
 
-    pub fn on_ir(&mut self, pass: Option<IrPass>) -> Result {
-        self.front.run(pass, &mut self.module, self.function, &mut self.cx.recorder)
-    }
-
-    pub fn translate(&mut self) -> Result {
-        let Self { cx, module, symbols, function, front, translator, .. } = self;
-        Translator::new(&mut Appender(cx), module, symbols, *function, &front.body, translator)
-            .run(front.flow(), front.header)
-    }
-
-    /// The same translation, into graphs.
-    pub fn build_dag(&mut self) -> Result {
-        let Self { cx, module, symbols, function, front, translator, dag, dag_builder, .. } = self;
-        let mut builder = DagBuilder::new(cx, dag, dag_builder);
-        Translator::new(&mut builder, module, symbols, *function, &front.body, translator)
-            .run(front.flow(), front.header)?;
-        builder.finish();
+    /// Runs the first `count` passes on a function. While tracing, the recorder holds the stages that were reached.
+    pub fn run(&mut self, function: GlobalId, count: usize, traces: bool, clock: Option<Clock>) -> Result {
+        self.cx.recorder.start(traces, self.module.text);
+        let mut is_huge = false;
+        for place in 0..count {
+            self.run_pass(function, place, clock).map_err(|error| self.locate(error))?;
+            is_huge |= self.front.body.insts.len().max(self.cx.func.values.len()) > HUGE_FUNCTION;
+            if is_huge {
+                self.release_buffers(place);
+            }
+        }
         Ok(())
     }
 
-    /// Runs `passes` on a function. While tracing, the recorder holds the stages that were reached.
-    pub fn run(&mut self, function: GlobalId, passes: &[&'static Pass], traces: bool, clock: Option<Clock>) -> Result {
-        self.function = function;
-        self.cx.recorder.start(traces, self.module.text);
-        debug_assert!(passes.is_sorted_by(|a, b| a.gives == b.needs));
-        let mut is_huge = false;
-        let run = |pass: &&'static Pass| {
-            self.run_pass(pass, clock)?;
-            is_huge |= self.front.body.insts.len().max(self.cx.func.values.len()) > HUGE_FUNCTION;
-            if is_huge {
-                self.release_buffers(pass.gives);
-            }
-            Ok(())
-        };
-        passes.iter().try_for_each(run).map_err(|mut error: Box<Diagnostic>| {
-            let origin = error.position.unwrap_or(self.front.header.into());
-            error.position = Some(self.cx.recorder.position(origin));
-            error
-        })
+    /// Turns the origin of an error into a position in the source.
+    fn locate(&self, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
+        let origin = error.position.unwrap_or(self.front.header.into());
+        error.position = Some(self.cx.recorder.position(origin));
+        error
     }
 
-    fn run_pass(&mut self, pass: &'static Pass, clock: Option<Clock>) -> Result {
+    fn run_pass(&mut self, function: GlobalId, place: usize, clock: Option<Clock>) -> Result {
+        let Self { module, symbols, front, dag, cx, .. } = self;
+        let pass = self.passes[place];
         let start = clock.map(|now| now());
-        self.cx.origin = self.front.header;
-        let outcome = (pass.run)(self);
-        self.cx.error.take().map_or(outcome, Err)?;
+        cx.origin = front.header;
+        let outcome = match &mut self.runners[place] {
+            Runner::Read => front.run(None, module, function, &mut cx.recorder),
+            Runner::OnIr(pass) => front.run(Some(*pass), module, function, &mut cx.recorder),
+            Runner::FromIr(run) => {
+                run(Input { module, symbols, function, body: &front.body, flow: front.flow() }, cx, dag)
+            }
+            Runner::OnDag(run) => run(cx, dag),
+            Runner::OnCode(run) => run(cx),
+        };
+        cx.error.take().map_or(outcome, Err)?;
         if let Some((now, start)) = clock.zip(start) {
-            self.add_time(pass.id, now() - start);
+            self.times.add(pass.id, now() - start);
         }
         match pass.gives {
             // The stages on IR verify and record their own results.
             Form::Ir => return Ok(()),
-            _ if !self.cx.settings.verifies => {}
-            Form::Dag => self.dag.verify(&self.cx)?,
-            form => mir::verify::check(&self.cx, form)?,
+            _ if !cx.settings.verifies => {}
+            Form::Dag => dag.verify(cx)?,
+            form => verify::check(cx, form)?,
         }
-        if self.cx.recorder.is_on() {
-            listing::snapshot(self, pass);
+        if cx.recorder.is_on() {
+            front.header = Origin::at(cx.recorder.position(front.header.into()));
+            listing::snapshot(cx, dag, pass);
         }
         Ok(())
     }
 
-    /// Frees what a function in this form has no more use for.
+    /// Frees what a function has no more use for, after the pass at this place.
     #[cold]
-    fn release_buffers(&mut self, form: Form) {
-        self.front.reader = Default::default();
-        if form == Form::Ir {
+    fn release_buffers(&mut self, place: usize) {
+        let pass = self.passes[place];
+        self.runners[place] = (pass.start)();
+        self.front.release_reader();
+        if pass.gives == Form::Ir {
             return;
         }
         self.front.release_body();
-        (self.translator, self.dag_builder, self.dag_combiner, self.scheduler) = Default::default();
-        (self.selector, self.allocator, self.sinker, self.shape) = Default::default();
-        self.legalizer = legalize::Tables::new(&self.cx);
-        self.cx.func.recycle(Default::default());
-        if form == Form::Selected && self.cx.target.machine().is_some() {
-            self.cx.func.release_composites();
-        }
-        if form != Form::Dag {
+        self.cx.func.recycle(Sequence::default());
+        if pass.gives != Form::Dag {
             self.dag = Dag::default();
-        }
-    }
-
-    pub fn add_time(&mut self, stage: &'static str, nanoseconds: u64) {
-        match self.times.iter_mut().find(|entry| entry.0 == stage) {
-            Some(entry) => entry.1 += nanoseconds,
-            None => self.times.push((stage, nanoseconds)),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! One function while it is IR. Nothing here needs a target, so it serves modules of any triple.
 
-use super::Pass;
 use super::ir_listing::IrListing;
-use crate::analysis::{ControlFlow, Loops};
-use crate::combine::{self, Combiner, Editor};
+use super::passes::{INSTCOMBINE, MEM2REG, PARSE, Pass};
 use crate::ir::read::BodyReader;
 use crate::ir::verify::BodyVerifier;
 use crate::ir::{Body, GlobalId, Intrinsic, Module, Op};
+use crate::optimize::mem2reg::mem2reg;
+use crate::optimize::{Combiner, Editor};
 use crate::prelude::*;
+use crate::support::analysis::{ControlFlow, Loops};
 use crate::trace::{Origin, Recorder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,10 @@ impl IrPass {
     pub const ALL: [Self; 2] = [Self::Mem2Reg, Self::InstCombine];
 
     pub fn stage(self) -> &'static Pass {
-        &super::IR_PASSES[self as usize]
+        match self {
+            Self::Mem2Reg => &MEM2REG,
+            Self::InstCombine => &INSTCOMBINE,
+        }
     }
 
     /// The passes that a name stands for. `verify` needs none, as reading verifies.
@@ -46,6 +50,10 @@ impl Front {
         &self.verifier.flow
     }
 
+    pub fn release_reader(&mut self) {
+        self.reader = BodyReader::default();
+    }
+
     pub fn release_body(&mut self) {
         (self.body, self.verifier) = Default::default();
     }
@@ -69,7 +77,7 @@ impl Front {
             Some(pass) => self.edit(pass, module, function, recorder)?,
         }
         if recorder.is_on() {
-            self.snapshot(pass.map_or(&super::PARSE, IrPass::stage), module, function, recorder);
+            self.snapshot(pass.map_or(&PARSE, IrPass::stage), module, function, recorder);
         }
         Ok(())
     }
@@ -77,7 +85,7 @@ impl Front {
     fn edit(&mut self, pass: IrPass, module: &mut Module, function: GlobalId, recorder: &mut Recorder) -> Result {
         let mut editor = Editor::new(module, function, &mut self.body, recorder);
         match pass {
-            IrPass::Mem2Reg => combine::mem2reg(&mut editor, &self.verifier.flow),
+            IrPass::Mem2Reg => mem2reg(&mut editor, &self.verifier.flow),
             IrPass::InstCombine => self.combiner.run(&mut editor, &mut self.verifier.flow),
         }
         if self.verifies { self.verifier.check(module, function, &self.body) } else { Ok(()) }

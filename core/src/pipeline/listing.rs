@@ -1,27 +1,25 @@
 //! The lines and blocks of a function after a stage, for the trace.
 
 use super::flow::{self, Node};
-use super::{Pass, Work};
-use crate::dag::Dag;
-use crate::emit::Encoded;
-use crate::mir::verify::Form;
-use crate::mir::*;
-use crate::object::{AssemblyWriter, Label};
+use super::passes::Pass;
+use crate::codegen::dag::Dag;
+use crate::codegen::emit::listing::line;
+use crate::machine::{Context, Encoded};
+use crate::mir::{Base, Block, Def, Form, G, InstFlags, InstRef, JumpTable, Operand, Reg};
 use crate::prelude::*;
 use crate::trace::{self, Definition, Draft, Facts, Relocation, Shuffle};
 
-pub fn snapshot(work: &mut Work, pass: &'static Pass) {
-    let listing = Listing { cx: &work.cx, encoded: &work.encoded, form: pass.gives };
+pub fn snapshot(cx: &mut Context, dag: &mut Dag, pass: &'static Pass) {
+    let listing = Listing { cx, encoded: &cx.encoded, form: pass.gives };
     let (drafts, blocks) = match pass.gives {
-        Form::Dag => (work.dag.drafts(&work.cx), listing.dag_blocks(&work.dag)),
+        Form::Dag => (dag.drafts(cx), listing.dag_blocks(dag)),
         _ => (listing.lines(), listing.blocks()),
     };
-    work.cx.recorder.pending.blocks = blocks;
-    work.front.header = Origin::at(work.cx.recorder.position(work.front.header.into()));
-    let origins = work.cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts);
+    cx.recorder.pending.blocks = blocks;
+    let origins = cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts);
     match pass.gives {
-        Form::Dag => work.dag.adopt(origins),
-        _ => work.cx.func.code.insts.iter_mut().zip(origins).for_each(|(inst, origin)| inst.origin = origin),
+        Form::Dag => dag.adopt(origins),
+        _ => cx.func.code.insts.iter_mut().zip(origins).for_each(|(inst, origin)| inst.origin = origin),
     }
 }
 
@@ -33,12 +31,14 @@ struct Listing<'a> {
 
 impl Listing<'_> {
     fn lines(&self) -> Vec<Draft> {
-        let (cx, mut drafts, mut depth) = (self.cx, Vec::new(), 0u32);
+        let cx = self.cx;
+        let mut drafts = Vec::new();
+        let mut depth = 0u32;
         for (block, range) in cx.func.code.blocks() {
             let block = self.name(block);
             for index in range {
                 let inst = cx.func.code.get(index);
-                let nesting = cx.target.nesting(&inst);
+                let nesting = cx.isa.nesting(&inst);
                 let mut facts =
                     Facts { depth: depth.saturating_add_signed(nesting.min(0)), ..facts(cx, inst, self.form) };
                 depth = depth.saturating_add_signed(nesting);
@@ -59,39 +59,42 @@ impl Listing<'_> {
     }
 
     fn text(&self, inst: InstRef) -> String {
-        let (cx, mut text) = (self.cx, String::new());
-        match cx.target.machine() {
+        let cx = self.cx;
+        let mut text = String::new();
+        match cx.isa.with_registers() {
             _ if self.form < Form::Final => text = cx.show_inst(inst, self.form >= Form::Banked),
-            Some(machine) => AssemblyWriter::line(cx, machine, inst, &mut text),
-            None => text = cx.target.show_final(cx, inst),
+            Some(machine) => line(cx, machine, inst, &mut text),
+            None => text = cx.isa.show_final(cx, inst),
         }
         text.replace("\n\t", "\n").replace('\t', " ")
     }
 
     /// As this stage's text spells it.
     fn name(&self, block: Block) -> String {
-        match self.cx.target.machine() {
-            Some(_) if self.form >= Form::Final => Label::Block(self.cx, block).to_string(),
+        match self.cx.isa.with_registers() {
+            Some(_) if self.form >= Form::Final => self.cx.block_label(block).to_string(),
             _ => block.to_string(),
         }
     }
 
     fn relocations(&self, index: usize) -> Vec<Relocation> {
-        let (span, all) = (self.encoded.span(index), &self.encoded.relocations);
+        let span = self.encoded.span(index);
+        let all = &self.encoded.relocations;
         let [first, end] = [span.start, span.end].map(|at| all.partition_point(|known| (known.offset as usize) < at));
-        let describe = |relocation: &crate::emit::Relocation| {
-            let (kind, target) = self.cx.target.show_relocation(self.cx, relocation);
+        let describe = |relocation: &crate::object::Relocation| {
+            let (kind, target) = self.cx.format.describe(&self.cx.unit, relocation);
             Relocation { offset: relocation.offset - span.start as u32, kind, target }
         };
         all[first..end].iter().map(describe).collect()
     }
 
     fn blocks(&self) -> Vec<trace::Block> {
-        let (func, mut nodes) = (&self.cx.func, Vec::new());
+        let func = &self.cx.func;
+        let mut nodes = Vec::new();
         let mut blocks = func.code.blocks().peekable();
         while let Some((block, range)) = blocks.next() {
             // Opening a scope names a block without going there.
-            let branches = func.code.range(range).filter(|inst| self.cx.target.nesting(inst) == 0);
+            let branches = func.code.range(range).filter(|inst| self.cx.isa.nesting(inst) == 0);
             let mut exits: Vec<_> = branches.flat_map(|inst| self.exits(inst)).collect();
             let next = blocks.peek().filter(|_| func.blocks[block].falls_through);
             exits.extend(next.map(|next| (next.0.index(), String::new())));
@@ -131,7 +134,7 @@ pub fn facts(cx: &Context, inst: InstRef, form: Form) -> Facts {
     let define = |value: Reg| Definition {
         name: value.to_string(),
         r#type: cx.func.ty(value).to_string(),
-        bank: cx.target.bank_name(cx.func.ty(value)).filter(|_| form >= Form::Banked),
+        bank: cx.isa.bank_name(cx.func.ty(value)).filter(|_| form >= Form::Banked),
     };
     let mut uses = Vec::new();
     for &operand in inst.inputs() {
@@ -140,7 +143,7 @@ pub fn facts(cx: &Context, inst: InstRef, form: Form) -> Facts {
         {
             uses.push(cx.show_base(base));
         }
-        operand.for_each_use(|reg| match Some(reg).filter(is_value).map(|value| cx.func.def(value)) {
+        operand.for_each_use(|reg| match is_value(&reg).then(|| cx.func.def(reg)) {
             Some(Def::Slot(slot, _)) => uses.push(cx.show_base(Base::Slot(slot))),
             Some(_) if !cx.func.is_floating(reg) => uses.push(reg.to_string()),
             _ => {}
@@ -151,8 +154,9 @@ pub fn facts(cx: &Context, inst: InstRef, form: Form) -> Facts {
         lanes: cx.func.ty(inst.arg(0)).lanes(),
         picks: cx.func.mask(inst.arg(2)).into_iter().map(|entry| u32::try_from(entry).ok()).collect(),
     });
-    let help = (inst.op == G::Machine).then(|| cx.target.help(inst.machine));
-    let (defs, is_call) = (inst.results().filter(is_value).map(define).collect(), inst.flags.contains(InstFlags::CALL));
+    let help = (inst.op == G::Machine).then(|| cx.isa.help(inst.machine));
+    let defs = inst.results().filter(is_value).map(define).collect();
+    let is_call = inst.flags.contains(InstFlags::CALL);
     Facts { defs, uses, shuffle, help, is_call, ..Facts::default() }
 }
 
@@ -160,9 +164,11 @@ pub fn facts(cx: &Context, inst: InstRef, form: Form) -> Facts {
 fn cases(table: &JumpTable, targets: &[usize]) -> Vec<(usize, String)> {
     let mut next = i128::from(table.first_case);
     let run = |entries: &[u32]| {
-        let (low, high) = (next, next + entries.len() as i128 - 1);
+        let low = next;
+        let high = next + entries.len() as i128 - 1;
         next = high + 1;
-        Some((*targets.get(entries[0] as usize)?, if low == high { low.to_string() } else { format!("{low}…{high}") }))
+        let label = if low == high { low.to_string() } else { format!("{low}…{high}") };
+        Some((*targets.get(entries[0] as usize)?, label))
     };
     table.entries.chunk_by(|a, b| a == b).filter_map(run).collect()
 }

@@ -1,14 +1,18 @@
 //! One run over one input: checking it, printing it, or compiling it, with the messages that arise.
 
-use super::{Clock, Front, Work, configure, wanted_passes};
-use crate::diagnostic::{Error, Message};
-use crate::ir::{self, Align, GlobalId, Module, print};
-use crate::mir::Context;
+use super::driver::Driver;
+use super::front::Front;
+use super::{Clock, configure};
+use crate::codegen::emit::output::Output;
+use crate::codegen::lower::define_globals;
+use crate::diagnostic::{Error, Message, Source};
+use crate::ir::{self, GlobalId, Module, print};
 use crate::object::{FileType, Section, SectionKind};
 use crate::options::Options;
 use crate::outline::{self, Outliner};
 use crate::prelude::*;
-use crate::source::Source;
+use crate::support::Align;
+use crate::target::Target;
 use crate::trace::{Stage, Trace};
 
 /// Errors in different functions are independent, so several are reported.
@@ -40,8 +44,16 @@ pub struct Session<'s> {
 
 impl<'s> Session<'s> {
     pub fn new(source: &'s Source<'s>, options: &'s Options) -> Self {
-        let (errors, warnings, target, functions, traced, times) = Default::default();
-        Self { source, options, errors, warnings, target, functions, traced, times }
+        Self {
+            source,
+            options,
+            errors: Vec::new(),
+            warnings: Vec::new(),
+            target: "",
+            functions: Vec::new(),
+            traced: Vec::new(),
+            times: Vec::new(),
+        }
     }
 
     pub fn messages(&self) -> Error {
@@ -83,14 +95,15 @@ impl<'s> Session<'s> {
 
     fn front(&self) -> Front {
         let mut front = Front::default();
-        (front.verifies, front.combiner.explains_declined) =
-            (self.options.flags.verifies, self.options.flags.explains_declined);
+        front.verifies = self.options.flags.verifies;
+        front.combiner.explains_declined = self.options.flags.explains_declined;
         front
     }
 
     /// Checks the whole module, for any target, and shows each valid body to `visit`.
     pub fn check(&mut self, visit: &mut dyn FnMut(&Module, GlobalId, &ir::Body)) -> Option<Module<'s>> {
-        let ((mut module, defined), mut front) = (self.read()?, self.front());
+        let (mut module, defined) = self.read()?;
+        let mut front = self.front();
         front.reader.keep_debug_info = true;
         self.each_function(defined, |session, function| {
             front.read(&mut module, function)?;
@@ -109,12 +122,12 @@ impl<'s> Session<'s> {
 
     /// Runs the IR passes that the options name, for any target, and prints the module.
     pub fn optimize(&mut self, request: &Request) -> Option<String> {
-        let (passes, mut recorder) =
-            (self.attempt(configure::ir_passes(self.options))?, self.attempt(configure::recorder(self.options))?);
-        let ((mut module, defined), mut front) = (self.read()?, self.front());
+        let passes = self.attempt(configure::ir_passes(self.options))?;
+        let mut recorder = self.attempt(configure::recorder(self.options))?;
+        let (mut module, defined) = self.read()?;
+        let mut front = self.front();
         configure::adopt_triple(&mut module, self.options);
         front.reader.keep_debug_info = true;
-        let mut definitions = HashMap::default();
         self.each_function(defined, |session, function| {
             let is_traced = request.traces.is_some_and(|traces| traces(&module.global_name(function)));
             recorder.start(is_traced, module.text);
@@ -123,78 +136,61 @@ impl<'s> Session<'s> {
             if is_traced {
                 session.traced.push((module.global_name(function).into_owned(), recorder.take_stages()));
             }
-            definitions.insert(function, print::definition(&module, function, &front.body));
+            module.keep_body(function, front.body.clone());
             Ok(())
         })?;
-        self.attempt(print::whole_module(&mut module, definitions))
+        self.attempt(print::whole_module(&mut module))
     }
 
-    fn prepare(&mut self) -> Option<(Work<'s>, Vec<GlobalId>)> {
+    fn prepare(&mut self) -> Option<(&'static Target, Driver<'s>, Vec<GlobalId>)> {
         let (mut module, defined) = self.read()?;
-        let work = configure::context(&mut module, self.options, &mut self.warnings)
-            .and_then(|cx| Work::new(module, self.front(), cx));
-        let work = self.attempt(work)?;
-        self.target = work.cx.target.name();
-        Some((work, defined))
+        let configured = configure::context(&mut module, self.options, &mut self.warnings);
+        let (target, cx) = self.attempt(configured)?;
+        let driver = self.attempt(Driver::new(module, self.front(), cx))?;
+        self.target = target.name();
+        Some((target, driver, defined))
     }
 
     pub fn compile(&mut self, request: &Request) -> Option<Vec<u8>> {
         let now = || request.clock.map_or(0, |now| now());
         let start = now();
-        let (mut work, defined) = self.prepare()?;
-        work.add_time("parse", now() - start);
-        let mut passes = wanted_passes(&work.cx);
-        if let Some(last) = request.stop_after {
-            passes.truncate(self.attempt(stage_index(&work.cx, last))? + 1);
-        }
-        let mut writer = self.attempt(work.cx.target.writer(&work.cx, self.options.emit))?;
+        let (target, mut driver, defined) = self.prepare()?;
+        driver.times.add("parse", now() - start);
+        let pass_count = self.attempt(pass_count(&driver, request.stop_after))?;
+        let mut output = self.attempt((target.output)(&mut driver.cx, self.options.emit))?;
         self.each_function(defined, |session, function| {
-            let is_traced = request.traces.is_some_and(|traces| traces(&work.module.global_name(function)));
+            let is_traced = request.traces.is_some_and(|traces| traces(&driver.module.global_name(function)));
             // An `available_externally` body is only checked.
-            let is_emitted = work.cx.unit.symbols[work.symbols.of(function)].is_defined;
-            let outcome = work.run(function, if is_emitted { &passes } else { &passes[..1] }, is_traced, request.clock);
+            let is_emitted = driver.cx.unit.symbols[driver.symbols.of(function)].is_defined;
+            let outcome = driver.run(function, if is_emitted { pass_count } else { 1 }, is_traced, request.clock);
             if is_traced {
-                session.traced.push((work.module.global_name(function).into_owned(), work.cx.recorder.take_stages()));
+                let name = driver.module.global_name(function).into_owned();
+                session.traced.push((name, driver.cx.recorder.take_stages()));
             }
             outcome?;
-            if !is_emitted || request.stop_after.is_some() {
-                return Ok(());
+            if is_emitted && request.stop_after.is_none() {
+                let start = now();
+                write_function(&mut driver, function, &mut *output)?;
+                driver.times.add("write", now() - start);
             }
-            let (start, global) = (now(), &work.module.globals[function]);
-            let (position, align) = (global.position, global.properties.align.unwrap_or(Align::ONE));
-            let placement = work.symbols.place(
-                &work.module,
-                &mut work.cx.unit,
-                function,
-                Section::new(".text", SectionKind::Text),
-                align,
-            );
-            writer.function(&mut work.cx, &work.encoded, &placement).map_err(|error| error.at(position))?;
-            work.add_time("write", now() - start);
             Ok(())
         })?;
         let start = now();
-        let bytes = match request.stop_after {
-            Some(_) => Ok(Vec::new()),
-            None => crate::lower::define_globals(&mut work.module, &mut work.symbols, &mut work.cx, &mut *writer)
-                .and_then(|()| work.cx.unit.data.iter().try_for_each(|data| writer.data(&work.cx.unit, data)))
-                .and_then(|()| writer.complete(&mut work.module, &mut work.cx))
-                .and_then(|()| writer.finish(&work.cx.unit)),
-        };
-        work.add_time("write", now() - start);
-        self.times = work.times;
+        let bytes = if request.stop_after.is_some() { Ok(Vec::new()) } else { finish_file(&mut driver, output) };
+        driver.times.add("write", now() - start);
+        self.times = driver.times.0;
         self.attempt(bytes).map(|bytes| if self.options.emit == FileType::Null { Vec::new() } else { bytes })
     }
 
     /// Follows the function that the options name, and compiles no other.
     pub fn trace(mut self) -> Trace {
-        if let Some((mut work, defined)) = self.prepare() {
+        if let Some((_, mut driver, defined)) = self.prepare() {
             let wanted = self.options.function.as_ref();
             let place = self.functions.iter().position(|name| wanted.is_none_or(|wanted| wanted == name));
             if let Some(place) = place {
-                let outcome = work.run(defined[place], &wanted_passes(&work.cx), true, None);
+                let outcome = driver.run(defined[place], driver.passes.len(), true, None);
                 self.attempt(outcome);
-                self.traced.push((self.functions[place].clone(), work.cx.recorder.take_stages()));
+                self.traced.push((self.functions[place].clone(), driver.cx.recorder.take_stages()));
             } else if let Some(wanted) = wanted {
                 self.errors
                     .push(*Diagnostic::new(Code::Usage, format_args!("the module defines no function `{wanted}`")));
@@ -222,10 +218,31 @@ impl<'s> Session<'s> {
     }
 }
 
-fn stage_index(cx: &Context, id: &str) -> Result<usize> {
-    let passes = wanted_passes(cx);
-    passes.iter().position(|pass| pass.id == id).ok_or_else(|| {
-        let error = Diagnostic::new(Code::Usage, format_args!("{} has no stage `{id}`", cx.target.name()));
-        error.help(format_args!("its stages are: {}", list(passes.iter().map(|pass| pass.id))))
-    })
+/// How many passes run, if `last` is the id of the last.
+fn pass_count(driver: &Driver, last: Option<&str>) -> Result<usize> {
+    let passes = &driver.passes;
+    let Some(id) = last else { return Ok(passes.len()) };
+    let Some(place) = passes.iter().position(|pass| pass.id == id) else {
+        let error = Diagnostic::new(Code::Usage, format_args!("{} has no stage `{id}`", driver.cx.isa.name()));
+        return Err(error.help(format_args!("its stages are: {}", list(passes.iter().map(|pass| pass.id)))));
+    };
+    Ok(place + 1)
+}
+
+fn write_function(driver: &mut Driver, function: GlobalId, output: &mut dyn Output) -> Result {
+    let Driver { module, symbols, cx, .. } = driver;
+    let global = &module.globals[function];
+    let align = global.properties.align.unwrap_or(Align::ONE);
+    let placement = symbols.place(module, &mut cx.unit, function, Section::new(".text", SectionKind::Text), align);
+    output.function(cx, &placement).map_err(|error| error.at(global.position))
+}
+
+/// Adds the variables, and the data that the functions turned out to need.
+fn finish_file(driver: &mut Driver, mut output: Box<dyn Output>) -> Result<Vec<u8>> {
+    let Driver { module, symbols, cx, .. } = driver;
+    define_globals(module, symbols, cx, &mut *output)?;
+    for data in &cx.unit.data {
+        output.data(&cx.unit, data)?;
+    }
+    output.finish(module, cx)
 }

@@ -9,7 +9,10 @@ mod recorder;
 mod rule;
 mod snapshot;
 
-pub use facts::*;
+pub use facts::{
+    Allocation, Area, Block, Cases, Cluster, DagInput, DagNode, Definition, Edge, Facts, Field, LiveRange, Register,
+    Relocation, Shuffle, span,
+};
 pub use recorder::{Origin, Recorder};
 pub use rule::Rule;
 pub(crate) use rule::{explain, rules};

@@ -12,7 +12,7 @@ pub struct Origin(u32);
 const ENTRY: u32 = 1 << 31;
 
 impl Origin {
-    pub fn at(position: u32) -> Self {
+    pub const fn at(position: u32) -> Self {
         Self(position)
     }
 

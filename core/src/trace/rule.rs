@@ -26,7 +26,8 @@ pub(crate) use rules;
 macro_rules! explain {
     ($site:expr, $rule:expr, $($sentence:tt)*) => {
         if $site.recorder.is_on() {
-            let (sentence, at) = (alloc::format!($($sentence)*), $site.origin);
+            let sentence = alloc::format!($($sentence)*);
+            let at = $site.origin;
             $site.origin = $site.recorder.step(&$rule, at, sentence);
         }
     };

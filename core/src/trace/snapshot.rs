@@ -1,7 +1,9 @@
 //! Turns a stage's output and its logged steps into a [`Stage`].
 
 use super::recorder::{Entry, Note};
-use super::*;
+use super::{Facts, Field, Line, Origin, Recorder, Rule, Stage, Step, rules};
+use crate::prelude::*;
+use alloc::sync::Arc;
 
 rules! {
     required DEAD = "dead-code", "An instruction whose result nothing uses is dropped.";
@@ -33,7 +35,8 @@ struct Ancestry {
 
 impl Recorder {
     fn ancestry(&self, origin: Origin) -> Ancestry {
-        let (mut found, mut stack) = (Ancestry::default(), vec![origin]);
+        let mut found = Ancestry::default();
+        let mut stack = vec![origin];
         while let Some(origin) = stack.pop() {
             match origin.entry().map(|entry| self.entries[entry].entry) {
                 None => found.source_lines.push(self.source_line(origin)),

@@ -113,7 +113,8 @@ impl Code<'_> {
             }
             (_, 2) => {
                 let mask = if self.random.below(2) == 0 { int(1) } else { ty.of(1) };
-                let (condition, [a, b]) = (self.comparison(mask, depth - 1), self.operands(ty, depth));
+                let condition = self.comparison(mask, depth - 1);
+                let [a, b] = self.operands(ty, depth);
                 self.define(format!("select {mask} {condition}, {ty} {a}, {ty} {b}"))
             }
             (_, 3 | 4) if ty.lanes > 1 => self.lane_move(ty, depth),
@@ -147,7 +148,8 @@ impl Code<'_> {
     }
 
     pub fn address(&mut self) -> String {
-        let (step, index) = (self.random.pick(&[1, 2, 4, 8]), self.value(int(32), 0));
+        let step = self.random.pick(&[1, 2, 4, 8]);
+        let index = self.value(int(32), 0);
         let index = self.define(format!("and i32 {index}, {}", BUFFER_BYTES / step - 1));
         self.define(format!("getelementptr inbounds i{}, ptr {}, i32 {index}", 8 * step, self.buffer))
     }
@@ -186,11 +188,13 @@ impl Code<'_> {
                 return self.intrinsic(name, ty, &[a], rest);
             }
             5 => {
-                let (name, amount) = (self.word("fshl fshr"), self.value(ty, 0));
+                let name = self.word("fshl fshr");
+                let amount = self.value(ty, 0);
                 return self.intrinsic(name, ty, &[a, b, amount], "");
             }
             6 if ty.lanes == 1 && ty.bits > 1 => {
-                let (name, pair) = (self.word("sadd uadd ssub usub smul umul"), format!("{{{ty}, i1}}"));
+                let name = self.word("sadd uadd ssub usub smul umul");
+                let pair = format!("{{{ty}, i1}}");
                 let both = self.define(format!("call {pair} @llvm.{name}.with.overflow.{ty}({ty} {a}, {ty} {b})"));
                 let [result, flag] = [0, 1].map(|field| self.define(format!("extractvalue {pair} {both}, {field}")));
                 return self.define(format!("select i1 {flag}, {ty} {b}, {ty} {result}"));
@@ -223,7 +227,8 @@ impl Code<'_> {
         if self.random.below(2) == 0 {
             return self.shuffle(ty, [&a, &b], ty.lanes);
         }
-        let (lane, index) = (self.value(ty.scalar(), depth - 1), self.lane_index(ty));
+        let lane = self.value(ty.scalar(), depth - 1);
+        let index = self.lane_index(ty);
         self.define(format!("insertelement {ty} {a}, {} {lane}, i32 {index}", ty.scalar()))
     }
 
@@ -233,7 +238,8 @@ impl Code<'_> {
     }
 
     fn shuffle(&mut self, ty: Ty, [a, b]: [&str; 2], lanes: u32) -> String {
-        let (start, stride) = (self.random.below(2 * ty.lanes), self.random.below(5));
+        let start = self.random.below(2 * ty.lanes);
+        let stride = self.random.below(5);
         let pick = |lane| if stride < 3 { start + stride * lane } else { self.random.below(2 * ty.lanes) };
         let mask: Vec<_> = (0..lanes).map(pick).map(|pick| format!("i32 {}", pick % (2 * ty.lanes))).collect();
         self.define(format!("shufflevector {ty} {a}, {ty} {b}, <{lanes} x i32> <{}>", mask.join(", ")))
@@ -263,7 +269,8 @@ impl Code<'_> {
         let name = match (from.is_float, to.is_float) {
             _ if from == to => return value,
             (true, false) => {
-                let (name, [to_name, from_name]) = (self.word("fptosi fptoui"), [to, from].map(Ty::suffix));
+                let name = self.word("fptosi fptoui");
+                let [to_name, from_name] = [to, from].map(Ty::suffix);
                 return self.define(format!("call {to} @llvm.{name}.sat.{to_name}.{from_name}({from} {value})"));
             }
             (false, true) => self.word("sitofp uitofp"),

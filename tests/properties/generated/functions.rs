@@ -53,21 +53,25 @@ impl Function<'_> {
 
     fn statement(&mut self) {
         let random = &mut *self.code.random;
-        let (ty, variable) = (Ty::random(random), 2 + random.below(self.variables.len() as u32 - 2) as usize);
+        let ty = Ty::random(random);
+        let variable = 2 + random.below(self.variables.len() as u32 - 2) as usize;
         match random.below(12) {
             0 | 1 => {
                 let value = self.code.value(ty, 3);
                 self.mix(ty, value);
             }
             2 => {
-                let (value, address) = (self.code.value(ty, 2), self.code.address());
+                let value = self.code.value(ty, 2);
+                let address = self.code.address();
                 let (bits, value) = self.code.bits(ty, value);
                 if bits.is_multiple_of(8) {
                     self.code.act(format!("store i{bits} {value}, ptr {address}, align 1"));
                 }
             }
             3 => {
-                let (length, to, from) = (random.below(40), self.code.address(), self.code.address());
+                let length = random.below(40);
+                let to = self.code.address();
+                let from = self.code.address();
                 self.code.act(format!("call void @llvm.memmove.p0.p0.i32(ptr {to}, ptr {from}, i32 {length}, i1 0)"));
             }
             4 | 5 if !self.callees.is_empty() => {
@@ -94,10 +98,12 @@ impl Function<'_> {
     }
 
     fn branch(&mut self, block: u32) {
-        let (label, last) = (format!("b{block}"), self.edges.len() as u32 - 1);
+        let label = format!("b{block}");
+        let last = self.edges.len() as u32 - 1;
         let to = self.code.random.below(last + 1);
         let head = if self.code.random.below(4) == 0 {
-            let (value, stride) = (self.code.value(int(32), 1), self.code.random.pick(&[1, 1, 3]));
+            let value = self.code.value(int(32), 1);
+            let stride = self.code.random.pick(&[1, 1, 3]);
             let value = self.code.define(format!("and i32 {value}, 15"));
             let mut cases = String::new();
             for case in 0..self.code.random.below(10) {
@@ -132,7 +138,9 @@ impl Function<'_> {
             let value = self.get(index);
             self.mix(self.variables[index].ty, value);
         }
-        let (hash, value, pair) = (self.get(HASH), self.code.value(result, 1), format!("{{i64, {result}}}"));
+        let hash = self.get(HASH);
+        let value = self.code.value(result, 1);
+        let pair = format!("{{i64, {result}}}");
         let half = self.code.define(format!("insertvalue {pair} poison, i64 {hash}, 0"));
         let whole = self.code.define(format!("insertvalue {pair} {half}, {result} {value}, 1"));
         self.code.act(format!("ret {pair} {whole}"));
@@ -171,7 +179,8 @@ impl Function<'_> {
             blocks.push(std::mem::take(&mut self.code.text));
         }
         let rest = blocks[1..].iter().enumerate().map(|(block, text)| format!("b{block}:\n{}{text}", self.phis(block)));
-        let (params, rest) = (params.join(", "), rest.collect::<String>());
+        let params = params.join(", ");
+        let rest = rest.collect::<String>();
         format!("define internal {{i64, {result}}} @{name}({params}) {{\nentry:\n{}{rest}}}\n", blocks[0])
     }
 }

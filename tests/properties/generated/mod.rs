@@ -33,7 +33,8 @@ fn programs_agree_everywhere() {
 
     let mut modules: Vec<_> = programs.into_iter().map(|source| module(source, Vec::new())).collect();
     for ((index, input), result) in calls.iter().zip(run.stdout.lines()) {
-        let (text, expected) = (format!("@p{index}(i64 {input})"), result.parse().unwrap());
+        let text = format!("@p{index}(i64 {input})");
+        let expected = result.parse().unwrap();
         modules[*index].calls.push(Call { text, ty: "i64".to_owned(), bits: 64, expected });
     }
     calls::check(&modules);

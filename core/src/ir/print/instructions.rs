@@ -1,7 +1,14 @@
 //! Blocks and instructions.
 
 use super::values::Values;
-use super::*;
+use super::{address_space, commas, ellipsis, optional};
+use crate::ir::{
+    Access, Block, Body, Call, Constant, Detail, Flags, GlobalId, Inst, Intrinsic, LocalName, Module, Op, TailKind,
+    Type, TypeKind, Value, ValueKind,
+};
+use crate::prelude::*;
+use crate::support::Align;
+use core::fmt::{self, Display, Formatter, from_fn};
 
 /// Prints the parts of one body. Values keep the names and numbers that they were read with, where that is valid.
 pub struct BodyPrinter<'p> {
@@ -21,7 +28,8 @@ impl<'p> BodyPrinter<'p> {
                 .into_iter()
                 .chain(results.map(|inst| (inst.into(), body[inst].name)))
         });
-        let (mut numbers, mut next) = (HashMap::default(), 0u32);
+        let mut numbers = HashMap::default();
+        let mut next = 0u32;
         for (value, name) in params.chain(locals) {
             // Numbers may leave gaps, so one that was written survives unless new values have caught up with it.
             let number = match name {
@@ -121,10 +129,14 @@ impl<'p> BodyPrinter<'p> {
 
     fn write_operation(&'p self, f: &mut Formatter, inst: Inst) -> fmt::Result {
         use Op::*;
-        let (module, values, data, operands) = (self.module, self.values(), &self.body[inst], self.body.operands(inst));
-        let (op, result) = (data.op, module.show(data.ty));
-        let (typed, plain) =
-            (|index: usize| values.typed(operands[index]), |index: usize| values.plain(operands[index]));
+        let module = self.module;
+        let values = self.values();
+        let data = &self.body[inst];
+        let operands = self.body.operands(inst);
+        let op = data.op;
+        let result = module.show(data.ty);
+        let typed = |index: usize| values.typed(operands[index]);
+        let plain = |index: usize| values.plain(operands[index]);
         write!(f, "{op}{}", data.flags)?;
         match (op, data.detail) {
             (_, Detail::IntPredicate(predicate)) => write!(f, " {predicate} {}, {}", typed(0), plain(1)),
@@ -187,7 +199,8 @@ impl<'p> BodyPrinter<'p> {
     }
 
     fn write_access(&'p self, f: &mut Formatter, inst: Inst, access: Access) -> fmt::Result {
-        let (data, operands) = (&self.body[inst], self.body.operands(inst));
+        let data = &self.body[inst];
+        let operands = self.body.operands(inst);
         let loaded = optional(" ", (data.op == Op::Load).then(|| self.module.show(data.ty)), ",");
         let operands = optional(" ", (!operands.is_empty()).then(|| self.values().typed_list(operands)), "");
         let scope = optional(" syncscope(", access.scope.map(|scope| self.module.string(scope)), ")");
@@ -197,7 +210,10 @@ impl<'p> BodyPrinter<'p> {
     }
 
     fn write_call(&'p self, f: &mut Formatter, inst: Inst, call: &'p Call) -> fmt::Result {
-        let (module, values, data, operands) = (self.module, self.values(), &self.body[inst], self.body.operands(inst));
+        let module = self.module;
+        let values = self.values();
+        let data = &self.body[inst];
+        let operands = self.body.operands(inst);
         let is_variadic = module.types.signature(call.function_type).2;
         let space = module.types.address_space(values.type_of(operands[0])).unwrap_or(0);
         write!(f, "{}{}{}{}", optional("", call.tail, " "), data.op, data.flags, module.show_call_prefix(&call.attrs))?;
@@ -209,8 +225,8 @@ impl<'p> BodyPrinter<'p> {
             values.plain(operands[0])
         )?;
         let arguments = self.body.arguments(inst).iter().enumerate().map(|(index, &argument)| {
-            let (ty, attributes) =
-                (module.show(values.type_of(argument)), module.show_attributes(call.attrs.param(index), false));
+            let ty = module.show(values.type_of(argument));
+            let attributes = module.show_attributes(call.attrs.param(index), false);
             from_fn(move |f| write!(f, "{ty}{attributes} {}", values.plain(argument)))
         });
         let forwards = ellipsis(self.forwards_varargs && call.tail == Some(TailKind::MustTail), arguments.len());

@@ -5,9 +5,9 @@ mod module;
 mod values;
 
 pub use instructions::BodyPrinter;
-pub use module::{definition, function_header, module_epilogue, whole_module};
+pub use module::{function_header, module_epilogue, whole_module};
 
-use super::*;
+use super::{Attr, AttrSet, Attribute, CallAttrs, Flags, Module, NUMBERED, Name, Type, TypeKind, Value};
 use crate::prelude::*;
 use core::fmt::{self, Display, Formatter, from_fn};
 
@@ -109,6 +109,15 @@ impl Module<'_> {
                 }
                 Attribute::Number(Attr::Align, bytes) => write!(f, " align {bytes}"),
                 Attribute::Number(kind, number) => write!(f, " {kind}({number})"),
+                Attribute::Memory(effects) => write!(f, " memory({effects})"),
+                Attribute::Range(least, limit) => {
+                    // Even an `i1` is a number here.
+                    let bound =
+                        |value| self.as_int(value).map_or_else(|| constant(self, value), |number| number.to_string());
+                    write!(f, " range({} {}, {})", self.show(self.constant_type(least)), bound(least), bound(limit))
+                }
+                Attribute::AllocSize(size, count) => write!(f, " allocsize({size}{})", optional(",", count, "")),
+                Attribute::NoFpClass(classes) => write!(f, " nofpclass({classes})"),
                 Attribute::Text(kind, text) => write!(f, " {kind}({})", self.names.text(text)),
                 Attribute::String(key, value) if self.names[value].is_empty() => write!(f, " {}", self.string(key)),
                 Attribute::String(key, value) => write!(f, " {}={}", self.string(key), self.string(value)),

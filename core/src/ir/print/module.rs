@@ -1,7 +1,15 @@
 //! The top level: what comes before the functions, their headers, and what comes after them.
 
 use super::values::{Values, metadata_name};
-use super::*;
+use super::{BodyPrinter, address_space, commas, ellipsis, optional};
+use crate::ir::module::BodySource;
+use crate::ir::{
+    AttrSet, Body, Constant, Global, GlobalId, GlobalKind, Linkage, Metadata, Module, Properties, StringProperty,
+    TypeKind, read,
+};
+use crate::prelude::*;
+use crate::support::{TlsModel, Visibility};
+use core::fmt::{self, Display, Formatter, from_fn};
 
 /// Headers, types, comdats, variables and aliases.
 fn module_prologue(module: &Module, mut out: &mut String) {
@@ -101,7 +109,8 @@ fn write_trailing_properties(
     global: &Global,
     separator: &'static str,
 ) -> fmt::Result {
-    let (properties, values) = (&global.properties, Values { module, locals: None });
+    let properties = &global.properties;
+    let values = Values { module, locals: None };
     let write_string = |f: &mut Formatter, property| {
         properties.string(property).map_or(Ok(()), |text| write!(f, "{separator}{property} {}", module.string(text)))
     };
@@ -127,7 +136,8 @@ fn space_of(module: &Module, global: &Global) -> u32 {
 }
 
 fn write_global(f: &mut Formatter, module: &Module, global: &Global) -> fmt::Result {
-    let (values, ty) = (Values { module, locals: None }, module.show(global.value_type));
+    let values = Values { module, locals: None };
+    let ty = module.show(global.value_type);
     let unnamed_addr = optional(" ", global.properties.unnamed_addr, "");
     write!(f, "@{} ={}{unnamed_addr}", module.spell(global.name), leading_properties(global))?;
     match global.kind {
@@ -204,15 +214,20 @@ pub fn definition(module: &Module, function: GlobalId, body: &Body) -> String {
     text
 }
 
-/// Bodies are read one at a time, so they come here as text.
-pub fn whole_module(module: &mut Module, mut definitions: HashMap<GlobalId, String>) -> Result<String> {
+/// Every body must have been kept.
+pub fn whole_module(module: &mut Module) -> Result<String> {
     let mut text = String::new();
     module_prologue(module, &mut text);
-    for &id in
-        module.order.iter().filter(|&&id| module.globals[id].function().is_some_and(|function| !function.outdated))
-    {
-        text.push_str(if text.is_empty() { "" } else { "\n" });
-        text.push_str(&definitions.remove(&id).unwrap_or_else(|| format!("{}\n", function_header(module, id, None))));
+    for &id in &module.order {
+        let Some(function) = module.globals[id].function().filter(|function| !function.outdated) else { continue };
+        if !text.is_empty() {
+            text.push('\n');
+        }
+        match &function.body {
+            Some(BodySource::Kept(body)) => text.push_str(&definition(module, id, body)),
+            Some(BodySource::Text(_)) => return Err(Diagnostic::internal("a body to print was never read")),
+            None => put!(text, "{}\n", function_header(module, id, None)),
+        }
     }
     module_epilogue(module, &mut text)?;
     Ok(text)

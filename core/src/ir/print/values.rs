@@ -1,6 +1,12 @@
 //! Operands: constants, metadata and local names.
 
-use super::*;
+use super::{BodyPrinter, commas, is_name_byte, optional, quoted, write_struct};
+use crate::ir::{
+    Attachment, Constant, Detail, Expression, FloatKind, Metadata, Module, Name, NodeRef, Type, TypeKind, Value,
+    Wrapper,
+};
+use crate::prelude::*;
+use core::fmt::{self, Display, Formatter, from_fn};
 
 /// Spells operands, at the top level or inside one body.
 #[derive(Clone, Copy)]
@@ -152,7 +158,8 @@ fn write_wide(f: &mut Formatter, words: &[u64]) -> fmt::Result {
         let mut remainder = 0;
         for word in words.iter_mut().rev() {
             let dividend = remainder << 64 | u128::from(*word);
-            (*word, remainder) = ((dividend / CHUNK) as u64, dividend % CHUNK);
+            *word = (dividend / CHUNK) as u64;
+            remainder = dividend % CHUNK;
         }
         chunks.push(remainder as u64);
     }
@@ -161,7 +168,8 @@ fn write_wide(f: &mut Formatter, words: &[u64]) -> fmt::Result {
 }
 
 fn write_float(f: &mut Formatter, kind: FloatKind, bits: u128) -> fmt::Result {
-    let (low, high) = (bits as u64, (bits >> 64) as u64);
+    let low = bits as u64;
+    let high = (bits >> 64) as u64;
     let double = match kind {
         FloatKind::Half => return write!(f, "0xH{low:04X}"),
         FloatKind::BFloat => return write!(f, "0xR{low:04X}"),

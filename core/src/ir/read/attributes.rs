@@ -1,6 +1,9 @@
 //! Attribute lists and calling conventions.
 
-use super::*;
+use super::Reader;
+use crate::ir::effects::{FloatClasses, MemoryAccess, MemoryEffects, MemoryKind};
+use crate::ir::{Attr, AttrSet, Attribute, Name, Type, Value};
+use crate::prelude::*;
 
 /// Where a list stands, which decides what can be in it.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,7 +50,7 @@ impl Reader<'_, '_> {
         Ok(Some(match kind {
             // Before LLVM 12 the type was left to the pointer; see `attributed_type`.
             Attr::ByVal | Attr::SRet | Attr::InAlloca if !has_arguments => Attribute::Bare(kind),
-            _ if kind <= Attr::SRet => Attribute::Type(kind, self.parenthesised(Self::ty)?),
+            _ if kind.takes_type() => Attribute::Type(kind, self.parenthesised(Self::ty)?),
             Attr::Align | Attr::AlignStack if has_arguments => {
                 Attribute::Number(kind, self.parenthesised(Self::alignment)?.bytes())
             }
@@ -57,8 +60,20 @@ impl Reader<'_, '_> {
                 }
                 Attribute::Number(kind, self.alignment()?.bytes())
             }
-            _ if kind <= Attr::DereferenceableOrNull => Attribute::Number(kind, self.parenthesised(Self::unsigned)?),
-            _ if kind <= Attr::VScaleRange || kind <= Attr::DeadOnReturn && has_arguments => {
+            Attr::Dereferenceable | Attr::DereferenceableOrNull => {
+                Attribute::Number(kind, self.parenthesised(Self::unsigned)?)
+            }
+            Attr::UwTable | Attr::DeadOnReturn if !has_arguments => Attribute::Bare(kind),
+            Attr::Memory => Attribute::Memory(self.memory_effects()?),
+            Attr::Range => self.parenthesised(Self::range)?,
+            Attr::AllocSize => self.parenthesised(Self::allocation_size)?,
+            Attr::NoFpClass => Attribute::NoFpClass(self.parenthesised(Self::float_classes)?),
+            Attr::AllocKind
+            | Attr::Captures
+            | Attr::Initializes
+            | Attr::VScaleRange
+            | Attr::UwTable
+            | Attr::DeadOnReturn => {
                 let start = self.at;
                 self.skip_brackets(b'(', b')')?;
                 let inside = &self.text[start + 1..self.at];
@@ -70,6 +85,60 @@ impl Reader<'_, '_> {
         }))
     }
 
+    /// `(read, argmem: readwrite)`
+    fn memory_effects(&mut self) -> Result<MemoryEffects> {
+        let mut effects = MemoryEffects::everywhere(MemoryAccess::None);
+        self.expect(b'(')?;
+        self.separated(b')', |reader| {
+            let kind = MemoryKind::from_word(reader.word());
+            if let Some(kind) = kind {
+                reader.advance(kind.word().len());
+                reader.expect(b':')?;
+            }
+            let access = reader.expect_keyword(MemoryAccess::from_word, "`none`, `read`, `write` or `readwrite`")?;
+            match kind {
+                Some(kind) => effects.set(kind, access),
+                None => effects = MemoryEffects::everywhere(access),
+            }
+            Ok(())
+        })?;
+        Ok(effects)
+    }
+
+    fn range(&mut self) -> Result<Attribute> {
+        let position = self.position();
+        let ty = self.ty()?;
+        ensure!(self.module.types.is_int(ty), Invalid, position, "a `range` needs an integer type");
+        let least = self.bound(ty)?;
+        self.expect(b',')?;
+        Ok(Attribute::Range(least, self.bound(ty)?))
+    }
+
+    fn bound(&mut self, ty: Type) -> Result<Value> {
+        if !matches!(self.peek(), b'-' | b'0'..=b'9' | b'u' | b's') || self.at_word("undef") {
+            return Err(self.expected("an integer"));
+        }
+        self.constant(ty)
+    }
+
+    fn allocation_size(&mut self) -> Result<Attribute> {
+        let size = self.unsigned()?;
+        let count = if self.eat(b',') { Some(self.unsigned()?) } else { None };
+        Ok(Attribute::AllocSize(size, count))
+    }
+
+    /// Their names, or their bits as a number.
+    fn float_classes(&mut self) -> Result<FloatClasses> {
+        let position = self.position();
+        let mut bits = if self.peek().is_ascii_digit() { self.unsigned()? } else { 0 };
+        while let Some(FloatClasses(more)) = self.keyword(FloatClasses::from_word) {
+            bits |= more;
+        }
+        let is_valid = bits != 0 && FloatClasses::ALL.contains(FloatClasses(bits));
+        ensure!(is_valid, Syntax, position, "expected a class of floats, such as `nan` or `inf`");
+        Ok(FloatClasses(bits))
+    }
+
     /// A parameter's or argument's type and attributes.
     pub fn attributed_type(&mut self) -> Result<(Type, AttrSet)> {
         let start = self.at;
@@ -77,17 +146,20 @@ impl Reader<'_, '_> {
         let end = self.at;
         let mut set = self.attributes(Place::Value)?;
         while let Some(kind) = self.module.attr_sets[set].iter().find_map(|attribute| match attribute {
-            Attribute::Bare(kind) if *kind <= Attr::SRet => Some(*kind),
+            Attribute::Bare(kind) if kind.takes_type() => Some(*kind),
             _ => None,
         }) {
             // Reads the typed pointer again, stopping short of its last star.
             let Some(star) = memchr::memrchr(b'*', &self.text[start..end]) else {
                 bail!(Syntax, end as u32, "`{kind}` needs a type, as in `{kind}(i32)`");
             };
-            let (text, resume) = (self.text, self.at);
-            (self.text, self.at) = (&text[..start + star], start);
+            let text = self.text;
+            let resume = self.at;
+            self.text = &text[..start + star];
+            self.at = start;
             let pointee = self.ty();
-            (self.text, self.at) = (text, resume);
+            self.text = text;
+            self.at = resume;
             set = self.module.with_attr(set, Attribute::Type(kind, pointee?));
         }
         Ok((ty, set))
@@ -95,7 +167,8 @@ impl Reader<'_, '_> {
 
     /// `None` is the C convention.
     pub fn calling_convention(&mut self) -> Result<Option<Name>> {
-        let (start, word) = (self.at, self.word());
+        let start = self.at;
+        let word = self.word();
         if let [b'c', b'c'] | [b'c', b'c', b'0'..=b'9', ..] = word {
             self.advance(2);
             let number: u32 = self.unsigned()?;

@@ -1,7 +1,12 @@
 //! Operands, and the constants among them.
 
-use super::*;
+use super::Reader;
 use crate::ir::verify::Operation;
+use crate::ir::{
+    AsmOption, Constant, Detail, Expression, Flags, FloatPredicate, GlobalId, InlineAsm, IntPredicate, Name, Op,
+    OpFact, Type, TypeKind, Value, Wrapper,
+};
+use crate::prelude::*;
 
 impl Reader<'_, '_> {
     #[inline]
@@ -46,7 +51,8 @@ impl Reader<'_, '_> {
     }
 
     pub fn mismatch(&self, position: u32, found: Type, wanted: Type) -> Box<Diagnostic> {
-        let (found, wanted) = (self.module.show(found), self.module.show(wanted));
+        let found = self.module.show(found);
+        let wanted = self.module.show(wanted);
         Diagnostic::new(Code::TypeMismatch, format_args!("this has type {found}, but {wanted} is needed here"))
             .at(position)
     }
@@ -128,7 +134,8 @@ impl Reader<'_, '_> {
     }
 
     fn worded_constant(&mut self, ty: Type) -> Result<Value> {
-        let (position, word) = (self.position(), self.word());
+        let position = self.position();
+        let word = self.word();
         let types = &self.module.types;
         let simple = match (word, &types[ty]) {
             (b"null", TypeKind::Pointer(_)) | (b"none", TypeKind::Token) => Some(Constant::Zero),
@@ -205,7 +212,7 @@ impl Reader<'_, '_> {
 
     pub fn expression(&mut self, op: Op, position: u32) -> Result<Value> {
         use Op::*;
-        let possible = (Add..=Select).contains(&op) && op != Freeze || (ExtractElement..=GetElementPtr).contains(&op);
+        let possible = op.has(OpFact::CONSTANT | OpFact::WAS_CONSTANT);
         ensure!(possible, Syntax, position, "`{op}` cannot be used as a constant");
         let flags = self.flags(op);
         let mut detail = self.predicate(op)?;
@@ -250,7 +257,8 @@ impl Reader<'_, '_> {
 
     #[inline]
     pub fn flags(&mut self, op: Op) -> Flags {
-        let (allowed, mut flags) = (op.allowed_flags(), Flags::empty());
+        let allowed = op.allowed_flags();
+        let mut flags = Flags::empty();
         while !allowed.is_empty()
             && let Some(flag) = self.keyword(|word| Flags::from_word(word).filter(|&flag| allowed.contains(flag)))
         {

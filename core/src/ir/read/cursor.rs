@@ -1,6 +1,8 @@
 //! Tokens: spacing, punctuation, words, names and strings, and the error for one that does not fit.
 
-use super::*;
+use super::Reader;
+use crate::ir::{LocalName, MAX_DEPTH, NUMBERED, Name};
+use crate::prelude::*;
 use alloc::borrow::Cow;
 
 const NON_BREAKING_SPACE: &[u8] = "\u{a0}".as_bytes();
@@ -90,7 +92,8 @@ impl<'a> Reader<'_, 'a> {
 
     #[inline]
     fn run(&self, start: usize, class: &[bool; 256]) -> &'a [u8] {
-        let (rest, mut length) = (self.text.get(start..).unwrap_or_default(), 0);
+        let rest = self.text.get(start..).unwrap_or_default();
+        let mut length = 0;
         while length < rest.len() && class[usize::from(rest[length])] {
             length += 1;
         }
@@ -189,11 +192,13 @@ impl<'a> Reader<'_, 'a> {
     /// How many digits there are at `start`, up to the nine that cannot overflow, and their value.
     #[inline(always)]
     fn short_number(&self, start: usize) -> (usize, u32) {
-        let (mut digits, mut number) = (0, 0);
+        let mut digits = 0;
+        let mut number = 0;
         while let digit @ 0..=9 = self.byte(start + digits).wrapping_sub(b'0')
             && digits < 9
         {
-            (digits, number) = (digits + 1, number * 10 + u32::from(digit));
+            digits += 1;
+            number = number * 10 + u32::from(digit);
         }
         (digits, number)
     }
@@ -269,7 +274,8 @@ impl<'a> Reader<'_, 'a> {
 
     /// Skips from an opening bracket to just past its partner.
     pub fn skip_brackets(&mut self, open: u8, close: u8) -> Result {
-        let (start, mut depth) = (self.position(), 0u32);
+        let start = self.position();
+        let mut depth = 0u32;
         if self.peek() != open {
             return self.expect(open);
         }
@@ -336,7 +342,8 @@ fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
         return Cow::Borrowed(raw);
     }
     let digit = |byte: &u8| char::from(*byte).to_digit(16).map(|value| value as u8);
-    let (mut bytes, mut rest) = (Vec::with_capacity(raw.len()), raw);
+    let mut bytes = Vec::with_capacity(raw.len());
+    let mut rest = raw;
     while let Some(&first) = rest.first() {
         let (byte, length) = match rest {
             [b'\\', b'\\', ..] => (b'\\', 2),

@@ -1,7 +1,14 @@
 //! Variables, aliases, ifuncs and function headers.
 
+use super::BodySource;
+use super::Reader;
 use super::attributes::Place;
-use super::*;
+use crate::ir::{
+    ConstantProperty, DllStorage, Function, GlobalId, GlobalKind, Intrinsic, Linkage, Name, Op, Properties, Sanitizer,
+    StringProperty, Type, UnnamedAddr, Value,
+};
+use crate::prelude::*;
+use crate::support::{TlsModel, Visibility};
 
 impl Reader<'_, '_> {
     /// The keywords that come before any global, and whether a linkage was among them.
@@ -61,7 +68,9 @@ impl Reader<'_, '_> {
 
     fn finish_global(&mut self, id: GlobalId, kind: GlobalKind, value_type: Type, properties: Properties) {
         let global = &mut self.module.globals[id];
-        (global.kind, global.value_type, global.properties) = (kind, value_type, properties);
+        global.kind = kind;
+        global.value_type = value_type;
+        global.properties = properties;
     }
 
     /// `@name = ...`
@@ -158,7 +167,7 @@ impl Reader<'_, '_> {
             while self.at_metadata_name() {
                 attachments.push(self.attachment()?);
             }
-            function.body = Some(self.position());
+            function.body = Some(BodySource::Text(self.position()));
             self.skip_brackets(b'{', b'}')?;
         }
         properties.attachments = attachments;

@@ -1,8 +1,13 @@
 //! The syntax of each instruction.
 
+use super::Reader;
 use super::attributes::Place;
-use super::*;
 use crate::ir::verify::Operation;
+use crate::ir::{
+    Access, Call, CallAttrs, Detail, Flags, Global, GlobalKind, InstData, Intrinsic, Name, Op, Ordering, RmwOp,
+    TailKind, Type, TypeKind, Value,
+};
+use crate::prelude::*;
 use crate::trace::Origin;
 
 /// The operands of the instruction being read, with their types.
@@ -37,7 +42,8 @@ impl Reader<'_, '_> {
             self.operation(&mut data, &mut operands, function_type)?;
             true
         };
-        let (operand_start, attachment_start) = (self.body.operand_pool.len(), self.body.attachment_pool.len());
+        let operand_start = self.body.operand_pool.len();
+        let attachment_start = self.body.attachment_pool.len();
         append(&mut self.body.operand_pool, &operands.values);
         self.locals().operands = operands.values;
         while self.eat(b',') {
@@ -129,7 +135,8 @@ impl Reader<'_, '_> {
                 self.expect_word("call").map(|()| Call)?
             }
         };
-        (data.op, data.flags) = (op, self.flags(op));
+        data.op = op;
+        data.flags = self.flags(op);
         let mut written = Type::VOID;
         match op {
             Call | Invoke | CallBr => return self.call(data, operands, tail, function_type),
@@ -178,9 +185,10 @@ impl Reader<'_, '_> {
             Operation { op, detail: data.detail, operands: &operands.values, types: &operands.types, position };
         data.ty = operation.result_type(self.module, written)?;
         if op == Ret {
-            let (found, wanted) =
-                (operands.types.first().map_or(Type::VOID, |&ty| ty), self.module.types.signature(function_type).0);
-            let (shown, declared) = (self.module.show(found), self.module.show(wanted));
+            let found = operands.types.first().map_or(Type::VOID, |&ty| ty);
+            let wanted = self.module.types.signature(function_type).0;
+            let shown = self.module.show(found);
+            let declared = self.module.show(wanted);
             ensure!(
                 found == wanted,
                 TypeMismatch,
@@ -225,7 +233,9 @@ impl Reader<'_, '_> {
 
     fn alloca(&mut self, data: &mut InstData, operands: &mut Operands) -> Result<Type> {
         let allocated = self.ty()?;
-        let (mut count, mut align, mut space) = (None, None, None);
+        let mut count = None;
+        let mut align = None;
+        let mut space = None;
         while self.more() {
             if self.eat_word("align") {
                 align = Some(self.alignment()?);
@@ -241,7 +251,8 @@ impl Reader<'_, '_> {
     }
 
     fn memory_access(&mut self, data: &mut InstData, operands: &mut Operands) -> Result<Type> {
-        let (mut access, mut loaded) = (Access::default(), Type::VOID);
+        let mut access = Access::default();
+        let mut loaded = Type::VOID;
         match data.op {
             Op::Load => loaded = self.ty().and_then(|ty| self.expect(b',').map(|()| ty))?,
             Op::AtomicRmw => {
@@ -316,7 +327,8 @@ impl Reader<'_, '_> {
         let space = self.address_space()?.unwrap_or(self.module.types.data_layout.program_space);
         let written = self.type_or_void()?;
         let pointer = self.module.types.pointer(space);
-        let (callee_position, undeclared) = (self.at, self.callee(pointer, operands)?);
+        let callee_position = self.at;
+        let undeclared = self.callee(pointer, operands)?;
         let forwards = self.parameter_list(|reader| {
             let (ty, set) = reader.attributed_type()?;
             attrs.params.push(set);
@@ -367,7 +379,8 @@ impl Reader<'_, '_> {
             return Ok(None);
         }
         if self.rest().starts_with(b"@llvm.") || self.rest().starts_with(b"@\"llvm.") {
-            let (position, name) = (self.position(), self.module_name(b'@')?);
+            let position = self.position();
+            let name = self.module_name(b'@')?;
             let Some(&global) = self.module.global_names.get(&name) else {
                 operands.push((pointer, self.module.zero(pointer)));
                 return Ok(Some(name));
@@ -388,7 +401,8 @@ impl Reader<'_, '_> {
 
     #[cold]
     fn undeclared_function(&self, name: Name, ty: Type, position: u32) -> Box<Diagnostic> {
-        let (module, (result, params, is_variadic)) = (&*self.module, self.module.types.signature(ty));
+        let module = &*self.module;
+        let (result, params, is_variadic) = self.module.types.signature(ty);
         let params =
             params.iter().map(|&param| module.show(param).to_string()).chain(is_variadic.then(|| "...".to_owned()));
         let declaration = format!("declare {} @{}({})", module.show(result), module.spell(name), list(params));
@@ -407,12 +421,14 @@ impl Reader<'_, '_> {
 
     fn check_arguments(&self, call: &Call, arguments: &[Type], position: u32) -> Result {
         let (_, params, variadic) = self.module.types.signature(call.function_type);
-        let (found, wanted) = (arguments.len(), params.len());
+        let found = arguments.len();
+        let wanted = params.len();
         let enough = found == wanted || variadic && found > wanted;
         ensure!(enough, TypeMismatch, position, "this call has {found} arguments, but its type takes {wanted}");
         match params.iter().zip(arguments).enumerate().find(|(_, (param, argument))| param != argument) {
             Some((index, (&param, &argument))) => {
-                let (param, argument) = (self.module.show(param), self.module.show(argument));
+                let param = self.module.show(param);
+                let argument = self.module.show(argument);
                 bail!(TypeMismatch, position, "argument {} is {argument}, but the call's type takes {param}", index + 1)
             }
             None => Ok(()),
@@ -420,7 +436,8 @@ impl Reader<'_, '_> {
     }
 
     fn bundle(&mut self, call: &mut Call, operands: &mut Operands) -> Result {
-        let (tag, start) = (self.interned_string()?, operands.values.len());
+        let tag = self.interned_string()?;
+        let start = operands.values.len();
         self.expect(b'(')?;
         self.separated(b')', |reader| reader.typed(operands).map(drop))?;
         call.bundles.push((tag, (operands.values.len() - start) as u32));

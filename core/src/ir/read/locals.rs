@@ -1,6 +1,8 @@
 //! A function's blocks, and the names of its values and labels.
 
-use super::*;
+use super::Reader;
+use crate::ir::{Block, BlockData, GlobalId, Inst, InstData, LocalName, NUMBERED, Name, Op, Type, Value, ValueKind};
+use crate::prelude::*;
 use crate::trace::Origin;
 use cranelift_entity::SecondaryMap;
 
@@ -92,7 +94,8 @@ impl Reader<'_, '_> {
 
     fn new_block(&mut self, name: LocalName, position: u32) -> Block {
         let mut block = BlockData::default();
-        (block.name, block.position) = (Some(name), position);
+        block.name = Some(name);
+        block.position = position;
         self.body.blocks.push(block)
     }
 
@@ -116,7 +119,8 @@ impl Reader<'_, '_> {
 
     #[cold]
     fn wrong_type(&self, name: LocalName, value: Value, used: Type, position: u32) -> Box<Diagnostic> {
-        let (known, used) = (self.module.show(self.module.type_of(self.body, value)), self.module.show(used));
+        let known = self.module.show(self.module.type_of(self.body, value));
+        let used = self.module.show(used);
         Diagnostic::new(Code::TypeMismatch, format_args!("`{}` is {known}, not {used}", self.spelling(name)))
             .at(position)
             .also(self.place_of(value), if self.is_defined(value) { "defined" } else { "first used" })
@@ -137,7 +141,9 @@ impl Reader<'_, '_> {
             }
             let used = self.module.type_of(self.body, earlier);
             if used != ty {
-                let (name, ty, used) = (self.spelling(name), self.module.show(ty), self.module.show(used));
+                let name = self.spelling(name);
+                let ty = self.module.show(ty);
+                let used = self.module.show(used);
                 let error = Diagnostic::new(Code::TypeMismatch, format_args!("`{name}` is {ty}, not {used}"));
                 return Err(error.at(self.place_of(earlier)).also(position, "defined"));
             }
@@ -176,8 +182,10 @@ impl Reader<'_, '_> {
 
     pub fn function_body(&mut self, id: GlobalId) -> Result {
         let global = &self.module.globals[id];
-        let (function_type, Some(function)) = (global.value_type, global.function()) else { return Ok(()) };
-        let (params, address_taken) = (function.params.clone(), function.address_taken.clone());
+        let Some(function) = global.function() else { return Ok(()) };
+        let function_type = global.value_type;
+        let params = function.params.clone();
+        let address_taken = function.address_taken.clone();
         for (index, (name, position)) in params.into_iter().enumerate() {
             let ty = self.module.types.signature(function_type).1[index];
             ensure!(ty != Type::LABEL, Invalid, position, "a parameter cannot be a label");

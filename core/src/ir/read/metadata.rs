@@ -1,6 +1,8 @@
 //! Metadata: definitions, which are only skipped, and operands and attachments, which are parsed.
 
-use super::*;
+use super::Reader;
+use crate::ir::{Attachment, Metadata, Name, NodeRef};
+use crate::prelude::*;
 
 type Member = (Option<Name>, Metadata);
 type Members = Vec<Member>;

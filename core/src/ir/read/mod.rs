@@ -16,7 +16,8 @@ mod top_level;
 mod types;
 mod unfinished;
 
-use super::*;
+use super::module::BodySource;
+use super::{Body, GlobalId, MAX_DEPTH, Metadata, Module};
 use crate::prelude::*;
 use locals::Locals;
 
@@ -38,7 +39,8 @@ struct Reader<'r, 'a> {
 
 impl<'r, 'a> Reader<'r, 'a> {
     fn new(module: &'r mut Module<'a>, body: &'r mut Body, at: u32) -> Self {
-        let (text, at) = (module.text, at as usize);
+        let text = module.text;
+        let at = at as usize;
         Self {
             text,
             at,
@@ -84,12 +86,18 @@ pub struct BodyReader {
 
 impl BodyReader {
     pub fn read(&mut self, module: &mut Module, function: GlobalId, body: &mut Body) -> Result {
-        let Some(position) = module.globals[function].function().and_then(|function| function.body) else {
-            return Err(Diagnostic::internal("a declaration has no body to read"));
+        let position = match module.globals[function].function().and_then(|function| function.body.as_ref()) {
+            Some(&BodySource::Text(position)) => position,
+            Some(BodySource::Kept(kept)) => {
+                body.clone_from(kept);
+                return Ok(());
+            }
+            None => return Err(Diagnostic::internal("a declaration has no body to read")),
         };
         body.clear();
         self.locals.clear();
-        let (locals, keep_debug_info) = (Some(&mut self.locals), self.keep_debug_info);
+        let locals = Some(&mut self.locals);
+        let keep_debug_info = self.keep_debug_info;
         Reader { locals, keep_debug_info, ..Reader::new(module, body, position) }.function_body(function)?;
         if module.has_sized_lifetimes {
             module.retarget_lifetimes(body);

@@ -1,6 +1,9 @@
 //! Integer and float literals.
 
-use super::*;
+use super::Reader;
+use crate::ir::{Constant, FloatKind, Type, Value};
+use crate::prelude::*;
+use crate::support::Align;
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
 use rustc_apfloat::{Float, FloatConvert};
 
@@ -105,7 +108,8 @@ fn magnitude_words(digits: &[u8], radix: u32) -> Vec<u64> {
         let mut carry = parse_digits(chunk, radix).unwrap_or(0);
         for word in &mut words {
             carry += u128::from(*word) * scale;
-            (*word, carry) = (carry as u64, carry >> 64);
+            *word = carry as u64;
+            carry >>= 64;
         }
         if words.last() != Some(&0) {
             words.push(0);

@@ -1,6 +1,8 @@
 //! The top level of a module: what kind of entity comes next, and the checks once all have been seen.
 
-use super::*;
+use super::Reader;
+use crate::ir::{CallAttrs, ComdatKind, DataLayout, Global, GlobalKind, Name, Type};
+use crate::prelude::*;
 
 /// How a line of some other language tends to start.
 const OTHER_LANGUAGES: &[(&[&str], &str, &str)] = &[
@@ -177,7 +179,8 @@ impl Reader<'_, '_> {
             let global = &mut module.globals[id];
             if let GlobalKind::Function(function) = &mut global.kind {
                 if keeps_name {
-                    (global.value_type, function.attrs) = (ty, CallAttrs::default());
+                    global.value_type = ty;
+                    function.attrs = CallAttrs::default();
                 } else {
                     function.outdated = true;
                 }

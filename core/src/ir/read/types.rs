@@ -1,6 +1,8 @@
 //! Types. Typed pointers are read as `ptr`.
 
-use super::*;
+use super::Reader;
+use crate::ir::{FloatKind, Type, TypeKind};
+use crate::prelude::*;
 
 const MAX_INT_BITS: u32 = 1 << 23;
 
@@ -216,7 +218,8 @@ impl Reader<'_, '_> {
     fn target_type(&mut self) -> Result<TypeKind> {
         self.parenthesised(|reader| {
             let name = reader.interned_string()?;
-            let (mut types, mut numbers) = (Vec::new(), Vec::new());
+            let mut types = Vec::new();
+            let mut numbers = Vec::new();
             while reader.eat(b',') {
                 if reader.peek().is_ascii_digit() {
                     numbers.push(reader.unsigned()?);

@@ -1,7 +1,12 @@
 //! Rules for a function's body: the shape of its blocks, phis, dominance, and each instruction's own.
 
-use super::*;
-use crate::analysis::ControlFlow;
+use super::{calls, check_addresses};
+use crate::ir::{
+    Access, Block, Body, Constant, ConstantProperty, Detail, Flags, GlobalId, Inst, InstData, Module, Op, Ordering,
+    Type, Value,
+};
+use crate::prelude::*;
+use crate::support::analysis::ControlFlow;
 
 #[derive(Default)]
 pub struct BodyVerifier {
@@ -23,7 +28,8 @@ impl BodyVerifier {
         for &block in &body.order {
             let mut past_phis = false;
             for inst in body.insts_of(block) {
-                let (op, at) = (body[inst].op, body[inst].origin);
+                let op = body[inst].op;
+                let at = body[inst].origin;
                 let is_direct_call = body.call(inst).is_some() && module.as_global(body.operands(inst)[0]).is_some();
                 for &operand in &body.operands(inst)[usize::from(is_direct_call)..] {
                     if operand.constant().is_some() {
@@ -91,7 +97,8 @@ impl BodyVerifier {
     }
 
     fn edge_dominates(&self, from: Block, to: Block, block: Block) -> bool {
-        let (flow, to) = (&self.flow, to.as_u32());
+        let flow = &self.flow;
+        let to = to.as_u32();
         let entries = flow
             .graph
             .predecessors(to)
@@ -115,7 +122,8 @@ impl BodyVerifier {
                 at,
                 "this phi has two values for one block"
             );
-            (*edges, *earlier) = (*edges - 1, Some(value));
+            *edges -= 1;
+            *earlier = Some(value);
             self.check_available(body, value, from, phi)?;
         }
         match predecessors.iter().find(|&&predecessor| self.inputs[predecessor as usize].0 > 0) {
@@ -142,8 +150,10 @@ fn check_edges(body: &Body, block: Block) -> Result {
 }
 
 fn check_instruction(module: &Module, body: &Body, inst: Inst) -> Result {
-    let (data, operands) = (&body[inst], body.operands(inst));
-    let (op, at) = (data.op, data.origin);
+    let data = &body[inst];
+    let operands = body.operands(inst);
+    let op = data.op;
+    let at = data.origin;
     let sized = |ty: Type| {
         ensure!(
             module.types.layout(ty).sized,
@@ -192,7 +202,7 @@ fn check_atomic(module: &Module, op: Op, access: Access, ty: Type, at: u32) -> R
     let allowed = match op {
         Op::Load => !matches!(ordering, Release | AcqRel),
         Op::Store => !matches!(ordering, Acquire | AcqRel),
-        Op::Fence => ordering >= Acquire,
+        Op::Fence => ordering.acquires() || ordering.releases(),
         _ => ordering != Unordered,
     };
     ensure!(allowed, Invalid, at, "`{op}` cannot be `{ordering}`");

@@ -1,6 +1,9 @@
 //! Rules for calls: attributes, intrinsics, inline assembly and `musttail`.
 
-use super::*;
+use crate::ir::{
+    Attr, Attribute, Body, Call, CallAttrs, Constant, Inst, Intrinsic, Module, Op, TailKind, Type, TypeKind, Value,
+};
+use crate::prelude::*;
 
 pub fn check_attributes(
     module: &Module,
@@ -29,7 +32,9 @@ pub fn check_attributes(
 }
 
 pub fn check_call(module: &Module, body: &Body, inst: Inst, call: &Call) -> Result {
-    let (at, callee, arguments) = (body[inst].origin.into(), body.operands(inst)[0], body.arguments(inst));
+    let at = body[inst].origin.into();
+    let callee = body.operands(inst)[0];
+    let arguments = body.arguments(inst);
     let types = arguments.iter().map(|&argument| module.type_of(body, argument));
     check_attributes(module, &call.attrs, body[inst].ty, types.clone(), at)?;
     if call.tail == Some(TailKind::MustTail) {

@@ -1,12 +1,16 @@
 //! Rules for variables, aliases and function headers.
 
-use super::*;
+use super::{calls, check_addresses};
+use crate::ir::{Function, Global, GlobalId, GlobalKind, Linkage, Module, Type, TypeKind, Value};
+use crate::prelude::*;
+use crate::support::Visibility;
 
 pub fn globals(module: &Module) -> Result {
     let mut resolved = HashSet::default();
     for &id in &module.order {
         let global = &module.globals[id];
-        let (at, properties) = (global.position, &global.properties);
+        let at = global.position;
+        let properties = &global.properties;
         let linkage = properties.linkage;
         let is_external = matches!(linkage, Linkage::External | Linkage::ExternWeak);
         let fits = if global.is_declaration() { is_external } else { linkage != Linkage::ExternWeak };
@@ -43,8 +47,10 @@ pub fn globals(module: &Module) -> Result {
 }
 
 fn check_variable(module: &Module, id: GlobalId) -> Result {
-    let (global, types) = (&module.globals[id], &module.types);
-    let (at, ty) = (global.position, global.value_type);
+    let global = &module.globals[id];
+    let types = &module.types;
+    let at = global.position;
+    let ty = global.value_type;
     ensure!(!types.layout(ty).scalable, Invalid, at, "a global cannot hold a scalable vector");
     let Some(initializer) = global.initializer() else { return Ok(()) };
     ensure!(types.layout(ty).sized, Invalid, at, "a variable that is defined needs a type with a size");
@@ -62,8 +68,12 @@ fn check_variable(module: &Module, id: GlobalId) -> Result {
     );
     if matches!(&*module.global_name(id), "llvm.global_ctors" | "llvm.global_dtors") {
         let fields = types.member(ty, 0).filter(|_| is_array).map(|entry| types.shape(entry));
-        let valid = matches!(fields, Some(TypeKind::Struct { fields, .. })
-            if (2..=3).contains(&fields.len()) && fields[0] == Type::I32 && fields[1..].iter().all(|&field| types.is_pointer(field)));
+        let valid = match fields {
+            Some(TypeKind::Struct { fields, .. }) if let [Type::I32, pointers @ ..] = &fields[..] => {
+                (1..=2).contains(&pointers.len()) && pointers.iter().all(|&field| types.is_pointer(field))
+            }
+            _ => false,
+        };
         ensure!(valid, TypeMismatch, at, "this must be an array of `{{ i32, ptr, ptr }}`");
     }
     Ok(())

@@ -12,7 +12,7 @@ pub use body::BodyVerifier;
 pub use globals::globals;
 pub use typing::Operation;
 
-use super::*;
+use super::{Constant, Module, Value};
 use crate::prelude::*;
 
 /// Checks that a value which is not a callee names no intrinsic, at any depth.

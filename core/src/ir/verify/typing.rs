@@ -1,6 +1,7 @@
 //! Which operand types each operation takes, and the type that it gives.
 
-use super::*;
+use crate::ir::{Access, Constant, Detail, FloatKind, Module, Op, OpFact, RmwOp, Type, TypeKind, Types, Value};
+use crate::prelude::*;
 
 /// An instruction other than a call, or a constant expression.
 pub struct Operation<'o> {
@@ -25,7 +26,7 @@ impl Operation<'_> {
         let is_float = |types: &Types, ty| types.float_kind(ty).is_some();
         let only_if = |valid: bool, ty: Type| valid.then_some(ty);
         match (self.op, self.types) {
-            (op, &[a, b]) if (Add..=Xor).contains(&op) => only_if(a == b && is_int(types, a), a),
+            (op, &[a, b]) if op.has(OpFact::INTEGER) => only_if(a == b && is_int(types, a), a),
             (op, &[a, b]) if op.is_binary() => only_if(a == b && is_float(types, a), a),
             (op, &[from]) if op.is_cast() => only_if(is_valid_cast(types, op, from, written), written),
             (FNeg, &[a]) => only_if(is_float(types, a), a),
@@ -45,7 +46,8 @@ impl Operation<'_> {
                 only_if(types.is_vector(vector) && types.scalar(vector) == lane && types.is_int(index), vector)
             }
             (ShuffleVector, &[a, b, mask]) if a == b && types.scalar(mask) == Type::I32 => {
-                let ((lanes, scalable), (_, scalable_mask)) = (types.lanes(a)?, types.lanes(mask)?);
+                let (lanes, scalable) = types.lanes(a)?;
+                let (_, scalable_mask) = types.lanes(mask)?;
                 let result = types.shaped_like(mask, types.scalar(a));
                 only_if(scalable == scalable_mask && is_valid_mask(module, self.operands[2], lanes), result)
             }
@@ -116,7 +118,8 @@ impl Operation<'_> {
 
     #[cold]
     fn error(&self, module: &Module, written: Type) -> Box<Diagnostic> {
-        let (op, types) = (self.op, list(self.types.iter().take(8).map(|&ty| module.show(ty))));
+        let op = self.op;
+        let types = list(self.types.iter().take(8).map(|&ty| module.show(ty)));
         let error = match op.is_cast() {
             true => Diagnostic::new(
                 Code::TypeMismatch,

@@ -1,7 +1,13 @@
 //! The EABI's parts of an ELF object: mapping symbols, the unwinding index and build attributes.
 
-use super::*;
-use crate::object::eabi::{self, Eabi};
+use super::{Definition, ElfWriter, Pending};
+use crate::object::{
+    BuildAttribute, Data, MachineCode, Part, Placement, Section, SectionKind, SymbolKind, Unit, Writer, eabi,
+};
+use crate::prelude::*;
+use crate::support::{Align, Symbol};
+use object::elf;
+use object::write::{self, SectionId, SymbolSection};
 
 /// One of the sections that describe `text`, and are kept or dropped with it.
 fn beside(text: &Section, prefix: &str, kind: SectionKind) -> Placement {
@@ -26,30 +32,25 @@ impl ElfWriter {
     }
 
     fn refer(&mut self, from: Definition, offset: u64, kind: elf::RelocationType, symbol: Symbol) {
-        let (section, offset) = (from.section, from.offset + offset);
-        self.relocations.push(Pending { section, offset, kind: kind.0, symbol, addend: 0, may_use_section: false });
+        let section = from.section;
+        let offset = from.offset + offset;
+        self.relocations.push(Pending { section, offset, kind, symbol, addend: 0, may_use_section: false });
     }
 
     /// Adds the mapping symbols and the index entry of the function at `home`.
-    pub(super) fn index(
-        &mut self,
-        cx: &mut Context,
-        eabi: &Eabi,
-        encoded: &Encoded,
-        text: &Section,
-        home: Definition,
-    ) -> Result {
+    pub(super) fn index(&mut self, unit: &mut Unit, code: &MachineCode, text: &Section, home: Definition) -> Result {
         if home.offset == 0 {
             self.map("$a", home.section, 0);
         }
-        for literal in encoded.relocations.iter().filter(|relocation| eabi.literals.contains(&relocation.kind)) {
+        for literal in code.relocations.iter().filter(|relocation| relocation.kind.part == Part::Literal) {
             self.map("$d", home.section, home.offset + u64::from(literal.offset));
             self.map("$a", home.section, home.offset + u64::from(literal.offset) + 4);
         }
 
-        let (instructions, table) = (eabi::instructions(cx), eabi::take_table(cx, encoded));
+        let instructions = eabi::instructions(code);
+        let table = eabi::take_table(unit, code);
         let is_short = table.is_none() && instructions.len() <= 3;
-        let second = match (cx.func.needs_unwind_table, is_short) {
+        let second = match (code.unwinding.is_some(), is_short) {
             (false, _) => eabi::CANNOT_UNWIND.to_le_bytes().to_vec(),
             (true, true) => eabi::pack(&[0x80], false, &instructions),
             (true, false) => vec![0; 4],
@@ -59,16 +60,16 @@ impl ElfWriter {
         if entry.offset == 0 {
             self.links.push((entry.section, home.section));
         }
-        let start = cx.unit.label("begin");
+        let start = unit.label("begin");
         self.define(start, home);
         self.refer(entry, 0, elf::R_ARM_PREL31, start);
-        if !cx.func.needs_unwind_table {
+        if code.unwinding.is_none() {
             return Ok(());
         }
         if table.is_none() {
             // Nothing else makes the linker bring in the standard routine.
             let routine = if is_short { "__aeabi_unwind_cpp_pr0" } else { "__aeabi_unwind_cpp_pr1" };
-            self.refer(entry, 0, elf::R_ARM_NONE, cx.unit.external(routine, SymbolKind::Function));
+            self.refer(entry, 0, elf::R_ARM_NONE, unit.external(routine, SymbolKind::Function));
         }
         if is_short {
             return Ok(());
@@ -78,20 +79,22 @@ impl ElfWriter {
             Some(_) => [vec![0; 4], eabi::pack(&[], true, &instructions)],
             None => [eabi::pack(&[0x81], true, &instructions), vec![0; 4]],
         };
-        let (placement, bytes) = (beside(text, ".ARM.extab", SectionKind::ReadOnly), bytes.concat());
-        let (record, label) = (self.append(&placement, &bytes, bytes.len() as u64), cx.unit.label("unwind"));
+        let placement = beside(text, ".ARM.extab", SectionKind::ReadOnly);
+        let bytes = bytes.concat();
+        let record = self.append(&placement, &bytes, bytes.len() as u64);
+        let label = unit.label("unwind");
         self.define(label, record);
         self.refer(entry, 4, elf::R_ARM_PREL31, label);
         let Some((personality, table)) = table else { return Ok(()) };
         self.refer(record, 0, elf::R_ARM_PREL31, personality);
-        self.data(&cx.unit, &Data { placement, ..table })
+        self.data(unit, &Data { placement, ..table })
     }
 
-    pub(super) fn add_attributes(&mut self, eabi: &Eabi, features: Features) {
+    pub(super) fn add_attributes(&mut self, attributes: &[BuildAttribute]) {
         let id = self.object.add_section(Vec::new(), b".ARM.attributes".to_vec(), object::SectionKind::Other);
         let section = self.object.section_mut(id);
         section.flags = object::SectionFlags::Elf { sh_type: elf::SHT_ARM_ATTRIBUTES, sh_flags: elf::SectionFlags(0) };
-        section.set_data(eabi.attribute_bytes(features), 1);
+        section.set_data(eabi::attribute_bytes(attributes), 1);
     }
 
     /// Points each index section at its code. The `object` crate cannot, so the finished 32-bit file is patched.

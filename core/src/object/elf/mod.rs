@@ -1,65 +1,19 @@
 //! Relocatable ELF objects.
 
 mod index;
+mod info;
+
+pub use info::{Claims, ElfInfo, Protection};
 
 use super::unwind::Unwinding;
-use super::*;
-use crate::mir::PReg;
-use crate::requests::ModuleRequests;
+use super::{
+    Binding, CallFrame, Data, Derived, MachineCode, Placement, Relocation, Section, SectionKind, SymbolKind, Unit,
+    Writer,
+};
+use crate::prelude::*;
+use crate::support::{Align, Symbol, Visibility};
 use object::elf;
 use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
-
-/// What ELF, DWARF and GNU assembly need to know of a target.
-pub struct ElfInfo {
-    pub architecture: object::Architecture,
-    pub flags: u32,
-    /// The relocations for 4 and 8 bytes of data.
-    pub absolute: [u32; 2],
-    pub relative: [u32; 2],
-    pub names: &'static object::ConstantNames<object::elf::RelocationType>,
-    pub function_align: Align,
-    /// The byte that fills the gaps between functions, where zeroes would not trap.
-    pub code_padding: Option<u8>,
-    pub dwarf_register: fn(PReg) -> u16,
-    pub return_address_register: u16,
-    /// How many bytes a call pushes.
-    pub return_address_bytes: i32,
-    /// What starts a comment in assembly.
-    pub comment: &'static str,
-    /// Set where objects follow the Arm EABI, which has unwinding tables of its own.
-    pub eabi: Option<Eabi>,
-    pub protection: Option<Protection>,
-}
-
-/// The property by which an object says which control-flow protections all its code has. A linker keeps the bits that
-/// all its inputs agree on.
-pub struct Protection {
-    pub property: u32,
-    pub branch_targets: u32,
-    pub signing: u32,
-    pub shadow_stack: u32,
-}
-
-impl ElfInfo {
-    /// The contents of `.note.gnu.property`, if there is any protection to claim.
-    pub fn property_note(&self, requests: &ModuleRequests) -> Option<Data> {
-        let protection = self.protection.as_ref()?;
-        let claims = [
-            (requests.marks_branch_targets, protection.branch_targets),
-            (requests.claims_signing, protection.signing),
-            (requests.has_shadow_stack, protection.shadow_stack),
-        ];
-        let bits: u32 = claims.iter().filter(|(is_claimed, _)| *is_claimed).map(|(_, bit)| bit).sum();
-        if bits == 0 {
-            return None;
-        }
-        let header = [4, 16, elf::NT_GNU_PROPERTY_TYPE_0.0, u32::from_le_bytes(*b"GNU\0")];
-        let entry = [protection.property, 4, bits, 0];
-        let bytes = header.into_iter().chain(entry).flat_map(u32::to_le_bytes).collect();
-        let section = Section::new(".note.gnu.property", SectionKind::Note);
-        Some(Data::new(None, Placement { section, align: Align::of(8) }, bytes, Vec::new()))
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(super) struct Definition {
@@ -71,7 +25,7 @@ pub(super) struct Definition {
 pub(super) struct Pending {
     pub section: SectionId,
     pub offset: u64,
-    pub kind: u32,
+    pub kind: elf::RelocationType,
     pub symbol: Symbol,
     pub addend: i64,
     /// Whether a local symbol may be replaced by its section and an offset.
@@ -90,37 +44,40 @@ pub struct ElfWriter {
     links: Vec<(SectionId, SectionId)>,
 }
 
-impl SectionKind {
-    /// Its flags and type as assembly spells them.
-    pub(super) fn spelling(self) -> (&'static str, &'static str) {
-        match self {
-            SectionKind::Text => ("ax", "progbits"),
-            SectionKind::ReadOnly => ("a", "progbits"),
-            SectionKind::Data => ("aw", "progbits"),
-            SectionKind::Zero => ("aw", "nobits"),
-            SectionKind::ThreadData => ("awT", "progbits"),
-            SectionKind::ThreadZero => ("awT", "nobits"),
-            SectionKind::InitArray => ("aw", "init_array"),
-            SectionKind::FiniArray => ("aw", "fini_array"),
-            SectionKind::Note => ("a", "note"),
-            SectionKind::UnwindIndex => ("ao", "exidx"),
-        }
-    }
+/// A kind of section as an ELF header says it, and as assembly does.
+pub(super) struct SectionRow {
+    sh_type: elf::SectionType,
+    sh_flags: elf::SectionFlags,
+    pub type_name: &'static str,
+    pub flag_letters: &'static str,
 }
 
-impl Section {
-    pub(super) fn flag_letters(&self) -> String {
-        [self.kind.spelling().0, if self.group.is_some() { "G" } else { "" }, if self.retained { "R" } else { "" }]
-            .concat()
+impl SectionKind {
+    pub(super) fn row(self) -> SectionRow {
+        use elf::{SHF_ALLOC, SHF_EXECINSTR, SHF_LINK_ORDER, SHF_TLS, SHF_WRITE};
+        let writable = SHF_ALLOC | SHF_WRITE;
+        let (sh_type, type_name, sh_flags, flag_letters) = match self {
+            Self::Text => (elf::SHT_PROGBITS, "progbits", SHF_ALLOC | SHF_EXECINSTR, "ax"),
+            Self::ReadOnly => (elf::SHT_PROGBITS, "progbits", SHF_ALLOC, "a"),
+            Self::Data => (elf::SHT_PROGBITS, "progbits", writable, "aw"),
+            Self::Zero => (elf::SHT_NOBITS, "nobits", writable, "aw"),
+            Self::ThreadData => (elf::SHT_PROGBITS, "progbits", writable | SHF_TLS, "awT"),
+            Self::ThreadZero => (elf::SHT_NOBITS, "nobits", writable | SHF_TLS, "awT"),
+            Self::InitArray => (elf::SHT_INIT_ARRAY, "init_array", writable, "aw"),
+            Self::FiniArray => (elf::SHT_FINI_ARRAY, "fini_array", writable, "aw"),
+            Self::Note => (elf::SHT_NOTE, "note", SHF_ALLOC, "a"),
+            Self::UnwindIndex => (elf::SHT_ARM_EXIDX, "exidx", SHF_ALLOC | SHF_LINK_ORDER, "ao"),
+        };
+        SectionRow { sh_type, sh_flags, type_name, flag_letters }
     }
 }
 
 impl ElfWriter {
-    pub fn new(cx: &Context, info: &'static ElfInfo, stack_pointer: PReg) -> Self {
+    pub fn new(info: &'static ElfInfo, frame: &CallFrame) -> Self {
         let mut object = Object::new(object::BinaryFormat::Elf, info.architecture, object::Endianness::Little);
         object.flags =
             object::FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags: elf::FileFlags(info.flags) };
-        let unwinding = Unwinding::new(info, cx.pointer.bytes() as u8, stack_pointer);
+        let unwinding = Unwinding::new(frame, info.address_bytes());
         Self {
             info,
             object,
@@ -137,27 +94,13 @@ impl ElfWriter {
         if let Some(&id) = self.sections.get(section) {
             return id;
         }
-        let sh_type = match section.kind.spelling().1 {
-            "nobits" => elf::SHT_NOBITS,
-            "init_array" => elf::SHT_INIT_ARRAY,
-            "fini_array" => elf::SHT_FINI_ARRAY,
-            "note" => elf::SHT_NOTE,
-            "exidx" => elf::SHT_ARM_EXIDX,
-            _ => elf::SHT_PROGBITS,
-        };
-        let letters = [
-            ('a', elf::SHF_ALLOC),
-            ('w', elf::SHF_WRITE),
-            ('x', elf::SHF_EXECINSTR),
-            ('T', elf::SHF_TLS),
-            ('o', elf::SHF_LINK_ORDER),
-            ('G', elf::SHF_GROUP),
-            ('R', elf::SHF_GNU_RETAIN),
-        ];
-        let sh_flags = letters
-            .iter()
-            .filter(|row| section.flag_letters().contains(row.0))
-            .fold(elf::SectionFlags(0), |flags, row| flags | row.1);
+        let SectionRow { sh_type, mut sh_flags, .. } = section.kind.row();
+        if section.group.is_some() {
+            sh_flags |= elf::SHF_GROUP;
+        }
+        if section.retained {
+            sh_flags |= elf::SHF_GNU_RETAIN;
+        }
         let kind =
             if sh_type == elf::SHT_NOBITS { object::SectionKind::UninitializedData } else { object::SectionKind::Data };
         let id = self.object.add_section(Vec::new(), section.name.to_vec(), kind);
@@ -201,7 +144,8 @@ impl ElfWriter {
     fn define_aliases(&mut self, unit: &Unit) -> Result {
         let mut aliases: HashMap<Symbol, Derived> = unit.derived.iter().copied().collect();
         for &(first, _) in &unit.derived {
-            let (mut chain, mut symbol) = (Vec::new(), first);
+            let mut chain = Vec::new();
+            let mut symbol = first;
             while let Some(Derived::Alias { of, offset, size }) = aliases.remove(&symbol) {
                 chain.push((symbol, offset, size));
                 symbol = of;
@@ -221,7 +165,8 @@ impl ElfWriter {
     }
 
     fn add_symbol(&mut self, unit: &Unit, symbol: Symbol, common: Option<(u64, Align)>) -> SymbolId {
-        let (data, definition) = (&unit.symbols[symbol], self.definition(symbol));
+        let data = &unit.symbols[symbol];
+        let definition = self.definition(symbol);
         let (binding, scope) = match data.binding {
             Binding::Temporary | Binding::Local => (elf::STB_LOCAL, object::SymbolScope::Compilation),
             Binding::Global => (elf::STB_GLOBAL, object::SymbolScope::Dynamic),
@@ -234,7 +179,11 @@ impl ElfWriter {
             SymbolKind::IFunc => elf::STT_GNU_IFUNC,
             _ => elf::STT_NOTYPE,
         };
-        let visibility = [elf::STV_DEFAULT, elf::STV_HIDDEN, elf::STV_PROTECTED][data.visibility as usize];
+        let visibility = match data.visibility {
+            Visibility::Default => elf::STV_DEFAULT,
+            Visibility::Hidden => elf::STV_HIDDEN,
+            Visibility::Protected => elf::STV_PROTECTED,
+        };
         let (section, value, size) = match (definition, common) {
             (Some(Definition { section, offset, size }), _) => (SymbolSection::Section(section), offset, size),
             (None, Some((size, align))) => (SymbolSection::Common, align.bytes(), size),
@@ -285,39 +234,51 @@ fn rejected(error: write::Error) -> Box<Diagnostic> {
 }
 
 impl Writer for ElfWriter {
-    fn function(&mut self, cx: &mut Context, encoded: &Encoded, placement: &Placement) -> Result {
-        let placement =
-            Placement { align: placement.align.max(self.info.function_align), section: placement.section.clone() };
-        let home = self.append(&placement, &encoded.bytes, encoded.bytes.len() as u64);
-        self.define(cx.func.symbol, home);
-        for &(index, symbol) in &encoded.labels {
-            self.define(symbol, Definition { offset: home.offset + u64::from(encoded.starts[index]), size: 0, ..home });
+    fn function(&mut self, unit: &mut Unit, code: &MachineCode, placement: &Placement) -> Result {
+        let align = placement.align.max(self.info.function_align);
+        let placement = Placement { align, section: placement.section.clone() };
+        let home = self.append(&placement, code.bytes, code.bytes.len() as u64);
+        self.define(code.symbol, home);
+        for &(offset, symbol) in &code.labels {
+            self.define(symbol, Definition { offset: home.offset + u64::from(offset), size: 0, ..home });
         }
         // Where addends are stored in the instruction, there may be no room for a section's offset.
-        let may_use_section = cx.pointer.bits() == 64;
-        self.relocations.extend(encoded.relocations.iter().map(|relocation| {
-            let (offset, crate::emit::Relocation { kind, symbol, addend, .. }) =
-                (home.offset + u64::from(relocation.offset), *relocation);
-            let is_plain = may_use_section && !matches!(cx.unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_));
-            Pending { section: home.section, offset, kind, symbol, addend, may_use_section: is_plain }
-        }));
-        if let Some(eabi) = &self.info.eabi {
-            self.index(cx, eabi, encoded, &placement.section, home)?;
-        } else if cx.func.needs_unwind_table {
-            let start = cx.unit.label("begin");
+        let has_addends = self.info.address_bytes() == 8;
+        for &Relocation { offset, kind, symbol, addend } in code.relocations {
+            self.relocations.push(Pending {
+                section: home.section,
+                offset: home.offset + u64::from(offset),
+                kind: self.info.relocation(kind)?,
+                symbol,
+                addend,
+                may_use_section: has_addends && !matches!(unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_)),
+            });
+        }
+        if self.info.follows_eabi {
+            self.index(unit, code, &placement.section, home)?;
+        } else if code.unwinding.is_some() {
+            let start = unit.label("begin");
             self.define(start, home);
-            self.unwinding.add(cx, encoded, start);
+            self.unwinding.add(unit, code, start);
         }
         Ok(())
     }
 
     fn data(&mut self, _: &Unit, data: &Data) -> Result {
         let home = self.append(&data.placement, &data.bytes, data.size);
-        data.symbol.inspect(|&symbol| self.define(symbol, home));
-        self.relocations.extend(data.fixups.iter().map(|&Fixup { offset, bytes, symbol, addend, is_relative }| {
-            let kind = if is_relative { self.info.relative } else { self.info.absolute }[usize::from(bytes / 8)];
-            Pending { section: home.section, offset: home.offset + offset, kind, symbol, addend, may_use_section: true }
-        }));
+        if let Some(symbol) = data.symbol {
+            self.define(symbol, home);
+        }
+        for fixup in &data.fixups {
+            self.relocations.push(Pending {
+                section: home.section,
+                offset: home.offset + fixup.offset,
+                kind: self.info.relocation(fixup.reference())?,
+                symbol: fixup.symbol,
+                addend: fixup.addend,
+                may_use_section: true,
+            });
+        }
         Ok(())
     }
 
@@ -325,8 +286,8 @@ impl Writer for ElfWriter {
         if let Some(frames) = self.unwinding.finish()? {
             self.data(unit, &frames)?;
         }
-        if let Some(eabi) = &self.info.eabi {
-            self.add_attributes(eabi, unit.features);
+        if self.info.follows_eabi {
+            self.add_attributes(&unit.build_attributes);
         }
         self.object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), object::SectionKind::Other);
         if let Some(name) = unit.source_name.as_ref().filter(|name| !name.contains(&0)) {
@@ -347,7 +308,7 @@ impl Writer for ElfWriter {
                     unit.symbols[symbol].display_name()
                 ),
             };
-            let flags = object::RelocationFlags::Elf { r_type: elf::RelocationType(kind) };
+            let flags = object::RelocationFlags::Elf { r_type: kind };
             self.object
                 .add_relocation(section, write::Relocation { offset, symbol, addend, flags })
                 .map_err(rejected)?;

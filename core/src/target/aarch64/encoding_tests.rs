@@ -1,13 +1,14 @@
 //! Every form of every instruction against `llvm-mc`, over seeded choices of registers, addresses and immediates.
 
+use super::immediates;
 use super::instructions::A;
 use super::kinds::{MODIFIERS, POST_INDEX, SYSTEM_REGISTERS, condition};
 use super::registers::{v, x};
-use super::{AArch64, immediates};
-use crate::mir::*;
+use crate::checks::assembler::Listing;
+use crate::machine::fields::{Argument, Form};
+use crate::mir::{Address, Base, InstFlags, InstRef, Operand, Ty};
 use crate::prelude::*;
-use crate::target::fields::{Argument, Form};
-use crate::target::reference::Listing;
+use crate::support::Symbol;
 use std::collections::BTreeSet;
 
 const TYPES: &str = "i8 i16 i32 i64 f32 f64 f128 v8i8 v16i8 v4i16 v8i16 v2i32 v4i32 v2i64 v2f32 v4f32 v2f64";
@@ -84,7 +85,8 @@ fn repeats_register(operands: &[Operand]) -> bool {
 
 #[test]
 fn every_form_assembles_to_our_bytes() {
-    let (mut listing, mut random) = (Listing::new(&AArch64, &[]), Random(1));
+    let mut listing = Listing::new("aarch64", &[]);
+    let mut random = Random(1);
     for &opcode in A::ALL {
         for (place, form) in opcode.row().forms.iter().enumerate() {
             let mut added = 0;
@@ -110,7 +112,7 @@ fn every_form_assembles_to_our_bytes() {
 
 #[test]
 fn every_logical_immediate_assembles_to_our_bytes() {
-    let mut listing = Listing::new(&AArch64, &[]);
+    let mut listing = Listing::new("aarch64", &[]);
     for size in [2, 4, 8, 16, 32, 64] {
         for (ones, rotation) in (1..size).flat_map(|ones| (0..size).map(move |rotation| (ones, rotation))) {
             let value = (u64::MAX / low_mask(size) * low_mask(ones)).rotate_left(rotation) as i64;
@@ -123,7 +125,7 @@ fn every_logical_immediate_assembles_to_our_bytes() {
 
 #[test]
 fn far_branches_assemble_to_our_bytes() {
-    let mut listing = Listing::new(&AArch64, &[]);
+    let mut listing = Listing::new("aarch64", &[]);
     let tests =
         [(A::BIf, &[condition("lt")][..]), (A::Cbz, &[x(3).used()]), (A::Tbnz, &[x(4).used(), Operand::Imm(40)])];
     for (opcode, test) in tests {
@@ -136,7 +138,8 @@ fn far_branches_assemble_to_our_bytes() {
 #[test]
 fn an_operand_that_does_not_fit_has_no_form() {
     let at = |offset| Operand::Memory(super::pseudo::memory(x(1), offset));
-    let (result, input) = (x(0).defined(), x(1).used());
+    let result = x(0).defined();
+    let input = x(1).used();
     for (opcode, operands) in [
         (A::Add, &[result, input, Operand::Imm(0x1001)][..]),
         (A::And, &[result, input, Operand::Imm(5)]),

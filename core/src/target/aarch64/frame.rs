@@ -3,10 +3,11 @@
 use super::instructions::A;
 use super::kinds::{POST_INDEX, PRE_INDEX};
 use super::pseudo::{add_offset, add_offset_in_steps, constant, memory, push};
-use super::registers::*;
-use crate::frame::Layout;
-use crate::mir::*;
+use super::registers::{FP, LR, SCRATCH, SECOND_SCRATCH, SP};
+use crate::machine::Context;
+use crate::mir::{Address, Frame, Layout, Operand, PReg, Signing, Ty};
 use crate::prelude::*;
+use crate::support::{Align, Cfi};
 
 /// The saved registers in ones and twos, each group with its offset in the save area.
 fn groups(layout: &Layout) -> SmallVec<[(i32, SmallVec<[PReg; 2]>); 12]> {
@@ -63,7 +64,8 @@ pub fn prologue(cx: &mut Context, layout: &Layout) {
         push(cx, A::Paciasp, &[]);
         cx.cfi(Cfi::ToggleSigning);
     }
-    let (saved, locals) = (layout.saved_bytes as i32, layout.size - layout.saved_bytes);
+    let saved = layout.saved_bytes as i32;
+    let locals = layout.size - layout.saved_bytes;
     let home = cx.func.frame.home_bytes as i32;
     move_in_steps(cx, 0, home);
     for (offset, group) in groups(layout) {

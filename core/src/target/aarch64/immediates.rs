@@ -14,7 +14,8 @@ pub fn arithmetic(value: i64) -> Option<u32> {
 /// A rotated run of ones, repeated in elements of 2 to 64 bits: `N:immr:imms`.
 pub fn logical(value: i64, bits: u32) -> Option<u32> {
     let low = value as u64 & low_mask(bits);
-    let value = Some(if bits == 32 { low << 32 | low } else { low }).filter(|&value| value != 0 && value != !0)?;
+    let value = if bits == 32 { low << 32 | low } else { low };
+    need(value != 0 && value != !0)?;
     let size = [2, 4, 8, 16, 32, 64].into_iter().find(|&size| value.rotate_left(size) == value)?;
     let start = (value & !value.rotate_left(1)).trailing_zeros();
     let ones = (value & low_mask(size)).count_ones();

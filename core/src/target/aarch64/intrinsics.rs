@@ -1,15 +1,18 @@
 //! Intrinsics that take more than one pattern, thread-local addresses, and conversions of `half`.
 
 use super::kinds::THREAD_OFFSET;
-use crate::ir::TlsModel;
-use crate::legalize::{Action, Expansion, Parts, expand};
-use crate::lower::Leaves;
-use crate::lower::Lowering::{self, Custom};
-use crate::lower::abi::call_library;
-use crate::mir::*;
+use crate::codegen::calls::atomics::by_swapping_pair;
+use crate::codegen::calls::call_library;
+use crate::codegen::legalize::ALIGNED_ACCESS;
+use crate::machine::Lowering::{self, Custom};
+use crate::machine::formulas::{compute, formula};
+use crate::machine::{Action, Build, Builder, Expansion, Leaves, Parts, expand};
+use crate::mir::{Address, Base, G, Inst, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
-use crate::target::fixed_point;
-use crate::target::structured::{load, load_and_splat, load_lane, store, store_lane};
+use crate::support::wildcard::matches_any;
+use crate::support::{Symbol, TlsModel};
+use crate::target::arm_family::fixed_point;
+use crate::target::arm_family::structured::{load, load_and_splat, load_lane, store, store_lane};
 
 pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("clear_cache", Custom(|b, args, _| clear_cache(b, args))),
@@ -58,7 +61,7 @@ pub static SIGNATURES: &[(&str, &str)] = &[
 
 pub static EXPANSIONS: &[Expansion] = &[
     expand(&[G::Load, G::Store, G::CmpXchg], Action::Custom(atomic_pair)).on(|ty, _| ty == Ty::I128),
-    crate::legalize::ALIGNED_ACCESS,
+    ALIGNED_ACCESS,
     expand(&[G::FpExt], Action::Custom(from_half)).on(|ty, to| ty == Ty::F16 && matches!(to, Ty::F32 | Ty::F64)),
     expand(&[G::FpTrunc], Action::Custom(to_half)).on(|ty, to| to == Ty::F16 && matches!(ty, Ty::F32 | Ty::F64)),
     expand(&[G::Intrinsic], Action::Custom(in_first_lane)).on(|ty, to| ty.lanes() == 1 || to == to.vector(1)),
@@ -66,12 +69,12 @@ pub static EXPANSIONS: &[Expansion] = &[
 
 /// Runs a NEON intrinsic on scalars, or on vectors of one lane, as the one on whole vectors.
 fn in_first_lane(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let name = b.patterns.intrinsic_name(inst.machine);
-    let has_scalar_form = name.contains("neon.fcvt") && !inst.ty.is_vector();
-    let is_neon = name.starts_with("aarch64.neon.") || name.starts_with("aarch64.sisd.");
+    let is_named = |names| b.patterns.intrinsic_names(inst.machine).iter().any(|name| matches_any(names, name));
+    let has_scalar_form = is_named("aarch64.neon.fcvt*") && !inst.ty.is_vector();
+    let is_neon = is_named("aarch64.neon.* aarch64.sisd.*");
     let to = b.func.ty(inst.results().next().filter(|_| is_neon && !has_scalar_form && inst.defs == 1)?);
     let is_lane = |ty: Ty| matches!(ty.scalar(), Ty::I32 | Ty::I64 | Ty::F32 | Ty::F64);
-    (is_lane(inst.ty) && is_lane(to) && to.lanes() == 1).then_some(())?;
+    need(is_lane(inst.ty) && is_lane(to) && to.lanes() == 1)?;
     let whole = |ty: Ty| if ty.lanes() == 1 { ty.vector(128 / ty.bits()) } else { ty };
     let mut inputs = Vec::new();
     for arg in inst.args() {
@@ -84,40 +87,35 @@ fn in_first_lane(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     Some(smallvec![b.convert(G::Bitcast, to, lane)])
 }
 
-fn compute(b: &mut dyn Builder, flags: InstFlags, name: &str, ty: Ty, inputs: &[Operand]) -> Reg {
-    let result = b.func.fresh(ty);
-    b.intrinsic_with(flags, name, &[&[Operand::def(result)], inputs].concat());
-    b.func.resolve(result)
-}
-
 fn from_half(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let (to, held) = (b.func.ty(inst.def(0)), b.reinterpret(Ty::F32, inst.arg(0)));
-    Some(smallvec![compute(b, InstFlags::empty(), "a64.from_half", to, &[held.into()])])
+    let to = b.func.ty(inst.def(0));
+    let held = b.reinterpret(Ty::F32, inst.arg(0));
+    Some(smallvec![b.intrinsic_value(InstFlags::empty(), "a64.from_half", to, &[held.into()])])
 }
 
 fn to_half(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let held = compute(b, InstFlags::empty(), "a64.to_half", Ty::F32, inst.inputs());
+    let held = b.intrinsic_value(InstFlags::empty(), "a64.to_half", Ty::F32, inst.inputs());
     Some(smallvec![b.reinterpret(Ty::F16, held)])
 }
 
 /// The two local models use the code of their general ones, which the linker shortens where it can.
 pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
     let entry = [Operand::Memory(Address::new(Base::Symbol(symbol), 0).with_mode(THREAD_OFFSET))];
-    let offset = match model >= TlsModel::InitialExec {
-        true => compute(b, InstFlags::empty(), "a64.table_entry", Ty::I64, &entry),
-        false => compute(b, InstFlags::CALL, "a64.descriptor", Ty::I64, &entry),
+    let offset = match model.is_static() {
+        true => b.intrinsic_value(InstFlags::empty(), "a64.table_entry", Ty::I64, &entry),
+        false => b.intrinsic_value(InstFlags::CALL, "a64.descriptor", Ty::I64, &entry),
     };
-    let thread = compute(b, InstFlags::empty(), "thread.pointer", Ty::I64, &[]);
+    let thread = b.intrinsic_value(InstFlags::empty(), "thread.pointer", Ty::I64, &[]);
     b.binary(G::PtrAdd, thread, offset)
 }
 
 pub fn system_register(b: &mut dyn Builder, name: &str) -> Option<Reg> {
     let &(number, _) = super::kinds::SYSTEM_REGISTERS.iter().find(|row| row.1 == name)?;
-    Some(compute(b, InstFlags::EFFECTS, "a64.system_register", Ty::I64, &[Operand::Imm(number)]))
+    Some(b.intrinsic_value(InstFlags::EFFECTS, "a64.system_register", Ty::I64, &[Operand::Imm(number)]))
 }
 
 pub fn without_signature(b: &mut dyn Builder, address: Reg) -> Reg {
-    compute(b, InstFlags::empty(), "a64.strip", Ty::I64, &[address.into()])
+    b.intrinsic_value(InstFlags::empty(), "a64.strip", Ty::I64, &[address.into()])
 }
 
 fn clear_cache(b: &mut dyn Builder, range: &[Reg]) -> Option<Leaves> {
@@ -141,13 +139,14 @@ fn trampoline(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 
 /// Bits 22 and 23 of FPCR number the modes nearest, up, down, zero; LLVM starts the same cycle at zero.
 fn get_rounding(b: &mut dyn Builder, _: &[Reg], _: &[Ty]) -> Option<Leaves> {
-    let control = compute(b, InstFlags::EFFECTS, "aarch64.get.fpcr", Ty::I64, &[]);
-    Some(smallvec![formula(b, "trunc.i32(and(add(lshr(a, 22), 1), 3))", &[control])])
+    let control = b.intrinsic_value(InstFlags::EFFECTS, "aarch64.get.fpcr", Ty::I64, &[]);
+    Some(smallvec![compute(b, formula!("trunc.i32(and(add(lshr(a, 22), 1), 3))"), &[control])])
 }
 
 fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
-    let control = compute(b, InstFlags::EFFECTS, "aarch64.get.fpcr", Ty::I64, &[]);
-    let control = formula(b, "or(and(a, not(0xC00000)), shl(zext.T(and(sub(b, 1), 3)), 22))", &[control, args[0]]);
+    let control = b.intrinsic_value(InstFlags::EFFECTS, "aarch64.get.fpcr", Ty::I64, &[]);
+    let control =
+        compute(b, formula!("or(and(a, not(0xC00000)), shl(zext.T(and(sub(b, 1), 3)), 22))"), &[control, args[0]]);
     b.intrinsic("aarch64.set.fpcr", &[control.into()]);
     Some(Leaves::new())
 }
@@ -155,13 +154,19 @@ fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 /// Each part of the table replaces the bytes whose indices, less its start, fall within it.
 fn look_up(b: &mut dyn Builder, start: Option<Reg>, args: &[Reg]) -> Option<Leaves> {
     let (&indices, tables) = args.split_last()?;
-    let ty = Some(b.func.ty(indices)).filter(|ty| ty.scalar() == Ty::I8)?;
+    let ty = b.func.ty(indices);
+    need(ty.scalar() == Ty::I8)?;
     let has_type = |values: &[Reg], ty| values.iter().all(|&value| b.func.ty(value) == ty);
-    (has_type(tables, Ty::I8.vector(16)) && has_type(start.as_slice(), ty)).then_some(())?;
+    need(has_type(tables, Ty::I8.vector(16)) && has_type(start.as_slice(), ty))?;
     let mut found = start.unwrap_or_else(|| b.func.int(ty, 0));
     for (first, &table) in (0..).step_by(16).zip(tables) {
         let within = b.binary(G::Sub, indices, first as i64);
-        found = compute(b, InstFlags::empty(), "aarch64.neon.tbx1", ty, &[found.into(), table.into(), within.into()]);
+        found = b.intrinsic_value(
+            InstFlags::empty(),
+            "aarch64.neon.tbx1",
+            ty,
+            &[found.into(), table.into(), within.into()],
+        );
     }
     Some(smallvec![found])
 }
@@ -173,7 +178,7 @@ fn atomic_pair(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     if is_atomic_load && b.func.features.contains(super::FEATURES.named("lse2")) {
         let [low, high] = [(); 2].map(|()| b.func.fresh(Ty::I64));
         b.intrinsic("aarch64.load_pair", &[Operand::def(low), Operand::def(high), inst.arg(0).into()]);
-        return Some(smallvec![formula(b, "or(zext.i128(a), shl(zext.i128(b), 64))", &[low, high])]);
+        return Some(smallvec![compute(b, formula!("or(zext.i128(a), shl(zext.i128(b), 64))"), &[low, high])]);
     }
-    crate::lower::by_swapping_pair(b, inst, "aarch64.cmpxchg_pair")
+    by_swapping_pair(b, inst, "aarch64.cmpxchg_pair")
 }

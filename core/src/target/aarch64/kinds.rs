@@ -1,11 +1,12 @@
 //! The sorts of operand that formats name: how each becomes bits, and how it is written.
 
 use super::immediates;
-use crate::mir::*;
-use crate::object::Label;
+use crate::machine::Context;
+use crate::machine::fields::{Argument, Fixup, Kind, signed, unsigned};
+use crate::mir::{Address, Base, Operand, Reg, Ty};
+use crate::object::{Part, Reference, Referent};
 use crate::prelude::*;
-use crate::target::fields::{Argument, Fixup, Kind, signed, unsigned};
-use object::elf::{self, RelocationType};
+use crate::support::Symbol;
 
 /// The conditions in the order of their encodings, so that flipping the low bit reverses one; then the shifts, and
 /// the extensions.
@@ -28,24 +29,12 @@ pub const SIGNED_INDEX: u8 = 5;
 pub const PRE_INDEX: u8 = 6;
 pub const POST_INDEX: u8 = 7;
 
-/// For each mode of a symbol: how its page and its place in the page are written and relocated.
-const SYMBOL_MODES: [[(&str, RelocationType); 2]; 4] = [
-    [("", elf::R_AARCH64_ADR_PREL_PG_HI21), (":lo12:", elf::R_AARCH64_ADD_ABS_LO12_NC)],
-    [(":got:", elf::R_AARCH64_ADR_GOT_PAGE), (":got_lo12:", elf::R_AARCH64_LD64_GOT_LO12_NC)],
-    [
-        (":gottprel:", elf::R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21),
-        (":gottprel_lo12:", elf::R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC),
-    ],
-    [(":tlsdesc:", elf::R_AARCH64_TLSDESC_ADR_PAGE21), (":tlsdesc_lo12:", elf::R_AARCH64_TLSDESC_LD64_LO12)],
-];
-
-/// The low bits of a symbol in a load or store, by the logarithm of its size.
-const ACCESS_RELOCATIONS: [RelocationType; 5] = [
-    elf::R_AARCH64_LDST8_ABS_LO12_NC,
-    elf::R_AARCH64_LDST16_ABS_LO12_NC,
-    elf::R_AARCH64_LDST32_ABS_LO12_NC,
-    elf::R_AARCH64_LDST64_ABS_LO12_NC,
-    elf::R_AARCH64_LDST128_ABS_LO12_NC,
+/// For each mode of a symbol: what it refers to, and how its page and its place in the page are written.
+const SYMBOL_MODES: [(Referent, [&str; 2]); 4] = [
+    (Referent::Symbol, ["", ":lo12:"]),
+    (Referent::TableEntry, [":got:", ":got_lo12:"]),
+    (Referent::ThreadOffsetEntry, [":gottprel:", ":gottprel_lo12:"]),
+    (Referent::ThreadDescriptor, [":tlsdesc:", ":tlsdesc_lo12:"]),
 ];
 
 pub const SYSTEM_REGISTERS: [(i64, &str); 7] = [
@@ -63,15 +52,19 @@ pub const KINDS: &[Kind] = &[
     // What the instruction's type says.
     Kind::new("sf", |a| [Ty::I32, Ty::I64].iter().position(|&ty| ty == a.ty).map(|sf| sf as u32), type_name).of_type(),
     Kind::new("i64", |a| (a.ty == Ty::I64).then_some(0), type_name).of_type(),
-    Kind::new("ftype", |a| [Ty::F32, Ty::F64].iter().position(|&ty| ty == a.ty).map(|ty| ty as u32), type_name).of_type(),
+    Kind::new("ftype", |a| [Ty::F32, Ty::F64].iter().position(|&ty| ty == a.ty).map(|ty| ty as u32), type_name)
+        .of_type(),
     Kind::new("other_ftype", |a| Some(u32::from(a.ty == Ty::F32)), |_, a| format!("not {}", a.ty)).of_type(),
     // `size:V:opc<1>` of a load or store, whose name ends in b or h for a narrow integer.
-    Kind::new("access", |a| Some((size(a.ty) & 3) << 2 | u32::from(!a.ty.is_int()) << 1 | size(a.ty) >> 2), suffix).of_type(),
+    Kind::new("access", |a| Some((size(a.ty) & 3) << 2 | u32::from(!a.ty.is_int()) << 1 | size(a.ty) >> 2), suffix)
+        .of_type(),
     Kind::new("integer", |a| a.ty.is_int().then(|| size(a.ty)), suffix).of_type(),
-    Kind::new("below64", |a| (a.ty < Ty::I64).then(|| size(a.ty)), |_, a| ["b", "h", "w"][size(a.ty) as usize].into()).of_type(),
+    Kind::new("below64", |a| (a.ty < Ty::I64).then(|| size(a.ty)), |_, a| ["b", "h", "w"][size(a.ty) as usize].into())
+        .of_type(),
     Kind::new("below32", |a| (a.ty < Ty::I32).then(|| size(a.ty)), suffix).of_type(),
     // `opc:V` of a pair.
-    Kind::new("pair", |a| size(a.ty).checked_sub(2).map(|size| if a.ty.is_int() { size << 2 } else { size << 1 | 1 }), type_name).of_type(),
+    Kind::new("pair", |a| size(a.ty).checked_sub(2).map(|size| if a.ty.is_int() { size << 2 } else { size << 1 | 1 }),
+        type_name).of_type(),
     // `Q:size`, for the lanes that the name lists.
     Kind::new("bhsd", |a| arrangement(a, 0..4), type_name).of_type(),
     Kind::new("bhs", |a| arrangement(a, 0..3), type_name).of_type(),
@@ -117,8 +110,10 @@ pub const KINDS: &[Kind] = &[
     Kind::new("v_narrow", float, |_, a| vector_name(a, 64, a.ty.lane_bits() / 2)),
     Kind::new("v_narrow_full", float, |_, a| vector_name(a, 128, a.ty.lane_bits() / 2)),
     Kind::new("v_lane", float, |_, a| format!("v{}.{}", float(a).unwrap_or(0), letter(a.ty.lane_bits()))),
-    Kind::new("system", |a| system_register(a).map(|row| row.0 as u32), |_, a| system_register(a).map_or("", |row| row.1).into()),
-    Kind::new("fpcr", |a| system_register(a).filter(|row| row.1 == "fpcr").map(|row| row.0 as u32), |_, _| "fpcr".into()),
+    Kind::new("system", |a| system_register(a).map(|row| row.0 as u32),
+        |_, a| system_register(a).map_or("", |row| row.1).into()),
+    Kind::new("fpcr", |a| system_register(a).filter(|row| row.1 == "fpcr").map(|row| row.0 as u32),
+        |_, _| "fpcr".into()),
 
     // Immediates.
     Kind::new("u", |a| unsigned(a.immediate()?, 1), number),
@@ -132,7 +127,8 @@ pub const KINDS: &[Kind] = &[
     Kind::new("count", |a| below(a, a.ty.bits()), number),
     Kind::new("count4", |a| below(a, 5), number),
     // `immr:imms` of a shift, and each of the two for a bit field.
-    Kind::new("left", |a| below(a, a.ty.bits()).map(|by| ((a.ty.bits() - by) % a.ty.bits()) << 6 | (a.ty.bits() - 1 - by)), number),
+    Kind::new("left",
+        |a| below(a, a.ty.bits()).map(|by| ((a.ty.bits() - by) % a.ty.bits()) << 6 | (a.ty.bits() - 1 - by)), number),
     Kind::new("right", |a| below(a, a.ty.bits()).map(|by| by << 6 | (a.ty.bits() - 1)), number),
     Kind::new("negated", |a| below(a, a.ty.bits()).map(|by| (a.ty.bits() - by) % a.ty.bits()), number),
     Kind::new("top", |a| field(a).map(|(low, width)| low + width - 1), number),
@@ -156,20 +152,25 @@ pub const KINDS: &[Kind] = &[
     // Places in the code. An immediate is a distance in bytes.
     Kind::new("to14", |a| signed(distance(a)?, 4, 14), place),
     Kind::new("to19", |a| signed(distance(a)?, 4, 19), place),
-    Kind::new("jump", |a| signed(distance(a).or(named(a).map(|_| 0))?, 4, 26), place).relocated(|a| fixup(a, elf::R_AARCH64_JUMP26)),
-    Kind::new("call", |a| named(a).map(|_| 0), place).relocated(|a| fixup(a, elf::R_AARCH64_CALL26)),
-    Kind::new("descriptor", |a| named(a).map(|_| 0), place).relocated(|a| fixup(a, elf::R_AARCH64_TLSDESC_CALL)),
+    Kind::new("jump", |a| signed(distance(a).or(named(a).map(|_| 0))?, 4, 26), place)
+        .relocated(|a| fixup(a, Referent::Symbol.by(Part::Jump))),
+    Kind::new("call", |a| named(a).map(|_| 0), place).relocated(|a| fixup(a, Referent::Symbol.by(Part::Call))),
+    Kind::new("descriptor", |a| named(a).map(|_| 0), place)
+        .relocated(|a| fixup(a, Referent::ThreadDescriptor.by(Part::Call))),
 
     // Symbols, in two parts.
-    Kind::new("page", |a| symbolic(a).filter(|found| found.1.index().is_none()).map(|_| 0), |cx, a| symbol_part(cx, a, 0))
-        .relocated(|a| symbol_fixup(a, |mode| SYMBOL_MODES[mode][0].1)),
-    Kind::new("low12", |a| symbolic(a).filter(|(_, at)| at.index().is_none() && matches!(at.mode, 0 | DESCRIPTOR)).map(|_| 0), |cx, a| symbol_part(cx, a, 1))
-        .relocated(|a| symbol_fixup(a, |mode| if mode == 0 { SYMBOL_MODES[0][1].1 } else { elf::R_AARCH64_TLSDESC_ADD_LO12 })),
+    Kind::new("page", |a| symbolic(a).filter(|found| found.1.index().is_none()).map(|_| 0),
+        |cx, a| symbol_part(cx, a, 0))
+        .relocated(|a| symbol_fixup(a, Part::Page)),
+    Kind::new("low12",
+        |a| symbolic(a).filter(|(_, at)| at.index().is_none() && matches!(at.mode, 0 | DESCRIPTOR)).map(|_| 0),
+        |cx, a| symbol_part(cx, a, 1))
+        .relocated(|a| symbol_fixup(a, Part::InPage)),
 
     // Memory. The base register is the low five bits.
     Kind::new("at", |a| based(a, 0).filter(|found| found.1 == 0).map(|found| found.0), memory),
     Kind::new("at_scaled", scaled, memory)
-        .relocated(|a| symbol_fixup(a, |mode| if mode == 0 { ACCESS_RELOCATIONS[size(a.ty) as usize] } else { SYMBOL_MODES[mode][1].1 })),
+        .relocated(|a| symbol_fixup(a, Part::InPageScaled(1 << size(a.ty)))),
     Kind::new("at_unscaled", |a| stepped(a, [0, 1, 3], 1, 9), memory),
     Kind::new("at_pair", |a| stepped(a, [2, 1, 3], a.ty.bytes(), 7), memory),
     Kind::new("at_indexed", indexed, memory),
@@ -278,8 +279,8 @@ fn named(a: Argument) -> Option<Symbol> {
     if let Operand::Symbol(symbol, 0, _) = a.operand { Some(symbol) } else { None }
 }
 
-fn fixup(a: Argument, kind: RelocationType) -> Option<Fixup> {
-    Some((kind.0, named(a)?, 0))
+fn fixup(a: Argument, kind: Reference) -> Option<Fixup> {
+    Some((kind, named(a)?, 0))
 }
 
 /// Whether an assembler would take this branch target for a register, such as `x0`, `SP` or `v1.4s`.
@@ -296,9 +297,9 @@ fn reads_as_register(name: &str) -> bool {
 
 fn place(cx: &Context, a: Argument) -> String {
     match a.operand {
-        Operand::Block(block) => Label::Block(cx, block).to_string(),
+        Operand::Block(block) => cx.block_label(block).to_string(),
         Operand::Symbol(symbol, ..) => {
-            let name = Label::Symbol(&cx.unit, symbol).to_string();
+            let name = cx.unit.spell(symbol).to_string();
             if reads_as_register(&name) { format!("\"{name}\"") } else { name }
         }
         _ => format!(".{:+}", a.immediate().unwrap_or(0)),
@@ -311,14 +312,16 @@ fn symbolic(a: Argument) -> Option<(Symbol, Address)> {
     if let Base::Symbol(symbol) = address.base() { Some((symbol, address)) } else { None }
 }
 
-fn symbol_fixup(a: Argument, kind: impl Fn(usize) -> RelocationType) -> Option<Fixup> {
-    symbolic(a).map(|(symbol, address)| (kind(address.mode.into()).0, symbol, address.offset.into()))
+fn symbol_fixup(a: Argument, part: Part) -> Option<Fixup> {
+    let (symbol, address) = symbolic(a)?;
+    let (referent, _) = SYMBOL_MODES[usize::from(address.mode)];
+    Some((referent.by(part), symbol, address.offset.into()))
 }
 
 fn symbol_part(cx: &Context, a: Argument, part: usize) -> String {
     let Some((symbol, Address { mode, offset, .. })) = symbolic(a) else { return String::new() };
     let offset = if offset == 0 { String::new() } else { format!("{offset:+}") };
-    format!("{}{}{offset}", SYMBOL_MODES[usize::from(mode)][part].0, Label::Symbol(&cx.unit, symbol))
+    format!("{}{}{offset}", SYMBOL_MODES[usize::from(mode)].1[part], cx.unit.spell(symbol))
 }
 
 fn register_number(reg: Reg) -> Option<u32> {

@@ -2,38 +2,19 @@
 
 use super::instructions::A;
 use super::peepholes::PEEPHOLES;
-use super::registers::*;
+use super::registers::REGISTERS;
 use super::{AArch64, abi, frame, pseudo};
-use crate::emit::Encoder;
-use crate::frame::Layout;
-use crate::mir::*;
-use crate::object::{ElfInfo, Protection};
+use crate::machine::{Arrival, Context, Effects, Encoder, RegisterIsa, Registers, peephole};
+use crate::mir::{Address, Block, Frame, G, Inst, InstFlags, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;
-use crate::target::{Arrival, Machine, Registers, peephole};
+use crate::support::Align;
 use crate::trace::Rule;
 use core::ops::RangeInclusive;
-use object::elf;
-
-static ELF: ElfInfo = ElfInfo {
-    architecture: object::Architecture::Aarch64,
-    flags: 0,
-    absolute: [elf::R_AARCH64_ABS32.0, elf::R_AARCH64_ABS64.0],
-    relative: [elf::R_AARCH64_PREL32.0, elf::R_AARCH64_PREL64.0],
-    names: &object::elf::NAMES_R_AARCH64,
-    function_align: Align::of(4),
-    code_padding: None,
-    dwarf_register: dwarf_number,
-    return_address_register: 30,
-    return_address_bytes: 0,
-    comment: "//",
-    eabi: None,
-    // GNU_PROPERTY_AARCH64_FEATURE_1_AND, with its bits BTI, PAC and GCS.
-    protection: Some(Protection { property: 0xC000_0000, branch_targets: 1, signing: 2, shadow_stack: 4 }),
-};
 
 /// Visits the one word of an instruction, or the two of a far branch: the opposite one, over a plain jump.
 fn each_word(inst: InstRef, mut visit: impl FnMut(A, &[Operand]) -> Result) -> Result {
-    let (opcode, mut operands): (_, SmallVec<[Operand; 6]>) = (A::of(&inst), inst.explicit().collect());
+    let opcode = A::of(&inst);
+    let mut operands: SmallVec<[Operand; 6]> = inst.explicit().collect();
     // After the destination come only notes on where control may go.
     if matches!(opcode, A::Br | A::Bl | A::Blr) {
         operands.truncate(1);
@@ -41,29 +22,24 @@ fn each_word(inst: InstRef, mut visit: impl FnMut(A, &[Operand]) -> Result) -> R
     let Some(last) = operands.last_mut().filter(|_| inst.flags.contains(InstFlags::FAR)) else {
         return visit(opcode, &operands);
     };
-    let (target, mut opposite) = (core::mem::replace(last, Operand::Imm(8)), inst.inst);
+    let target = core::mem::replace(last, Operand::Imm(8));
+    let mut opposite = inst.inst;
     AArch64.invert_branch(&mut opposite, &mut operands);
     visit(A::of(&opposite), &operands)?;
     visit(A::B, &[target])
 }
 
-impl Machine for AArch64 {
+impl RegisterIsa for AArch64 {
     fn registers(&self) -> &'static Registers {
         &REGISTERS
     }
 
-    fn elf(&self) -> &'static ElfInfo {
-        &ELF
+    fn effects(&self, inst: InstRef) -> Effects {
+        A::of(&inst).row().effects
     }
 
     fn class(&self, ty: Ty) -> u8 {
         abi::class(ty)
-    }
-
-    fn call_clobbers(&self, widest: [Ty; 3]) -> RegSet {
-        // A callee keeps only 64 bits of a vector register.
-        let [general, float, _] = REGISTERS.callee_saved.0;
-        REGISTERS.allocatable.without(RegSet([general, if widest[1].bits() > 64 { 0 } else { float }, 0]))
     }
 
     fn copy(&self, cx: &mut Context, ty: Ty, to: PReg, from: PReg) {

@@ -2,12 +2,16 @@
 
 use super::immediates;
 use super::kinds::{SIGNED_INDEX, UNSIGNED_INDEX, VIA_GOT, condition, size};
-use crate::mir::*;
+use crate::ir::IntPredicate;
+use crate::machine::Context;
+use crate::machine::fields::{signed, unsigned};
+use crate::machine::patterns::ByteOrder::{Big, Little};
+use crate::machine::patterns::Matcher::{Make, Partial, Total};
+use crate::machine::patterns::{Match, NamedMatcher};
+use crate::mir::{Address, Base, Def, G, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
-use crate::select::ByteOrder::{Big, Little};
-use crate::select::Matcher::{Make, Partial, Total};
-use crate::select::{Match, NamedMatcher};
-use crate::target::fields::{signed, unsigned};
+use crate::support::Symbol;
+use crate::target::arm_family::conditions;
 use core::ops::Range;
 
 #[rustfmt::skip]
@@ -16,7 +20,9 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("or_arithmetic", Total(|m, operand| arithmetic(m, operand).or(Some(operand)))),
     ("or_zero", Total(|m, operand| ranged(m, operand, 0..1).or(Some(operand)))),
     ("or_five_bits", Total(|m, operand| ranged(m, operand, 0..32).or(Some(operand)))),
-    ("negated", Partial(|m, operand| number(m, operand, |k| k.checked_neg().filter(|&k| k > 0 && immediates::arithmetic(k).is_some())))),
+    ("negated", Partial(|m, operand| {
+        number(m, operand, |k| k.checked_neg().filter(|&k| k > 0 && immediates::arithmetic(k).is_some()))
+    })),
     ("logical", Partial(|m, operand| number(m, operand, |k| immediates::logical(k, m.ty.bits()).map(|_| k)))),
     ("small_float", Partial(|m, operand| number(m, operand, |k| immediates::small_float(k, m.ty.bits()).map(|_| k)))),
     ("imm32", Partial(|m, operand| ranged(m, operand, 0..1 << 31).map(|_| operand))),
@@ -34,7 +40,9 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("left_count", Partial(|m, operand| ranged(m, operand, 0..width(m)))),
     ("right_count", Partial(|m, operand| ranged(m, operand, 1..width(m) + 1))),
     ("narrow_count", Partial(|m, operand| ranged(m, operand, 1..width(m) / 2 + 1))),
-    ("rest_of_width", Partial(|m, operand| number(m, operand, |k| Some(k.wrapping_neg() & (width(m) - 1)).filter(|&k| k != 0)))),
+    ("rest_of_width", Partial(|m, operand| {
+        number(m, operand, |k| (k % width(m) != 0).then_some(k.wrapping_neg() & (width(m) - 1)))
+    })),
     ("amount", Total(amount)),
 
     ("addr", Total(address)),
@@ -44,17 +52,25 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("little32", Partial(|m, _| m.joined_bytes(Ty::I32, Little).and_then(|at| address(m, at)))),
     ("big32", Partial(|m, _| m.joined_bytes(Ty::I32, Big).and_then(|at| address(m, at)))),
     ("global", Partial(global)),
-    ("slot", Partial(|m, operand| if let Def::Slot(slot, offset) = m.def(operand)? { memory(Base::Slot(slot), offset, 0) } else { None })),
-    ("near", Partial(|m, operand| direct(m, operand).and_then(|(symbol, offset)| memory(Base::Symbol(symbol), offset, 0)))),
+    ("slot", Partial(|m, operand| {
+        if let Def::Slot(slot, offset) = m.def(operand)? { memory(Base::Slot(slot), offset, 0) } else { None }
+    })),
+    ("near", Partial(|m, operand| {
+        direct(m, operand).and_then(|(symbol, offset)| memory(Base::Symbol(symbol), offset, 0))
+    })),
     ("got", Partial(|m, operand| memory(Base::Symbol(m.symbol(operand)?), 0, VIA_GOT))),
-    ("ordered", Partial(|m, operand| m.root.flags.intersects(InstFlags::ACQUIRE | InstFlags::RELEASE | InstFlags::SEQ_CST).then_some(operand))),
+    ("ordered", Partial(|m, operand| {
+        m.root.flags.intersects(InstFlags::ACQUIRE | InstFlags::RELEASE | InstFlags::SEQ_CST).then_some(operand)
+    })),
     ("prefetch_kind", Total(prefetch_kind)),
     ("sanitizer_code", Partial(|m, operand| number(m, operand, |code| Some(0x5500 | code & 0xFF)))),
     ("simple_update", Partial(|_, operand| super::pseudo::update_opcode(operand).map(|_| operand))),
 
     ("cond", Total(|_, operand| integer_condition(operand, Some))),
     ("inverse", Total(|_, operand| integer_condition(operand, |predicate| Some(predicate.inverse())))),
-    ("equality", Partial(|_, operand| integer_condition(operand, |predicate| predicate.is_equality().then_some(predicate)))),
+    ("equality", Partial(|_, operand| {
+        integer_condition(operand, |predicate| predicate.is_equality().then_some(predicate))
+    })),
     ("float_cond", Partial(float_condition)),
     ("passing", Make(|_, _, operand| flags_for(operand, 0))),
     ("failing", Make(|_, _, operand| flags_for(operand, 1))),
@@ -175,14 +191,12 @@ fn prefetch_kind(m: &mut Match, _: Operand) -> Option<Operand> {
 
 fn integer_condition(operand: Operand, adjust: fn(IntPredicate) -> Option<IntPredicate>) -> Option<Operand> {
     let Operand::IntPredicate(predicate) = operand else { return None };
-    Some(condition(["eq", "ne", "hi", "hs", "lo", "ls", "gt", "ge", "lt", "le"][adjust(predicate)? as usize]))
+    Some(condition(conditions::of_integers(adjust(predicate)?)))
 }
 
-/// After `fcmp`, an unordered result sets C and V.
 fn float_condition(_: &mut Match, operand: Operand) -> Option<Operand> {
     let Operand::FloatPredicate(predicate) = operand else { return None };
-    let names = ["", "eq", "gt", "ge", "mi", "ls", "", "vc", "vs", "", "hi", "pl", "lt", "le", "ne", ""];
-    Some(names[predicate as usize]).filter(|name| !name.is_empty()).map(condition)
+    conditions::of_floats(predicate).map(condition)
 }
 
 /// Flags (NZCV) that make a condition hold or, with `flip` 1, fail.

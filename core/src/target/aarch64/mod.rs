@@ -1,6 +1,7 @@
 //! AArch64, with the AAPCS64 ABI.
 
 mod abi;
+mod elf;
 #[cfg(test)]
 mod encoding_tests;
 mod formats;
@@ -16,12 +17,12 @@ mod pseudo;
 mod registers;
 mod requests;
 
-use super::{FeatureTable, Features, Info, Machine, Target};
-use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
-use crate::mir::*;
-use crate::prelude::*;
-use crate::regbank::Banks;
-use crate::requests::Guard;
+use crate::codegen::emit::output::elf_output;
+use crate::machine::patterns::{Vocabulary, include_patterns};
+use crate::machine::{Banks, Builder, FeatureTable, Isa, IsaInfo, RegisterIsa};
+use crate::mir::{Features, PReg, Reg, Ty};
+use crate::object::Format;
+use crate::target::Target;
 use instructions::{A, ROWS};
 
 pub struct AArch64;
@@ -49,27 +50,36 @@ const FEATURES: FeatureTable = FeatureTable {
 /// Floats are copied with vector instructions, so without these there are only the general registers.
 const NEON: Features = FEATURES.named("neon");
 
-static INFO: Info = Info {
+pub static LINUX: Target = Target {
+    isa: &AArch64,
+    abi: &abi::Aapcs64,
+    format: Format::Elf(&elf::ELF),
+    output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
+    variant: |_, _, _| None,
+};
+
+const VOCABULARY: Vocabulary = Vocabulary {
+    instructions: A::spellings(),
+    registers: &[&registers::NAMES[0], &registers::NAMES[1]],
+    conditions: &kinds::MODIFIERS,
+    features: &FEATURES,
+    matchers: matchers::MATCHERS,
+};
+include_patterns!("aarch64");
+
+static INFO: IsaInfo = IsaInfo {
     names: &["aarch64", "arm64"],
-    usual_triple: "aarch64-linux-gnu",
-    environments: &[],
-    is_linked: true,
     requests: requests::REQUESTS,
-    data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
     word: Ty::I64,
-    stack_align: Align::of(16),
-    long_double: Ty::F128,
     features: FEATURES,
     strict_alignment: FEATURES.named("strict-align"),
     may_flush_subnormals: Features::NONE,
-    va_list_bytes: 32,
-    returns_sret_pointer: false,
+    reuses_inputs: true,
     min_jump_table: 10,
     inline_memcpy: [256, 64],
     inline_memmove: [256, 64],
     inline_memset: [512, 128],
     atomic_bits: |_| 128,
-    exception_registers: Some([registers::x(0), registers::x(1)]),
     intrinsics: intrinsics::INTRINSICS,
     signatures: intrinsics::SIGNATURES,
     expansions: intrinsics::EXPANSIONS,
@@ -81,24 +91,17 @@ static INFO: Info = Info {
         rules: &[],
         mappings: &[],
     }),
-    patterns: &[
-        include_str!("integer.patterns"),
-        include_str!("float.patterns"),
-        include_str!("vector.patterns"),
-        include_str!("neon.patterns"),
-    ],
-    matchers: matchers::MATCHERS,
+    patterns: &compiled::PATTERNS,
     conditions: &kinds::MODIFIERS,
-    late_passes: crate::pipeline::REGISTER_PASSES,
     rules: &[],
 };
 
-impl Target for AArch64 {
-    fn info(&self) -> &'static Info {
+impl Isa for AArch64 {
+    fn info(&self) -> &'static IsaInfo {
         &INFO
     }
 
-    fn machine(&self) -> Option<&'static dyn Machine> {
+    fn with_registers(&self) -> Option<&'static dyn RegisterIsa> {
         Some(&AArch64)
     }
 
@@ -110,10 +113,6 @@ impl Target for AArch64 {
 
     fn features_for_float(&self, ty: Ty) -> Option<Features> {
         (ty != Ty::F80).then_some(NEON)
-    }
-
-    fn opcode(&self, name: &str) -> Option<u16> {
-        A::from_word(name.as_bytes()).map(|opcode| opcode as u16)
     }
 
     fn mnemonic(&self, opcode: u16) -> &'static str {
@@ -128,48 +127,7 @@ impl Target for AArch64 {
         registers::name(register)
     }
 
-    fn vector_passing(&self, _: &Context, param: &Param) -> Passing {
-        abi::vector_passing(param.ty)
-    }
-
-    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
-        abi::passed_as(ty)
-    }
-
-    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
-        abi::assign_arguments(pieces)
-    }
-
-    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
-        abi::assign_results(pieces)
-    }
-
-    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
-        abi::variadic_registers(named)
-    }
-
-    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
-        abi::save_variadic_registers(b, values);
-    }
-
-    fn stack_guard(&self, b: &mut dyn Builder, place: &Guard) -> Option<Reg> {
-        let base = intrinsics::system_register(b, place.register.as_deref()?)?;
-        Some(crate::lower::guard_at(b, base, place.offset.unwrap_or(0)))
-    }
-
     fn without_signature(&self, b: &mut dyn Builder, address: Reg) -> Reg {
         intrinsics::without_signature(b, address)
-    }
-
-    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {
-        intrinsics::thread_local_address(b, symbol, model)
-    }
-
-    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
-        abi::va_start(b, list);
-    }
-
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
-        abi::va_arg(b, list, pieces)
     }
 }

@@ -3,9 +3,10 @@
 use super::immediates;
 use super::instructions::A;
 use super::kinds::{DESCRIPTOR, condition};
-use super::registers::*;
+use super::registers::{LR, SCRATCH, SECOND_SCRATCH, x};
 use crate::ir::RmwOp;
-use crate::mir::*;
+use crate::machine::Context;
+use crate::mir::{Address, Base, Inst, InstFlags, Operand, PReg, Ty};
 use crate::prelude::*;
 use crate::trace::{explain, rules};
 
@@ -38,7 +39,8 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
             access(cx, inst, value, address)
         }
         (A::AtomicUpdate, &[old, value, at, how], _) => {
-            let (opcode, new) = (update_opcode(how).unwrap_or(A::Mov), SCRATCH.defined());
+            let opcode = update_opcode(how).unwrap_or(A::Mov);
+            let new = SCRATCH.defined();
             cx.push(A::Ldaxr.sized(inst.ty), &[old, at]);
             match opcode {
                 A::Mov => push(cx, opcode, &[new, value]),
@@ -149,7 +151,8 @@ pub fn add_offset_in_steps(
     offset: i64,
     mut after_step: impl FnMut(&mut Context, i64),
 ) {
-    let (opcode, size) = (if offset < 0 { A::Sub } else { A::Add }, offset.abs());
+    let opcode = if offset < 0 { A::Sub } else { A::Add };
+    let size = offset.abs();
     if immediates::arithmetic(size & !0xFFF).is_none() {
         constant(cx, Ty::I64, SCRATCH, size);
         push(cx, opcode, &[result.defined(), base.used(), SCRATCH.used()]);
@@ -168,7 +171,8 @@ pub fn add_offset_in_steps(
 fn access(cx: &mut Context, inst: Inst, value: Operand, mut address: Address) {
     let fits = |address| A::of(&inst).row().form(inst.ty, &[value, Operand::Memory(address)]).is_some();
     if let Some(base) = base_of(address).filter(|_| !fits(address)) {
-        let (offset, mut rest) = (address.offset, address.with_base(Base::Reg(SCRATCH.reg())));
+        let offset = address.offset;
+        let mut rest = address.with_base(Base::Reg(SCRATCH.reg()));
         explain!(cx, OFFSET, "This access cannot hold the offset {offset}, so x16 gets a nearer address.");
         rest.offset &= 0xFFF;
         if !fits(rest) {

@@ -1,7 +1,7 @@
 //! The registers and their roles in AAPCS64.
 
+use crate::machine::Registers;
 use crate::mir::{PReg, RegSet};
-use crate::target::Registers;
 
 pub const fn x(number: u8) -> PReg {
     PReg::new(0, number)
@@ -25,24 +25,27 @@ macro_rules! reservable {
 
 pub static REGISTERS: Registers = Registers {
     allocatable: RegSet([0x3FFC_FFFF, 0xFFFF_FFFF, 0]),
-    // x19 to x29, and the low halves of v8 to v15.
-    callee_saved: RegSet([0x3FF8_0000, 0xFF00, 0]),
-    reserved: RegSet::of(&[SCRATCH, SECOND_SCRATCH, LR]),
     reservable: reservable!(1 2 3 4 5 6 7 9 10 11 12 13 14 15 18 20 21 22 23 24 25 26 27 28),
     stack_pointer: SP,
     frame_pointer: FP,
     call_scratch: SECOND_SCRATCH,
-};
+    return_address: LR,
+    return_address_bytes: 0,
+    dwarf_number,
+}
+.checked();
+
+macro_rules! names {
+    ($($number:literal)*) => { [[$(concat!("x", $number),)* "sp"], [$(concat!("v", $number),)* "v31"]] };
+}
+
+pub const NAMES: [[&str; 32]; 2] =
+    names!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30);
 
 pub fn name(register: PReg) -> &'static str {
-    macro_rules! names {
-        ($($number:literal)*) => { [[$(concat!("x", $number),)* "sp"], [$(concat!("v", $number),)* "v31"]] };
-    }
-    const NAMES: [[&str; 32]; 2] =
-        names!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30);
     NAMES[usize::from(register.class())][usize::from(register.number())]
 }
 
-pub fn dwarf_number(register: PReg) -> u16 {
+fn dwarf_number(register: PReg) -> u16 {
     64 * u16::from(register.class()) + u16::from(register.number())
 }

@@ -1,7 +1,7 @@
 //! What IR can ask of AArch64 alone. The features that are honoured are in the target's `FEATURES`.
 
-use crate::requests::Kind::{Attribute, Convention, Feature, ModuleFlag};
-use crate::requests::{Places, Row};
+use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag};
+use crate::machine::requests::{Places, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[

@@ -1,11 +1,36 @@
 //! The procedure call standard (AAPCS32, section 6.5) and its VFP variant (section 7.1).
 
-use super::registers::*;
-use crate::lower::abi::{
-    Assignment, Convention, Location, Param, Passing, Piece, Signature, VectorRegisters, store_below_arguments,
+use super::registers::{d, r};
+use super::{FEATURES, NEON, STRICT_ALIGNMENT, VFP, intrinsics};
+use crate::codegen::calls::objects::align_up;
+use crate::codegen::calls::store_below_arguments;
+use crate::codegen::lower::guard_at;
+use crate::machine::requests::Guard;
+use crate::machine::{
+    Abi, AbiInfo, Assignment, Build, Builder, Context, Convention, Location, Param, Passing, Piece, Signature,
+    VectorRegisters,
 };
-use crate::mir::*;
+use crate::mir::{Features, PReg, Reg, RegSet, Slot, Ty, VarArgs};
+use crate::object::BuildAttribute;
 use crate::prelude::*;
+use crate::support::{Align, Symbol, TlsModel};
+
+pub struct Aapcs32;
+
+static INFO: AbiInfo = AbiInfo {
+    usual_triple: "armv7-linux-gnueabihf",
+    environments: &["gnueabihf", "gnueabihft64", "musleabihf", "eabihf"],
+    is_linked: true,
+    data_layout: "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
+    long_double: Ty::F64,
+    stack_align: Align::of(8),
+    callee_saved: RegSet([0x0FF0, 0xFF00, 0]),
+    returns_sret_pointer: false,
+    va_list_bytes: 4,
+    exception_registers: Some([r(0), r(1)]),
+    has_frame_records: true,
+    hands_on_stack_arguments: true,
+};
 
 static CORE: [PReg; 4] = [r(0), r(1), r(2), r(3)];
 const WORD: Align = Align::of(4);
@@ -14,31 +39,6 @@ const DOUBLEWORD: Align = Align::of(8);
 /// Variadic functions use the base standard, in which everything travels in core registers.
 fn uses_vfp(signature: &Signature) -> bool {
     !signature.is_variadic && signature.convention != Convention::SoftFloat
-}
-
-pub fn vector_passing(has_neon: bool, &Param { ty, is_unnamed, .. }: &Param) -> Passing {
-    if is_unnamed && let Some(passing) = Passing::as_in_memory(ty) {
-        return passing;
-    }
-    if matches!(ty.scalar(), Ty::F16 | Ty::BF16) {
-        // Each lane takes a register as a 16-bit float does, but one alone is converted.
-        let unit = if ty.lanes() == 1 { Ty::F32 } else { ty.scalar() };
-        return Passing::Lanes { unit, count: ty.lanes() };
-    }
-    let widths: &[u32] = if has_neon { &[64, 128] } else { &[] };
-    let lanes = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F32, Ty::F64];
-    VectorRegisters { widths, lanes, stretches_lanes: true }.passing(ty)
-}
-
-pub fn passed_as(signature: &Signature, ty: Ty) -> Ty {
-    match ty {
-        _ if !uses_vfp(signature) => Ty::int(ty.bits()),
-        _ if ty.is_vector() && ty.bits() == 64 => Ty::F64,
-        // Q0 to Q3 are not in the vector class, so a vector travels as the doubles that overlap them.
-        _ if ty.is_vector() => Ty::F64.vector(2),
-        Ty::F16 | Ty::BF16 => Ty::F32,
-        _ => ty,
-    }
 }
 
 /// That of a piece in core registers or on the stack: what is wider than a word starts at an even one.
@@ -69,7 +69,8 @@ impl Allocator {
     fn floats(&mut self, pieces: &[Piece]) {
         let Piece { ty, param, .. } = pieces[0];
         let step = ty.bytes() / 4;
-        let (length, alignment) = (step * pieces.len() as u32, if param.ty.is_vector() { 4 } else { step });
+        let length = step * pieces.len() as u32;
+        let alignment = if param.ty.is_vector() { 4 } else { step };
         let run = |first: u32| (low_mask(length) as u32) << first;
         let mut starts = (0..16).step_by(alignment as usize);
         let Some(first) = starts.find(|&first| first + length <= 16 && self.singles & run(first) == 0) else {
@@ -100,7 +101,8 @@ impl Allocator {
     }
 
     fn object(&mut self, size: u64, align: Align) {
-        let (size, align) = (WORD.round_up(size), align.clamp(WORD, DOUBLEWORD));
+        let size = WORD.round_up(size);
+        let align = align.clamp(WORD, DOUBLEWORD);
         let location = match self.take_core(size / 4, align) {
             (_, []) => self.assigned.next_stack(size, align),
             (first, registers) => {
@@ -123,7 +125,7 @@ impl Allocator {
     }
 }
 
-pub fn assign_arguments(pieces: &[Piece]) -> Assignment {
+fn assign(pieces: &[Piece]) -> Assignment {
     let mut allocator = Allocator::default();
     for argument in pieces.chunk_by(|_, next| !next.starts_param() || next.param.offset > 0) {
         let first @ &Piece { ty, param, .. } = &argument[0];
@@ -137,29 +139,100 @@ pub fn assign_arguments(pieces: &[Piece]) -> Assignment {
     allocator.assigned
 }
 
-pub fn assign_results(pieces: &[Piece]) -> Option<Assignment> {
-    Some(assign_arguments(pieces)).filter(|assigned| assigned.stack_bytes == 0)
-}
+impl Abi for Aapcs32 {
+    fn info(&self) -> &AbiInfo {
+        &INFO
+    }
 
-pub fn variadic_registers(named: &Assignment) -> Vec<(PReg, Ty)> {
-    CORE[usize::from(named.registers[0])..].iter().map(|&register| (register, Ty::I32)).collect()
-}
+    fn vector_passing(&self, cx: &Context, &Param { ty, is_unnamed, .. }: &Param) -> Passing {
+        if is_unnamed && let Some(passing) = Passing::as_in_memory(ty) {
+            return passing;
+        }
+        if matches!(ty.scalar(), Ty::F16 | Ty::BF16) {
+            // Each lane takes a register as a 16-bit float does, but one alone is converted.
+            let unit = if ty.lanes() == 1 { Ty::F32 } else { ty.scalar() };
+            return Passing::Lanes { unit, count: ty.lanes() };
+        }
+        let widths: &[u32] = if cx.func.features.contains(NEON) { &[64, 128] } else { &[] };
+        let lanes = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F32, Ty::F64];
+        VectorRegisters { widths, lanes, stretches_lanes: true }.passing(ty)
+    }
 
-/// The unnamed registers are stored next to the stack arguments, so that one pointer walks over both.
-pub fn save_variadic_registers(b: &mut dyn Builder, values: &[Reg]) {
-    store_below_arguments(b, 4 * values.len() as u64, values.iter().copied());
-}
+    fn passed_as(&self, signature: &Signature, ty: Ty) -> Ty {
+        match ty {
+            _ if !uses_vfp(signature) => Ty::int(ty.bits()),
+            _ if ty.is_vector() && ty.bits() == 64 => Ty::F64,
+            // Q0 to Q3 are not in the vector class, so a vector travels as the doubles that overlap them.
+            _ if ty.is_vector() => Ty::F64.vector(2),
+            Ty::F16 | Ty::BF16 => Ty::F32,
+            _ => ty,
+        }
+    }
 
-pub fn va_start(b: &mut dyn Builder, list: Reg) {
-    let VarArgs { registers, stack_bytes, .. } = b.func.frame.varargs;
-    let first = b.slot_address(Slot::INCOMING, stack_bytes as i32 - 4 * (CORE.len() as i32 - i32::from(registers[0])));
-    b.store(first, list, WORD);
-}
+    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
+        assign(pieces)
+    }
 
-pub fn va_arg(b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
-    let next = b.load(Ty::I32, list, WORD);
-    let address = if word_align(&pieces[0]) > WORD { crate::lower::align_up(b, next, DOUBLEWORD) } else { next };
-    let after = b.offset(address, 4 * pieces.len() as i64);
-    b.store(after, list, WORD);
-    address
+    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        let assigned = assign(pieces);
+        (assigned.stack_bytes == 0).then_some(assigned)
+    }
+
+    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
+        CORE[usize::from(named.registers[0])..].iter().map(|&register| (register, Ty::I32)).collect()
+    }
+
+    /// The unnamed registers are stored next to the stack arguments, so that one pointer walks over both.
+    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
+        store_below_arguments(b, 4 * values.len() as u64, values.iter().copied());
+    }
+
+    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
+        let VarArgs { registers, stack_bytes, .. } = b.func.frame.varargs;
+        let first =
+            b.slot_address(Slot::INCOMING, stack_bytes as i32 - 4 * (CORE.len() as i32 - i32::from(registers[0])));
+        b.store(first, list, WORD);
+    }
+
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+        let next = b.load(Ty::I32, list, WORD);
+        let address = if word_align(&pieces[0]) > WORD { align_up(b, next, DOUBLEWORD) } else { next };
+        let after = b.offset(address, 4 * pieces.len() as i64);
+        b.store(after, list, WORD);
+        address
+    }
+
+    fn stack_guard(&self, b: &mut dyn Builder, place: &Guard) -> Option<Reg> {
+        let thread = (place.is_global == Some(false)).then(|| intrinsics::thread_pointer(b))?;
+        Some(guard_at(b, thread, place.offset.unwrap_or(0)))
+    }
+
+    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
+        intrinsics::thread_local_address(b, symbol, model)
+    }
+
+    /// Addenda to the ABI for the Arm Architecture, section 3.3.
+    fn build_attributes(&self, features: Features) -> Vec<BuildAttribute> {
+        let float_unit = match (features.contains(VFP), features.contains(const { FEATURES.named("d32") })) {
+            (true, true) => 3,
+            (true, false) => 4,
+            (false, _) => 0,
+        };
+        let rows = [
+            (6, 10, "CPU_arch"),
+            (7, b'A', "CPU_arch_profile"),
+            (8, 1, "ARM_ISA_use"),
+            (9, 2, "THUMB_ISA_use"),
+            (10, float_unit, "FP_arch"),
+            (12, features.contains(NEON).into(), "Advanced_SIMD_arch"),
+            (20, 1, "ABI_FP_denormal"),
+            (23, 3, "ABI_FP_number_model"),
+            (24, 1, "ABI_align_needed"),
+            (25, 1, "ABI_align_preserved"),
+            (28, 1, "ABI_VFP_args"),
+            (34, (!features.contains(STRICT_ALIGNMENT)).into(), "CPU_unaligned_access"),
+            (38, 1, "ABI_FP_16bit_format"),
+        ];
+        rows.into_iter().map(|(tag, value, name)| BuildAttribute { tag, value, name }).collect()
+    }
 }

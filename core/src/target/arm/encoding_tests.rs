@@ -1,14 +1,13 @@
 //! Every form of every instruction, on seeded random operands, against `llvm-mc`.
 
-use super::Arm;
 use super::instructions::A;
 use super::operands::{POST_INDEX, float_immediate, keyword, modified_immediate};
 use super::registers::{d, r};
-use crate::mir::Operand::Imm;
-use crate::mir::*;
+use crate::checks::assembler::Listing;
+use crate::machine::fields::Form;
+use crate::mir::Operand::{self, Imm};
+use crate::mir::{Address, Base, InstRef, PReg, Ty};
 use crate::prelude::*;
-use crate::target::fields::Form;
-use crate::target::reference::Listing;
 
 const SAMPLES: usize = 40;
 
@@ -95,7 +94,8 @@ fn add_samples(listing: &mut Listing, random: &mut Random, opcode: A, form: &For
 
 #[test]
 fn every_form_matches_llvm_mc() {
-    let (mut listing, mut random) = (Listing::new(&Arm, &[]), Random(0x9E37_79B9_7F4A_7C15));
+    let mut listing = Listing::new("armv7", &[]);
+    let mut random = Random(0x9E37_79B9_7F4A_7C15);
     for &opcode in A::ALL {
         opcode.row().forms.iter().for_each(|form| add_samples(&mut listing, &mut random, opcode, form));
     }
@@ -118,7 +118,8 @@ fn every_short_immediate_is_found() {
 #[test]
 fn what_does_not_fit_is_refused() {
     let at = |offset| Operand::Memory(Address::new(Base::Reg(r(1).reg()), offset));
-    let (core, double) = (r(0).used(), d(16).used());
+    let core = r(0).used();
+    let double = d(16).used();
     let refused: [(A, Ty, &[Operand]); 8] = [
         (A::Add, Ty::I32, &[core, core, Imm(0x101)]),
         (A::Add, Ty::I32, &[core, core, core, keyword("lsl"), Imm(32)]),

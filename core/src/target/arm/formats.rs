@@ -2,7 +2,7 @@
 //! An instruction with a `predicate` runs only on that condition, if it is given one.
 
 use super::operands::KINDS;
-use crate::target::fields::formats;
+use crate::machine::fields::formats;
 
 formats! {
     KINDS;
@@ -12,9 +12,11 @@ formats! {
         "cond:4 class=00 I=1 opcode:4 S:1 Rn:4 Rd:4 rotate=imm[11:8] imm8=imm[7:0]";
     BINARY_REGISTER = "{op}{cond} {Rd}, {Rn}, {Rm}", "Rd:core Rn:core_or_pc Rm:core cond:predicate",
         "cond:4 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 shift=00000000 Rm:4";
-    BINARY_SHIFTED = "{op}{cond} {Rd}, {Rn}, {Rm}, {type} {imm5}", "Rd:core Rn:core_or_pc Rm:core type:shift imm5:positive cond:predicate",
+    BINARY_SHIFTED = "{op}{cond} {Rd}, {Rn}, {Rm}, {type} {imm5}",
+        "Rd:core Rn:core_or_pc Rm:core type:shift imm5:positive cond:predicate",
         "cond:4 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 imm5:5 type:2 by_register=0 Rm:4";
-    BINARY_SHIFTED_BY = "{op}{cond} {Rd}, {Rn}, {Rm}, {type} {Rs}", "Rd:core Rn:core Rm:core type:shift Rs:core cond:predicate",
+    BINARY_SHIFTED_BY = "{op}{cond} {Rd}, {Rn}, {Rm}, {type} {Rs}",
+        "Rd:core Rn:core Rm:core type:shift Rs:core cond:predicate",
         "cond:4 class=00 I=0 opcode:4 S:1 Rn:4 Rd:4 Rs:4 zero=0 type:2 by_register=1 Rm:4";
     COMPARE_IMMEDIATE = "{op}{cond} {Rn}, {imm}", "Rn:core imm:modified cond:predicate",
         "cond:4 class=00 I=1 opcode:4 S=1 Rn:4 Rd=0000 rotate=imm[11:8] imm8=imm[7:0]";
@@ -113,7 +115,8 @@ formats! {
 
     // Floating point (A7.5, A7.6, A7.8, A7.9).
     FLOAT_BINARY = "{op}.f{sz} {d}, {n}, {m}", "d:float n:float m:float sz:precision",
-        "cond=1110 class=1110 opc1:1 D=d[4] opc2:2 Vn=n[3:0] Vd=d[3:0] coproc=101 sz:1 N=n[4] op:1 M=m[4] zero=0 Vm=m[3:0]";
+        "cond=1110 class=1110 opc1:1 D=d[4] opc2:2 Vn=n[3:0] Vd=d[3:0] coproc=101 sz:1 N=n[4] op:1 M=m[4] zero=0 \
+         Vm=m[3:0]";
     FLOAT_UNARY = "{op}{cond}.f{sz} {d}, {m}", "d:float m:float sz:precision cond:predicate",
         "cond:4 class=11101 D=d[4] opc1=11 opc2:4 Vd=d[3:0] coproc=101 sz:1 opc3:2 M=m[4] zero=0 Vm=m[3:0]";
     TO_UPPER = "{op}.f32 {d}, {m}", "d:upper_single m:single",

@@ -1,75 +1,108 @@
-//! Every instruction, with the forms that it has. See [`crate::target::fields`] for the notation.
+//! Every instruction, with the forms that it has. See [`crate::machine::fields`] for the notation.
 
-use super::formats::*;
+use super::formats::{
+    ACCUMULATE, BARRIER, BINARY_IMMEDIATE, BINARY_REGISTER, BINARY_SHIFTED, BINARY_SHIFTED_BY, BRANCH, BRANCH_IF,
+    BRANCH_NEARBY, BRANCH_NEARBY_IF, BRANCH_OUT, BYTE_IMMEDIATE, BYTES_FROM, CALL, CLEAR_EXCLUSIVE, COMPARE_IMMEDIATE,
+    COMPARE_REGISTER, COMPARE_SHIFTED, COPY_CORE, COPY_LANE, COPY_LANE_DOUBLE, DOUBLE_MEMORY, EXCEPTION, EXCHANGE,
+    EXTEND_AND_ADD, EXTRACT, FLOAT_BINARY, FLOAT_COMPARE_ZERO, FLOAT_FLAGS, FLOAT_IMMEDIATE, FLOAT_MEMORY, FLOAT_STACK,
+    FLOAT_UNARY, FROM_CORE, FROM_CORE_PAIR, FROM_LANE, FROM_SIGNED, FROM_UNSIGNED, FROM_UPPER, HALF_INDEXED,
+    HALF_OFFSET, HALF_STEPPED, HINT, LANES_LEFT, LANES_RIGHT, LANES_TO_FLOAT, LANES_TO_INTEGER, LENGTHEN,
+    LOAD_EXCLUSIVE, LOAD_PAIR_EXCLUSIVE, LONG_DOUBLING, LONG_HIGH, LONG_LOW, LONG_POLYNOMIAL, LOOK_UP_HIGH,
+    LOOK_UP_LOW, LOW_TO_HIGH, MOVE_IMMEDIATE, MOVE_REGISTER, MULTIPLY, MULTIPLY_LONG, NARROW_HIGH, NARROW_LOW,
+    NARROW_SATURATING, NARROW_TO_UNSIGNED, ONE, ONE_BITS, ONE_BYTES, ONE_FLOAT, ONE_SIGNED, ONE_UNSIGNED, PAIRS_LONG,
+    PAIRWISE, PAIRWISE_FLOAT, PAIRWISE_SIGNED, PERMUTE, POLYNOMIAL, PRELOAD, QUAD_MEMORY, READ_STATUS, SAME, SAME_BITS,
+    SAME_DOUBLING, SAME_FLOAT, SAME_SHIFT, SAME_SIGNED, SAME_SIGNED_TO_64, SAME_TO_64, SATURATE_SIGNED,
+    SATURATE_UNSIGNED, SATURATING, SHIFT_IMMEDIATE, SHIFT_REGISTER, SHORTEN, STACK_MANY, STACK_ONE, STORE_EXCLUSIVE,
+    STORE_PAIR_EXCLUSIVE, THREAD_POINTER, TO_CORE, TO_CORE_PAIR, TO_LANE, TO_SIGNED, TO_UNSIGNED, TO_UPPER, TWO_WORDS,
+    UNARY, WIDE, WIDE_LOWER, WIDE_UPPER, WIDEN_HIGH, WIDEN_LOW, WORD_INDEXED, WORD_OFFSET, WORD_STEPPED, WRITE_STATUS,
+};
+use crate::machine::fields::rows;
 use crate::prelude::*;
-use crate::target::fields::rows;
 
 rows! {
     A;
 
     // Integers.
-    And "and" [BINARY_REGISTER "0000 0", BINARY_IMMEDIATE "0000 0", BINARY_SHIFTED "0000 0", BINARY_SHIFTED_BY "0000 0"] "Bitwise and.";
-    Eor "eor" [BINARY_REGISTER "0001 0", BINARY_IMMEDIATE "0001 0", BINARY_SHIFTED "0001 0", BINARY_SHIFTED_BY "0001 0"] "Bitwise exclusive or.";
-    Orr "orr" [BINARY_REGISTER "1100 0", BINARY_IMMEDIATE "1100 0", BINARY_SHIFTED "1100 0", BINARY_SHIFTED_BY "1100 0"] "Bitwise or.";
-    Bic "bic" [BINARY_REGISTER "1110 0", BINARY_IMMEDIATE "1110 0", BINARY_SHIFTED "1110 0", BINARY_SHIFTED_BY "1110 0"] "Clears the bits that the second operand has.";
-    Add "add" [BINARY_REGISTER "0100 0", BINARY_IMMEDIATE "0100 0", BINARY_SHIFTED "0100 0", BINARY_SHIFTED_BY "0100 0"] "Adds.";
-    Sub "sub" [BINARY_REGISTER "0010 0", BINARY_IMMEDIATE "0010 0", BINARY_SHIFTED "0010 0", BINARY_SHIFTED_BY "0010 0"] "Subtracts.";
-    Rsb "rsb" [BINARY_REGISTER "0011 0", BINARY_IMMEDIATE "0011 0", BINARY_SHIFTED "0011 0", BINARY_SHIFTED_BY "0011 0"] "Subtracts the first operand from the second.";
-    Adds "adds" [BINARY_REGISTER "0100 1", BINARY_IMMEDIATE "0100 1", BINARY_SHIFTED "0100 1", BINARY_SHIFTED_BY "0100 1"] "Adds, and sets the flags.";
-    Subs "subs" [BINARY_REGISTER "0010 1", BINARY_IMMEDIATE "0010 1", BINARY_SHIFTED "0010 1", BINARY_SHIFTED_BY "0010 1"] "Subtracts, and sets the flags.";
-    Ands "ands" [BINARY_REGISTER "0000 1", BINARY_IMMEDIATE "0000 1", BINARY_SHIFTED "0000 1", BINARY_SHIFTED_BY "0000 1"] "Bitwise and, and sets the flags.";
-    Orrs "orrs" [BINARY_REGISTER "1100 1", BINARY_IMMEDIATE "1100 1", BINARY_SHIFTED "1100 1", BINARY_SHIFTED_BY "1100 1"] "Bitwise or, and sets the flags.";
-    Eors "eors" [BINARY_REGISTER "0001 1", BINARY_IMMEDIATE "0001 1", BINARY_SHIFTED "0001 1", BINARY_SHIFTED_BY "0001 1"] "Bitwise exclusive or, and sets the flags.";
-    Adc "adc" [BINARY_REGISTER "0101 0", BINARY_IMMEDIATE "0101 0"] "Adds with the carry.";
-    Sbc "sbc" [BINARY_REGISTER "0110 0", BINARY_IMMEDIATE "0110 0"] "Subtracts with the borrow.";
-    Sbcs "sbcs" [BINARY_REGISTER "0110 1", BINARY_IMMEDIATE "0110 1"] "Subtracts with the borrow, and sets the flags.";
-    Cmp "cmp" [COMPARE_REGISTER "1010", COMPARE_IMMEDIATE "1010", COMPARE_SHIFTED "1010"] "Sets the flags by a subtraction.";
-    Cmn "cmn" [COMPARE_REGISTER "1011", COMPARE_IMMEDIATE "1011", COMPARE_SHIFTED "1011"] "Sets the flags by an addition.";
-    Tst "tst" [COMPARE_REGISTER "1000", COMPARE_IMMEDIATE "1000", COMPARE_SHIFTED "1000"] "Sets the flags by a bitwise and.";
-    Mov "mov" [MOVE_REGISTER "1101", MOVE_IMMEDIATE "1101"] "Copies.";
-    Mvn "mvn" [MOVE_REGISTER "1111", MOVE_IMMEDIATE "1111"] "Copies the complement.";
-    Movw "movw" [WIDE "0", WIDE_LOWER "0"] "Sets the lower 16 bits, and clears the rest.";
-    Movt "movt" [WIDE "1", WIDE_UPPER "1"] "Sets the upper 16 bits, and keeps the rest.";
-    Lsl "lsl" [SHIFT_IMMEDIATE "00", SHIFT_REGISTER "00"] "Shifts left.";
-    Lsr "lsr" [SHIFT_IMMEDIATE "01", SHIFT_REGISTER "01"] "Shifts right, bringing in zeroes.";
-    Asr "asr" [SHIFT_IMMEDIATE "10", SHIFT_REGISTER "10"] "Shifts right, repeating the sign.";
-    Ror "ror" [SHIFT_IMMEDIATE "11", SHIFT_REGISTER "11"] "Rotates right.";
-    Mul "mul" [MULTIPLY "00000000 0000 1001"] "Multiplies.";
-    Smmul "smmul" [MULTIPLY "01110101 1111 0001"] "Gives the upper word of a signed product.";
-    Sdiv "sdiv" [MULTIPLY "01110001 1111 0001"] "Divides signed numbers.";
-    Udiv "udiv" [MULTIPLY "01110011 1111 0001"] "Divides unsigned numbers.";
-    Mla "mla" [ACCUMULATE "001"] "Adds a product to the last operand.";
-    Mls "mls" [ACCUMULATE "011"] "Subtracts a product from the last operand.";
-    Umull "umull" [MULTIPLY_LONG "100"] "Gives both words of an unsigned product.";
-    Clz "clz" [UNARY "00010110 11110001"] "Counts leading zeroes.";
-    Rbit "rbit" [UNARY "01101111 11110011"] "Reverses the bits.";
-    Rev "rev" [UNARY "01101011 11110011"] "Reverses the bytes.";
-    Rev16 "rev16" [UNARY "01101011 11111011"] "Reverses the bytes of each halfword.";
-    Sxtb "sxtb" [UNARY "01101010 00000111"] "Sign-extends a byte.";
-    Sxth "sxth" [UNARY "01101011 00000111"] "Sign-extends a halfword.";
-    Uxtb "uxtb" [UNARY "01101110 00000111"] "Zero-extends a byte.";
-    Uxth "uxth" [UNARY "01101111 00000111"] "Zero-extends a halfword.";
-    Sxtab "sxtab" [EXTEND_AND_ADD "0 10"] "Sign-extends a byte, and adds it.";
-    Sxtah "sxtah" [EXTEND_AND_ADD "0 11"] "Sign-extends a halfword, and adds it.";
-    Uxtab "uxtab" [EXTEND_AND_ADD "1 10"] "Zero-extends a byte, and adds it.";
-    Uxtah "uxtah" [EXTEND_AND_ADD "1 11"] "Zero-extends a halfword, and adds it.";
-    Ubfx "ubfx" [EXTRACT "1"] "Extracts a bit field.";
-    Ssat "ssat" [SATURATE_SIGNED ""] "Clamps to the range of so many signed bits.";
-    Usat "usat" [SATURATE_UNSIGNED ""] "Clamps to the range of so many unsigned bits.";
-    Qadd "qadd" [SATURATING "00"] "Adds, and clamps to the signed range.";
-    Qsub "qsub" [SATURATING "01"] "Subtracts, and clamps to the signed range.";
+    And "and" [BINARY_REGISTER "0000 0", BINARY_IMMEDIATE "0000 0", BINARY_SHIFTED "0000 0",
+        BINARY_SHIFTED_BY "0000 0"] PURE "Bitwise and.";
+    Eor "eor" [BINARY_REGISTER "0001 0", BINARY_IMMEDIATE "0001 0", BINARY_SHIFTED "0001 0",
+        BINARY_SHIFTED_BY "0001 0"] PURE "Bitwise exclusive or.";
+    Orr "orr" [BINARY_REGISTER "1100 0", BINARY_IMMEDIATE "1100 0", BINARY_SHIFTED "1100 0",
+        BINARY_SHIFTED_BY "1100 0"] PURE "Bitwise or.";
+    Bic "bic" [BINARY_REGISTER "1110 0", BINARY_IMMEDIATE "1110 0", BINARY_SHIFTED "1110 0",
+        BINARY_SHIFTED_BY "1110 0"] PURE "Clears the bits that the second operand has.";
+    Add "add" [BINARY_REGISTER "0100 0", BINARY_IMMEDIATE "0100 0", BINARY_SHIFTED "0100 0",
+        BINARY_SHIFTED_BY "0100 0"] PURE "Adds.";
+    Sub "sub" [BINARY_REGISTER "0010 0", BINARY_IMMEDIATE "0010 0", BINARY_SHIFTED "0010 0",
+        BINARY_SHIFTED_BY "0010 0"] PURE "Subtracts.";
+    Rsb "rsb" [BINARY_REGISTER "0011 0", BINARY_IMMEDIATE "0011 0", BINARY_SHIFTED "0011 0",
+        BINARY_SHIFTED_BY "0011 0"] PURE "Subtracts the first operand from the second.";
+    Adds "adds" [BINARY_REGISTER "0100 1", BINARY_IMMEDIATE "0100 1", BINARY_SHIFTED "0100 1",
+        BINARY_SHIFTED_BY "0100 1"] PURE | TESTS_RESULT "Adds, and sets the flags.";
+    Subs "subs" [BINARY_REGISTER "0010 1", BINARY_IMMEDIATE "0010 1", BINARY_SHIFTED "0010 1",
+        BINARY_SHIFTED_BY "0010 1"] PURE | TESTS_RESULT "Subtracts, and sets the flags.";
+    Ands "ands" [BINARY_REGISTER "0000 1", BINARY_IMMEDIATE "0000 1", BINARY_SHIFTED "0000 1",
+        BINARY_SHIFTED_BY "0000 1"] PURE | TESTS_RESULT "Bitwise and, and sets the flags.";
+    Orrs "orrs" [BINARY_REGISTER "1100 1", BINARY_IMMEDIATE "1100 1", BINARY_SHIFTED "1100 1",
+        BINARY_SHIFTED_BY "1100 1"] PURE | TESTS_RESULT "Bitwise or, and sets the flags.";
+    Eors "eors" [BINARY_REGISTER "0001 1", BINARY_IMMEDIATE "0001 1", BINARY_SHIFTED "0001 1",
+        BINARY_SHIFTED_BY "0001 1"] PURE | TESTS_RESULT "Bitwise exclusive or, and sets the flags.";
+    Adc "adc" [BINARY_REGISTER "0101 0", BINARY_IMMEDIATE "0101 0"] PURE | READS_FLAGS "Adds with the carry.";
+    Sbc "sbc" [BINARY_REGISTER "0110 0", BINARY_IMMEDIATE "0110 0"] PURE | READS_FLAGS "Subtracts with the borrow.";
+    Sbcs "sbcs" [BINARY_REGISTER "0110 1", BINARY_IMMEDIATE "0110 1"] PURE | READS_FLAGS | WRITES_FLAGS
+        "Subtracts with the borrow, and sets the flags.";
+    Cmp "cmp" [COMPARE_REGISTER "1010", COMPARE_IMMEDIATE "1010", COMPARE_SHIFTED "1010"] COMPARES
+        "Sets the flags by a subtraction.";
+    Cmn "cmn" [COMPARE_REGISTER "1011", COMPARE_IMMEDIATE "1011", COMPARE_SHIFTED "1011"] COMPARES
+        "Sets the flags by an addition.";
+    Tst "tst" [COMPARE_REGISTER "1000", COMPARE_IMMEDIATE "1000", COMPARE_SHIFTED "1000"] COMPARES
+        "Sets the flags by a bitwise and.";
+    Mov "mov" [MOVE_REGISTER "1101", MOVE_IMMEDIATE "1101"] PURE "Copies.";
+    Mvn "mvn" [MOVE_REGISTER "1111", MOVE_IMMEDIATE "1111"] PURE "Copies the complement.";
+    Movw "movw" [WIDE "0", WIDE_LOWER "0"] PURE "Sets the lower 16 bits, and clears the rest.";
+    Movt "movt" [WIDE "1", WIDE_UPPER "1"] PURE "Sets the upper 16 bits, and keeps the rest.";
+    Lsl "lsl" [SHIFT_IMMEDIATE "00", SHIFT_REGISTER "00"] PURE "Shifts left.";
+    Lsr "lsr" [SHIFT_IMMEDIATE "01", SHIFT_REGISTER "01"] PURE "Shifts right, bringing in zeroes.";
+    Asr "asr" [SHIFT_IMMEDIATE "10", SHIFT_REGISTER "10"] PURE "Shifts right, repeating the sign.";
+    Ror "ror" [SHIFT_IMMEDIATE "11", SHIFT_REGISTER "11"] PURE "Rotates right.";
+    Mul "mul" [MULTIPLY "00000000 0000 1001"] PURE "Multiplies.";
+    Smmul "smmul" [MULTIPLY "01110101 1111 0001"] PURE "Gives the upper word of a signed product.";
+    Sdiv "sdiv" [MULTIPLY "01110001 1111 0001"] PURE "Divides signed numbers.";
+    Udiv "udiv" [MULTIPLY "01110011 1111 0001"] PURE "Divides unsigned numbers.";
+    Mla "mla" [ACCUMULATE "001"] PURE "Adds a product to the last operand.";
+    Mls "mls" [ACCUMULATE "011"] PURE "Subtracts a product from the last operand.";
+    Umull "umull" [MULTIPLY_LONG "100"] PURE "Gives both words of an unsigned product.";
+    Clz "clz" [UNARY "00010110 11110001"] PURE "Counts leading zeroes.";
+    Rbit "rbit" [UNARY "01101111 11110011"] PURE "Reverses the bits.";
+    Rev "rev" [UNARY "01101011 11110011"] PURE "Reverses the bytes.";
+    Rev16 "rev16" [UNARY "01101011 11111011"] PURE "Reverses the bytes of each halfword.";
+    Sxtb "sxtb" [UNARY "01101010 00000111"] PURE "Sign-extends a byte.";
+    Sxth "sxth" [UNARY "01101011 00000111"] PURE "Sign-extends a halfword.";
+    Uxtb "uxtb" [UNARY "01101110 00000111"] PURE "Zero-extends a byte.";
+    Uxth "uxth" [UNARY "01101111 00000111"] PURE "Zero-extends a halfword.";
+    Sxtab "sxtab" [EXTEND_AND_ADD "0 10"] PURE "Sign-extends a byte, and adds it.";
+    Sxtah "sxtah" [EXTEND_AND_ADD "0 11"] PURE "Sign-extends a halfword, and adds it.";
+    Uxtab "uxtab" [EXTEND_AND_ADD "1 10"] PURE "Zero-extends a byte, and adds it.";
+    Uxtah "uxtah" [EXTEND_AND_ADD "1 11"] PURE "Zero-extends a halfword, and adds it.";
+    Ubfx "ubfx" [EXTRACT "1"] PURE "Extracts a bit field.";
+    Ssat "ssat" [SATURATE_SIGNED ""] PURE "Clamps to the range of so many signed bits.";
+    Usat "usat" [SATURATE_UNSIGNED ""] PURE "Clamps to the range of so many unsigned bits.";
+    Qadd "qadd" [SATURATING "00"] PURE "Adds, and clamps to the signed range.";
+    Qsub "qsub" [SATURATING "01"] PURE "Subtracts, and clamps to the signed range.";
 
     // Memory.
-    Ldr "ldr" [WORD_OFFSET "0 1", WORD_INDEXED "0 1", WORD_STEPPED "0 1"] "Loads a word.";
-    Ldrb "ldrb" [WORD_OFFSET "1 1", WORD_INDEXED "1 1", WORD_STEPPED "1 1"] "Loads a byte.";
-    Ldrh "ldrh" [HALF_OFFSET "1 1011", HALF_INDEXED "1 1011", HALF_STEPPED "1 1011"] "Loads a halfword.";
-    Ldrsb "ldrsb" [HALF_OFFSET "1 1101", HALF_INDEXED "1 1101", HALF_STEPPED "1 1101"] "Loads and sign-extends a byte.";
-    Ldrsh "ldrsh" [HALF_OFFSET "1 1111", HALF_INDEXED "1 1111", HALF_STEPPED "1 1111"] "Loads and sign-extends a halfword.";
-    Str "str" [WORD_OFFSET "0 0", WORD_INDEXED "0 0", WORD_STEPPED "0 0"] "Stores a word.";
-    Strb "strb" [WORD_OFFSET "1 0", WORD_INDEXED "1 0", WORD_STEPPED "1 0"] "Stores a byte.";
-    Strh "strh" [HALF_OFFSET "0 1011", HALF_INDEXED "0 1011", HALF_STEPPED "0 1011"] "Stores a halfword.";
-    Ldrd "ldrd" [TWO_WORDS "1101"] "Loads two words, into an even register and the next.";
-    Strd "strd" [TWO_WORDS "1111"] "Stores an even register and the next.";
+    Ldr "ldr" [WORD_OFFSET "0 1", WORD_INDEXED "0 1", WORD_STEPPED "0 1"] ACCESS "Loads a word.";
+    Ldrb "ldrb" [WORD_OFFSET "1 1", WORD_INDEXED "1 1", WORD_STEPPED "1 1"] ACCESS "Loads a byte.";
+    Ldrh "ldrh" [HALF_OFFSET "1 1011", HALF_INDEXED "1 1011", HALF_STEPPED "1 1011"] ACCESS "Loads a halfword.";
+    Ldrsb "ldrsb" [HALF_OFFSET "1 1101", HALF_INDEXED "1 1101", HALF_STEPPED "1 1101"] ACCESS
+        "Loads and sign-extends a byte.";
+    Ldrsh "ldrsh" [HALF_OFFSET "1 1111", HALF_INDEXED "1 1111", HALF_STEPPED "1 1111"] ACCESS
+        "Loads and sign-extends a halfword.";
+    Str "str" [WORD_OFFSET "0 0", WORD_INDEXED "0 0", WORD_STEPPED "0 0"] ACCESS "Stores a word.";
+    Strb "strb" [WORD_OFFSET "1 0", WORD_INDEXED "1 0", WORD_STEPPED "1 0"] ACCESS "Stores a byte.";
+    Strh "strh" [HALF_OFFSET "0 1011", HALF_INDEXED "0 1011", HALF_STEPPED "0 1011"] ACCESS "Stores a halfword.";
+    Ldrd "ldrd" [TWO_WORDS "1101"] ACCESS "Loads two words, into an even register and the next.";
+    Strd "strd" [TWO_WORDS "1111"] ACCESS "Stores an even register and the next.";
     Ldrex "ldrex" [LOAD_EXCLUSIVE "00"] "Loads a word, and watches its address.";
     Ldrexb "ldrexb" [LOAD_EXCLUSIVE "10"] "Loads a byte, and watches its address.";
     Ldrexh "ldrexh" [LOAD_EXCLUSIVE "11"] "Loads a halfword, and watches its address.";
@@ -88,7 +121,7 @@ rows! {
 
     // Control.
     B "b" [BRANCH "", BRANCH_OUT "", BRANCH_NEARBY ""] "Jumps.";
-    BIf "b_if" [BRANCH_IF "", BRANCH_NEARBY_IF ""] "Jumps if the condition holds.";
+    BIf "b_if" [BRANCH_IF "", BRANCH_NEARBY_IF ""] READS_FLAGS "Jumps if the condition holds.";
     Bl "bl" [CALL ""] "Calls; the linker changes to Thumb where the callee needs it.";
     Bx "bx" [EXCHANGE "0001"] "Jumps to a register, whose lowest bit chooses Thumb.";
     Blx "blx" [EXCHANGE "0011"] "Calls a register, whose lowest bit chooses Thumb.";
@@ -109,7 +142,8 @@ rows! {
     Vneg "vneg" [FLOAT_UNARY "0001 01", ONE_FLOAT "01 01111"] "Flips the sign.";
     Vsqrt "vsqrt" [FLOAT_UNARY "0001 11"] "Takes the square root.";
     Vcmp "vcmp" [FLOAT_UNARY "0100 01", FLOAT_COMPARE_ZERO ""] "Compares floats, into the flags of their own unit.";
-    Vmov "vmov" [FLOAT_UNARY "0000 01", FLOAT_IMMEDIATE "", FROM_CORE "", TO_CORE "", FROM_CORE_PAIR "", TO_CORE_PAIR ""] "Copies bits.";
+    Vmov "vmov" [FLOAT_UNARY "0000 01", FLOAT_IMMEDIATE "", FROM_CORE "", TO_CORE "", FROM_CORE_PAIR "",
+        TO_CORE_PAIR ""] "Copies bits.";
     VmovToUpper "vmov_to_upper" [TO_UPPER ""] "Copies into the upper half of a D register.";
     VmovFromUpper "vmov_from_upper" [FROM_UPPER ""] "Copies from the upper half of a D register.";
     VcvtLengthen "vcvt_lengthen" [LENGTHEN ""] "Converts a float to a double.";
@@ -118,7 +152,7 @@ rows! {
     VcvtFromUnsigned "vcvt_from_unsigned" [FROM_UNSIGNED ""] "Converts from an unsigned integer.";
     VcvtToSigned "vcvt_to_signed" [TO_SIGNED ""] "Truncates to a signed integer, and clamps.";
     VcvtToUnsigned "vcvt_to_unsigned" [TO_UNSIGNED ""] "Truncates to an unsigned integer, and clamps.";
-    Vmrs "vmrs" [FLOAT_FLAGS "", READ_STATUS ""] "Reads the floating-point flags or status.";
+    Vmrs "vmrs" [FLOAT_FLAGS "", READ_STATUS ""] WRITES_FLAGS "Reads the floating-point flags or status.";
     Vmsr "vmsr" [WRITE_STATUS ""] "Writes the floating-point status.";
     Vldr "vldr" [FLOAT_MEMORY "1"] "Loads a float from an address that is a multiple of 4.";
     Vstr "vstr" [FLOAT_MEMORY "0"] "Stores a float to an address that is a multiple of 4.";
@@ -216,9 +250,10 @@ rows! {
     LoadNear "load_near" [] "Loads the word at a symbol.";
     TlsEntry "tls_entry" [] "Computes the address of a thread-local variable's entry in the global offset table.";
     Literal "literal" [] "A word of data that the linker fills in.";
-    Set "set" [] "Gives 1 if the condition holds, and else 0.";
-    Cmpxchg "cmpxchg" [] "Retries an exclusive load and store until the swap succeeds or the values differ.";
-    CmpxchgPair "cmpxchg_pair" [] "The same on two words, in fixed registers.";
+    Set "set" [] READS_FLAGS "Gives 1 if the condition holds, and else 0.";
+    Cmpxchg "cmpxchg" [] WRITES_FLAGS
+        "Retries an exclusive load and store until the swap succeeds or the values differ.";
+    CmpxchgPair "cmpxchg_pair" [] WRITES_FLAGS "The same on two words, in fixed registers.";
     GetHalf "get_half" [] "Copies one half of a Q register to a D register.";
     JoinHalves "join_halves" [] "Copies two D registers to a Q register.";
     FirstOf "first_of" [] "Permutes a vector and a copy of another, and gives the first half of the outcome.";

@@ -1,14 +1,15 @@
 //! Intrinsics that take more than one pattern, and thread-local addresses.
 
 use super::legality::resized;
-use crate::ir::TlsModel;
-use crate::lower::Leaves;
-use crate::lower::Lowering::{self, Custom, Formula};
-use crate::lower::abi::{Convention, call_library, call_routine};
-use crate::mir::*;
+use crate::codegen::calls::{call_library, call_routine};
+use crate::machine::Lowering::{self, Custom, Formula};
+use crate::machine::formulas::{compute, formula};
+use crate::machine::{Build, Builder, Convention, Leaves};
+use crate::mir::{FramePointer, G, InstFlags, Operand, Reg, Ty};
 use crate::prelude::*;
-use crate::target::fixed_point;
-use crate::target::structured::{load, load_and_splat, load_lane, store, store_lane};
+use crate::support::{Align, Symbol, TlsModel};
+use crate::target::arm_family::fixed_point;
+use crate::target::arm_family::structured::{load, load_and_splat, load_lane, store, store_lane};
 
 #[rustfmt::skip]
 pub static INTRINSICS: &[(&str, Lowering)] = &[
@@ -19,21 +20,33 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("get.rounding", Custom(get_rounding)),
     ("set.rounding", Custom(set_rounding)),
     ("eh.sjlj.setjmp", Custom(set_jump)),
-    ("arm.neon.vld1 arm.neon.vld2 arm.neon.vld3 arm.neon.vld4", Custom(|b, args, results| load(b, args.get(..1)?, results, true))),
+    ("arm.neon.vld1 arm.neon.vld2 arm.neon.vld3 arm.neon.vld4", Custom(|b, args, results| {
+        load(b, args.get(..1)?, results, true)
+    })),
     ("arm.neon.vld1x2 arm.neon.vld1x3 arm.neon.vld1x4", Custom(|b, args, results| load(b, args, results, false))),
-    ("arm.neon.vld2dup arm.neon.vld3dup arm.neon.vld4dup", Custom(|b, args, results| load_and_splat(b, args.get(..1)?, results))),
-    ("arm.neon.vld2lane arm.neon.vld3lane arm.neon.vld4lane", Custom(|b, args, results| load_lane(b, &address_last(args, 1)?, results))),
-    ("arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4", Custom(|b, args, _| store(b, &address_last(args, 1)?, true))),
+    ("arm.neon.vld2dup arm.neon.vld3dup arm.neon.vld4dup", Custom(|b, args, results| {
+        load_and_splat(b, args.get(..1)?, results)
+    })),
+    ("arm.neon.vld2lane arm.neon.vld3lane arm.neon.vld4lane", Custom(|b, args, results| {
+        load_lane(b, &address_last(args, 1)?, results)
+    })),
+    ("arm.neon.vst1 arm.neon.vst2 arm.neon.vst3 arm.neon.vst4", Custom(|b, args, _| {
+        store(b, &address_last(args, 1)?, true)
+    })),
     ("arm.neon.vst1x2 arm.neon.vst1x3 arm.neon.vst1x4", Custom(|b, args, _| store(b, &address_last(args, 0)?, false))),
-    ("arm.neon.vst2lane arm.neon.vst3lane arm.neon.vst4lane", Custom(|b, args, results| store_lane(b, &address_last(args, 1)?, results))),
+    ("arm.neon.vst2lane arm.neon.vst3lane arm.neon.vst4lane", Custom(|b, args, results| {
+        store_lane(b, &address_last(args, 1)?, results)
+    })),
     ("arm.neon.vtbl1 arm.neon.vtbl2 arm.neon.vtbl3 arm.neon.vtbl4", Custom(|b, args, _| look_up(b, None, args))),
-    ("arm.neon.vtbx1 arm.neon.vtbx2 arm.neon.vtbx3 arm.neon.vtbx4", Custom(|b, args, _| look_up(b, args.first().copied(), args.get(1..)?))),
+    ("arm.neon.vtbx1 arm.neon.vtbx2 arm.neon.vtbx3 arm.neon.vtbx4", Custom(|b, args, _| {
+        look_up(b, args.first().copied(), args.get(1..)?)
+    })),
     ("arm.neon.vcvtfxs2fp", Custom(|b, args, results| fixed_point::convert(b, G::SiToFp, args, results))),
     ("arm.neon.vcvtfxu2fp", Custom(|b, args, results| fixed_point::convert(b, G::UiToFp, args, results))),
     ("arm.neon.vcvtfp2fxs", Custom(|b, args, results| fixed_point::convert(b, G::FpToSiSat, args, results))),
     ("arm.neon.vcvtfp2fxu", Custom(|b, args, results| fixed_point::convert(b, G::FpToUiSat, args, results))),
-    ("arm.neon.vraddhn", Formula("half = lshr(W, 1); trunc.R(lshr(add(add(a, b), lshr(SIGN, half)), half))")),
-    ("arm.neon.vrsubhn", Formula("half = lshr(W, 1); trunc.R(lshr(add(sub(a, b), lshr(SIGN, half)), half))")),
+    ("arm.neon.vraddhn", Formula(formula!("half = lshr(W, 1); trunc.R(lshr(add(add(a, b), lshr(SIGN, half)), half))"))),
+    ("arm.neon.vrsubhn", Formula(formula!("half = lshr(W, 1); trunc.R(lshr(add(sub(a, b), lshr(SIGN, half)), half))"))),
 ];
 
 pub static SIGNATURES: &[(&str, &str)] = &[
@@ -63,18 +76,11 @@ fn look_up(b: &mut dyn Builder, start: Option<Reg>, args: &[Reg]) -> Option<Leav
         let within = b.binary(G::Sub, indices, first);
         let (table, within) = match *halves {
             [low, high] => (b.shuffle(low, high, &(0..16).collect::<Vec<_>>()), within),
-            _ => (resized(b, halves[0], 16), formula(b, "select(ult(a, 8), a, -1)", &[within])),
+            _ => (resized(b, halves[0], 16), compute(b, formula!("select(ult(a, 8), a, -1)"), &[within])),
         };
-        found = pure(b, "arm.look_up", ty, &[found.into(), table.into(), within.into()]);
+        found = b.intrinsic_value(InstFlags::empty(), "arm.look_up", ty, &[found.into(), table.into(), within.into()]);
     }
     Some(smallvec![found])
-}
-
-/// One of the operations in the pattern table, with one result and no effects.
-pub fn pure(b: &mut dyn Builder, name: &str, ty: Ty, inputs: &[Operand]) -> Reg {
-    let result = b.func.fresh(ty);
-    b.intrinsic_with(InstFlags::empty(), name, &[&[Operand::def(result)], inputs].concat());
-    b.func.resolve(result)
 }
 
 /// One that has effects, and gives `N` words.
@@ -87,8 +93,13 @@ pub fn effect<const N: usize>(b: &mut dyn Builder, name: &str, inputs: &[Reg]) -
 
 /// The two local models use the code of their general ones.
 pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
-    let is_static = model >= TlsModel::InitialExec;
-    let entry = pure(b, "arm.tls_entry", Ty::I32, &[Operand::Symbol(symbol, 0, is_static.into())]);
+    let is_static = model.is_static();
+    let entry = b.intrinsic_value(
+        InstFlags::empty(),
+        "arm.tls_entry",
+        Ty::I32,
+        &[Operand::Symbol(symbol, 0, is_static.into())],
+    );
     if !is_static {
         return call_library(b, "__tls_get_addr", &[entry], Some(Ty::I32)).unwrap_or(entry);
     }
@@ -114,12 +125,12 @@ fn clear_cache(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 /// Bits 22 and 23 of the status number the modes nearest, up, down, zero; LLVM's numbers start at zero.
 fn get_rounding(b: &mut dyn Builder, _: &[Reg], _: &[Ty]) -> Option<Leaves> {
     let status = effect::<1>(b, "arm.get.fpscr", &[]);
-    Some(smallvec![formula(b, "and(add(lshr(a, 22), 1), 3)", &status)])
+    Some(smallvec![compute(b, formula!("and(add(lshr(a, 22), 1), 3)"), &status)])
 }
 
 fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
     let [status] = effect(b, "arm.get.fpscr", &[]);
-    let status = formula(b, "or(and(a, not(0xC00000)), shl(and(sub(b, 1), 3), 22))", &[status, args[0]]);
+    let status = compute(b, formula!("or(and(a, not(0xC00000)), shl(and(sub(b, 1), 3), 22))"), &[status, args[0]]);
     Some(Leaves::from_slice(&effect::<0>(b, "arm.set.fpscr", &[status])))
 }
 

@@ -1,19 +1,22 @@
 //! Operations that ARMv7 does by a detour of its own.
 
-use super::intrinsics::{effect, pure};
+use super::intrinsics::effect;
 use super::{FEATURES, NEON};
-use crate::ir::RmwOp;
-use crate::legalize::Action::{self, Custom, Formula};
-use crate::legalize::{Expansion, Parts, TO_INTEGER_BY_BITS, expand};
-use crate::lower::abi::{Convention, call_routine};
+use crate::codegen::calls::atomics::retry_loop;
+use crate::codegen::calls::call_routine;
+use crate::codegen::legalize::{ALIGNED_ACCESS, TO_INTEGER_BY_BITS};
+use crate::ir::{IntPredicate, RmwOp};
+use crate::machine::Action::{self, Custom, Formula};
+use crate::machine::formulas::{compute, formula};
+use crate::machine::{Build, Builder, Convention, Expansion, Parts, expand};
 use crate::mir::G::*;
-use crate::mir::*;
+use crate::mir::{Features, Inst, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
-use crate::target::Features;
 use crate::trace::{explain, rules};
 
 rules! {
-    required SOFT = "bank.arm.soft", "What has no instruction calls a run-time routine, which takes even floats in core registers.";
+    required SOFT = "bank.arm.soft",
+        "What has no instruction calls a run-time routine, which takes even floats in core registers.";
     required BARRIERS = "mem.atomic.barriers", "An ordered access is a relaxed one between memory barriers.";
 }
 
@@ -34,7 +37,7 @@ fn is_neon(ty: Ty) -> bool {
 
 #[rustfmt::skip]
 pub static EXPANSIONS: &[Expansion] = &[
-    crate::legalize::ALIGNED_ACCESS,
+    ALIGNED_ACCESS,
     expand(&[SDiv], helper("__aeabi_idiv")).on(|ty, _| ty == Ty::I32).lacking(DIVIDES),
     expand(&[UDiv], helper("__aeabi_uidiv")).on(|ty, _| ty == Ty::I32).lacking(DIVIDES),
     expand(&[SRem, URem], Custom(divide)).on(|ty, _| ty == Ty::I32).lacking(DIVIDES),
@@ -61,7 +64,8 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[Bitcast], Custom(from_doubles)).on(|ty, to| ty.scalar() == Ty::F64 && is_neon(to)).needing(NEON),
     expand(&[ICmp], Custom(compare_long_lanes)).on(|ty, to| ty == Ty::I64.vector(2) && to == ty).needing(NEON),
     expand(&[Intrinsic], Custom(in_first_lane)).on(|ty, to| ty == ONE_LONG || to == ONE_LONG),
-    expand(&[Cttz, CttzNonZero], Formula("ctpop(and(not(a), sub(a, 1)))")).on(|ty, _| is_neon(ty)).needing(NEON),
+    expand(&[Cttz, CttzNonZero], Formula(formula!("ctpop(and(not(a), sub(a, 1)))"))).on(|ty, _| is_neon(ty))
+        .needing(NEON),
 ];
 
 /// These routines return both the quotient and the remainder.
@@ -79,12 +83,12 @@ fn divide(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 
 fn extend_half(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     explain!(b, SOFT, "No instruction converts from f16, so `__gnu_h2f_ieee` is called on its bits.");
-    let bits = formula(b, "zext.i32(bitcast.int(a))", &[inst.arg(0)]);
+    let bits = compute(b, formula!("zext.i32(bitcast.int(a))"), &[inst.arg(0)]);
     Some(call_routine(b, "__gnu_h2f_ieee", Convention::SoftFloat, &[bits], &[Ty::F32]))
 }
 
 fn words(b: &mut dyn Builder, pair: Reg) -> [Reg; 2] {
-    ["trunc.i32(a)", "trunc.i32(lshr(a, 32))"].map(|text| formula(b, text, &[pair]))
+    [formula!("trunc.i32(a)"), formula!("trunc.i32(lshr(a, 32))")].map(|text| compute(b, text, &[pair]))
 }
 
 /// The borrow out of a two-word subtraction gives the order.
@@ -110,7 +114,8 @@ fn atomic(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     }
     if inst.flags.intersects(ordering) {
         explain!(b, BARRIERS, "No instruction is ordered by itself, so `dmb` keeps other accesses on their side.");
-        let (fence, mut relaxed) = (Inst::new(Fence, Ty::NONE), inst.inst);
+        let fence = Inst::new(Fence, Ty::NONE);
+        let mut relaxed = inst.inst;
         relaxed.flags -= ordering;
         if inst.op != Load && inst.flags.intersects(InstFlags::RELEASE | InstFlags::SEQ_CST) {
             b.emit(fence, &[]);
@@ -127,17 +132,18 @@ fn atomic(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     }
     let [low, high] = match (inst.ty, inst.op) {
         (Ty::I64, Store) => {
-            crate::lower::retry_loop(b, inst.inst, RmwOp::Xchg, inst.arg(0), inst.arg(1));
+            retry_loop(b, inst.inst, RmwOp::Xchg, inst.arg(0), inst.arg(1));
             return Some(Parts::new());
         }
         (Ty::I64, Load) => effect(b, "arm.load_pair", &[inst.arg(0)]),
         (Ty::I64, _) => {
-            let (expected, new) = (words(b, inst.arg(0)), words(b, inst.arg(1)));
+            let expected = words(b, inst.arg(0));
+            let new = words(b, inst.arg(1));
             effect(b, "arm.cmpxchg_pair", &[expected[0], expected[1], new[0], new[1], inst.arg(2)])
         }
         _ => return None,
     };
-    Some(smallvec![formula(b, "or(zext.i64(a), shl(zext.i64(b), 32))", &[low, high])])
+    Some(smallvec![compute(b, formula!("or(zext.i64(a), shl(zext.i64(b), 32))"), &[low, high])])
 }
 
 /// The first `lanes` lanes of a vector; any further ones are undefined.
@@ -148,18 +154,26 @@ pub fn resized(b: &mut dyn Builder, vector: Reg, lanes: u32) -> Reg {
 
 /// Vectors cross calls as doubles, so this must not go through core registers.
 fn to_doubles(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let (to, quad) = (b.func.ty(inst.def(0)), resized(b, inst.arg(0), 128 / inst.ty.lane_bits()));
-    let halves =
-        (0..to.lanes()).map(|which| pure(b, "arm.get_half", Ty::F64, &[quad.into(), Operand::Imm(which.into())]));
+    let to = b.func.ty(inst.def(0));
+    let quad = resized(b, inst.arg(0), 128 / inst.ty.lane_bits());
+    let halves = (0..to.lanes()).map(|which| {
+        b.intrinsic_value(InstFlags::empty(), "arm.get_half", Ty::F64, &[quad.into(), Operand::Imm(which.into())])
+    });
     let halves: Parts = halves.collect();
     Some(if to.is_vector() { smallvec![b.build_vector(to, &halves)] } else { halves })
 }
 
 fn from_doubles(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let (to, value) = (b.func.ty(inst.def(0)), inst.arg(0));
+    let to = b.func.ty(inst.def(0));
+    let value = inst.arg(0);
     let halves =
         [0, inst.ty.lanes() - 1].map(|lane| if inst.ty.is_vector() { b.extract_lane(value, lane) } else { value });
-    let quad = pure(b, "arm.join_halves", to.vector(128 / to.lane_bits()), &halves.map(Operand::from));
+    let quad = b.intrinsic_value(
+        InstFlags::empty(),
+        "arm.join_halves",
+        to.vector(128 / to.lane_bits()),
+        &halves.map(Operand::from),
+    );
     Some(smallvec![resized(b, quad, to.lanes())])
 }
 
@@ -167,14 +181,15 @@ fn from_doubles(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 fn compare_long_lanes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     use IntPredicate::*;
     let Operand::IntPredicate(predicate) = inst.inputs()[2] else { return None };
-    let (left, right) = (inst.arg(0), inst.arg(1));
+    let left = inst.arg(0);
+    let right = inst.arg(1);
     Some(smallvec![match predicate {
         Eq | Slt => return None,
-        Ult => formula(b, "ne(usubsat(b, a), 0)", &[left, right]),
+        Ult => compute(b, formula!("ne(usubsat(b, a), 0)"), &[left, right]),
         Sgt | Ugt => b.icmp(predicate.swapped(), right, left),
         _ => {
             let opposite = b.icmp(predicate.inverse(), left, right);
-            formula(b, "not(a)", &[opposite])
+            compute(b, formula!("not(a)"), &[opposite])
         }
     }])
 }

@@ -3,11 +3,15 @@
 use super::instructions::A;
 use super::operands::{float_immediate, keyword, modified_immediate};
 use super::registers::r;
-use crate::mir::Operand::Imm;
-use crate::mir::*;
-use crate::select::ByteOrder::{Big, Little};
-use crate::select::Matcher::{Make, Partial, Total};
-use crate::select::{Match, NamedMatcher};
+use crate::ir::IntPredicate;
+use crate::machine::Context;
+use crate::machine::patterns::ByteOrder::{Big, Little};
+use crate::machine::patterns::Matcher::{Make, Partial, Total};
+use crate::machine::patterns::{Match, NamedMatcher};
+use crate::mir::Operand::{self, Imm};
+use crate::mir::{Address, Base, Def, G, PReg, Ty};
+use crate::target::arm_family::conditions;
+use crate::target::need;
 
 #[rustfmt::skip]
 pub static MATCHERS: &[NamedMatcher] = &[
@@ -15,7 +19,9 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("negated", Partial(|m, operand| modified(-m.constant(operand)?))),
     ("inverted", Partial(|m, operand| modified(!m.constant(operand)?))),
     ("operand", Total(|m, operand| m.constant(operand).and_then(modified).or(Some(operand)))),
-    ("negated_halfword", Partial(|m, operand| within(m, operand, -0xFFFF..0).and(m.constant(operand).map(|value| Imm(-value))))),
+    ("negated_halfword", Partial(|m, operand| {
+        within(m, operand, -0xFFFF..0).and(m.constant(operand).map(|value| Imm(-value)))
+    })),
     ("lane_bits", Partial(|m, operand| Some(Imm(m.cx.func.unsigned(operand.reg()?)? as i64)))),
     ("count", Partial(count)),
     ("distance", Total(distance)),
@@ -45,13 +51,18 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("big32", Partial(|m, _| m.joined_bytes(Ty::I32, Big).and_then(|at| address(m, at, A::Ldr, r(0))))),
     ("aligned", Partial(|m, operand| (m.root.align.bytes() >= 4).then_some(operand))),
     ("near", Partial(near)),
-    ("near_symbol", Partial(|m, operand| m.symbol(operand).filter(|&symbol| m.cx.unit.symbols[symbol].is_direct).map(|symbol| Operand::Symbol(symbol, 0, 0)))),
+    ("near_symbol", Partial(|m, operand| {
+        let symbol = m.symbol(operand)?;
+        m.cx.unit.symbols[symbol].is_direct.then_some(Operand::Symbol(symbol, 0, 0))
+    })),
     ("pointer", Make(pointer)),
 
     ("condition", Total(|_, operand| integer_condition(operand, |_| true))),
     ("equality", Partial(|_, operand| integer_condition(operand, IntPredicate::is_equality))),
     ("float_condition", Partial(|_, operand| float_condition(operand))),
-    ("float8", Partial(|m, operand| m.constant(operand).filter(|&bits| float_immediate(m.ty, bits).is_some()).map(Imm))),
+    ("float8", Partial(|m, operand| {
+        m.constant(operand).filter(|&bits| float_immediate(m.ty, bits).is_some()).map(Imm)
+    })),
     ("low_word", Total(|m, operand| Some(Imm(m.cx.func.constant_part(operand.reg()?, 0)? & 0xFFFF_FFFF)))),
     ("high_word", Total(|m, operand| Some(Imm(m.cx.func.constant_part(operand.reg()?, 0)? >> 32)))),
 ];
@@ -87,7 +98,7 @@ const SHIFTS: [(G, &str); 4] = [(G::Shl, "lsl"), (G::LShr, "lsr"), (G::AShr, "as
 fn shifted(m: &mut Match, operand: Operand, by_register: bool) -> Option<Operand> {
     let op = m.definition(operand.reg()?).map(|inst| inst.op).filter(|&op| SHIFTS.iter().any(|row| row.0 == op))?;
     let inst = m.absorbable(operand, op)?;
-    (by_register || count(m, inst.inputs()[1]).is_some()).then_some(())?;
+    need(by_register || count(m, inst.inputs()[1]).is_some())?;
     m.cover(inst);
     Some(operand)
 }
@@ -130,14 +141,10 @@ fn pointer(cx: &mut Context, _: Ty, operand: Operand) -> Operand {
 
 fn integer_condition(operand: Operand, accepts: fn(IntPredicate) -> bool) -> Option<Operand> {
     let Operand::IntPredicate(predicate) = operand else { return None };
-    accepts(predicate)
-        .then(|| keyword(["eq", "ne", "hi", "hs", "lo", "ls", "gt", "ge", "lt", "le"][predicate as usize]))
+    accepts(predicate).then(|| keyword(conditions::of_integers(predicate)))
 }
 
-/// After `vcmp`, less sets N, equal sets Z and C, greater sets C, and unordered sets C and V.
 fn float_condition(operand: Operand) -> Option<Operand> {
-    const BY_PREDICATE: [&str; 16] =
-        ["", "eq", "gt", "ge", "mi", "ls", "", "vc", "vs", "", "hi", "pl", "lt", "le", "ne", ""];
     let Operand::FloatPredicate(predicate) = operand else { return None };
-    Some(BY_PREDICATE[predicate as usize]).filter(|name| !name.is_empty()).map(keyword)
+    conditions::of_floats(predicate).map(keyword)
 }

@@ -2,13 +2,14 @@
 
 mod abi;
 mod banks;
+mod elf;
 #[cfg(test)]
 mod encoding_tests;
 mod formats;
-mod frame;
 mod instructions;
 mod intrinsics;
 mod legality;
+mod machine;
 mod matchers;
 mod operands;
 mod peepholes;
@@ -17,11 +18,12 @@ mod pseudo;
 mod registers;
 mod requests;
 
-use super::{FeatureTable, Features, Info, Machine, Target};
-use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
-use crate::mir::*;
-use crate::prelude::*;
-use crate::requests::Guard;
+use crate::codegen::emit::output::elf_output;
+use crate::machine::patterns::{Vocabulary, include_patterns};
+use crate::machine::{FeatureTable, Isa, IsaInfo, RegisterIsa};
+use crate::mir::{Features, PReg, Ty};
+use crate::object::Format;
+use crate::target::Target;
 use instructions::{A, ROWS};
 
 pub struct Arm;
@@ -52,49 +54,51 @@ const VFP: Features = FEATURES.named("vfp3d16");
 const NEON: Features = FEATURES.named("neon");
 const STRICT_ALIGNMENT: Features = FEATURES.named("strict-align");
 
-static INFO: Info = Info {
+pub static LINUX: Target = Target {
+    isa: &Arm,
+    abi: &abi::Aapcs32,
+    format: Format::Elf(&elf::ELF),
+    output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
+    variant: |_, _, _| None,
+};
+
+const VOCABULARY: Vocabulary = Vocabulary {
+    instructions: A::spellings(),
+    registers: &registers::NAMES,
+    conditions: &operands::KEYWORDS,
+    features: &FEATURES,
+    matchers: matchers::MATCHERS,
+};
+include_patterns!("arm");
+
+static INFO: IsaInfo = IsaInfo {
     names: &["armv7", "arm", "armv7a", "armv7l", "armv7hl", "armv7ve", "armhf"],
-    usual_triple: "armv7-linux-gnueabihf",
-    environments: &["gnueabihf", "gnueabihft64", "musleabihf", "eabihf"],
-    is_linked: true,
     requests: requests::REQUESTS,
-    data_layout: "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64",
     word: Ty::I32,
-    stack_align: Align::of(8),
-    long_double: Ty::F64,
     features: FEATURES,
     strict_alignment: STRICT_ALIGNMENT,
     may_flush_subnormals: FEATURES.named("flush-subnormals"),
-    va_list_bytes: 4,
-    returns_sret_pointer: false,
+    reuses_inputs: true,
     min_jump_table: 4,
     inline_memcpy: [64, 64],
     inline_memmove: [64, 32],
     inline_memset: [128, 64],
     atomic_bits: |_| 64,
-    exception_registers: Some([registers::r(0), registers::r(1)]),
     intrinsics: intrinsics::INTRINSICS,
     signatures: intrinsics::SIGNATURES,
     expansions: legality::EXPANSIONS,
     banks: Some(banks::BANKS),
-    patterns: &[
-        include_str!("integer.patterns"),
-        include_str!("float.patterns"),
-        include_str!("vector.patterns"),
-        include_str!("neon.patterns"),
-    ],
-    matchers: matchers::MATCHERS,
+    patterns: &compiled::PATTERNS,
     conditions: &operands::KEYWORDS,
-    late_passes: crate::pipeline::REGISTER_PASSES,
     rules: legality::RULES,
 };
 
-impl Target for Arm {
-    fn info(&self) -> &'static Info {
+impl Isa for Arm {
+    fn info(&self) -> &'static IsaInfo {
         &INFO
     }
 
-    fn machine(&self) -> Option<&'static dyn Machine> {
+    fn with_registers(&self) -> Option<&'static dyn RegisterIsa> {
         Some(&Arm)
     }
 
@@ -112,10 +116,6 @@ impl Target for Arm {
         (ty != Ty::F80).then_some(VFP)
     }
 
-    fn opcode(&self, name: &str) -> Option<u16> {
-        A::from_word(name.as_bytes()).map(|opcode| opcode as u16)
-    }
-
     fn mnemonic(&self, opcode: u16) -> &'static str {
         ROWS[usize::from(opcode)].name
     }
@@ -126,46 +126,5 @@ impl Target for Arm {
 
     fn register_name(&self, register: PReg) -> &'static str {
         registers::name(register)
-    }
-
-    fn vector_passing(&self, cx: &Context, param: &Param) -> Passing {
-        abi::vector_passing(self.is_register_type(cx.func.features, Ty::I32.vector(4)), param)
-    }
-
-    fn passed_as(&self, signature: &Signature, ty: Ty) -> Ty {
-        abi::passed_as(signature, ty)
-    }
-
-    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
-        abi::assign_arguments(pieces)
-    }
-
-    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
-        abi::assign_results(pieces)
-    }
-
-    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
-        abi::variadic_registers(named)
-    }
-
-    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
-        abi::save_variadic_registers(b, values);
-    }
-
-    fn stack_guard(&self, b: &mut dyn Builder, place: &Guard) -> Option<Reg> {
-        let thread = (place.is_global == Some(false)).then(|| intrinsics::thread_pointer(b))?;
-        Some(crate::lower::guard_at(b, thread, place.offset.unwrap_or(0)))
-    }
-
-    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {
-        intrinsics::thread_local_address(b, symbol, model)
-    }
-
-    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
-        abi::va_start(b, list);
-    }
-
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
-        abi::va_arg(b, list, pieces)
     }
 }

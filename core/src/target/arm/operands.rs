@@ -1,11 +1,12 @@
 //! The kinds of operand that the formats name: how each becomes a number, and how it is written.
 
 use super::registers::{self, r};
-use crate::mir::*;
-use crate::object::Label;
+use crate::machine::Context;
+use crate::machine::fields::{ABSENT, Argument, Fixup, Kind, signed, unsigned};
+use crate::mir::{Address, Base, InstRef, Operand, Reg, Ty};
+use crate::object::{Part, Referent};
 use crate::prelude::*;
-use crate::target::fields::{ABSENT, Argument, Fixup, Kind, signed, unsigned};
-use object::elf;
+use crate::support::Symbol;
 
 /// The conditions in the order of their encodings; then the shifts, and the two signs of a NEON instruction.
 pub const KEYWORDS: [&str; 20] = [
@@ -48,7 +49,8 @@ pub static KINDS: &[Kind] = &[
     Kind::new("from_one", |a| unsigned(a.immediate()? - 1, 1), number),
     Kind::new("width", |a| field_end(a).and(unsigned(a.immediate()? - 1, 1)), number),
     Kind::new("modified", |a| modified_immediate(a.immediate()?), number),
-    Kind::new("one_register", |a| unsigned(a.immediate()?, 1).filter(|set| set.is_power_of_two()).map(u32::ilog2), register_list),
+    Kind::new("one_register", |a| unsigned(a.immediate()?, 1).filter(|set| set.is_power_of_two()).map(u32::ilog2),
+        register_list),
     Kind::new("registers", |a| unsigned(a.immediate()?, 1).filter(|set| set.count_ones() > 1), register_list),
     Kind::new("from_d8", |a| unsigned(a.immediate()?, 1).filter(|count| (1..=8).contains(count)),
         |_, a| list((8..8 + a.immediate().unwrap_or(0)).map(|number| format!("d{number}")))),
@@ -57,18 +59,22 @@ pub static KINDS: &[Kind] = &[
     Kind::new("stepped", |a| offset(a, 1, POST_INDEX), memory),
     Kind::new("offset_words", |a| offset(a, 4, 0), memory),
     Kind::new("indexed", indexed, memory),
-    Kind::new("base", |a| base(a.address().filter(|address| address.offset == 0 && address.index().is_none())?), memory),
+    Kind::new("base", |a| base(a.address().filter(|address| address.offset == 0 && address.index().is_none())?),
+        memory),
 
     Kind::new("block", |a| a.operand.block().and(signed(a.distance - PC_AHEAD, 4, 24)),
-        |cx, a| a.operand.block().map(|block| Label::Block(cx, block).to_string()).unwrap_or_default()),
-    Kind::new("nearby", |a| signed(a.immediate()? - PC_AHEAD, 4, 24), |_, a| format!(".{:+}", a.immediate().unwrap_or(0))),
+        |cx, a| a.operand.block().map(|block| cx.block_label(block).to_string()).unwrap_or_default()),
+    Kind::new("nearby", |a| signed(a.immediate()? - PC_AHEAD, 4, 24),
+        |_, a| format!(".{:+}", a.immediate().unwrap_or(0))),
     // The addends are kept in the instructions.
-    Kind::new("callee", |a| symbol(a).and(signed(-PC_AHEAD, 4, 24)), symbol_name).relocated(|a| fixup(a, elf::R_ARM_CALL)),
-    Kind::new("tail_callee", |a| symbol(a).and(signed(-PC_AHEAD, 4, 24)), symbol_name).relocated(|a| fixup(a, elf::R_ARM_JUMP24)),
+    Kind::new("callee", |a| symbol(a).and(signed(-PC_AHEAD, 4, 24)), symbol_name).relocated(|a| fixup(a, Part::Call)),
+    Kind::new("tail_callee", |a| symbol(a).and(signed(-PC_AHEAD, 4, 24)), symbol_name)
+        .relocated(|a| fixup(a, Part::Jump)),
     Kind::new("lower16", |a| signed((symbol(a)?.1 - LOWER_TO_PC).into(), 1, 16),
-        |cx, a| format!("#:lower16:({}-(.+{LOWER_TO_PC}))", symbol_name(cx, a))).relocated(|a| fixup(a, elf::R_ARM_MOVW_PREL_NC)),
+        |cx, a| format!("#:lower16:({}-(.+{LOWER_TO_PC}))", symbol_name(cx, a))).relocated(|a| fixup(a, Part::LowHalf)),
     Kind::new("upper16", |a| signed((symbol(a)?.1 - UPPER_TO_PC).into(), 1, 16),
-        |cx, a| format!("#:upper16:({}-(.+{UPPER_TO_PC}))", symbol_name(cx, a))).relocated(|a| fixup(a, elf::R_ARM_MOVT_PREL)),
+        |cx, a| format!("#:upper16:({}-(.+{UPPER_TO_PC}))", symbol_name(cx, a)))
+            .relocated(|a| fixup(a, Part::HighHalf)),
 
     // Bit 4 of a register's number is the lowest bit of an S register's own, but the highest of a D register's.
     Kind::new("single", single, |_, a| format!("s{}", 2 * a.register(1).unwrap_or(0))),
@@ -76,7 +82,8 @@ pub static KINDS: &[Kind] = &[
     Kind::new("double", |a| a.register(1), register),
     Kind::new("float", |a| if a.ty == Ty::F32 { single(a) } else { a.register(1) },
         |cx, a| if a.ty == Ty::F32 { format!("s{}", 2 * a.register(1).unwrap_or(0)) } else { register(cx, a) }),
-    Kind::new("precision", |a| [Ty::F32, Ty::F64].iter().position(|&ty| ty == a.ty).map(|sz| sz as u32), lane_bits).of_type(),
+    Kind::new("precision", |a| [Ty::F32, Ty::F64].iter().position(|&ty| ty == a.ty).map(|sz| sz as u32), lane_bits)
+        .of_type(),
     Kind::new("float8", |a| float_immediate(a.ty, a.immediate()?), float),
     Kind::new("zero", |a| (a.immediate()? == 0).then_some(0), number),
 
@@ -103,7 +110,10 @@ pub static KINDS: &[Kind] = &[
 /// A byte rotated right by an even amount, with the smallest such amount (Arm ARM, A5.2.4).
 pub fn modified_immediate(value: i64) -> Option<u32> {
     let bits = u32::try_from(value).ok().or(i32::try_from(value).ok().map(i32::cast_unsigned))?;
-    (0..16).find_map(|half| Some(bits.rotate_left(2 * half)).filter(|&byte| byte < 256).map(|byte| half << 8 | byte))
+    (0..16).find_map(|half| {
+        let byte = bits.rotate_left(2 * half);
+        (byte < 256).then_some(half << 8 | byte)
+    })
 }
 
 /// A sign, three bits of exponent and four of fraction (A7.5.1).
@@ -125,7 +135,8 @@ fn keyword_in(a: Argument, range: core::ops::Range<u8>) -> Option<u32> {
 /// A bit field must end within the word. Its lowest bit is the operand before its width.
 fn field_end(a: Argument) -> Option<i64> {
     let [_, _, Operand::Imm(lowest), Operand::Imm(width), ..] = *a.operands else { return None };
-    Some(lowest + width).filter(|&end| end <= 32)
+    let end = lowest + width;
+    (end <= 32).then_some(end)
 }
 
 /// The second register of a pair, which no field holds: it follows the first, which must be even and below `r12`.
@@ -159,8 +170,8 @@ fn symbol(a: Argument) -> Option<(Symbol, i32)> {
     if let Operand::Symbol(symbol, offset, _) = a.operand { Some((symbol, offset)) } else { None }
 }
 
-fn fixup(a: Argument, kind: elf::RelocationType) -> Option<Fixup> {
-    Some((kind.0, symbol(a)?.0, 0))
+fn fixup(a: Argument, part: Part) -> Option<Fixup> {
+    Some((Referent::Symbol.by(part), symbol(a)?.0, 0))
 }
 
 fn single(a: Argument) -> Option<u32> {
@@ -172,7 +183,8 @@ fn low(a: Argument) -> Option<u32> {
 }
 
 fn size(a: Argument, allowed: core::ops::RangeInclusive<u32>) -> Option<u32> {
-    Some(a.ty.lane_bits()).filter(|bits| allowed.contains(bits)).map(|bits| bits.ilog2() - 3)
+    let bits = a.ty.lane_bits();
+    allowed.contains(&bits).then(|| bits.ilog2() - 3)
 }
 
 fn lane_shift(a: Argument, least: u32) -> Option<u32> {
@@ -216,8 +228,8 @@ fn register_list(_: &Context, a: Argument) -> String {
 
 fn symbol_name(cx: &Context, a: Argument) -> String {
     match symbol(a) {
-        Some((symbol, 0)) => Label::Symbol(&cx.unit, symbol).to_string(),
-        Some((symbol, offset)) => format!("{}{offset:+}", Label::Symbol(&cx.unit, symbol)),
+        Some((symbol, 0)) => cx.unit.spell(symbol).to_string(),
+        Some((symbol, offset)) => format!("{}{offset:+}", cx.unit.spell(symbol)),
         None => String::new(),
     }
 }

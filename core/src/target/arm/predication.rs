@@ -3,8 +3,8 @@
 
 use super::instructions::A;
 use super::operands::predicate;
-use super::peepholes::sets_flags;
-use crate::mir::*;
+use crate::machine::{Context, Effects};
+use crate::mir::{Block, G, Inst, InstRef, Operand, Sequence};
 use crate::prelude::*;
 use crate::trace::{explain, rules};
 use core::ops::Range;
@@ -24,12 +24,13 @@ fn conditional_branch(inst: InstRef) -> Option<(u8, Block)> {
 
 /// `inst`, to be run only if `code` holds.
 fn conditional(inst: InstRef, code: u8) -> Option<(Inst, SmallVec<[Operand; 8]>)> {
-    let (condition, opcode) = (Operand::Condition(code), A::of(&inst));
+    let condition = Operand::Condition(code);
+    let opcode = A::of(&inst);
     match (inst.op, inst.operands) {
         (G::Cfi, _) => Some((inst.inst, inst.operands.into())),
         (G::Machine, &[target @ Operand::Block(_)]) => Some((A::BIf.sized(inst.ty), smallvec![condition, target])),
         (G::Machine, _) if predicate(inst).is_none() => {
-            let mut shown = super::frame::shown(inst);
+            let mut shown = super::machine::shown(inst);
             shown.push(condition);
             let has_notes = inst.explicit().count() >= shown.len();
             let fits = !has_notes && opcode != A::Blx && opcode.row().form(inst.ty, &shown).is_some();
@@ -56,7 +57,7 @@ fn conditional_length(
     let count = code.range(body.clone()).take(2 * MAX_LENGTH).filter(|inst| inst.op != G::Cfi).count();
     let suits = |index: usize| {
         let inst = code.get(index);
-        let keeps_flags = inst.op != G::Machine || !sets_flags(A::of(&inst));
+        let keeps_flags = inst.op != G::Machine || !A::of(&inst).row().effects.contains(Effects::WRITES_FLAGS);
         (keeps_flags || own.is_some() && index + 1 == body.end) && conditional(inst, skips ^ 1).is_some()
     };
     (arrives && count <= MAX_LENGTH && body.clone().all(suits)).then_some(body.len())
@@ -66,11 +67,13 @@ pub fn run(cx: &mut Context) {
     if !cx.recorder.allows(&PREDICATE) {
         return;
     }
-    let (input, mut branches_to) = (cx.func.take_code(), vec![0u32; cx.func.blocks.len()]);
+    let input = cx.func.take_code();
+    let mut branches_to = vec![0u32; cx.func.blocks.len()];
     input.all().flat_map(InstRef::blocks).for_each(|block| branches_to[block.index()] += 1);
     let mut blocks = input.blocks().peekable();
     while let Some((block, mut range)) = blocks.next() {
-        let (code, next) = (&cx.func.code, blocks.peek().map(|next| next.0));
+        let code = &cx.func.code;
+        let next = blocks.peek().map(|next| next.0);
         let last = code.blocks().next_back().and_then(|(_, range)| code.range(range).next_back());
         let skip = last.and_then(conditional_branch).filter(|_| branches_to[block.index()] == 0);
         match skip.and_then(|skip| Some((skip, conditional_length(&input, range.clone(), skip, next)?))) {

@@ -1,12 +1,14 @@
 //! Pseudo-instructions, and addresses that are out of reach, which become real instructions once offsets are known.
 
-use super::frame::saves_link;
 use super::instructions::A;
+use super::machine::saves_link;
 use super::operands::{keyword, modified_immediate};
-use super::registers::*;
-use crate::mir::Operand::Imm;
-use crate::mir::*;
+use super::registers::{FP, LR, PC, SP, half, r};
+use crate::machine::Context;
+use crate::mir::Operand::{self, Imm};
+use crate::mir::{Address, Base, G, Inst, PReg, Reg, Ty};
 use crate::prelude::*;
+use crate::support::Symbol;
 
 /// The offset from a symbol that the 16-bit addends of `movw` and `movt` are sure to hold.
 const MAX_ADDEND: u32 = 0x7F00;
@@ -32,7 +34,8 @@ pub fn add_constant(cx: &mut Context, to: PReg, mut from: PReg, amount: i32) {
     while left != 0 {
         let part = left & 0xFF << (left.trailing_zeros() & !1);
         plain(cx, if amount < 0 { A::Sub } else { A::Add }, &[to.defined(), from.used(), Imm(part.into())]);
-        (left, from) = (left - part, to);
+        left -= part;
+        from = to;
     }
 }
 

@@ -3,8 +3,8 @@
 //!
 //! `lr` is never allocated. Once saved, it is the scratch register for slots that an instruction cannot reach.
 
+use crate::machine::Registers;
 use crate::mir::{PReg, RegSet};
-use crate::target::Registers;
 
 pub const FP: PReg = r(11);
 pub const SP: PReg = r(13);
@@ -26,16 +26,18 @@ pub fn half(quad: PReg, which: u8) -> PReg {
 
 pub static REGISTERS: Registers = Registers {
     allocatable: RegSet([0x1FFF, 0xFFFF, 0xFF00]),
-    callee_saved: RegSet([0x0FF0, 0xFF00, 0]),
-    reserved: RegSet::of(&[LR, PC]),
     reservable: &[(super::FEATURES.named("reserve-r9"), r(9))],
     stack_pointer: SP,
     frame_pointer: FP,
     call_scratch: r(12),
-};
+    return_address: LR,
+    return_address_bytes: 0,
+    dwarf_number,
+}
+.checked();
 
 #[rustfmt::skip]
-const NAMES: [&[&str]; 3] = [
+pub const NAMES: [&[&str]; 3] = [
     &["r0", "r1", "r2", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12", "sp", "lr", "pc"],
     &["d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7", "d8", "d9", "d10", "d11", "d12", "d13", "d14", "d15",
       "d16", "d17", "d18", "d19", "d20", "d21", "d22", "d23", "d24", "d25", "d26", "d27", "d28", "d29", "d30", "d31"],
@@ -47,6 +49,6 @@ pub fn name(register: PReg) -> &'static str {
 }
 
 /// DWARF for the Arm Architecture, section 4.1. Q registers are never saved.
-pub fn dwarf_number(register: PReg) -> u16 {
+fn dwarf_number(register: PReg) -> u16 {
     u16::from(register.number()) + if register.class() == 0 { 0 } else { 256 }
 }

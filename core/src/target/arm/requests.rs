@@ -1,19 +1,21 @@
 //! What IR can ask of ARMv7 alone. The features that are honoured are in the target's `FEATURES`.
 
-use crate::requests::Kind::{Attribute, Convention, Feature, ModuleFlag, Processor, TriplePart};
-use crate::requests::{Places, Row};
+use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag, Processor, TriplePart};
+use crate::machine::requests::{Places, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
     Attribute.honoured("denormal-fp-math denormal-fp-math-f32 unsafe-fp-math",
-        "NEON takes subnormals for zero, so it does arithmetic on `float` vectors only where one of these allows that."),
+        "NEON takes subnormals for zero, so it does arithmetic on `float` vectors only where one of these allows \
+         that."),
     ModuleFlag.honoured("stack-protector-guard", "The guard is a variable, or lies in the thread's block.")
         .taking("global tls"),
     ModuleFlag.honoured("stack-protector-guard-offset", "It gives the guard's place in that block."),
     Convention.honoured("arm_aapcscc", "Floats travel in core registers."),
     Convention.harmless("arm_aapcs_vfpcc coldcc cc9", "It is C's."),
     ModuleFlag.harmless("PIC_Level Code_Model", "Code is always position-independent, and reaches all of memory."),
-    TriplePart.harmless("eabihf gnueabihf gnueabihft64 musleabihf", "Floats travel in float registers, as they do here."),
+    TriplePart.harmless("eabihf gnueabihf gnueabihft64 musleabihf",
+        "Floats travel in float registers, as they do here."),
 
     TriplePart.refused("eabi gnueabi gnueabit64 musleabi", "compile it for hard float, and link with hard-float code"),
     Attribute.refused("interrupt", "save the registers in an assembly stub that calls the function"),

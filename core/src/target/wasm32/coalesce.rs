@@ -3,15 +3,19 @@
 //! The two ends of a copy become one variable if they are never alive together. Lives are found only for values that
 //! copies mention, by walking back from their uses, within a budget that is linear in the size of the function.
 
-use super::instructions::{Kind, W, row};
-use crate::mir::*;
+use super::instructions::{Kind, W};
+use super::row;
+use crate::machine::Context;
+use crate::mir::{Block, Function, G, Inst, InstRef, Operand, Reg, Sequence, Shape};
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{Origin, explain, rules};
 use core::ops::Range;
 
 rules! {
-    optional COALESCE = "wasm.coalesce", "A phi and its input share a variable if they are never alive together, so no copy is needed.";
-    optional HOIST = "wasm.hoist-copy", "The copies of an edge go before the branch, if the other way does not need the old values.";
+    optional COALESCE = "wasm.coalesce",
+        "A phi and its input share a variable if they are never alive together, so no copy is needed.";
+    optional HOIST = "wasm.hoist-copy",
+        "The copies of an edge go before the branch, if the other way does not need the old values.";
     optional THREAD = "wasm.thread", "A branch to a block that only jumps on goes straight to the destination.";
 }
 
@@ -95,7 +99,8 @@ impl Variables {
             }
         }
         mentions.order_by_pair(|mention| (mention.value.as_u32(), mention.point as u32));
-        let (leaders, budget) = (func.values.keys().collect(), STEPS_PER_INSTRUCTION * func.code.insts.len());
+        let leaders = func.values.keys().collect();
+        let budget = STEPS_PER_INSTRUCTION * func.code.insts.len();
         let mut variables = Self { leaders, lives: HashMap::default(), budget };
         let mut marks = vec![Marks::default(); func.blocks.len()];
         for mentions in mentions.chunk_by(|a, b| a.value == b.value) {
@@ -109,7 +114,9 @@ impl Variables {
     }
 
     fn life(&mut self, shape: &Shape, mentions: &[Mention], marks: &mut [Marks]) -> Option<Vec<Range<usize>>> {
-        let (value, mut spans, mut entered) = (mentions[0].value, Vec::new(), Vec::new());
+        let value = mentions[0].value;
+        let mut spans = Vec::new();
+        let mut entered = Vec::new();
         let mut reach = |block: Block, marks: Marks, end: usize, entered: &mut Vec<Block>| {
             let written = marks.last_write.filter(|write| write.0 == value).map(|write| write.1);
             spans.push(written.unwrap_or(2 * shape.range(block).start)..end);
@@ -145,9 +152,10 @@ impl Variables {
         let mut both = [self.leader(a), self.leader(b)];
         both.order_by(|leader| self.lives[leader].span_count());
         let [short, long] = both;
-        let (few, many) = (&self.lives[&short], &self.lives[&long]);
+        let few = &self.lives[&short];
+        let many = &self.lives[&long];
         self.budget = self.budget.checked_sub(few.span_count())?;
-        few.runs.iter().flatten().all(|span| !many.meets(span)).then_some(())?;
+        need(few.runs.iter().flatten().all(|span| !many.meets(span)))?;
         let few = self.lives.remove(&short)?;
         self.lives.get_mut(&long)?.add(few.runs.concat());
         self.leaders[short.index()] = long;
@@ -193,7 +201,8 @@ impl Variables {
 
 /// Takes code whose values are resolved and whose `shape` is known. Keeps the order and ranges of `shape` up to date.
 pub fn run(cx: &mut Context, shape: &mut Shape) {
-    let (mut is_copied, copies) = (vec![false; cx.func.values.len()], copied_pairs(&cx.func, shape));
+    let mut is_copied = vec![false; cx.func.values.len()];
+    let copies = copied_pairs(&cx.func, shape);
     copies.iter().for_each(|&(to, ..)| is_copied[to.index()] = true);
     // Making a constant in a variable costs the same as copying it there.
     let is_computed = |from: Reg| !cx.func.definition(&cx.func.code, from).is_some_and(|inst| is_constant(&inst));
@@ -249,7 +258,8 @@ fn shortcuts(cx: &Context, code: &Sequence, shape: &Shape, variables: &Variables
     // Every edge goes to a block that has been seen, or to a loop's header, which stays.
     for &node in shape.loops.order[1..].iter().rev().filter(|&&node| !shape.loops.is_header(node)) {
         let block = Block::from_u32(node);
-        let (body, last) = (body(shape, block), code.get(shape.range(block).end - 1));
+        let body = body(shape, block);
+        let last = code.get(shape.range(block).end - 1);
         let (G::Br, Some(target)) = (last.op, last.blocks().next()) else { continue };
         if code.range(body.clone()).all(|inst| variables.is_idle(inst)) {
             if cx.recorder.allows(&THREAD) {
@@ -275,7 +285,8 @@ proptest::proptest! {
 
     #[test]
     fn a_life_meets_the_points_it_was_given_and_keeps_few_runs(batches: Vec<[(u16, u8); 2]>) {
-        let (mut life, mut is_alive) = (Life::default(), [false; 1024]);
+        let mut life = Life::default();
+        let mut is_alive = [false; 1024];
         for batch in batches {
             let spans = batch.map(|(start, length)| {
                 let start = usize::from(start % 1000);

@@ -1,48 +1,19 @@
 //! The `emit` stage, and the text of final instructions. What a symbol decides is left as five bytes to patch.
 
-use super::instructions::{Kind, TYPES, W, row, type_code, type_name};
-use super::signature;
-use crate::emit::{Encoded, Relocation};
-use crate::mir::*;
-use crate::object::SymbolKind;
+use super::instructions::{Kind, TYPES, W, type_name};
+use super::{row, type_code};
+use crate::codegen::emit::explain_encodings;
+use crate::machine::{Context, Encoded};
+use crate::mir::{Block, InstRef, Operand, Ty};
+use crate::object::wasm::binary::{padded, signed, unsigned};
+use crate::object::wasm::{STACK_POINTER, relocation, types};
+use crate::object::{Reference, Relocation, SymbolKind};
 use crate::prelude::*;
+use crate::support::Symbol;
 use crate::trace::{Field, span};
-use gimli::leb128::write::Leb128;
-
-/// Relocation types (WebAssembly tool conventions, Linking.md).
-pub mod relocation {
-    /// Until the output is put together, its addend is the type that the call expects.
-    pub const FUNCTION_INDEX: u32 = 0;
-    pub const TABLE_INDEX: u32 = 1;
-    pub const TABLE_INDEX_I32: u32 = 2;
-    pub const ADDRESS_OFFSET: u32 = 3;
-    pub const ADDRESS: u32 = 4;
-    pub const ADDRESS_I32: u32 = 5;
-    pub const TYPE_INDEX: u32 = 6;
-    pub const GLOBAL_INDEX: u32 = 7;
-    pub const ADDRESS_RELATIVE_I32: u32 = 23;
-}
-
-pub const STACK_POINTER: &str = "__stack_pointer";
-
-pub fn unsigned(out: &mut Vec<u8>, number: u64) {
-    match u8::try_from(number) {
-        Ok(byte @ ..0x80) => out.push(byte),
-        _ => out.extend_from_slice(Leb128::unsigned(number).bytes()),
-    }
-}
-
-pub fn signed(out: &mut Vec<u8>, number: i64) {
-    out.extend_from_slice(Leb128::signed(number).bytes());
-}
-
-/// A number in LEB128, stretched to five bytes.
-pub fn padded(number: i64) -> [u8; 5] {
-    [0, 7, 14, 21, 28].map(|shift| (number >> shift & 0x7F) as u8 | if shift < 28 { 0x80 } else { 0 })
-}
 
 /// Encodes one function's instructions, in order.
-pub struct Encoder<'a> {
+struct Encoder<'a> {
     cx: &'a Context,
     out: &'a mut Encoded,
     /// How many scopes are open, and for each block how many were when its own opened.
@@ -60,7 +31,8 @@ impl Encoder<'_> {
         let before = self.out.bytes.len() as u32;
         write(&mut self.out.bytes);
         if let (Some(fields), Some(start)) = (self.out.fields.last_mut(), self.out.starts.last()) {
-            let (offset, bits) = (8 * (before - start), 8 * (self.out.bytes.len() as u32 - before));
+            let offset = 8 * (before - start);
+            let bits = 8 * (self.out.bytes.len() as u32 - before);
             fields.push(Field { name, offset, bits, meaning: meaning(self.cx), span: None });
         }
     }
@@ -69,10 +41,10 @@ impl Encoder<'_> {
         self.field(name, |out| unsigned(out, number), |_| number.to_string());
     }
 
-    fn symbol(&mut self, name: &'static str, kind: u32, symbol: Symbol, addend: i64) {
+    fn symbol(&mut self, name: &'static str, kind: Reference, symbol: Symbol, addend: i64) {
         let relocation = Relocation { offset: self.out.bytes.len() as u32, kind, symbol, addend };
         self.out.relocations.push(relocation);
-        let meaning = |cx: &Context| format!("filled in for {}", show_relocation(cx, &relocation).1);
+        let meaning = |cx: &Context| format!("filled in for {}", relocation::describe(&cx.unit, &relocation).1);
         self.field(name, |out| out.extend(padded(0)), meaning);
     }
 
@@ -92,7 +64,8 @@ impl Encoder<'_> {
 
     fn instruction(&mut self, inst: InstRef) -> Option<()> {
         use Operand::{Block, Imm, Symbol, Table};
-        let (row, ty) = (row(&inst), inst.ty);
+        let row = row(&inst);
+        let ty = inst.ty;
         if row.kind == Kind::Header {
             self.header(inst.operands.get(1..)?);
             return Some(());
@@ -157,7 +130,14 @@ impl Encoder<'_> {
     }
 }
 
-pub fn run(cx: &mut Context, out: &mut Encoded) -> Result {
+pub fn run(cx: &mut Context) -> Result {
+    let mut out = core::mem::take(&mut cx.encoded);
+    let outcome = encode_function(cx, &mut out);
+    cx.encoded = out;
+    outcome
+}
+
+fn encode_function(cx: &mut Context, out: &mut Encoded) -> Result {
     out.bytes.clear();
     out.relocations.clear();
     out.starts.clear();
@@ -173,7 +153,7 @@ pub fn run(cx: &mut Context, out: &mut Encoded) -> Result {
     out.starts.push(out.bytes.len() as u32);
     if cx.recorder.is_on() {
         cx.func.code.all().zip(&mut out.fields).for_each(|(inst, fields)| link_fields(&show(cx, inst), fields));
-        crate::emit::explain_encodings(cx, out);
+        explain_encodings(cx, out);
     }
     Ok(())
 }
@@ -190,18 +170,6 @@ fn link_fields(text: &str, fields: &mut [Field]) {
     }
 }
 
-pub fn show_relocation(cx: &Context, &Relocation { kind, symbol, .. }: &Relocation) -> (&'static str, String) {
-    let name = cx.unit.symbols[symbol].display_name().into_owned();
-    match kind {
-        relocation::TYPE_INDEX => ("R_WASM_TYPE_INDEX_LEB", format!("(func{})", signature::show(&cx.unit, symbol))),
-        relocation::GLOBAL_INDEX => ("R_WASM_GLOBAL_INDEX_LEB", STACK_POINTER.to_owned()),
-        relocation::FUNCTION_INDEX => ("R_WASM_FUNCTION_INDEX_LEB", name),
-        relocation::TABLE_INDEX => ("R_WASM_TABLE_INDEX_SLEB", name),
-        relocation::ADDRESS_OFFSET => ("R_WASM_MEMORY_ADDR_LEB", name),
-        _ => ("R_WASM_MEMORY_ADDR_SLEB", name),
-    }
-}
-
 fn local_groups(counts: &[Operand]) -> impl Iterator<Item = (Ty, i64)> + Clone {
     TYPES.into_iter().zip(counts).filter_map(|(ty, count)| match *count {
         Operand::Imm(count @ 1..) => Some((ty, count)),
@@ -211,7 +179,8 @@ fn local_groups(counts: &[Operand]) -> impl Iterator<Item = (Ty, i64)> + Clone {
 
 /// A constant as the text format writes it.
 pub fn constant(ty: Ty, bits: i64) -> String {
-    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits as u64));
+    let single = f32::from_bits(bits as u32);
+    let double = f64::from_bits(bits as u64);
     let sign = if sign_extend(bits, ty.bits()) < 0 { "-" } else { "" };
     match ty {
         Ty::F32 if single.is_nan() => format!("{sign}nan:{:#x}", bits as u64 & low_mask(23)),
@@ -238,11 +207,12 @@ pub fn vector_immediate(kind: Kind, bytes: [u8; 16]) -> String {
 }
 
 pub fn show(cx: &Context, inst: InstRef) -> String {
-    let (row, mut text) = (row(&inst), String::new());
+    let row = row(&inst);
+    let mut text = String::new();
     put!(text, "{}", row.mnemonic(inst.ty));
     match (row.kind, inst.operands) {
         (Kind::Header, [Operand::Symbol(ty, ..), counts @ ..]) => {
-            text.push_str(&signature::show(&cx.unit, *ty));
+            text.push_str(&types::show(&cx.unit, *ty));
             local_groups(counts)
                 .for_each(|(ty, count)| put!(text, " (local{})", format!(" {}", type_name(ty)).repeat(count as usize)));
         }
@@ -257,7 +227,7 @@ pub fn show(cx: &Context, inst: InstRef) -> String {
             let entries = &cx.func.tables[*table as usize].entries;
             entries.iter().for_each(|&entry| put!(text, " {}", cx.show_operand(targets[entry as usize], false)));
         }
-        (Kind::IndirectCall, &[Operand::Symbol(ty, ..)]) => text.push_str(&signature::show(&cx.unit, ty)),
+        (Kind::IndirectCall, &[Operand::Symbol(ty, ..)]) => text.push_str(&types::show(&cx.unit, ty)),
         (_, [first, ..]) => put!(text, " {}", cx.show_operand(*first, false)),
         _ => {}
     }

@@ -1,7 +1,8 @@
 //! Every row that computes or touches memory, in every type, against `wat2wasm`.
 
 use super::instructions::{Kind, ROWS, SHAPES, TYPES};
-use crate::target::reference::tools::{self, Scratch};
+#[cfg(test)]
+use crate::checks::assembler::tools::{self, Scratch};
 use std::process::Command;
 
 #[test]
@@ -21,7 +22,8 @@ fn names_assemble_to_their_codes() {
         row.write_code(ty, &mut bytes);
         listing.push((format!("{}{text}", row.mnemonic(ty)), [bytes, immediates].concat()));
     }
-    let (scratch, lines) = (Scratch::create(), listing.iter().map(|entry| entry.0.as_str()).collect::<Vec<_>>());
+    let scratch = Scratch::create();
+    let lines = listing.iter().map(|entry| entry.0.as_str()).collect::<Vec<_>>();
     let text = scratch.write("all.wat", format!("(module (memory 1) (func\n{}))", lines.join("\n")));
     tools::must(Command::new(assembler).arg("--no-check").arg(text).arg("-o").arg(scratch.path("all.wasm")));
     let module = std::fs::read(scratch.path("all.wasm")).unwrap();

@@ -1,14 +1,17 @@
 //! The shadow stack: locals whose address is taken live in memory, below the global `__stack_pointer`.
 //! Also makes every address a 32-bit value, whatever the size of the input's pointers.
 
-use super::instructions::{Kind, W, row};
-use super::{null, signature};
-use crate::mir::*;
+use super::instructions::{Kind, W};
+use super::{null, row, signature};
+use crate::machine::{Appender, Build, Context};
+use crate::mir::{Address, Base, InstFlags, InstRef, MAX_FRAME_BYTES, Operand, Reg, Slot, SlotKind, Ty};
 use crate::prelude::*;
+use crate::support::Align;
 use crate::trace::{explain, rules};
 
 rules! {
-    required SHADOW_STACK = "wasm.frame", "Slots live on a stack in memory, whose pointer is a global that the function moves and restores.";
+    required SHADOW_STACK = "wasm.frame",
+        "Slots live on a stack in memory, whose pointer is a global that the function moves and restores.";
 }
 
 #[derive(Default)]
@@ -55,16 +58,12 @@ impl ShadowFrame {
             guard.offset = guard.align.round_up(top) as i64;
             top = guard.offset as u64 + guard.size;
         }
-        let (size, moves_pointer) = (Align::of(16).round_up(top), frame.has_calls || frame.is_dynamic);
+        let size = Align::of(16).round_up(top);
+        let moves_pointer = frame.has_calls || frame.is_dynamic;
         let has_frame = size > 0 || frame.is_dynamic;
-        ensure!(
-            size <= crate::frame::MAX_BYTES,
-            Limit,
-            cx.origin,
-            "this function's stack frame is over the limit of 1 GiB"
-        );
+        ensure!(size <= MAX_FRAME_BYTES, Limit, cx.origin, "this function's stack frame is over the limit of 1 GiB");
         if cx.recorder.is_on() {
-            crate::frame::record(cx, size, Vec::new());
+            crate::codegen::frame::record(cx, size, Vec::new());
         }
         let mut caller_pointer = None;
         let base = has_frame.then(|| {
@@ -115,7 +114,8 @@ impl ShadowFrame {
     /// Appends a machine instruction in the form that it is encoded in: values in the order in which they are
     /// pushed, and then its immediates.
     pub fn finish(&self, cx: &mut Context, inst: InstRef) {
-        let (kind, defs) = (row(&inst).kind, usize::from(inst.defs));
+        let kind = row(&inst).kind;
+        let defs = usize::from(inst.defs);
         if inst.flags.contains(InstFlags::RETURN) {
             self.close(cx);
         }

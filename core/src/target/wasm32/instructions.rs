@@ -1,10 +1,12 @@
 //! The instructions (WebAssembly Core Specification, section 5.4). The encoder, the field view, the printer and the
 //! decoder behind the text format all read these rows.
 
-use crate::mir::*;
+use crate::mir::{G, Inst, Ty};
+use crate::object::wasm::binary::unsigned;
+use crate::object::wasm::types::{LETTERS, value_code, value_name};
 use crate::prelude::*;
 
-/// The value types, in the order of each row's opcodes. Their codes count down from `0x7F`.
+/// The value types, in the order of each row's opcodes.
 pub const TYPES: [Ty; 5] = [Ty::I32, Ty::I64, Ty::F32, Ty::F64, V128];
 
 /// The ways to see a `v128`, in the order of each row's vector opcodes.
@@ -21,11 +23,11 @@ pub fn column(ty: Ty) -> usize {
 }
 
 pub fn type_name(ty: Ty) -> &'static str {
-    ["i32", "i64", "f32", "f64", "v128"][column(ty)]
+    value_name(LETTERS[column(ty)])
 }
 
 pub fn type_code(ty: Ty) -> u8 {
-    0x7F - column(ty) as u8
+    value_code(LETTERS[column(ty)])
 }
 
 /// What follows the opcode, which also says how the instruction is ordered with others.
@@ -72,12 +74,21 @@ const NO: u16 = u16::MAX;
 
 macro_rules! instructions {
     ($($opcode:ident = $name:literal, [$($code:expr),*] $(+ [$($vector:expr),*])?, $kind:expr, $help:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum W { $($opcode),* }
+
+        pub const NAMES: &[&str] = &[$($name),*];
 
         pub static ROWS: &[Row] = {
             use Kind::*;
-            &[$(Row { opcode: W::$opcode, name: $name, codes: &[$($code),*], vector_codes: &[$($($vector),*)?], kind: $kind, help: $help }),*]
+            &[$(Row {
+                opcode: W::$opcode,
+                name: $name,
+                codes: &[$($code),*],
+                vector_codes: &[$($($vector),*)?],
+                kind: $kind,
+                help: $help,
+            }),*]
         };
     };
 }
@@ -93,9 +104,11 @@ instructions! {
     BrTable = "br_table", [0x0E], Table, "Branches to the scope that the operand picks from a list";
     Return = "return", [0x0F], Effect, "Leaves the function with the value on the stack";
     Call = "call", [0x10], Call, "Calls a function with the operands on the stack";
-    CallIndirect = "call_indirect", [0x11], IndirectCall, "Calls the function at an index in the table, checking its type";
+    CallIndirect = "call_indirect", [0x11], IndirectCall,
+        "Calls the function at an index in the table, checking its type";
     ReturnCall = "return_call", [0x12], Call, "Leaves the function by a call";
-    ReturnCallIndirect = "return_call_indirect", [0x13], IndirectCall, "Leaves the function by a call through the table";
+    ReturnCallIndirect = "return_call_indirect", [0x13], IndirectCall,
+        "Leaves the function by a call through the table";
     Drop = "drop", [0x1A], Effect, "Discards a value";
     Select = "select", [0x1B], Pure, "Gives the first operand unless the third is zero, and then the second";
     LocalGet = "local.get", [0x20], Local, "Pushes a local";
@@ -161,11 +174,14 @@ instructions! {
     Ceil = "ceil", [NO, NO, 0x8D, 0x9B] + [NO, NO, NO, NO, 0x67, 0x74], Pure, "Rounds up";
     Floor = "floor", [NO, NO, 0x8E, 0x9C] + [NO, NO, NO, NO, 0x68, 0x75], Pure, "Rounds down";
     Trunc = "trunc", [NO, NO, 0x8F, 0x9D] + [NO, NO, NO, NO, 0x69, 0x7A], Pure, "Rounds towards zero";
-    Nearest = "nearest", [NO, NO, 0x90, 0x9E] + [NO, NO, NO, NO, 0x6A, 0x94], Pure, "Rounds to the nearest integer, ties to even";
+    Nearest = "nearest", [NO, NO, 0x90, 0x9E] + [NO, NO, NO, NO, 0x6A, 0x94], Pure,
+        "Rounds to the nearest integer, ties to even";
     Sqrt = "sqrt", [NO, NO, 0x91, 0x9F] + [NO, NO, NO, NO, 0xE3, 0xEF], Pure, "Takes the square root";
     Div = "div", [NO, NO, 0x95, 0xA3] + [NO, NO, NO, NO, 0xE7, 0xF3], Pure, "Divides";
-    Min = "min", [NO, NO, 0x96, 0xA4] + [NO, NO, NO, NO, 0xE8, 0xF4], Pure, "Gives the lesser, or a NaN if either is one";
-    Max = "max", [NO, NO, 0x97, 0xA5] + [NO, NO, NO, NO, 0xE9, 0xF5], Pure, "Gives the greater, or a NaN if either is one";
+    Min = "min", [NO, NO, 0x96, 0xA4] + [NO, NO, NO, NO, 0xE8, 0xF4], Pure,
+        "Gives the lesser, or a NaN if either is one";
+    Max = "max", [NO, NO, 0x97, 0xA5] + [NO, NO, NO, NO, 0xE9, 0xF5], Pure,
+        "Gives the greater, or a NaN if either is one";
     CopySign = "copysign", [NO, NO, 0x98, 0xA6], Pure, "Gives the first operand with the sign of the second";
 
     Wrap = "wrap_i64", [0xA7, NO], Pure, "Keeps the low 32 bits";
@@ -200,10 +216,12 @@ instructions! {
     Splat = "splat", [] + [0x0F, 0x10, 0x11, 0x12, 0x13, 0x14], Pure, "Copies a value into every lane";
     ExtractLaneU = "extract_lane_u", [] + [0x16, 0x19], Lane, "Gives a lane, extended with zeroes";
     ExtractLane = "extract_lane", [] + [NO, NO, 0x1B, 0x1D, 0x1F, 0x21], Lane, "Gives a lane";
-    ReplaceLane = "replace_lane", [] + [0x17, 0x1A, 0x1C, 0x1E, 0x20, 0x22], Lane, "Gives the vector with one lane replaced";
+    ReplaceLane = "replace_lane", [] + [0x17, 0x1A, 0x1C, 0x1E, 0x20, 0x22], Lane,
+        "Gives the vector with one lane replaced";
     Not = "not", [] + [0x4D], Pure, "Flips every bit";
     AndNot = "andnot", [] + [0x4F], Pure, "Keeps the bits set in the first operand only";
-    BitSelect = "bitselect", [] + [0x52], Pure, "Takes each bit from the first operand where the third has it set, else from the second";
+    BitSelect = "bitselect", [] + [0x52], Pure,
+        "Takes each bit from the first operand where the third has it set, else from the second";
     AnyTrue = "any_true", [] + [0x53], Pure, "Tests whether any bit is set";
     AllTrue = "all_true", [] + [0x63, 0x83, 0xA3, 0xC3], Pure, "Tests whether no lane is zero";
     BitMask = "bitmask", [] + [0x64, 0x84, 0xA4, 0xC4], Pure, "Gathers the top bit of each lane";
@@ -215,8 +233,10 @@ instructions! {
     MinU = "min_u", [] + [0x77, 0x97, 0xB7], Pure, "Gives the lesser, unsigned";
     MaxS = "max_s", [] + [0x78, 0x98, 0xB8], Pure, "Gives the greater, signed";
     MaxU = "max_u", [] + [0x79, 0x99, 0xB9], Pure, "Gives the greater, unsigned";
-    PseudoMin = "pmin", [] + [NO, NO, NO, NO, 0xEA, 0xF6], Pure, "Gives the second operand if it is less, else the first";
-    PseudoMax = "pmax", [] + [NO, NO, NO, NO, 0xEB, 0xF7], Pure, "Gives the second operand if it is greater, else the first";
+    PseudoMin = "pmin", [] + [NO, NO, NO, NO, 0xEA, 0xF6], Pure,
+        "Gives the second operand if it is less, else the first";
+    PseudoMax = "pmax", [] + [NO, NO, NO, NO, 0xEB, 0xF7], Pure,
+        "Gives the second operand if it is greater, else the first";
     Average = "avgr_u", [] + [0x7B, 0x9B], Pure, "Averages, unsigned, rounding up";
     MulQ15 = "q15mulr_sat_s", [] + [NO, 0x82], Pure, "Multiplies fractions of 15 bits, rounding and clamping";
     Dot = "dot_i16x8_s", [] + [NO, NO, 0xBA], Pure, "Multiplies lanes, and adds neighbouring products";
@@ -228,29 +248,31 @@ instructions! {
     ExtendHighS = "extend_high_s", [] + [NO, 0x88, 0xA8, 0xC8], Pure, "Widens the upper lanes, copying their signs";
     ExtendLowU = "extend_low_u", [] + [NO, 0x89, 0xA9, 0xC9], Pure, "Widens the lower lanes with zeroes";
     ExtendHighU = "extend_high_u", [] + [NO, 0x8A, 0xAA, 0xCA], Pure, "Widens the upper lanes with zeroes";
-    ExtMulLowS = "extmul_low_s", [] + [NO, 0x9C, 0xBC, 0xDC], Pure, "Multiplies the lower lanes into wider ones, signed";
-    ExtMulHighS = "extmul_high_s", [] + [NO, 0x9D, 0xBD, 0xDD], Pure, "Multiplies the upper lanes into wider ones, signed";
-    ExtMulLowU = "extmul_low_u", [] + [NO, 0x9E, 0xBE, 0xDE], Pure, "Multiplies the lower lanes into wider ones, unsigned";
-    ExtMulHighU = "extmul_high_u", [] + [NO, 0x9F, 0xBF, 0xDF], Pure, "Multiplies the upper lanes into wider ones, unsigned";
+    ExtMulLowS = "extmul_low_s", [] + [NO, 0x9C, 0xBC, 0xDC], Pure,
+        "Multiplies the lower lanes into wider ones, signed";
+    ExtMulHighS = "extmul_high_s", [] + [NO, 0x9D, 0xBD, 0xDD], Pure,
+        "Multiplies the upper lanes into wider ones, signed";
+    ExtMulLowU = "extmul_low_u", [] + [NO, 0x9E, 0xBE, 0xDE], Pure,
+        "Multiplies the lower lanes into wider ones, unsigned";
+    ExtMulHighU = "extmul_high_u", [] + [NO, 0x9F, 0xBF, 0xDF], Pure,
+        "Multiplies the upper lanes into wider ones, unsigned";
     ExtAddS = "extadd_pairwise_s", [] + [NO, 0x7C, 0x7E], Pure, "Adds neighbouring lanes into wider ones, signed";
     ExtAddU = "extadd_pairwise_u", [] + [NO, 0x7D, 0x7F], Pure, "Adds neighbouring lanes into wider ones, unsigned";
 
-    DemoteLanes = "demote_f64x2_zero", [] + [NO, NO, NO, NO, 0x5E], Pure, "Rounds to single precision, into the lower lanes";
-    PromoteLanes = "promote_low_f32x4", [] + [NO, NO, NO, NO, NO, 0x5F], Pure, "Widens the lower lanes to double precision";
+    DemoteLanes = "demote_f64x2_zero", [] + [NO, NO, NO, NO, 0x5E], Pure,
+        "Rounds to single precision, into the lower lanes";
+    PromoteLanes = "promote_low_f32x4", [] + [NO, NO, NO, NO, NO, 0x5F], Pure,
+        "Widens the lower lanes to double precision";
     ConvertLanesS = "convert_i32x4_s", [] + [NO, NO, NO, NO, 0xFA], Pure, "Converts signed integers";
     ConvertLanesU = "convert_i32x4_u", [] + [NO, NO, NO, NO, 0xFB], Pure, "Converts unsigned integers";
     ConvertLowS = "convert_low_i32x4_s", [] + [NO, NO, NO, NO, NO, 0xFE], Pure, "Converts the lower lanes, signed";
     ConvertLowU = "convert_low_i32x4_u", [] + [NO, NO, NO, NO, NO, 0xFF], Pure, "Converts the lower lanes, unsigned";
     TruncSinglesS = "trunc_sat_f32x4_s", [] + [NO, NO, 0xF8], Pure, "Converts to signed integers, clamping";
     TruncSinglesU = "trunc_sat_f32x4_u", [] + [NO, NO, 0xF9], Pure, "Converts to unsigned integers, clamping";
-    TruncDoublesS = "trunc_sat_f64x2_s_zero", [] + [NO, NO, 0xFC], Pure, "Converts to signed integers in the lower lanes, clamping";
-    TruncDoublesU = "trunc_sat_f64x2_u_zero", [] + [NO, NO, 0xFD], Pure, "Converts to unsigned integers in the lower lanes, clamping";
-}
-
-/// Patterns write `_` for the dot in a name, since a dot gives the type there.
-pub fn named(name: &str) -> Option<u16> {
-    let spelled = |row: &Row| row.name.bytes().map(|byte| if byte == b'.' { b'_' } else { byte }).eq(name.bytes());
-    ROWS.iter().position(spelled).map(|index| index as u16)
+    TruncDoublesS = "trunc_sat_f64x2_s_zero", [] + [NO, NO, 0xFC], Pure,
+        "Converts to signed integers in the lower lanes, clamping";
+    TruncDoublesU = "trunc_sat_f64x2_u_zero", [] + [NO, NO, 0xFD], Pure,
+        "Converts to unsigned integers in the lower lanes, clamping";
 }
 
 pub fn row(inst: &Inst) -> &'static Row {
@@ -286,7 +308,7 @@ impl Row {
             Some([0, code]) => out.push(code),
             Some([prefix, code]) => {
                 out.push(prefix);
-                super::emit::unsigned(out, code.into());
+                unsigned(out, code.into());
             }
             None => {}
         }
@@ -296,7 +318,10 @@ impl Row {
     fn source(&self, ty: Ty) -> Option<Ty> {
         let bits = match self.opcode {
             W::NarrowS | W::NarrowU => ty.lane_bits() * 2,
-            opcode if (W::ExtendLowS..=W::ExtAddU).contains(&opcode) => ty.lane_bits() / 2,
+            W::ExtendLowS | W::ExtendHighS | W::ExtendLowU | W::ExtendHighU | W::ExtAddS | W::ExtAddU => {
+                ty.lane_bits() / 2
+            }
+            W::ExtMulLowS | W::ExtMulHighS | W::ExtMulLowU | W::ExtMulHighU => ty.lane_bits() / 2,
             _ => return None,
         };
         Some(Ty::int(bits).vector(128 / bits))

@@ -4,22 +4,27 @@
 //! that graph are exactly the ones with several entries. Each gets one block that dispatches on a variable.
 
 use super::instructions::W;
-use crate::analysis::{ControlFlow, Graph, NO_NODE};
-use crate::mir::*;
+use crate::machine::Context;
+use crate::mir::{Block, BlockData, G, Inst, JumpTable, Operand, Reg, Shape, Ty};
 use crate::prelude::*;
+use crate::support::analysis::{ControlFlow, Graph, NO_NODE};
 use crate::trace::{explain, rules};
 
 rules! {
-    required DISPATCH = "flow.irreducible", "A loop with several entries is entered through one block, which dispatches on a variable.";
+    required DISPATCH = "flow.irreducible",
+        "A loop with several entries is entered through one block, which dispatches on a variable.";
 }
 
 /// Calls `visit` with each edge that is no loop's back edge, and the target's sibling or parent that it comes from.
 fn each_lifted_edge(flow: &ControlFlow, mut visit: impl FnMut(u32, u32, u32)) {
-    let (count, mut parents) = (flow.graph.node_count(), Graph::default());
+    let count = flow.graph.node_count();
+    let mut parents = Graph::default();
     parents.rebuild(count, |node, edges| {
         edges.extend((node != 0 && flow.is_reachable(node)).then(|| flow.dominator(node)));
     });
-    let (mut depths, mut path, mut stack) = (vec![0; count], Vec::new(), vec![0]);
+    let mut depths = vec![0; count];
+    let mut path = Vec::new();
+    let mut stack = vec![0];
     flow.order[1..].iter().for_each(|&node| depths[node as usize] = depths[flow.dominator(node) as usize] + 1);
     while let Some(node) = stack.pop() {
         path.truncate(depths[node as usize]);
@@ -40,7 +45,8 @@ fn tangles(flow: &ControlFlow) -> Vec<Vec<u32>> {
     lifted.analyse();
     let mut is_seen = vec![false; edges.len()];
     let components = lifted.order.iter().map(|&root| {
-        let (mut members, mut stack) = (Vec::new(), vec![root]);
+        let mut members = Vec::new();
+        let mut stack = vec![root];
         while let Some(node) = stack.pop() {
             if !core::mem::replace(&mut is_seen[node as usize], true) {
                 members.push(node);
@@ -64,7 +70,9 @@ pub fn repair(cx: &mut Context, shape: &mut Shape, phis: &[(Block, Reg)]) {
     if is_reducible {
         return;
     }
-    let (tangles, selector, header) = (tangles(flow), cx.func.fresh(Ty::I32), cx.origin);
+    let tangles = tangles(flow);
+    let selector = cx.func.fresh(Ty::I32);
+    let header = cx.origin;
     // For each entry: its tangle's dispatch block, and its number there.
     let mut homes = vec![(NO_NODE, 0); places.len()];
     for members in &tangles {
@@ -82,7 +90,8 @@ pub fn repair(cx: &mut Context, shape: &mut Shape, phis: &[(Block, Reg)]) {
         cx.push(W::BrTable.plain(), &head.into_iter().chain(entries.map(Operand::Block)).collect::<Vec<_>>());
     }
     // Edges from inside and from outside need separate detours, or those would be entries in turn.
-    let (mut detours, mut redirected) = (HashMap::default(), HashMap::default());
+    let mut detours = HashMap::default();
+    let mut redirected = HashMap::default();
     each_lifted_edge(flow, |source, target, sibling| {
         let (dispatch, number) = homes[target as usize];
         if dispatch != NO_NODE {

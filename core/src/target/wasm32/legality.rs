@@ -2,16 +2,18 @@
 
 use super::instructions::V128;
 use super::{null, soft_float};
-use crate::legalize::Action::{Custom, Formula};
-use crate::legalize::{Expansion, Parts, divide_by_loop, expand};
-use crate::lower::Lowering;
+use crate::codegen::legalize::by_loop as divide_by_loop;
+use crate::ir::IntPredicate;
+use crate::machine::Action::{Custom, Formula};
+use crate::machine::formulas::{compute, evaluate, formula};
+use crate::machine::patterns::ByteOrder::Little;
+use crate::machine::patterns::Matcher::{Partial, Total};
+use crate::machine::patterns::{Match, NamedMatcher, byte_mask};
+use crate::machine::{Build, Builder, Expansion, Lowering, Parts, expand};
 use crate::mir::G::*;
-use crate::mir::*;
+use crate::mir::{Address, Base, Def, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::object::SymbolKind;
 use crate::prelude::*;
-use crate::select::ByteOrder::Little;
-use crate::select::Matcher::{Partial, Total};
-use crate::select::{Match, NamedMatcher, byte_mask};
 
 fn is_soft(ty: Ty) -> bool {
     ty == Ty::F128 || ty == Ty::F16
@@ -24,16 +26,19 @@ fn is_wide(ty: Ty) -> bool {
 /// The rows that objects have too come first.
 #[rustfmt::skip]
 pub static STAND_ALONE: &[Expansion] = &[
-    expand(&[Bswap], Formula("or(and(rotl(a, 8), 0x00FF00FF), and(rotr(a, 8), 0xFF00FF00))")).on(|ty, _| ty == Ty::I32),
-    expand(&[Bswap], Formula("x = or(and(lshr(a, 8), 0x00FF00FF00FF00FF), shl(and(a, 0x00FF00FF00FF00FF), 8));
-        or(and(rotl(x, 16), 0x0000FFFF0000FFFF), and(rotr(x, 16), 0xFFFF0000FFFF0000))")).on(|ty, _| ty == Ty::I64),
+    expand(&[Bswap], Formula(formula!("or(and(rotl(a, 8), 0x00FF00FF), and(rotr(a, 8), 0xFF00FF00))")))
+        .on(|ty, _| ty == Ty::I32),
+    expand(&[Bswap], Formula(formula!("x = or(and(lshr(a, 8), 0x00FF00FF00FF00FF), shl(and(a, 0x00FF00FF00FF00FF), 8));
+        or(and(rotl(x, 16), 0x0000FFFF0000FFFF), and(rotr(x, 16), 0xFFFF0000FFFF0000))"))).on(|ty, _| ty == Ty::I64),
     expand(&[CmpXchg], Custom(compare_and_swap)),
     expand(&[MemCpy, MemMove, MemSet], Custom(bulk_memory)),
 
     // What compiler-rt would do.
     expand(&[UDiv, URem], Custom(divide_by_loop)).on(|ty, _| is_wide(ty)),
-    expand(&[SDiv], Formula("size = udiv(abs(a), abs(b)); select(slt(xor(a, b), 0), sub(0, size), size)")).on(|ty, _| is_wide(ty)),
-    expand(&[SRem], Formula("size = urem(abs(a), abs(b)); select(slt(a, 0), sub(0, size), size)")).on(|ty, _| is_wide(ty)),
+    expand(&[SDiv], Formula(formula!("size = udiv(abs(a), abs(b)); select(slt(xor(a, b), 0), sub(0, size), size)")))
+        .on(|ty, _| is_wide(ty)),
+    expand(&[SRem], Formula(formula!("size = urem(abs(a), abs(b)); select(slt(a, 0), sub(0, size), size)")))
+        .on(|ty, _| is_wide(ty)),
     expand(&[FPowi], Custom(power)).on(|ty, _| !ty.is_vector() && ty.bits() > 16),
     expand(&[FAdd, FSub, FMul, FDiv, FCmp], Custom(soft_float::operate)).on(|ty, _| ty == Ty::F128),
     expand(&[FpExt, FpTrunc], Custom(soft_float::convert))
@@ -48,7 +53,7 @@ pub static LINKED: &[Expansion] = STAND_ALONE.split_at(4).0;
 fn compare_and_swap(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let [expected, new] = [0, 1].map(|index| b.convert(Trunc, inst.ty, inst.arg(index)));
     let old = b.load_at(inst.inst, inst.ty, inst.arg(2), 0);
-    let stored = formula(b, "select(eq(a, b), c, a)", &[old, expected, new]);
+    let stored = compute(b, formula!("select(eq(a, b), c, a)"), &[old, expected, new]);
     b.store_at(inst.inst, stored, inst.arg(2), 0);
     Some(smallvec![old])
 }
@@ -76,10 +81,11 @@ fn bulk_memory(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 fn power(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let initial = [b.func.float(inst.ty, 1.0), inst.arg(0), b.apply(Abs, &[inst.arg(1)])];
     let [product, ..] = b.repeat(initial, |b, state| {
-        let next = evaluate(b, "select(ne(and(c, 1), 0), fmul(a, b), a), fmul(b, b), lshr(c, 1)", &state, inst.ty);
+        let next =
+            evaluate(b, formula!("select(ne(and(c, 1), 0), fmul(a, b), a), fmul(b, b), lshr(c, 1)"), &state, inst.ty);
         ([next[0], next[1], next[2]], b.icmp(IntPredicate::Ne, next[2], 0))
     });
-    Some(smallvec![formula(b, "select(slt(b, 0), fdiv(1, a), a)", &[product, inst.arg(1)])])
+    Some(smallvec![compute(b, formula!("select(slt(b, 0), fdiv(1, a), a)"), &[product, inst.arg(1)])])
 }
 
 pub static INTRINSICS: &[(&str, Lowering)] = &[
@@ -102,7 +108,7 @@ pub static SIGNATURES: &[(&str, &str)] = &[
 /// An index that is undefined or out of range picks any byte.
 fn shuffle_bytes(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<SmallVec<[Reg; 2]>> {
     let (&[first, second], indices) = args.split_first_chunk()?;
-    ([first, second].map(|vector| b.func.ty(vector)) == [V128; 2] && indices.len() == 16).then_some(())?;
+    need([first, second].map(|vector| b.func.ty(vector)) == [V128; 2] && indices.len() == 16)?;
     let entry = |&index| b.func.constant_part(index, 0).map(|byte| (byte & 31) as i32);
     let mask: Vec<i32> = indices.iter().map(entry).collect::<Option<_>>()?;
     Some(smallvec![b.shuffle(first, second, &mask)])
@@ -134,7 +140,8 @@ fn word(bytes: &[u8], index: usize) -> Option<Operand> {
 
 /// A byte that may be anything keeps its place in its lane, so that engines still see a shuffle of whole lanes.
 fn picks(m: &Match, mask: Operand) -> SmallVec<[u8; 16]> {
-    let (bytes, size) = (byte_mask(&m.cx.func, m.ty, mask), m.ty.scalar().bytes() as u8);
+    let bytes = byte_mask(&m.cx.func, m.ty, mask);
+    let size = m.ty.scalar().bytes() as u8;
     (0..).zip(bytes).map(|(place, byte)| u8::try_from(byte).unwrap_or(place % size)).collect()
 }
 

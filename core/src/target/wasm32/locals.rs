@@ -1,15 +1,18 @@
 //! Colours values with locals by one linear scan: two share a local if their intervals in the code are apart.
 
-use super::instructions::{Kind, TYPES, W, column, row};
+use super::instructions::{Kind, TYPES, W, column};
+use super::row;
 use super::stackify::Item;
-use crate::mir::*;
+use crate::machine::Context;
+use crate::mir::{Function, InstRef, Operand, Reg, Sequence};
 use crate::prelude::*;
 use crate::trace::{Allocation, LiveRange, Register, explain, rules};
 use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
 rules! {
-    required COLOUR = "wasm.locals", "Values that cannot stay on the stack get locals, shared where their lives do not overlap.";
+    required COLOUR = "wasm.locals",
+        "Values that cannot stay on the stack get locals, shared where their lives do not overlap.";
 }
 
 /// Engines refuse functions with more.
@@ -28,7 +31,8 @@ const UNCOLOURED: (u8, u32) = (u8::MAX, 0);
 
 /// For each value, the last item at which it is alive. One that comes from before a loop lives to the loop's end.
 fn ends(code: &Sequence, items: &[Item], values: usize) -> Vec<usize> {
-    let (mut loop_ends, mut scopes) = (HashMap::default(), Vec::new());
+    let mut loop_ends = HashMap::default();
+    let mut scopes = Vec::new();
     for (place, item) in items.iter().enumerate() {
         let &Item::Run(index) = item else { continue };
         let inst = &code.insts[index];
@@ -38,7 +42,9 @@ fn ends(code: &Sequence, items: &[Item], values: usize) -> Vec<usize> {
             loop_ends.extend(scopes.pop().flatten().map(|start| (start, place)));
         }
     }
-    let (mut starts, mut ends, mut loops) = (vec![usize::MAX; values], vec![0; values], Vec::<(usize, usize)>::new());
+    let mut starts = vec![usize::MAX; values];
+    let mut ends = vec![0; values];
+    let mut loops = Vec::<(usize, usize)>::new();
     code.get(0).results().for_each(|parameter| starts[parameter.index()] = 0);
     for (place, &item) in items.iter().enumerate() {
         match item {
@@ -60,7 +66,8 @@ impl Locals {
         let ends = ends(code, items, func.values.len());
         let mut locals =
             Self { colours: vec![UNCOLOURED; ends.len()], counts: Default::default(), values: 0, ends: Vec::new() };
-        let (mut alive, mut free) = (BinaryHeap::new(), [const { Vec::new() }; TYPES.len()]);
+        let mut alive = BinaryHeap::new();
+        let mut free = [const { Vec::new() }; TYPES.len()];
         for parameter in code.get(0).results() {
             locals.colours[parameter.index()] = locals.fresh(PARAMETER);
             alive.push(Reverse((ends[parameter.index()], parameter)));
@@ -97,8 +104,10 @@ impl Locals {
         let local =
             |value| Register { name: format!("local {}", self.number(value)), class: func.ty(value).to_string() };
         let range = |&(value, first): &(Reg, u32)| {
-            let (Register { name, class }, last) = (local(value), lines[self.ends[value.index()]]);
-            let (from, to) = (2 * first + 1, 2 * last + 1);
+            let Register { name, class } = local(value);
+            let last = lines[self.ends[value.index()]];
+            let from = 2 * first + 1;
+            let to = 2 * last + 1;
             LiveRange { value: value.to_string(), class, register: Some(name), from, to }
         };
         let ranges = firsts.iter().map(range).filter(|range| range.from < range.to).collect();

@@ -5,7 +5,7 @@
 
 mod abi;
 mod coalesce;
-mod emit;
+pub mod emit;
 #[cfg(test)]
 mod encoding_tests;
 mod frame;
@@ -18,38 +18,59 @@ mod output;
 mod requests;
 mod signature;
 mod soft_float;
-mod stackify;
-mod structure;
+pub mod stackify;
+pub mod structure;
 
-use super::{FeatureTable, Features, Info, Machine, Target, Triple};
+pub use instructions::{row, type_code};
+
 use crate::ir::{DataLayout, Module};
-use crate::lower::abi::{Assignment, Location, Param, Passing, Piece, Signature};
-use crate::mir::verify::Form;
-use crate::mir::*;
-use crate::object::{FileType, Writer};
-use crate::options::Options;
-use crate::pipeline::Pass;
+use crate::machine::patterns::{Vocabulary, include_patterns};
+use crate::machine::{Context, Expansion, FeatureTable, Isa, IsaInfo, RegisterIsa, Triple};
+use crate::mir::{Features, Form, G, Inst, InstRef, PReg, Ty};
+use crate::object::{FileType, Format};
 use crate::prelude::*;
-use abi::Dialect;
+use crate::target::Target;
+use abi::{Dialect, WasmAbi};
 use instructions::{SHAPES, TYPES};
 
 pub struct Wasm32 {
-    info: &'static Info,
-    dialect: Dialect,
+    info: &'static IsaInfo,
 }
 
-macro_rules! form {
-    ($dialect:ident, $is_linked:expr) => {
-        Wasm32 { info: &info(Dialect::$dialect, $is_linked), dialect: Dialect::$dialect }
+/// Linked code leaves to compiler-rt what a stand-alone module must do inline.
+static WITH_RUNTIME: Wasm32 = Wasm32 { info: &info(legality::LINKED) };
+static WITHOUT_RUNTIME: Wasm32 = Wasm32 { info: &info(legality::STAND_ALONE) };
+
+macro_rules! target {
+    ($isa:ident, $dialect:ident, $is_linked:literal) => {
+        Target {
+            isa: &$isa,
+            abi: &WasmAbi::new(Dialect::$dialect, $is_linked),
+            format: Format::Wasm,
+            output: |_, file_type| Ok(Box::new(output::Program::new(file_type, Dialect::$dialect))),
+            variant: stand_alone,
+        }
     };
 }
 
-/// For objects, which are linked with compiler-rt and with code from other compilers.
-pub static WASM32: Wasm32 = form!(Wasm, true);
+/// For objects, which are linked with code from other compilers.
+pub static LINKED: Target = target!(WITH_RUNTIME, Wasm, true);
 
-/// In the order of [`Dialect`].
-static STAND_ALONE: [Wasm32; 4] =
-    [form!(Wasm, false), form!(Plain64, false), form!(SystemV, false), form!(Aapcs64, false)];
+fn stand_alone(module: &Module, asked: Option<Triple>, file_type: FileType) -> Option<&'static Target> {
+    static WASM: Target = target!(WITHOUT_RUNTIME, Wasm, false);
+    static PLAIN_64: Target = target!(WITHOUT_RUNTIME, Plain64, false);
+    static SYSTEM_V: Target = target!(WITHOUT_RUNTIME, SystemV, false);
+    static AAPCS_64: Target = target!(WITHOUT_RUNTIME, Aapcs64, false);
+    if matches!(file_type, FileType::Object | FileType::Null) {
+        return None;
+    }
+    Some(match dialect_of(module, asked) {
+        Dialect::Wasm => &WASM,
+        Dialect::Plain64 => &PLAIN_64,
+        Dialect::SystemV => &SYSTEM_V,
+        Dialect::Aapcs64 => &AAPCS_64,
+    })
+}
 
 const FEATURES: FeatureTable = FeatureTable {
     features: &[
@@ -70,63 +91,49 @@ const FEATURES: FeatureTable = FeatureTable {
 
 const SIMD: Features = FEATURES.named("simd128");
 
-#[rustfmt::skip]
-static PASSES: &[Pass] = &[
-    Pass::new("structure", "Structure", structure::run)
-        .turns(Form::Selected, Form::Placed)
-        .explains(&structure::BRANCH, &[structure::RULES, irreducible::RULES, coalesce::RULES, frame::RULES]),
-    Pass::new("stackify", "Stackify", |work| stackify::run(&mut work.cx))
-        .turns(Form::Placed, Form::Final).explains(&stackify::STACK, &[stackify::RULES, locals::RULES]),
-    Pass::new("emit", "Encode", |work| emit::run(&mut work.cx, &mut work.encoded))
-        .turns(Form::Final, Form::Encoded).explains(&crate::emit::ENCODE, &[]),
-];
+const VOCABULARY: Vocabulary = Vocabulary {
+    instructions: instructions::NAMES,
+    registers: &[],
+    conditions: &[],
+    features: &FEATURES,
+    matchers: legality::MATCHERS,
+};
+include_patterns!("wasm32");
 
-const fn info(dialect: Dialect, is_linked: bool) -> Info {
-    Info {
+const fn info(expansions: &'static [Expansion]) -> IsaInfo {
+    IsaInfo {
         names: &["wasm32"],
-        usual_triple: "wasm32-unknown-unknown",
-        environments: &[],
-        is_linked,
         requests: requests::REQUESTS,
-        data_layout: match dialect {
-            Dialect::Wasm => "e-m:e-p:32:32-i64:64-i128:128-n32:64-S128",
-            _ => "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128",
-        },
         word: Ty::I64,
-        stack_align: Align::of(16),
-        long_double: Ty::F128,
         features: FEATURES,
         strict_alignment: Features::NONE,
         may_flush_subnormals: Features::NONE,
-        va_list_bytes: dialect.list_bytes(),
-        returns_sret_pointer: false,
+        reuses_inputs: false,
         min_jump_table: 2,
         inline_memcpy: [32, 16],
         inline_memmove: [32, 16],
         inline_memset: [32, 16],
         // With one thread, every access is atomic.
         atomic_bits: |_| Ty::LIMIT,
-        exception_registers: None,
         intrinsics: legality::INTRINSICS,
         signatures: legality::SIGNATURES,
-        expansions: if is_linked { legality::LINKED } else { legality::STAND_ALONE },
+        expansions,
         banks: None,
-        patterns: &[include_str!("scalar.patterns"), include_str!("vector.patterns")],
-        matchers: legality::MATCHERS,
+        patterns: &compiled::PATTERNS,
         conditions: &[],
-        late_passes: PASSES,
         rules: soft_float::RULES,
     }
 }
 
 /// The dialect that keeps the module's pointer size and `va_list`.
-fn dialect_of(module: &Module, options: &Options) -> Dialect {
+fn dialect_of(module: &Module, asked: Option<Triple>) -> Dialect {
     let text =
         |header: Option<(crate::ir::Name, u32)>| header.map(|name| module.names.text(name.0)).unwrap_or_default();
-    let (triple, layout) = (text(module.triple), text(module.data_layout));
+    let triple = text(module.triple);
+    let layout = text(module.data_layout);
     let is_wide = match DataLayout::parse(&layout) {
         Ok(rules) if !layout.is_empty() => rules.pointer_bits == 64,
-        _ if Triple(&triple).is_unknown() => options.target.as_ref().is_some_and(|asked| asked.ends_with("-lp64")),
+        _ if Triple(&triple).is_unknown() => asked.is_some_and(|asked| asked.has_any(&["lp64"])),
         _ => Dialect::of(Triple(&triple)) != Dialect::Wasm,
     };
     match Dialect::of(Triple(&triple)) {
@@ -136,22 +143,13 @@ fn dialect_of(module: &Module, options: &Options) -> Dialect {
     }
 }
 
-impl Target for Wasm32 {
-    fn info(&self) -> &'static Info {
+impl Isa for Wasm32 {
+    fn info(&self) -> &'static IsaInfo {
         self.info
     }
 
-    fn machine(&self) -> Option<&'static dyn Machine> {
+    fn with_registers(&self) -> Option<&'static dyn RegisterIsa> {
         None
-    }
-
-    fn variant(&self, module: &Module, options: &Options) -> Option<&'static dyn Target> {
-        let is_linked = matches!(options.emit, FileType::Object | FileType::Null);
-        (!is_linked).then(|| &STAND_ALONE[dialect_of(module, options) as usize] as &dyn Target)
-    }
-
-    fn writer(&self, _: &Context, file_type: FileType) -> Result<Box<dyn Writer>> {
-        Ok(Box::new(output::Program::new(file_type, self.dialect)))
     }
 
     fn is_register_type(&self, features: Features, ty: Ty) -> bool {
@@ -167,10 +165,6 @@ impl Target for Wasm32 {
         SIMD
     }
 
-    fn opcode(&self, name: &str) -> Option<u16> {
-        instructions::named(name)
-    }
-
     fn mnemonic(&self, opcode: u16) -> &'static str {
         instructions::ROWS[usize::from(opcode)].name
     }
@@ -181,10 +175,6 @@ impl Target for Wasm32 {
 
     fn register_name(&self, _: PReg) -> &'static str {
         "varargs"
-    }
-
-    fn show_relocation(&self, cx: &Context, relocation: &crate::emit::Relocation) -> (&'static str, String) {
-        emit::show_relocation(cx, relocation)
     }
 
     fn nesting(&self, inst: &Inst) -> i32 {
@@ -200,52 +190,7 @@ impl Target for Wasm32 {
         emit::show(cx, inst)
     }
 
-    fn vector_passing(&self, cx: &Context, param: &Param) -> Passing {
-        abi::vector_passing(cx.func.features.contains(SIMD), param)
-    }
-
-    fn assign_arguments(&self, _: &Signature, pieces: &[Piece]) -> Assignment {
-        self.dialect.assign_arguments(pieces)
-    }
-
-    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
-        (pieces.len() <= 1)
-            .then(|| Assignment { locations: smallvec![Location::Operand; pieces.len()], ..Assignment::default() })
-    }
-
-    fn points_at_copy(&self, param: &Param) -> bool {
-        self.dialect.points_at_copy(param)
-    }
-
-    fn variadic_registers(&self, _: &Assignment) -> Vec<(PReg, Ty)> {
-        vec![(abi::BUFFER, Ty::I32)]
-    }
-
-    /// The buffer is the caller's, and [`Slot::INCOMING`] stands for it.
-    fn save_variadic_registers(&self, _: &mut dyn Builder, _: &[Reg]) {}
-
-    fn hidden_argument(&self, b: &mut dyn Builder, signature: &Signature, arguments: &Assignment) -> Option<Operand> {
-        let buffer = if arguments.stack_bytes == 0 { Def::Const(0) } else { Def::Slot(Slot::OUTGOING, 0) };
-        signature.is_variadic.then(|| Operand::Use(b.func.value(Ty::I32, buffer), Constraint::Fixed(abi::BUFFER)))
-    }
-
-    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, _: crate::ir::TlsModel) -> Reg {
-        b.symbol_address(symbol)
-    }
-
     fn has_tail_calls(&self, features: Features) -> bool {
         features.contains(const { FEATURES.named("tail-call") })
-    }
-
-    fn fills_list_of(&self, triple: Triple) -> Option<bool> {
-        Some(triple.is_unknown() || Dialect::of(triple) == self.dialect)
-    }
-
-    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
-        self.dialect.va_start(b, list);
-    }
-
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
-        self.dialect.va_arg(b, list, pieces)
     }
 }

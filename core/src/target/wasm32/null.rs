@@ -4,7 +4,9 @@
 //! and adds it to its offset, which does not. Any other pointer ends up where it was, but one into the guard lands
 //! past 4 GiB and traps.
 
-use crate::mir::{Build, Builder, Context, IntPredicate, Reg};
+use crate::ir::IntPredicate;
+use crate::machine::{Build, Builder, Context};
+use crate::mir::Reg;
 
 /// Enough for null plus a large index. Pages that are never touched cost nothing.
 const GUARD_BYTES: u32 = 16 << 20;

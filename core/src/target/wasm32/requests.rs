@@ -1,7 +1,7 @@
 //! What IR can ask of wasm32 alone. The features that are honoured are in the target's `FEATURES`.
 
-use crate::requests::Kind::{Attribute, Convention, Feature, Metadata, ModuleFlag};
-use crate::requests::Row;
+use crate::machine::requests::Kind::{Attribute, Convention, Feature, Metadata, ModuleFlag};
+use crate::machine::requests::Row;
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[

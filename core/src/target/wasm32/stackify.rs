@@ -3,16 +3,21 @@
 //! Each block is walked backwards. A value is computed right where its first use in the block wants it, if no effect
 //! and no write to a variable changes order for it. A value that has other uses, or cannot be moved, gets a local.
 
-use super::instructions::{Kind, W, row};
-use super::locals::Locals;
-use crate::mir::*;
+use super::instructions::{Kind, W};
+use super::locals::{self, Locals};
+use super::row;
+use crate::machine::Context;
+use crate::mir::{Block, G, Inst, InstRef, Operand, Reg, Sequence, Ty};
 use crate::prelude::*;
-use crate::trace::rules;
+use crate::trace::{Rule, rules};
 use core::ops::Range;
 
 rules! {
-    required STACK = "wasm.stackify", "An instruction takes its operands from the stack; a value used once is left there for its user.";
+    required STACK = "wasm.stackify",
+        "An instruction takes its operands from the stack; a value used once is left there for its user.";
 }
+
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, locals::RULES];
 
 /// One step of the stack code. Each holds the index of the instruction that it is, or that it serves.
 #[derive(Clone, Copy)]
@@ -82,7 +87,8 @@ fn movable_result(inst: InstRef) -> Option<Reg> {
 
 impl Scheduler<'_> {
     fn block(&mut self, range: Range<usize>) {
-        let (code, first) = (self.code, self.items.len());
+        let code = self.code;
+        let first = self.items.len();
         let mut copy = None;
         for index in range.clone() {
             let inst = code.get(index);
@@ -129,7 +135,8 @@ impl Scheduler<'_> {
     }
 
     fn place(&mut self, index: usize) {
-        let (inst, first) = (self.code.get(index), self.wanted.len());
+        let inst = self.code.get(index);
+        let first = self.wanted.len();
         self.states[index].is_placed = true;
         if let Some(result) = movable_result(inst) {
             self.writers[result.index()] = self.states[index].overwrites;
@@ -173,9 +180,19 @@ fn is_commutative(inst: &Inst) -> bool {
 
 /// The steps of the whole function, and each block's part of them.
 fn schedule(code: &Sequence, counts: &[Counts]) -> (Vec<Item>, Vec<(Block, Range<usize>)>) {
-    let (states, writers) = (vec![State::default(); code.insts.len()], vec![None; counts.len()]);
-    let ((writes, accesses, wanted), items) = (Default::default(), Vec::with_capacity(3 * code.insts.len()));
-    let mut scheduler = Scheduler { code, counts, states, writers, writes, accesses, wanted, items };
+    let states = vec![State::default(); code.insts.len()];
+    let writers = vec![None; counts.len()];
+    let items = Vec::with_capacity(3 * code.insts.len());
+    let mut scheduler = Scheduler {
+        code,
+        counts,
+        states,
+        writers,
+        writes: Default::default(),
+        accesses: Default::default(),
+        wanted: Default::default(),
+        items,
+    };
     let mut blocks = Vec::with_capacity(code.blocks().len());
     for (block, range) in code.blocks() {
         let start = scheduler.items.len();
@@ -260,7 +277,8 @@ fn append(cx: &mut Context, start: usize, inst: Inst, operands: &[Operand]) {
     let code = &mut cx.func.code;
     let count = code.insts.len();
     let Some(last) = code.range(start..count).next_back() else { return cx.push(inst, operands) };
-    let (previous, is_same_local) = (row(&last).opcode, last.operands == operands);
+    let previous = row(&last).opcode;
+    let is_same_local = last.operands == operands;
     match (previous, row(&inst).opcode) {
         (W::LocalSet, W::LocalGet) if is_same_local => code.insts[count - 1].machine = W::LocalTee as u16,
         (W::LocalGet, W::LocalSet) if is_same_local => code.insts.truncate(count - 1),

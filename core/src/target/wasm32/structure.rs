@@ -4,20 +4,21 @@
 //! loop, and a `block` ends just before each target of a forward branch. The result is no longer in SSA form: a phi
 //! is a variable, set by a parallel copy at the end of each predecessor unless [`coalesce`] removes that.
 
-use super::frame::ShadowFrame;
-use super::instructions::{Kind, W, row};
-use super::{coalesce, irreducible, signature};
-use crate::mir::verify::Form;
-use crate::mir::*;
-use crate::pipeline::Work;
+use super::frame::{self, ShadowFrame};
+use super::instructions::{Kind, W};
+use super::{coalesce, irreducible, row, signature};
+use crate::machine::{Appender, Build, Context};
+use crate::mir::{Block, Form, G, Inst, InstRef, Operand, Reg, Sequence, Shape, Ty};
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{Rule, explain, rules};
 
 rules! {
     required BRANCH = "wasm.branch", "A jump is a branch to an enclosing scope, or nothing if its target comes next.";
     required BLOCK = "wasm.block", "A block scope ends where a forward branch wants to go.";
     required LOOP = "wasm.loop", "A loop scope starts where a backward branch wants to go.";
 }
+
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, irreducible::RULES, coalesce::RULES, frame::RULES];
 
 #[derive(Clone, Copy)]
 struct Scope {
@@ -28,9 +29,9 @@ struct Scope {
     end: usize,
 }
 
-pub fn run(work: &mut Work) -> Result {
-    let (cx, shape, header) = (&mut work.cx, &mut work.shape, work.front.header);
-    let result = signature::result_of(&work.module, cx, work.function);
+pub fn run(shape: &mut Shape, cx: &mut Context) -> Result {
+    let header = cx.origin;
+    let result = cx.func.returned.map(signature::letter);
     let phis = leave_ssa(cx, shape, result)?;
     cx.origin = header;
     shape.analyse(&cx.func.code, cx.func.blocks.len());
@@ -38,10 +39,13 @@ pub fn run(work: &mut Work) -> Result {
     if cx.optimizes() && shape.loops.order.len() > 1 {
         coalesce::run(cx, shape);
     }
-    let (input, order) = (cx.func.take_code(), &shape.loops.order);
-    let (mut scopes, mut open) = (scopes(&input, shape), Vec::<Scope>::new());
+    let input = cx.func.take_code();
+    let order = &shape.loops.order;
+    let mut scopes = scopes(&input, shape);
+    let mut open = Vec::<Scope>::new();
     for (place, &node) in order.iter().enumerate() {
-        let (block, next) = (Block::from_u32(node), order.get(place + 1).map(|&next| Block::from_u32(next)));
+        let block = Block::from_u32(node);
+        let next = order.get(place + 1).map(|&next| Block::from_u32(next));
         let mut range = shape.range(block);
         cx.func.code.start_block(block);
         if place == 0 {
@@ -77,7 +81,9 @@ pub fn run(work: &mut Work) -> Result {
 /// Replaces phis and the other pseudo-instructions, and adds the frame. Returns each phi with its block.
 fn leave_ssa(cx: &mut Context, shape: &mut Shape, result: Option<u8>) -> Result<Vec<(Block, Reg)>> {
     shape.connect(&cx.func.code, cx.func.blocks.len());
-    let (input, mut frame, mut phis) = (cx.func.take_code(), ShadowFrame::default(), Vec::new());
+    let input = cx.func.take_code();
+    let mut frame = ShadowFrame::default();
+    let mut phis = Vec::new();
     for (block, range) in input.blocks() {
         cx.func.code.start_block(block);
         for inst in input.range(range) {
@@ -111,9 +117,11 @@ fn leave_ssa(cx: &mut Context, shape: &mut Shape, result: Option<u8>) -> Result<
 
 /// The scopes, the last to open first. Going backwards, each starts as late as its branches and nesting allow.
 fn scopes(code: &Sequence, shape: &Shape) -> Vec<Scope> {
-    let (order, loops) = (&shape.loops.order, &shape.loops);
+    let order = &shape.loops.order;
+    let loops = &shape.loops;
     let mut first_branches = vec![usize::MAX; shape.flow.graph.node_count()];
-    let (mut spans, mut headers) = (Vec::new(), Vec::new());
+    let mut spans = Vec::new();
+    let mut headers = Vec::new();
     for (place, &node) in order.iter().enumerate() {
         let outer_depth = (loops.depth(node) - u32::from(loops.is_header(node))) as usize;
         spans.extend(headers.drain(outer_depth..).rev().map(|start| (start, place)));
@@ -126,7 +134,8 @@ fn scopes(code: &Sequence, shape: &Shape) -> Vec<Scope> {
     }
     spans.extend(headers.into_iter().rev().map(|start| (start, order.len())));
 
-    let (mut scopes, mut pending) = (Vec::new(), Vec::<Scope>::new());
+    let mut scopes = Vec::new();
+    let mut pending = Vec::<Scope>::new();
     for place in (0..order.len()).rev() {
         while let Some((start, end)) = spans.pop_if(|span| span.1 == place + 1) {
             pending.push(Scope { opcode: W::Loop, target: Block::from_u32(order[start]), start, end });
@@ -168,7 +177,8 @@ fn end_block(cx: &mut Context, last: InstRef, next: Option<Block>) {
 
 /// Checks that scopes nest, that each branch names an open one, and that no value outlives `stackify`.
 pub fn check(cx: &Context, form: Form) -> Result {
-    let (mut open, mut is_open) = (vec![None], vec![false; cx.func.blocks.len()]);
+    let mut open = vec![None];
+    let mut is_open = vec![false; cx.func.blocks.len()];
     for inst in cx.func.code.all() {
         let has_value = inst.operands.iter().any(|operand| operand.reg().is_some());
         let fault = match row(&inst).kind {

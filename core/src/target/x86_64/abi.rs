@@ -1,12 +1,34 @@
 //! The System V calling convention (AMD64 ABI, sections 3.2.3 and 3.5.7). Front ends classify structs themselves.
 
-use super::registers::*;
-use super::{AVX, AVX512};
-use crate::lower::abi::{Assignment, Location, Passing, Piece, Signature, VectorRegisters};
-use crate::lower::{align_up, aligned_in, padded_slot};
-use crate::mir::*;
+use super::registers::{RAX, RBP, RBX, RCX, RDI, RDX, RSI, r, xmm};
+use super::{AVX, AVX512, encode, intrinsics};
+use crate::codegen::calls::objects::{align_up, aligned_in, padded_slot};
+use crate::ir::IntPredicate;
+use crate::machine::formulas::{compute, formula};
+use crate::machine::requests::Guard;
+use crate::machine::{
+    Abi, AbiInfo, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature, VectorRegisters,
+};
+use crate::mir::{Constraint, G, Inst, Operand, PReg, Reg, RegSet, Slot, SlotKind, Ty, VarArgs};
 use crate::prelude::*;
-use crate::target::Features;
+use crate::support::{Align, Symbol, TlsModel};
+
+pub struct SystemV;
+
+static INFO: AbiInfo = AbiInfo {
+    usual_triple: "x86_64-linux-gnu",
+    environments: &[],
+    is_linked: true,
+    data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
+    long_double: Ty::F80,
+    stack_align: Align::of(16),
+    callee_saved: RegSet::of(&[RBX, RBP, r(12), r(13), r(14), r(15)]),
+    returns_sret_pointer: true,
+    va_list_bytes: 24,
+    exception_registers: Some([RAX, RDX]),
+    has_frame_records: true,
+    hands_on_stack_arguments: true,
+};
 
 const GENERAL: [PReg; 6] = [RDI, RSI, RDX, RCX, r(8), r(9)];
 const VECTOR: [PReg; 8] = [xmm(0), xmm(1), xmm(2), xmm(3), xmm(4), xmm(5), xmm(6), xmm(7)];
@@ -21,132 +43,159 @@ const SAVE_AREA_ALIGN: Align = Align::of(16);
 
 const LANES: &[Ty] = &[Ty::I8, Ty::I16, Ty::I32, Ty::I64, Ty::F16, Ty::BF16, Ty::F32, Ty::F64];
 
-/// With AVX-512, a vector that fills over half of a `zmm` register is passed in one.
-pub fn check_passable(cx: &Context, ty: Ty) -> Result {
-    let bits = ty.lanes().next_power_of_two() * ty.lane_bits().max(8);
-    if cx.func.features.contains(AVX512) && ty.is_vector() && ty.lane_bits() <= 64 && bits >= 512 {
-        let error = cx.unsupported(format_args!("passing a {ty} in AVX-512's `zmm` registers"));
-        return Err(error.help("pass it through a pointer, or build both sides without `avx512f`"));
-    }
-    Ok(())
-}
-
-pub fn vector_passing(features: Features, ty: Ty) -> Passing {
-    if matches!(ty.scalar(), Ty::F16 | Ty::BF16) && ty.lanes() < 8 {
-        return Passing::Lanes { unit: ty.vector(8), count: 1 };
-    }
-    let widths: &[u32] = if features.contains(AVX) { &[128, 256] } else { &[128] };
-    VectorRegisters { widths, lanes: LANES, stretches_lanes: false }.passing(ty)
-}
-
-/// The 16-bit floats have no registers of their own, but travel in vector ones.
-pub fn passed_as(ty: Ty) -> Ty {
-    match ty.scalar() {
-        Ty::F16 | Ty::BF16 if ty.is_vector() => ty.as_int(),
-        Ty::F16 | Ty::BF16 => Ty::F32,
-        _ => ty,
-    }
-}
-
-pub fn assign_arguments(signature: &Signature, pieces: &[Piece]) -> Assignment {
-    let mut assigned = Assignment::default();
-    for &Piece { ty, index, param, declared, .. } in pieces {
-        let is_pair = declared == Ty::I128;
-        let register = match ty {
-            _ if param.is_nest => Some(Location::Reg(r(10))),
-            _ if param.by_value.is_some() || ty == Ty::F80 => None,
-            // The ABI says so of the unnamed ones only, but clang's code does it for all.
-            _ if signature.is_variadic && ty.bits() > 128 => None,
-            // An `i128` is never split between a register and the stack.
-            _ if is_pair && usize::from(assigned.registers[0]) + 2 - index as usize > GENERAL.len() => None,
-            _ if is_pair && index == 1 && matches!(assigned.locations.last(), Some(Location::Stack(_))) => None,
-            _ if ty.is_int() => assigned.next_register(0, &GENERAL),
-            _ => assigned.next_register(1, &VECTOR),
-        };
-        let natural = u64::from(ty.bytes()).next_power_of_two().max(8);
-        let (size, align) =
-            param.by_value.unwrap_or((natural, Align::of(if is_pair && index == 0 { 16 } else { natural })));
-        let location =
-            register.unwrap_or_else(|| assigned.next_stack(Align::of(8).round_up(size), align.max(Align::of(8))));
-        assigned.locations.push(location);
-    }
-    assigned
-}
-
-/// C needs two registers of each class. The others are those that LLVM adds for first-class aggregates, and for
-/// vectors that it passes lane by lane: the last of three doubles comes back on the x87 stack.
-pub fn assign_results(pieces: &[Piece]) -> Option<Assignment> {
-    let mut assigned = Assignment::default();
-    for piece in pieces {
-        let location = match piece.ty {
-            Ty::F80 if pieces.iter().filter(|piece| piece.ty == Ty::F80).count() > 2 => return None,
-            Ty::F80 => Location::Pushed("x87.push", "x87.pop"),
-            Ty::F64 if pieces.len() == 3 && piece.unit == 2 => Location::Pushed("x87.push", "x87.pop"),
-            ty if ty.is_int() => assigned.next_register(0, &[RAX, RDX, RCX])?,
-            ty => assigned.next_register(1, &VECTOR[..if ty.is_vector() { 4 } else { 2 }])?,
-        };
-        assigned.locations.push(location);
-    }
-    Some(assigned)
-}
-
-pub fn variadic_registers(named: &Assignment) -> Vec<(PReg, Ty)> {
-    let general = GENERAL[usize::from(named.registers[0])..].iter().map(|&register| (register, Ty::I64));
-    general
-        .chain(VECTOR[usize::from(named.registers[1])..].iter().map(|&register| (register, Ty::F64.vector(2))))
-        .collect()
-}
-
 /// Where the first unnamed register of each class goes in the save area.
 fn first_offsets(b: &dyn Builder) -> [i64; 2] {
     [0, 1].map(|class| SAVE_AREA[class].0 + SAVE_AREA[class].2 * i64::from(b.func.frame.varargs.registers[class]))
-}
-
-pub fn save_variadic_registers(b: &mut dyn Builder, values: &[Reg]) {
-    let slot = padded_slot(b, SlotKind::Local, SAVE_AREA[1].1 as u64, SAVE_AREA_ALIGN);
-    b.func.frame.varargs.save_area = Some(slot);
-    let area = aligned_in(b, slot, SAVE_AREA_ALIGN);
-    let mut offsets = first_offsets(b);
-    for &value in values {
-        let class = usize::from(!b.func.ty(value).is_int());
-        let address = b.offset(area, offsets[class]);
-        b.store(value, address, Align::of(8));
-        offsets[class] += SAVE_AREA[class].2;
-    }
 }
 
 fn field() -> Inst {
     Inst::new(G::Load, Ty::NONE).with_align(Align::of(8))
 }
 
-pub fn va_start(b: &mut dyn Builder, list: Reg) {
-    let VarArgs { stack_bytes, save_area, .. } = b.func.frame.varargs;
-    let [general, vector] = first_offsets(b).map(|offset| b.func.int(Ty::I32, offset));
-    let overflow = b.slot_address(Slot::INCOMING, stack_bytes as i32);
-    let area = aligned_in(b, save_area.unwrap_or(Slot::INCOMING), SAVE_AREA_ALIGN);
-    for (value, offset) in [(general, 0), (vector, 4), (overflow, OVERFLOW_POINTER), (area, SAVE_AREA_POINTER)] {
-        b.store_at(field(), value, list, offset);
+impl Abi for SystemV {
+    fn info(&self) -> &AbiInfo {
+        &INFO
     }
-}
 
-pub fn va_arg(b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
-    let ty = pieces[0].ty;
-    let class = usize::from(!ty.is_int());
-    let size = i64::from(ty.bytes().next_power_of_two().max(8)) * pieces.len() as i64;
-    let (_, end, step) = SAVE_AREA[class];
-    let (offset, overflow) =
-        (b.load_at(field(), Ty::I32, list, 4 * class as u64), b.load_at(field(), Ty::I64, list, OVERFLOW_POINTER));
-    let next_offset = b.binary(G::Add, offset, step.max(size));
-    let is_in_memory = ty == Ty::F80 || ty.bits() > 128;
-    let is_saved = if is_in_memory { b.func.int(Ty::I1, 0) } else { b.icmp(IntPredicate::Ule, next_offset, end) };
-    let on_stack = align_up(b, overflow, Align::of(size as u64));
-    let next_overflow = b.offset(on_stack, size);
-    for (value, place) in [
-        (b.select(is_saved, next_offset, offset), 4 * class as u64),
-        (b.select(is_saved, overflow, next_overflow), OVERFLOW_POINTER),
-    ] {
-        b.store_at(field(), value, list, place);
+    /// With AVX-512, a vector that fills over half of a `zmm` register is passed in one.
+    fn check_passable(&self, cx: &Context, ty: Ty) -> Result {
+        let bits = ty.lanes().next_power_of_two() * ty.lane_bits().max(8);
+        if cx.func.features.contains(AVX512) && ty.is_vector() && ty.lane_bits() <= 64 && bits >= 512 {
+            let error = cx.unsupported(format_args!("passing a {ty} in AVX-512's `zmm` registers"));
+            return Err(error.help("pass it through a pointer, or build both sides without `avx512f`"));
+        }
+        Ok(())
     }
-    let area = b.load_at(field(), Ty::I64, list, SAVE_AREA_POINTER);
-    formula(b, "select(d, ptr_add(a, zext.T(b)), c)", &[area, offset, on_stack, is_saved])
+
+    fn vector_passing(&self, cx: &Context, &Param { ty, .. }: &Param) -> Passing {
+        if matches!(ty.scalar(), Ty::F16 | Ty::BF16) && ty.lanes() < 8 {
+            return Passing::Lanes { unit: ty.vector(8), count: 1 };
+        }
+        let widths: &[u32] = if cx.func.features.contains(AVX) { &[128, 256] } else { &[128] };
+        VectorRegisters { widths, lanes: LANES, stretches_lanes: false }.passing(ty)
+    }
+
+    /// The 16-bit floats have no registers of their own, but travel in vector ones.
+    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
+        match ty.scalar() {
+            Ty::F16 | Ty::BF16 if ty.is_vector() => ty.as_int(),
+            Ty::F16 | Ty::BF16 => Ty::F32,
+            _ => ty,
+        }
+    }
+
+    fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment {
+        let mut assigned = Assignment::default();
+        for &Piece { ty, index, param, declared, .. } in pieces {
+            let is_pair = declared == Ty::I128;
+            let register = match ty {
+                _ if param.is_nest => Some(Location::Reg(r(10))),
+                _ if param.by_value.is_some() || ty == Ty::F80 => None,
+                // The ABI says so of the unnamed ones only, but clang's code does it for all.
+                _ if signature.is_variadic && ty.bits() > 128 => None,
+                // An `i128` is never split between a register and the stack.
+                _ if is_pair && usize::from(assigned.registers[0]) + 2 - index as usize > GENERAL.len() => None,
+                _ if is_pair && index == 1 && matches!(assigned.locations.last(), Some(Location::Stack(_))) => None,
+                _ if ty.is_int() => assigned.next_register(0, &GENERAL),
+                _ => assigned.next_register(1, &VECTOR),
+            };
+            let natural = u64::from(ty.bytes()).next_power_of_two().max(8);
+            let (size, align) =
+                param.by_value.unwrap_or((natural, Align::of(if is_pair && index == 0 { 16 } else { natural })));
+            let location =
+                register.unwrap_or_else(|| assigned.next_stack(Align::of(8).round_up(size), align.max(Align::of(8))));
+            assigned.locations.push(location);
+        }
+        assigned
+    }
+
+    /// C needs two registers of each class. The others are those that LLVM adds for first-class aggregates, and for
+    /// vectors that it passes lane by lane: the last of three doubles comes back on the x87 stack.
+    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        let mut assigned = Assignment::default();
+        for piece in pieces {
+            let location = match piece.ty {
+                Ty::F80 if pieces.iter().filter(|piece| piece.ty == Ty::F80).count() > 2 => return None,
+                Ty::F80 => Location::Pushed("x87.push", "x87.pop"),
+                Ty::F64 if pieces.len() == 3 && piece.unit == 2 => Location::Pushed("x87.push", "x87.pop"),
+                ty if ty.is_int() => assigned.next_register(0, &[RAX, RDX, RCX])?,
+                ty => assigned.next_register(1, &VECTOR[..if ty.is_vector() { 4 } else { 2 }])?,
+            };
+            assigned.locations.push(location);
+        }
+        Some(assigned)
+    }
+
+    fn hidden_argument(&self, b: &mut dyn Builder, signature: &Signature, arguments: &Assignment) -> Option<Operand> {
+        let vector_registers = i64::from(arguments.registers[1]);
+        signature.is_variadic.then(|| Operand::Use(b.func.int(Ty::I32, vector_registers), Constraint::Fixed(RAX)))
+    }
+
+    fn popped_bytes(&self, cx: &Context, stack_bytes: u64) -> u64 {
+        // As in LLVM, the return address counts towards the alignment.
+        cx.requests.module.stack_align.unwrap_or(INFO.stack_align).round_up(stack_bytes + 8) - 8
+    }
+
+    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
+        let general = GENERAL[usize::from(named.registers[0])..].iter().map(|&register| (register, Ty::I64));
+        general
+            .chain(VECTOR[usize::from(named.registers[1])..].iter().map(|&register| (register, Ty::F64.vector(2))))
+            .collect()
+    }
+
+    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
+        let slot = padded_slot(b, SlotKind::Local, SAVE_AREA[1].1 as u64, SAVE_AREA_ALIGN);
+        b.func.frame.varargs.save_area = Some(slot);
+        let area = aligned_in(b, slot, SAVE_AREA_ALIGN);
+        let mut offsets = first_offsets(b);
+        for &value in values {
+            let class = usize::from(!b.func.ty(value).is_int());
+            let address = b.offset(area, offsets[class]);
+            b.store(value, address, Align::of(8));
+            offsets[class] += SAVE_AREA[class].2;
+        }
+    }
+
+    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
+        let VarArgs { stack_bytes, save_area, .. } = b.func.frame.varargs;
+        let [general, vector] = first_offsets(b).map(|offset| b.func.int(Ty::I32, offset));
+        let overflow = b.slot_address(Slot::INCOMING, stack_bytes as i32);
+        let area = aligned_in(b, save_area.unwrap_or(Slot::INCOMING), SAVE_AREA_ALIGN);
+        for (value, offset) in [(general, 0), (vector, 4), (overflow, OVERFLOW_POINTER), (area, SAVE_AREA_POINTER)] {
+            b.store_at(field(), value, list, offset);
+        }
+    }
+
+    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
+        let ty = pieces[0].ty;
+        let class = usize::from(!ty.is_int());
+        let size = i64::from(ty.bytes().next_power_of_two().max(8)) * pieces.len() as i64;
+        let (_, end, step) = SAVE_AREA[class];
+        let offset = b.load_at(field(), Ty::I32, list, 4 * class as u64);
+        let overflow = b.load_at(field(), Ty::I64, list, OVERFLOW_POINTER);
+        let next_offset = b.binary(G::Add, offset, step.max(size));
+        let is_in_memory = ty == Ty::F80 || ty.bits() > 128;
+        let is_saved = if is_in_memory { b.func.int(Ty::I1, 0) } else { b.icmp(IntPredicate::Ule, next_offset, end) };
+        let on_stack = align_up(b, overflow, Align::of(size as u64));
+        let next_overflow = b.offset(on_stack, size);
+        for (value, place) in [
+            (b.select(is_saved, next_offset, offset), 4 * class as u64),
+            (b.select(is_saved, overflow, next_overflow), OVERFLOW_POINTER),
+        ] {
+            b.store_at(field(), value, list, place);
+        }
+        let area = b.load_at(field(), Ty::I64, list, SAVE_AREA_POINTER);
+        compute(b, formula!("select(d, ptr_add(a, zext.T(b)), c)"), &[area, offset, on_stack, is_saved])
+    }
+
+    fn stack_guard(&self, b: &mut dyn Builder, place: &Guard) -> Option<Reg> {
+        // Where glibc and musl keep it.
+        const USUAL_OFFSET: i32 = 0x28;
+        let segment = if place.register.as_deref() == Some("gs") { encode::GS } else { encode::FS };
+        Some(intrinsics::segment_word(b, segment, place.offset.unwrap_or(USUAL_OFFSET)))
+    }
+
+    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
+        intrinsics::thread_local_address(b, symbol, model)
+    }
 }

@@ -3,11 +3,12 @@
 use super::forms::{Form, Kind, Part, Prefix, Wide};
 use super::instructions::{CONDITIONS, Row, Style, X, row};
 use super::registers::{RAX, name};
-use crate::emit::Encoder;
-use crate::mir::*;
+use crate::machine::Encoder;
+use crate::mir::{Address, Base, Constraint, Features, Inst, InstFlags, InstRef, Operand, PReg, Ty};
+use crate::object::Part::{Call, Distance};
+use crate::object::{Reference, Referent};
 use crate::prelude::*;
-use crate::target::Features;
-use object::elf;
+use crate::support::Symbol;
 
 // Values of `Address::mode`.
 pub const VIA_GOT: u8 = 1;
@@ -27,12 +28,12 @@ pub fn segment(address: Address) -> Option<(&'static str, u8)> {
     }
 }
 
-/// For each mode of a symbol's address: its relocation, and how assembly asks for that.
-pub const SYMBOL_MODES: [(elf::RelocationType, &str); 4] = [
-    (elf::R_X86_64_PC32, ""),
-    (elf::R_X86_64_GOTPCREL, "@GOTPCREL"),
-    (elf::R_X86_64_GOTTPOFF, "@GOTTPOFF"),
-    (elf::R_X86_64_TLSGD, "@TLSGD"),
+/// For each mode of a symbol's address: what it is the distance to, and how assembly asks for that.
+pub const SYMBOL_MODES: [(Referent, &str); 4] = [
+    (Referent::Symbol, ""),
+    (Referent::TableEntry, "@GOTPCREL"),
+    (Referent::ThreadOffsetEntry, "@GOTTPOFF"),
+    (Referent::ThreadModuleEntry, "@TLSGD"),
 ];
 
 /// An instruction with the form that fits it.
@@ -55,10 +56,14 @@ pub fn choose(features: Features, inst: InstRef) -> Option<Chosen> {
     let row = row(inst.machine);
     // After its target, a jump or a call only lists where it may lead.
     let shown = if matches!(row.opcode, X::Jmp | X::Call) { 1 } else { 4 };
-    let (mut operands, mut kinds, mut count) = ([super::registers::RCX.used(); 4], [Kind::Cl.bit(); 4], 0);
+    let mut operands = [super::registers::RCX.used(); 4];
+    let mut kinds = [Kind::Cl.bit(); 4];
+    let mut count = 0;
     for operand in inst.operands {
         if operand.is_explicit() && count < shown {
-            (operands[count], kinds[count], count) = (*operand, kinds_of(operand, &inst), count + 1);
+            operands[count] = *operand;
+            kinds[count] = kinds_of(operand, &inst);
+            count += 1;
         }
     }
     let listed = row.forms.iter().find(|form| {
@@ -233,13 +238,13 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
         Some((index, Operand::Block(block))) => {
             let bytes = if chosen.form.operands()[index].0 == Kind::Rel8 { 1 } else { 4 };
             let distance = out.distance(block) - (out.length() + bytes) as i64;
-            let label = crate::object::Label::Block(out.cx, block);
+            let label = out.cx.block_label(block);
             field(out, "displacement", distance, bytes, || {
                 format!("{label} is {distance} bytes from the end of this instruction.")
             });
         }
         Some((_, Operand::Symbol(symbol, offset, _))) => {
-            linked(out, elf::R_X86_64_PLT32, symbol, i64::from(offset) - 4)
+            linked(out, Referent::Symbol.by(Call), symbol, i64::from(offset) - 4)
         }
         _ => {}
     }
@@ -252,7 +257,9 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
 
 /// Writes everything before the opcode, and returns the opcode bytes that are left to write.
 fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
-    let (opcode, prefix, bits) = (chosen.form.opcode(), chosen.mandatory_prefix(), chosen.extension_bits());
+    let opcode = chosen.form.opcode();
+    let prefix = chosen.mandatory_prefix();
+    let bits = chosen.extension_bits();
     let extensions = || {
         format!(
             "W={} R={} X={} B={}: a 64-bit size, and the fourth bits of reg, index and base.",
@@ -312,9 +319,9 @@ fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
     opcode
 }
 
-fn linked(out: &mut Encoder, kind: elf::RelocationType, symbol: Symbol, addend: i64) {
-    out.relocate(kind.0, symbol, addend);
-    let target = if kind == elf::R_X86_64_PC32 || kind == elf::R_X86_64_PLT32 { "" } else { "a GOT entry for " };
+fn linked(out: &mut Encoder, kind: Reference, symbol: Symbol, addend: i64) {
+    out.relocate(kind, symbol, addend);
+    let target = if kind.to == Referent::Symbol { "" } else { "a GOT entry for " };
     out.describe("displacement", 0, 32, |cx| {
         format!("The linker fills in the distance to {target}`{}`.", cx.unit.symbols[symbol].display_name())
     });
@@ -341,10 +348,11 @@ fn mod_rm(chosen: &Chosen, operand: Operand, trailing: usize, out: &mut Encoder)
     };
     if let Base::Symbol(symbol) = address.base() {
         write(0, NO_BASE, &|| "Relative to the next instruction.".to_owned());
-        let kind = SYMBOL_MODES[usize::from(address.mode)].0;
+        let kind = SYMBOL_MODES[usize::from(address.mode)].0.by(Distance(4));
         return linked(out, kind, symbol, i64::from(address.offset) - 4 - trailing as i64);
     }
-    let (base, index) = (base_number(address), index_number(address));
+    let base = base_number(address);
+    let index = index_number(address);
     let (mode, displacement_bytes) = match base {
         None => (0, 4),
         Some(base) if address.offset == 0 && base & 7 != NO_BASE => (0, 0),

@@ -1,14 +1,13 @@
 //! Every form of every instruction against `llvm-mc`, over registers, addressing modes and immediates.
 
-use super::X86_64;
 use super::encode::{VIA_GOT, choose};
 use super::forms::{Form, Kind, Wide};
 use super::instructions::{ROWS, Row, Style, X};
 use super::registers::{RAX, RSP, r, xmm};
-use crate::mir::*;
+use crate::checks::assembler::Listing;
+use crate::mir::{Address, Base, Block, Features, InstFlags, InstRef, Operand, Ty};
 use crate::prelude::*;
-use crate::target::Features;
-use crate::target::reference::Listing;
+use crate::support::Symbol;
 
 /// Both sides of each boundary between sizes.
 const IMMEDIATES: [i64; 16] =
@@ -67,7 +66,8 @@ fn addresses(symbol: Symbol) -> Vec<Operand> {
 
 /// What to try for one operand. A block stands for the instruction's own.
 fn candidates(kind: Kind, memory: &[Operand], symbol: Symbol) -> Vec<Operand> {
-    let (general, sse) = ((0..16).map(|number| r(number).used()), (0..16).map(|number| xmm(number).used()));
+    let general = (0..16).map(|number| r(number).used());
+    let sse = (0..16).map(|number| xmm(number).used());
     let immediates = |values: &[i64]| values.iter().copied().map(Operand::Imm).collect();
     match kind {
         Kind::Reg | Kind::InOpcode | Kind::Vex => general.collect(),
@@ -121,7 +121,7 @@ fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty, has_avx: bool
 
 fn check(syntax: &str, has_avx: bool) {
     let mut listing =
-        Listing::new(&X86_64, &["-x86-asm-syntax", syntax, if has_avx { "-mattr=+avx" } else { "-mattr=+sse2" }]);
+        Listing::new("x86_64", &["-x86-asm-syntax", syntax, if has_avx { "-mattr=+avx" } else { "-mattr=+sse2" }]);
     for row in ROWS {
         for form in row.forms.iter().filter(|form| {
             !form.opcode().is_empty()

@@ -176,7 +176,8 @@ impl Form {
             _ => return false,
         };
         self.operands.copy_within(extra..3, extra + 1);
-        (self.operands[extra], self.operand_count) = ((Kind::VexXmm, 0), self.operand_count + 1);
+        self.operands[extra] = (Kind::VexXmm, 0);
+        self.operand_count += 1;
         self.find_places();
         true
     }
@@ -241,15 +242,20 @@ const fn number(digits: &[u8], radix: u32) -> u32 {
 }
 
 pub const fn count(text: &str) -> usize {
-    let (mut count, mut rest) = (1, text.as_bytes());
+    let mut count = 1;
+    let mut rest = text.as_bytes();
     while let [first, tail @ ..] = rest {
-        (count, rest) = (count + (*first == b'|') as usize, tail);
+        count = count + (*first == b'|') as usize;
+        rest = tail;
     }
     count
 }
 
 pub const fn parse<const N: usize>(text: &str) -> [Form; N] {
-    let (mut forms, mut index, mut rest, mut in_encoding) = ([Form::EMPTY; N], 0, text.as_bytes(), false);
+    let mut forms = [Form::EMPTY; N];
+    let mut index = 0;
+    let mut rest = text.as_bytes();
+    let mut in_encoding = false;
     while let [first, tail @ ..] = rest {
         let mut length = 0;
         while length < rest.len() && !matches!(rest[length], b' ' | b':' | b'|') {

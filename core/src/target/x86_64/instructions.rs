@@ -2,6 +2,7 @@
 //! Opcodes are from the Intel Software Developer's Manual, volume 2.
 
 use super::forms::{self, Form};
+use crate::machine::Effects;
 use crate::mir::{Inst, Ty};
 use crate::prelude::*;
 
@@ -25,6 +26,7 @@ pub struct Row {
     pub opcode: X,
     pub style: Style,
     pub forms: &'static [Form],
+    pub effects: Effects,
     pub help: &'static str,
     /// `att/intel`, where either differs from the name that patterns use.
     spelling: &'static str,
@@ -33,7 +35,8 @@ pub struct Row {
 impl Row {
     pub fn name(&self, is_intel: bool) -> &'static str {
         let (att, intel) = self.spelling.split_once('/').unwrap_or((self.spelling, self.spelling));
-        Some(if is_intel { intel } else { att }).filter(|name| !name.is_empty()).unwrap_or(self.opcode.word())
+        let name = if is_intel { intel } else { att };
+        if name.is_empty() { self.opcode.word() } else { name }
     }
 }
 
@@ -48,13 +51,16 @@ impl X {
 }
 
 macro_rules! instructions {
-    ($($style:ident { $($variant:ident $name:literal $(as $spelling:literal)?, $forms:literal, $help:literal;)* })*) => {
-        keywords! { X { $($($variant = $name,)*)* } }
+    ($($style:ident {
+        $($variant:ident $name:literal $(as $spelling:literal)?, $forms:literal $($effect:ident)|*, $help:literal;)*
+    })*) => {
+        spellings! { X { $($($variant = $name,)*)* } }
 
         pub static ROWS: &[Row] = &[$($(Row {
             opcode: X::$variant,
             style: Style::$style,
             forms: &forms::parse::<{ forms::count($forms) }>($forms),
+            effects: crate::machine::effects!($($effect)|*),
             help: $help,
             spelling: concat!("" $(, $spelling)?),
         },)*)*];
@@ -63,57 +69,72 @@ macro_rules! instructions {
 
 instructions! {
     Sized {
-        Add "add", "rm r: 01 | r m: 03 | rm i8: 83 /0 | a i: 05 | rm i: 81 /0", "Adds.";
-        Or "or", "rm r: 09 | r m: 0B | rm i8: 83 /1 | a i: 0D | rm i: 81 /1", "Sets the bits that either operand has.";
-        Adc "adc", "rm r: 11 | r m: 13 | rm i8: 83 /2 | a i: 15 | rm i: 81 /2", "Adds, with the carry flag.";
-        Sbb "sbb", "rm r: 19 | r m: 1B | rm i8: 83 /3 | a i: 1D | rm i: 81 /3", "Subtracts, with the carry flag.";
-        And "and", "rm r: 21 | r m: 23 | rm i8: 83 /4 | a i: 25 | rm i: 81 /4", "Keeps the bits that both operands have.";
-        Sub "sub", "rm r: 29 | r m: 2B | rm i8: 83 /5 | a i: 2D | rm i: 81 /5", "Subtracts.";
-        Xor "xor", "rm r: 31 | r m: 33 | rm i8: 83 /6 | a i: 35 | rm i: 81 /6", "Sets the bits in which the operands differ.";
-        Cmp "cmp", "rm r: 39 | r m: 3B | rm i8: 83 /7 | a i: 3D | rm i: 81 /7", "Sets the flags as a subtraction would.";
-        Test "test", "rm r: 85 | a i: A9 | rm i: F7 /0", "Sets the flags as an and would.";
-        Mov "mov", "rm r: 89 | r m: 8B | o i: .8 B1 | o i: .16 B8 | o i: .32 B8 | rm i: C7 /0", "Copies.";
+        Add "add", "rm r: 01 | r m: 03 | rm i8: 83 /0 | a i: 05 | rm i: 81 /0" TESTS_RESULT, "Adds.";
+        Or "or", "rm r: 09 | r m: 0B | rm i8: 83 /1 | a i: 0D | rm i: 81 /1" TESTS_RESULT,
+            "Sets the bits that either operand has.";
+        Adc "adc", "rm r: 11 | r m: 13 | rm i8: 83 /2 | a i: 15 | rm i: 81 /2" READS_FLAGS | WRITES_FLAGS,
+            "Adds, with the carry flag.";
+        Sbb "sbb", "rm r: 19 | r m: 1B | rm i8: 83 /3 | a i: 1D | rm i: 81 /3" READS_FLAGS | WRITES_FLAGS,
+            "Subtracts, with the carry flag.";
+        And "and", "rm r: 21 | r m: 23 | rm i8: 83 /4 | a i: 25 | rm i: 81 /4" TESTS_RESULT,
+            "Keeps the bits that both operands have.";
+        Sub "sub", "rm r: 29 | r m: 2B | rm i8: 83 /5 | a i: 2D | rm i: 81 /5" TESTS_RESULT, "Subtracts.";
+        Xor "xor", "rm r: 31 | r m: 33 | rm i8: 83 /6 | a i: 35 | rm i: 81 /6" TESTS_RESULT,
+            "Sets the bits in which the operands differ.";
+        Cmp "cmp", "rm r: 39 | r m: 3B | rm i8: 83 /7 | a i: 3D | rm i: 81 /7" COMPARES,
+            "Sets the flags as a subtraction would.";
+        Test "test", "rm r: 85 | a i: A9 | rm i: F7 /0" COMPARES, "Sets the flags as an and would.";
+        Mov "mov", "rm r: 89 | r m: 8B | o i: .8 B1 | o i: .16 B8 | o i: .32 B8 | rm i: C7 /0" ACCESS, "Copies.";
         MovAbs "movabs", "o iq: .64 B8", "Loads a 64-bit constant.";
-        Movzb "movzb" as "/movzx", "r rm8: .32 0F B6", "Zero-extends a byte.";
+        Movzb "movzb" as "/movzx", "r rm8: .32 0F B6" ACCESS, "Zero-extends a byte.";
         Movzw "movzw" as "/movzx", "r rm16: .32 0F B7", "Zero-extends 16 bits.";
         Movsb "movsb" as "/movsx", "r rm8: .32 0F BE | r rm8: .64 0F BE", "Sign-extends a byte.";
         Movsw "movsw" as "/movsx", "r rm16: .32 0F BF | r rm16: .64 0F BF", "Sign-extends 16 bits.";
         Movsl "movsl" as "/movsxd", "r rm32: .64 63", "Sign-extends 32 bits.";
-        Lea "lea", "r m: .32 8D | r m: .64 8D", "Computes an address without touching memory.";
-        Inc "inc", "rm: FF /0", "Adds one, keeping the carry flag.";
-        Dec "dec", "rm: FF /1", "Subtracts one, keeping the carry flag.";
+        Lea "lea", "r m: .32 8D | r m: .64 8D" PURE, "Computes an address without touching memory.";
+        Inc "inc", "rm: FF /0" TESTS_RESULT, "Adds one, keeping the carry flag.";
+        Dec "dec", "rm: FF /1" TESTS_RESULT, "Subtracts one, keeping the carry flag.";
         Not "not", "rm: F7 /2", "Flips every bit.";
-        Neg "neg", "rm: F7 /3", "Negates.";
-        Mul "mul", "rm: F7 /4", "Multiplies rax, unsigned, into rdx and rax.";
-        ImulWide "imul_wide" as "imul", "rm: F7 /5", "Multiplies rax, signed, into rdx and rax.";
-        Div "div", "rm: F7 /6", "Divides rdx and rax, unsigned: quotient in rax, remainder in rdx.";
-        Idiv "idiv", "rm: F7 /7", "Divides rdx and rax, signed: quotient in rax, remainder in rdx.";
-        Imul "imul", "r rm: 0F AF | r rm i8: 6B | r rm i: 69", "Multiplies, keeping the low half.";
-        Rol "rol", "rm 1: D1 /0 | rm ib: C1 /0 | rm cl: D3 /0", "Rotates left.";
-        Ror "ror", "rm 1: D1 /1 | rm ib: C1 /1 | rm cl: D3 /1", "Rotates right.";
-        Shl "shl", "rm 1: D1 /4 | rm ib: C1 /4 | rm cl: D3 /4", "Shifts left.";
-        Shr "shr", "rm 1: D1 /5 | rm ib: C1 /5 | rm cl: D3 /5", "Shifts right, bringing in zeroes.";
-        Sar "sar", "rm 1: D1 /7 | rm ib: C1 /7 | rm cl: D3 /7", "Shifts right, keeping the sign.";
-        Shld "shld", "rm r ib: 0F A4 | rm r cl: 0F A5", "Shifts left, bringing in another register's bits.";
-        Shrd "shrd", "rm r ib: 0F AC | rm r cl: 0F AD", "Shifts right, bringing in another register's bits.";
-        Bt "bt", "rm r: 0F A3 | rm ib: 0F BA /4", "Copies one bit to the carry flag.";
-        Bsf "bsf", "r rm: 0F BC", "Finds the lowest set bit.";
-        Bsr "bsr", "r rm: 0F BD", "Finds the highest set bit.";
-        Tzcnt "tzcnt", "r rm: F3 0F BC", "Counts trailing zeroes.";
-        Lzcnt "lzcnt", "r rm: F3 0F BD", "Counts leading zeroes.";
-        Popcnt "popcnt", "r rm: F3 0F B8", "Counts set bits.";
+        Neg "neg", "rm: F7 /3" TESTS_RESULT, "Negates.";
+        Mul "mul", "rm: F7 /4" WRITES_FLAGS, "Multiplies rax, unsigned, into rdx and rax.";
+        ImulWide "imul_wide" as "imul", "rm: F7 /5" WRITES_FLAGS, "Multiplies rax, signed, into rdx and rax.";
+        Div "div", "rm: F7 /6" WRITES_FLAGS, "Divides rdx and rax, unsigned: quotient in rax, remainder in rdx.";
+        Idiv "idiv", "rm: F7 /7" WRITES_FLAGS, "Divides rdx and rax, signed: quotient in rax, remainder in rdx.";
+        Imul "imul", "r rm: 0F AF | r rm i8: 6B | r rm i: 69" WRITES_FLAGS, "Multiplies, keeping the low half.";
+        Rol "rol", "rm 1: D1 /0 | rm ib: C1 /0 | rm cl: D3 /0" WRITES_FLAGS, "Rotates left.";
+        Ror "ror", "rm 1: D1 /1 | rm ib: C1 /1 | rm cl: D3 /1" WRITES_FLAGS, "Rotates right.";
+        Shl "shl", "rm 1: D1 /4 | rm ib: C1 /4 | rm cl: D3 /4" WRITES_FLAGS, "Shifts left.";
+        Shr "shr", "rm 1: D1 /5 | rm ib: C1 /5 | rm cl: D3 /5" WRITES_FLAGS, "Shifts right, bringing in zeroes.";
+        Sar "sar", "rm 1: D1 /7 | rm ib: C1 /7 | rm cl: D3 /7" WRITES_FLAGS, "Shifts right, keeping the sign.";
+        Shld "shld", "rm r ib: 0F A4 | rm r cl: 0F A5" WRITES_FLAGS,
+            "Shifts left, bringing in another register's bits.";
+        Shrd "shrd", "rm r ib: 0F AC | rm r cl: 0F AD" WRITES_FLAGS,
+            "Shifts right, bringing in another register's bits.";
+        Bt "bt", "rm r: 0F A3 | rm ib: 0F BA /4" WRITES_FLAGS, "Copies one bit to the carry flag.";
+        Bsf "bsf", "r rm: 0F BC" WRITES_FLAGS, "Finds the lowest set bit.";
+        Bsr "bsr", "r rm: 0F BD" WRITES_FLAGS, "Finds the highest set bit.";
+        Tzcnt "tzcnt", "r rm: F3 0F BC" WRITES_FLAGS, "Counts trailing zeroes.";
+        Lzcnt "lzcnt", "r rm: F3 0F BD" WRITES_FLAGS, "Counts leading zeroes.";
+        Popcnt "popcnt", "r rm: F3 0F B8" WRITES_FLAGS, "Counts set bits.";
         Bswap "bswap", "o: .32 0F C8 | o: .64 0F C8", "Reverses the bytes.";
-        Cmov "cmov", "r rm cc: 0F 40", "Copies if the condition holds.";
+        Cmov "cmov", "r rm cc: 0F 40" ACCESS | READS_FLAGS, "Copies if the condition holds.";
         Xchg "xchg", "r m: 87", "Exchanges a register with memory, atomically.";
-        Xadd "lock_xadd" as "lock xadd", "m r: F0 0F C1", "Adds to memory atomically, and gets the old value.";
-        Cmpxchg "lock_cmpxchg" as "lock cmpxchg", "m r: F0 0F B1", "Stores if memory equals rax, atomically; rax gets the old value.";
-        Andn "andn", "r v rm: .32 V 0F 38 F2 | r v rm: .64 V 0F 38 F2", "Ands with the complement of the first source.";
+        Xadd "lock_xadd" as "lock xadd", "m r: F0 0F C1" WRITES_FLAGS,
+            "Adds to memory atomically, and gets the old value.";
+        Cmpxchg "lock_cmpxchg" as "lock cmpxchg", "m r: F0 0F B1" WRITES_FLAGS,
+            "Stores if memory equals rax, atomically; rax gets the old value.";
+        Andn "andn", "r v rm: .32 V 0F 38 F2 | r v rm: .64 V 0F 38 F2" WRITES_FLAGS,
+            "Ands with the complement of the first source.";
         Shlx "shlx", "r rm v: .32 V 66 0F 38 F7 | r rm v: .64 V 66 0F 38 F7", "Shifts left by any register.";
-        Shrx "shrx", "r rm v: .32 V F2 0F 38 F7 | r rm v: .64 V F2 0F 38 F7", "Shifts right by any register, bringing in zeroes.";
-        Sarx "sarx", "r rm v: .32 V F3 0F 38 F7 | r rm v: .64 V F3 0F 38 F7", "Shifts right by any register, keeping the sign.";
-        Bextr "bextr", "r rm v: .32 V 0F 38 F7 | r rm v: .64 V 0F 38 F7", "Extracts a field of bits.";
-        Bzhi "bzhi", "r rm v: .32 V 0F 38 F5 | r rm v: .64 V 0F 38 F5", "Clears the bits from an index upwards.";
-        Pdep "pdep", "r v rm: .32 V F2 0F 38 F5 | r v rm: .64 V F2 0F 38 F5", "Spreads low bits out to where a mask has ones.";
+        Shrx "shrx", "r rm v: .32 V F2 0F 38 F7 | r rm v: .64 V F2 0F 38 F7",
+            "Shifts right by any register, bringing in zeroes.";
+        Sarx "sarx", "r rm v: .32 V F3 0F 38 F7 | r rm v: .64 V F3 0F 38 F7",
+            "Shifts right by any register, keeping the sign.";
+        Bextr "bextr", "r rm v: .32 V 0F 38 F7 | r rm v: .64 V 0F 38 F7" WRITES_FLAGS, "Extracts a field of bits.";
+        Bzhi "bzhi", "r rm v: .32 V 0F 38 F5 | r rm v: .64 V 0F 38 F5" WRITES_FLAGS,
+            "Clears the bits from an index upwards.";
+        Pdep "pdep", "r v rm: .32 V F2 0F 38 F5 | r v rm: .64 V F2 0F 38 F5",
+            "Spreads low bits out to where a mask has ones.";
         Pext "pext", "r v rm: .32 V F3 0F 38 F5 | r v rm: .64 V F3 0F 38 F5", "Gathers the bits where a mask has ones.";
         Ud1 "ud1", "r m: .32 0F B9", "Raises an invalid-opcode exception; its operands only carry a code.";
         Crc32 "crc32", "r rm: .32 F2 0F 38 F1 | r rm: .64 F2 0F 38 F1", "Adds a word to a CRC-32C.";
@@ -121,19 +142,22 @@ instructions! {
         Cvtsi2sd "cvtsi2sd", "x rm: .32 F2 0F 2A | x rm: .64 F2 0F 2A", "Converts an integer to a double.";
     }
     Plain {
-        Setcc "set", "rm8 cc: 0F 90 /0", "Sets a byte to 1 if the condition holds, and else to 0.";
-        Jcc "j", "cc rel8: 70 | cc rel: 0F 80", "Jumps if the condition holds.";
+        Setcc "set", "rm8 cc: 0F 90 /0" ACCESS | READS_FLAGS, "Sets a byte to 1 if the condition holds, and else to 0.";
+        Jcc "j", "cc rel8: 70 | cc rel: 0F 80" READS_FLAGS, "Jumps if the condition holds.";
         Jmp "jmp", "rel8: EB | rel: E9 | rm64: FF /4", "Jumps.";
         Call "call" as "callq/", "rel: E8 | rm64: FF /2", "Pushes the return address and jumps.";
-        Ret "ret" as "retq/", ": C3 | iw: C2", "Pops the return address, and any further bytes that it names, and jumps to it.";
+        Ret "ret" as "retq/", ": C3 | iw: C2",
+            "Pops the return address, and any further bytes that it names, and jumps to it.";
         Push "push" as "pushq/", "o64: 50 | m64: FF /6", "Lowers the stack pointer and stores a word there.";
         Pop "pop" as "popq/", "o64: 58 | m64: 8F /0", "Takes a word from the stack and raises the stack pointer.";
         Cdq "cdq" as "cltd/", ": 99", "Fills edx with the sign of eax.";
         Cqo "cqo" as "cqto/", ": W1 99", "Fills rdx with the sign of rax.";
         Ud2 "ud2", ": 0F 0B", "Raises an invalid-opcode exception.";
-        Endbr64 "endbr64", ": F3 0F 1E FA", "Marks a place that an indirect call or jump may reach, and does nothing else.";
+        Endbr64 "endbr64", ": F3 0F 1E FA",
+            "Marks a place that an indirect call or jump may reach, and does nothing else.";
         Int3 "int3", ": CC", "Stops in a debugger.";
-        Cmpxchg16b "lock_cmpxchg16b" as "lock cmpxchg16b", "m128: F0 W1 0F C7 /1", "Stores rcx and rbx if memory equals rdx and rax, atomically; those get the old value.";
+        Cmpxchg16b "lock_cmpxchg16b" as "lock cmpxchg16b", "m128: F0 W1 0F C7 /1" WRITES_FLAGS,
+            "Stores rcx and rbx if memory equals rdx and rax, atomically; those get the old value.";
         Rdtsc "rdtsc", ": 0F 31", "Reads the cycle counter into edx and eax.";
         Data16 "data16", ": 66", "Is a prefix, used as padding.";
         Rex64 "rex64", ": 48", "Is a prefix, used as padding.";
@@ -152,7 +176,8 @@ instructions! {
         Movss "movss", "x m32: U F3 0F 10 | x xm32: F3 0F 10 | m32 x: F3 0F 11", "Moves one float.";
         Movsd "movsd", "x m64: U F2 0F 10 | x xm64: F2 0F 10 | m64 x: F2 0F 11", "Moves one double.";
         Movd "movd", "x rm32: U 66 0F 6E | rm32 x: U 66 0F 7E", "Moves 32 bits to or from a vector register.";
-        Movq "movq", "x m64: U F3 0F 7E | m64 x: U 66 0F D6 | x rm64: U 66 W1 0F 6E | rm64 x: U 66 W1 0F 7E", "Moves 64 bits to or from a vector register.";
+        Movq "movq", "x m64: U F3 0F 7E | m64 x: U 66 0F D6 | x rm64: U 66 W1 0F 6E | rm64 x: U 66 W1 0F 7E",
+            "Moves 64 bits to or from a vector register.";
         Andps "andps", "x xm: Y 0F 54", "Ands two vector registers.";
         Andnps "andnps", "x xm: Y 0F 55", "Ands with the complement of the destination.";
         Orps "orps", "x xm: Y 0F 56", "Ors two vector registers.";
@@ -167,9 +192,12 @@ instructions! {
         Pmovzxbw "pmovzxbw", "x xm64: U 66 0F 38 30 | x xm128: U Y1 66 0F 38 30", "Widens the lower lanes with zeroes.";
         Pmovzxwd "pmovzxwd", "x xm64: U 66 0F 38 33 | x xm128: U Y1 66 0F 38 33", "Widens the lower lanes with zeroes.";
         Pmovzxdq "pmovzxdq", "x xm64: U 66 0F 38 35 | x xm128: U Y1 66 0F 38 35", "Widens the lower lanes with zeroes.";
-        Pmovsxbw "pmovsxbw", "x xm64: U 66 0F 38 20 | x xm128: U Y1 66 0F 38 20", "Widens the lower lanes with their signs.";
-        Pmovsxwd "pmovsxwd", "x xm64: U 66 0F 38 23 | x xm128: U Y1 66 0F 38 23", "Widens the lower lanes with their signs.";
-        Pmovsxdq "pmovsxdq", "x xm64: U 66 0F 38 25 | x xm128: U Y1 66 0F 38 25", "Widens the lower lanes with their signs.";
+        Pmovsxbw "pmovsxbw", "x xm64: U 66 0F 38 20 | x xm128: U Y1 66 0F 38 20",
+            "Widens the lower lanes with their signs.";
+        Pmovsxwd "pmovsxwd", "x xm64: U 66 0F 38 23 | x xm128: U Y1 66 0F 38 23",
+            "Widens the lower lanes with their signs.";
+        Pmovsxdq "pmovsxdq", "x xm64: U 66 0F 38 25 | x xm128: U Y1 66 0F 38 25",
+            "Widens the lower lanes with their signs.";
         Cvtdq2ps "cvtdq2ps", "x xm: U Y 0F 5B", "Converts four integers to floats.";
         Cvttps2dq "cvttps2dq", "x xm: U Y F3 0F 5B", "Converts four floats to integers, towards zero.";
         Shufps "shufps", "x xm ib: Y 0F C6", "Picks two 32-bit lanes from each operand.";
@@ -179,8 +207,10 @@ instructions! {
         Pshufb "pshufb", "x xm: Y 66 0F 38 00", "Rearranges bytes by a vector of indices.";
         Psrldq "psrldq", "xm ib: Y 66 0F 73 /3", "Shifts a whole vector right by bytes.";
         Pslldq "pslldq", "xm ib: Y 66 0F 73 /7", "Shifts a whole vector left by bytes.";
-        Punpckl "punpckl", "x xm: Y .8 66 0F 60 | x xm: Y .16 66 0F 61 | x xm: Y .32 66 0F 62 | x xm: Y .64 66 0F 6C", "Interleaves the low halves.";
-        Punpckh "punpckh", "x xm: Y .8 66 0F 68 | x xm: Y .16 66 0F 69 | x xm: Y .32 66 0F 6A | x xm: Y .64 66 0F 6D", "Interleaves the high halves.";
+        Punpckl "punpckl", "x xm: Y .8 66 0F 60 | x xm: Y .16 66 0F 61 | x xm: Y .32 66 0F 62 | x xm: Y .64 66 0F 6C",
+            "Interleaves the low halves.";
+        Punpckh "punpckh", "x xm: Y .8 66 0F 68 | x xm: Y .16 66 0F 69 | x xm: Y .32 66 0F 6A | x xm: Y .64 66 0F 6D",
+            "Interleaves the high halves.";
         Packsswb "packsswb", "x xm: Y 66 0F 63", "Narrows 16-bit lanes with signed saturation.";
         Packssdw "packssdw", "x xm: Y 66 0F 6B", "Narrows 32-bit lanes with signed saturation.";
         Packuswb "packuswb", "x xm: Y 66 0F 67", "Narrows 16-bit lanes with unsigned saturation.";
@@ -189,7 +219,8 @@ instructions! {
         Movmskps "movmskps", "r32 xm: Y 0F 50", "Gathers the top bit of each 32-bit lane.";
         Movmskpd "movmskpd", "r32 xm: Y 66 0F 50", "Gathers the top bit of each 64-bit lane.";
         Pmaddwd "pmaddwd", "x xm: Y 66 0F F5", "Multiplies 16-bit lanes, and adds neighbouring products.";
-        Pmaddubsw "pmaddubsw", "x xm: Y 66 0F 38 04", "Multiplies bytes, and adds neighbouring products with saturation.";
+        Pmaddubsw "pmaddubsw", "x xm: Y 66 0F 38 04",
+            "Multiplies bytes, and adds neighbouring products with saturation.";
         Pmulhrsw "pmulhrsw", "x xm: Y 66 0F 38 0B", "Multiplies 16-bit fractions, with rounding.";
         Psadbw "psadbw", "x xm: Y 66 0F F6", "Sums the absolute differences of each eight bytes.";
         Mpsadbw "mpsadbw", "x xm ib: Y 66 0F 3A 42", "Sums absolute differences at eight offsets.";
@@ -197,7 +228,7 @@ instructions! {
         Phaddsw "phaddsw", "x xm: Y 66 0F 38 03", "Adds neighbouring 16-bit lanes with saturation.";
         Phsubsw "phsubsw", "x xm: Y 66 0F 38 07", "Subtracts neighbouring 16-bit lanes with saturation.";
         Phminposuw "phminposuw", "x xm: U 66 0F 38 41", "Finds the least 16-bit lane and its place.";
-        Ptest "ptest", "x xm: U Y 66 0F 38 17", "Sets the flags as an and, and an and-not, would.";
+        Ptest "ptest", "x xm: U Y 66 0F 38 17" WRITES_FLAGS, "Sets the flags as an and, and an and-not, would.";
         Insertps "insertps", "x xm32 ib: 66 0F 3A 21", "Replaces one float, and clears others.";
         Maskmovdqu "maskmovdqu", "x xm: U 66 0F F7", "Stores the marked bytes at rdi.";
         Cvtps2dq "cvtps2dq", "x xm: U Y 66 0F 5B", "Rounds floats to integers.";
@@ -205,10 +236,14 @@ instructions! {
         Cvttpd2dq "cvttpd2dq", "x128 xm: U Y 66 0F E6", "Converts doubles to integers, towards zero.";
         Cvtss2si "cvtss2si", "r xm32: F3 W 0F 2D", "Rounds a float to an integer.";
         Cvtsd2si "cvtsd2si", "r xm64: F2 W 0F 2D", "Rounds a double to an integer.";
-        Pcmpestrm "pcmpestrm", "x xm ib: U 66 0F 3A 60", "Compares strings of given lengths, giving a mask.";
-        Pcmpestri "pcmpestri", "x xm ib: U 66 0F 3A 61", "Compares strings of given lengths, giving an index.";
-        Pcmpistrm "pcmpistrm", "x xm ib: U 66 0F 3A 62", "Compares strings that end in zero, giving a mask.";
-        Pcmpistri "pcmpistri", "x xm ib: U 66 0F 3A 63", "Compares strings that end in zero, giving an index.";
+        Pcmpestrm "pcmpestrm", "x xm ib: U 66 0F 3A 60" WRITES_FLAGS,
+            "Compares strings of given lengths, giving a mask.";
+        Pcmpestri "pcmpestri", "x xm ib: U 66 0F 3A 61" WRITES_FLAGS,
+            "Compares strings of given lengths, giving an index.";
+        Pcmpistrm "pcmpistrm", "x xm ib: U 66 0F 3A 62" WRITES_FLAGS,
+            "Compares strings that end in zero, giving a mask.";
+        Pcmpistri "pcmpistri", "x xm ib: U 66 0F 3A 63" WRITES_FLAGS,
+            "Compares strings that end in zero, giving an index.";
         Extrq "extrq", "x xm: 66 0F 79", "Extracts a field of bits from the low lane.";
         Insertq "insertq", "x xm: F2 0F 79", "Inserts a field of bits in the low lane.";
         Aesimc "aesimc", "x xm: U 66 0F 38 DB", "Applies the inverse column mixing of AES.";
@@ -243,11 +278,12 @@ instructions! {
         Fchs "fchs", ": D9 E0", "Negates the top x87 value.";
         Fabs "fabs", ": D9 E1", "Clears the sign of the top x87 value.";
         Fsqrt "fsqrt", ": D9 FA", "Takes the square root of the top x87 value.";
-        Fucomip "fucomip" as "fucomip\t%st(1), %st/fucomip\tst, st(1)", ": DF E9", "Compares the top two x87 values, and pops one.";
+        Fucomip "fucomip" as "fucomip\t%st(1), %st/fucomip\tst, st(1)", ": DF E9" WRITES_FLAGS,
+            "Compares the top two x87 values, and pops one.";
         Fdrop "fdrop" as "fstp\t%st(0)/fstp\tst(0)", ": DD D8", "Pops the x87 stack.";
 
         // Pseudo-instructions, which `pseudo.rs` replaces.
-        Zero "zero", ":", "Clears a register.";
+        Zero "zero", ":" WRITES_FLAGS, "Clears a register.";
         Ones "ones", ":", "Sets every bit of a vector register.";
         TlsAddress "tls_address", ":", "Asks the dynamic linker where a thread-local variable is.";
         SetJump "set_jump", ":", "Records a place to come back to.";
@@ -265,25 +301,36 @@ instructions! {
         FMax "maxf" as "max", "x xm: Y P 0F 5F", "Keeps the destination if it is greater, and else the source.";
         Sqrt "sqrt", "x xm: UP Y P 0F 51", "Takes square roots.";
         FCmp "cmpf" as "cmp", "x xm ib: Y P 0F C2", "Compares floats, giving all ones or zero.";
-        Ucomi "ucomi", "x xm: U D 0F 2E", "Compares two floats, and sets the flags.";
-        RoundScalar "round_scalar" as "round", "x xm ib: .32 66 0F 3A 0A | x xm ib: .64 66 0F 3A 0B", "Rounds a float to an integer value.";
-        RoundPacked "round_packed" as "round", "x xm ib: U Y .32 66 0F 3A 08 | x xm ib: U Y .64 66 0F 3A 09", "Rounds floats to integer values.";
+        Ucomi "ucomi", "x xm: U D 0F 2E" WRITES_FLAGS, "Compares two floats, and sets the flags.";
+        RoundScalar "round_scalar" as "round", "x xm ib: .32 66 0F 3A 0A | x xm ib: .64 66 0F 3A 0B",
+            "Rounds a float to an integer value.";
+        RoundPacked "round_packed" as "round", "x xm ib: U Y .32 66 0F 3A 08 | x xm ib: U Y .64 66 0F 3A 09",
+            "Rounds floats to integer values.";
         Rcp "rcp", "x xm: .32 UP Y P 0F 53", "Estimates reciprocals.";
         Rsqrt "rsqrt", "x xm: .32 UP Y P 0F 52", "Estimates reciprocal square roots.";
         Hadd "hadd", "x xm: .32 Y F2 0F 7C | x xm: .64 Y 66 0F 7C", "Adds neighbouring floats.";
         Hsub "hsub", "x xm: .32 Y F2 0F 7D | x xm: .64 Y 66 0F 7D", "Subtracts neighbouring floats.";
         Addsub "addsub", "x xm: .32 Y F2 0F D0 | x xm: .64 Y 66 0F D0", "Subtracts in even lanes and adds in odd ones.";
         Dp "dp", "x xm ib: .32 Y 66 0F 3A 40 | x xm ib: .64 66 0F 3A 41", "Takes a dot product.";
-        Vtest "vtest", "x xm: .32 Y V 66 0F 38 0E | x xm: .64 Y V 66 0F 38 0F", "Sets the flags from the sign bits.";
-        Vpermil "vpermil", "x xv xm: .32 Y V 66 0F 38 0C | x xv xm: .64 Y V 66 0F 38 0D", "Rearranges floats within each half.";
-        Vmaskmov "vmaskmov", "x xv m: .32 Y V 66 0F 38 2C | x xv m: .64 Y V 66 0F 38 2D | m xv x: .32 Y V 66 0F 38 2E | m xv x: .64 Y V 66 0F 38 2F", "Loads or stores the marked lanes.";
-        Fmaddsub "fmaddsub" as "vfmaddsub213", "x xv xm: Y V 66 W 0F 38 A6", "Multiplies, then subtracts in even lanes and adds in odd ones.";
+        Vtest "vtest", "x xm: .32 Y V 66 0F 38 0E | x xm: .64 Y V 66 0F 38 0F" WRITES_FLAGS,
+            "Sets the flags from the sign bits.";
+        Vpermil "vpermil", "x xv xm: .32 Y V 66 0F 38 0C | x xv xm: .64 Y V 66 0F 38 0D",
+            "Rearranges floats within each half.";
+        Vmaskmov "vmaskmov",
+            "x xv m: .32 Y V 66 0F 38 2C | x xv m: .64 Y V 66 0F 38 2D | m xv x: .32 Y V 66 0F 38 2E | \
+             m xv x: .64 Y V 66 0F 38 2F",
+            "Loads or stores the marked lanes.";
+        Fmaddsub "fmaddsub" as "vfmaddsub213", "x xv xm: Y V 66 W 0F 38 A6",
+            "Multiplies, then subtracts in even lanes and adds in odd ones.";
         FmaScalar "fma_scalar" as "vfmadd213", "x xv xm: V 66 W 0F 38 A9", "Multiplies and adds with one rounding.";
-        FmaPacked "fma_packed" as "vfmadd213", "x xv xm: Y V 66 W 0F 38 A8", "Multiplies and adds lanes with one rounding.";
+        FmaPacked "fma_packed" as "vfmadd213", "x xv xm: Y V 66 W 0F 38 A8",
+            "Multiplies and adds lanes with one rounding.";
     }
     Lanes {
-        Padd "padd", "x xm: Y .8 66 0F FC | x xm: Y .16 66 0F FD | x xm: Y .32 66 0F FE | x xm: Y .64 66 0F D4", "Adds lanes.";
-        Psub "psub", "x xm: Y .8 66 0F F8 | x xm: Y .16 66 0F F9 | x xm: Y .32 66 0F FA | x xm: Y .64 66 0F FB", "Subtracts lanes.";
+        Padd "padd", "x xm: Y .8 66 0F FC | x xm: Y .16 66 0F FD | x xm: Y .32 66 0F FE | x xm: Y .64 66 0F D4",
+            "Adds lanes.";
+        Psub "psub", "x xm: Y .8 66 0F F8 | x xm: Y .16 66 0F F9 | x xm: Y .32 66 0F FA | x xm: Y .64 66 0F FB",
+            "Subtracts lanes.";
         Padds "padds", "x xm: Y .8 66 0F EC | x xm: Y .16 66 0F ED", "Adds lanes with signed saturation.";
         Paddus "paddus", "x xm: Y .8 66 0F DC | x xm: Y .16 66 0F DD", "Adds lanes with unsigned saturation.";
         Psubs "psubs", "x xm: Y .8 66 0F E8 | x xm: Y .16 66 0F E9", "Subtracts lanes with signed saturation.";
@@ -291,25 +338,52 @@ instructions! {
         Pmull "pmull", "x xm: Y .16 66 0F D5 | x xm: Y .32 66 0F 38 40", "Multiplies lanes, keeping the low halves.";
         Pmulh "pmulh", "x xm: Y .16 66 0F E5", "Multiplies signed lanes, keeping the high halves.";
         Pmulhu "pmulhu", "x xm: Y .16 66 0F E4", "Multiplies unsigned lanes, keeping the high halves.";
-        Pmins "pmins", "x xm: Y .8 66 0F 38 38 | x xm: Y .16 66 0F EA | x xm: Y .32 66 0F 38 39", "Takes signed minimums.";
-        Pmaxs "pmaxs", "x xm: Y .8 66 0F 38 3C | x xm: Y .16 66 0F EE | x xm: Y .32 66 0F 38 3D", "Takes signed maximums.";
-        Pminu "pminu", "x xm: Y .8 66 0F DA | x xm: Y .16 66 0F 38 3A | x xm: Y .32 66 0F 38 3B", "Takes unsigned minimums.";
-        Pmaxu "pmaxu", "x xm: Y .8 66 0F DE | x xm: Y .16 66 0F 38 3E | x xm: Y .32 66 0F 38 3F", "Takes unsigned maximums.";
-        Pabs "pabs", "x xm: U Y .8 66 0F 38 1C | x xm: U Y .16 66 0F 38 1D | x xm: U Y .32 66 0F 38 1E", "Takes absolute values.";
-        Pcmpeq "pcmpeq", "x xm: Y .8 66 0F 74 | x xm: Y .16 66 0F 75 | x xm: Y .32 66 0F 76 | x xm: Y .64 66 0F 38 29", "Marks the lanes that are equal.";
-        Pcmpgt "pcmpgt", "x xm: Y .8 66 0F 64 | x xm: Y .16 66 0F 65 | x xm: Y .32 66 0F 66 | x xm: Y .64 66 0F 38 37", "Marks the lanes that are greater, signed.";
-        Psll "psll", "xm ib: Y .16 66 0F 71 /6 | xm ib: Y .32 66 0F 72 /6 | xm ib: Y .64 66 0F 73 /6 | x xm128: Y .16 66 0F F1 | x xm128: Y .32 66 0F F2 | x xm128: Y .64 66 0F F3", "Shifts lanes left.";
-        Psrl "psrl", "xm ib: Y .16 66 0F 71 /2 | xm ib: Y .32 66 0F 72 /2 | xm ib: Y .64 66 0F 73 /2 | x xm128: Y .16 66 0F D1 | x xm128: Y .32 66 0F D2 | x xm128: Y .64 66 0F D3", "Shifts lanes right, bringing in zeroes.";
-        Psra "psra", "xm ib: Y .16 66 0F 71 /4 | xm ib: Y .32 66 0F 72 /4 | x xm128: Y .16 66 0F E1 | x xm128: Y .32 66 0F E2", "Shifts lanes right, keeping their signs.";
+        Pmins "pmins", "x xm: Y .8 66 0F 38 38 | x xm: Y .16 66 0F EA | x xm: Y .32 66 0F 38 39",
+            "Takes signed minimums.";
+        Pmaxs "pmaxs", "x xm: Y .8 66 0F 38 3C | x xm: Y .16 66 0F EE | x xm: Y .32 66 0F 38 3D",
+            "Takes signed maximums.";
+        Pminu "pminu", "x xm: Y .8 66 0F DA | x xm: Y .16 66 0F 38 3A | x xm: Y .32 66 0F 38 3B",
+            "Takes unsigned minimums.";
+        Pmaxu "pmaxu", "x xm: Y .8 66 0F DE | x xm: Y .16 66 0F 38 3E | x xm: Y .32 66 0F 38 3F",
+            "Takes unsigned maximums.";
+        Pabs "pabs", "x xm: U Y .8 66 0F 38 1C | x xm: U Y .16 66 0F 38 1D | x xm: U Y .32 66 0F 38 1E",
+            "Takes absolute values.";
+        Pcmpeq "pcmpeq", "x xm: Y .8 66 0F 74 | x xm: Y .16 66 0F 75 | x xm: Y .32 66 0F 76 | x xm: Y .64 66 0F 38 29",
+            "Marks the lanes that are equal.";
+        Pcmpgt "pcmpgt", "x xm: Y .8 66 0F 64 | x xm: Y .16 66 0F 65 | x xm: Y .32 66 0F 66 | x xm: Y .64 66 0F 38 37",
+            "Marks the lanes that are greater, signed.";
+        Psll "psll",
+            "xm ib: Y .16 66 0F 71 /6 | xm ib: Y .32 66 0F 72 /6 | xm ib: Y .64 66 0F 73 /6 | \
+             x xm128: Y .16 66 0F F1 | x xm128: Y .32 66 0F F2 | x xm128: Y .64 66 0F F3",
+            "Shifts lanes left.";
+        Psrl "psrl",
+            "xm ib: Y .16 66 0F 71 /2 | xm ib: Y .32 66 0F 72 /2 | xm ib: Y .64 66 0F 73 /2 | \
+             x xm128: Y .16 66 0F D1 | x xm128: Y .32 66 0F D2 | x xm128: Y .64 66 0F D3",
+            "Shifts lanes right, bringing in zeroes.";
+        Psra "psra",
+            "xm ib: Y .16 66 0F 71 /4 | xm ib: Y .32 66 0F 72 /4 | x xm128: Y .16 66 0F E1 | x xm128: Y .32 66 0F E2",
+            "Shifts lanes right, keeping their signs.";
         Pavg "pavg", "x xm: .8 Y 66 0F E0 | x xm: .16 Y 66 0F E3", "Averages unsigned lanes, rounding up.";
-        Psign "psign", "x xm: .8 Y 66 0F 38 08 | x xm: .16 Y 66 0F 38 09 | x xm: .32 Y 66 0F 38 0A", "Multiplies lanes by the signs of others.";
+        Psign "psign", "x xm: .8 Y 66 0F 38 08 | x xm: .16 Y 66 0F 38 09 | x xm: .32 Y 66 0F 38 0A",
+            "Multiplies lanes by the signs of others.";
         Phadd "phadd", "x xm: .16 Y 66 0F 38 01 | x xm: .32 Y 66 0F 38 02", "Adds neighbouring lanes.";
         Phsub "phsub", "x xm: .16 Y 66 0F 38 05 | x xm: .32 Y 66 0F 38 06", "Subtracts neighbouring lanes.";
-        Vpsllv "vpsllv", "x xv xm: .32 Y V 66 0F 38 47 | x xv xm: .64 Y V 66 W1 0F 38 47", "Shifts each lane left by its own count.";
-        Vpsrlv "vpsrlv", "x xv xm: .32 Y V 66 0F 38 45 | x xv xm: .64 Y V 66 W1 0F 38 45", "Shifts each lane right by its own count.";
+        Vpsllv "vpsllv", "x xv xm: .32 Y V 66 0F 38 47 | x xv xm: .64 Y V 66 W1 0F 38 47",
+            "Shifts each lane left by its own count.";
+        Vpsrlv "vpsrlv", "x xv xm: .32 Y V 66 0F 38 45 | x xv xm: .64 Y V 66 W1 0F 38 45",
+            "Shifts each lane right by its own count.";
         Vpsrav "vpsrav", "x xv xm: .32 Y V 66 0F 38 46", "Shifts each lane right by its own count, keeping its sign.";
-        Vpbroadcast "vpbroadcast", "x xm8: .8 Y V 66 0F 38 78 | x xm16: .16 Y V 66 0F 38 79 | x xm32: .32 Y V 66 0F 38 58 | x xm64: .64 Y V 66 0F 38 59", "Copies lane 0 to every lane.";
-        Pextr "pextr", "r32 xm ib: .16 66 0F C5 | rm32 x ib: .8 66 0F 3A 14 | rm32 x ib: .32 66 0F 3A 16 | rm64 x ib: .64 66 W1 0F 3A 16", "Copies one lane to a general register.";
-        Pinsr "pinsr", "x rm32 ib: .8 66 0F 3A 20 | x rm32 ib: .16 66 0F C4 | x rm32 ib: .32 66 0F 3A 22 | x rm64 ib: .64 66 W1 0F 3A 22", "Replaces one lane from a general register.";
+        Vpbroadcast "vpbroadcast",
+            "x xm8: .8 Y V 66 0F 38 78 | x xm16: .16 Y V 66 0F 38 79 | x xm32: .32 Y V 66 0F 38 58 | \
+             x xm64: .64 Y V 66 0F 38 59",
+            "Copies lane 0 to every lane.";
+        Pextr "pextr",
+            "r32 xm ib: .16 66 0F C5 | rm32 x ib: .8 66 0F 3A 14 | rm32 x ib: .32 66 0F 3A 16 | \
+             rm64 x ib: .64 66 W1 0F 3A 16",
+            "Copies one lane to a general register.";
+        Pinsr "pinsr",
+            "x rm32 ib: .8 66 0F 3A 20 | x rm32 ib: .16 66 0F C4 | x rm32 ib: .32 66 0F 3A 22 | \
+             x rm64 ib: .64 66 W1 0F 3A 22",
+            "Replaces one lane from a general register.";
     }
 }

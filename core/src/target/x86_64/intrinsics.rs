@@ -1,11 +1,20 @@
 //! Intrinsics that take more than one pattern, and what lives behind the `fs` segment.
 
 use super::encode::{FS, GENERAL_DYNAMIC, THREAD_OFFSET};
-use crate::ir::{Intrinsic, TlsModel};
-use crate::lower::Lowering::{self, Custom};
-use crate::lower::{Leaves, masked};
-use crate::mir::*;
+use crate::codegen::lower::masked;
+use crate::ir::{FloatPredicate, Intrinsic};
+use crate::machine::Lowering::{self, Custom};
+use crate::machine::formulas::{Formula, compute, evaluate, formula};
+use crate::machine::{Build, Builder, Leaves};
+use crate::mir::{Address, Base, FramePointer, G, Inst, InstFlags, Operand, Reg, Slot, Ty};
 use crate::prelude::*;
+use crate::support::{Align, Symbol, TlsModel};
+use crate::trace::{Rule, rules};
+
+rules! {
+    required MMX = "x86.mmx", "An MMX shift runs in the low half of an SSE register.";
+    required LANES = "x86.lanes", "The retired inserts and extracts of 128 bits are shuffles.";
+}
 
 pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("clear_cache", Custom(|_, _, _| Some(Leaves::new()))),
@@ -17,19 +26,28 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
     ("eh.sjlj.setjmp", Custom(set_jump)),
     ("x86.rdtsc", Custom(|b, _, _| Some(smallvec![own(b, "readcyclecounter", Ty::I64, &[])]))),
     (
-        "x86.sse41.pblendvb x86.avx2.pblendvb x86.sse41.blendvps x86.sse41.blendvpd x86.avx.blendv.ps.256 x86.avx.blendv.pd.256",
+        "x86.sse41.pblendvb x86.avx2.pblendvb x86.sse41.blendvps x86.sse41.blendvpd x86.avx.blendv.ps.256 \
+         x86.avx.blendv.pd.256",
         Custom(blend),
     ),
     (
         "x86.addcarry.32 x86.addcarry.64",
         Custom(|b, args, _| {
-            with_carry(b, args, "x = add(b, c); y = add(x, zext.R(ne(a, 0))); zext.T(or(ult(x, b), ult(y, x))), y")
+            with_carry(
+                b,
+                args,
+                formula!("x = add(b, c); y = add(x, zext.R(ne(a, 0))); zext.T(or(ult(x, b), ult(y, x))), y"),
+            )
         }),
     ),
     (
         "x86.subborrow.32 x86.subborrow.64",
         Custom(|b, args, _| {
-            with_carry(b, args, "x = sub(b, c); y = sub(x, zext.R(ne(a, 0))); zext.T(or(ult(b, c), ugt(y, x))), y")
+            with_carry(
+                b,
+                args,
+                formula!("x = sub(b, c); y = sub(x, zext.R(ne(a, 0))); zext.T(or(ult(b, c), ugt(y, x))), y"),
+            )
         }),
     ),
     (
@@ -56,8 +74,11 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
         "x86.sse.comige.ss x86.sse.ucomige.ss x86.sse2.comige.sd x86.sse2.ucomige.sd",
         Custom(|b, args, _| compare_first(b, args, FloatPredicate::Oge)),
     ),
-    ("x86.sse4a.extrqi", Custom(|b, args, _| bit_field(b, args, "and(lshr(a, d), c)"))),
-    ("x86.sse4a.insertqi", Custom(|b, args, _| bit_field(b, args, "or(and(a, not(shl(c, d))), shl(and(b, c), d))"))),
+    ("x86.sse4a.extrqi", Custom(|b, args, _| bit_field(b, args, formula!("and(lshr(a, d), c)")))),
+    (
+        "x86.sse4a.insertqi",
+        Custom(|b, args, _| bit_field(b, args, formula!("or(and(a, not(shl(c, d))), shl(and(b, c), d))"))),
+    ),
     (GATHERS, Custom(gather)),
     ("x86.mmx.pslli.w", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.w", Ty::I16))),
     ("x86.mmx.pslli.d", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.d", Ty::I32))),
@@ -120,14 +141,15 @@ fn own(b: &mut dyn Builder, name: &str, ty: Ty, args: &[Reg]) -> Reg {
 
 /// The type that `count` arguments all have.
 fn common_type(b: &dyn Builder, args: &[Reg], count: usize) -> Option<Ty> {
-    Some(b.func.ty(*args.first()?)).filter(|&ty| args.len() == count && args.iter().all(|&arg| b.func.ty(arg) == ty))
+    let ty = b.func.ty(*args.first()?);
+    (args.len() == count && args.iter().all(|&arg| b.func.ty(arg) == ty)).then_some(ty)
 }
 
 fn blend(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
-    common_type(b, args, 3).map(|ty| evaluate(b, "select(slt(bitcast.int(c), 0), b, a)", args, ty))
+    common_type(b, args, 3).map(|ty| evaluate(b, formula!("select(slt(bitcast.int(c), 0), b, a)"), args, ty))
 }
 
-fn with_carry(b: &mut dyn Builder, args: &[Reg], text: &'static str) -> Option<Leaves> {
+fn with_carry(b: &mut dyn Builder, args: &[Reg], text: &Formula) -> Option<Leaves> {
     common_type(b, args.get(1..)?, 2)
         .filter(|ty| ty.is_int() && b.func.ty(args[0]) == Ty::I8)
         .map(|ty| evaluate(b, text, args, ty))
@@ -141,41 +163,43 @@ fn compare_first(b: &mut dyn Builder, args: &[Reg], predicate: FloatPredicate) -
 }
 
 /// `text` gets the low lanes, then a mask as long as the field, and the field's place.
-fn bit_field(b: &mut dyn Builder, args: &[Reg], text: &'static str) -> Option<Leaves> {
+fn bit_field(b: &mut dyn Builder, args: &[Reg], text: &Formula) -> Option<Leaves> {
     let [ref vectors @ .., length, place] = *args else { return None };
     common_type(b, vectors, vectors.len()).filter(|&ty| ty == Ty::I64.vector(2))?;
-    let (length, place) = (b.func.constant(length)? as u32 & 63, b.func.constant(place)? & 63);
+    let length = b.func.constant(length)? as u32 & 63;
+    let place = b.func.constant(place)? & 63;
     let [mask, place] =
         [low_mask(if length == 0 { 64 } else { length }) as i64, place].map(|number| b.func.int(Ty::I64, number));
     let [x, y] = [vectors[0], vectors[vectors.len() - 1]].map(|vector| b.extract_lane(vector, 0));
-    let field = formula(b, text, &[x, y, mask, place]);
+    let field = compute(b, text, &[x, y, mask, place]);
     Some(smallvec![b.insert_lane(vectors[0], field, 0)])
 }
 
 /// Loads the lanes that have both an index and a place in the result, and clears any others.
 fn gather(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
     let [old, base, indices, mask, scale] = *args else { return None };
-    let (ty, index_type, scale) = (common_type(b, &[old, mask], 2)?, b.func.ty(indices), b.func.constant(scale)?);
-    (ty.is_vector() && index_type.is_vector() && !index_type.is_float() && b.func.ty(base) == Ty::I64).then_some(())?;
+    let ty = common_type(b, &[old, mask], 2)?;
+    let index_type = b.func.ty(indices);
+    let scale = b.func.constant(scale)?;
+    need(ty.is_vector() && index_type.is_vector() && !index_type.is_float() && b.func.ty(base) == Ty::I64)?;
     let lanes = ty.lanes().min(index_type.lanes());
     let [old, indices, mask] = [old, indices, mask].map(|vector| masked::extract_part(b, vector, ty.vector(lanes), 0));
-    let (bases, scale) = (b.splat(Ty::I64.vector(lanes), base), b.func.int(Ty::I64.vector(lanes), scale));
-    let (addresses, mask) = (
-        formula(b, "add(a, mul(sext.T(b), c))", &[bases, indices, scale]),
-        formula(b, "slt(bitcast.int(a), 0)", &[mask]),
-    );
-    let (loaded, zero) = (
-        masked::masked_access(b, Intrinsic::MaskedGather, &[addresses, mask, old], Align::ONE).ok()??,
-        b.func.int(ty, 0),
-    );
+    let bases = b.splat(Ty::I64.vector(lanes), base);
+    let scale = b.func.int(Ty::I64.vector(lanes), scale);
+    let addresses = compute(b, formula!("add(a, mul(sext.T(b), c))"), &[bases, indices, scale]);
+    let mask = compute(b, formula!("slt(bitcast.int(a), 0)"), &[mask]);
+    let loaded = masked::masked_access(b, Intrinsic::MaskedGather, &[addresses, mask, old], Align::ONE).ok()??;
+    let zero = b.func.int(ty, 0);
     Some(smallvec![masked::insert_part(b, zero, loaded, 0)])
 }
 
 /// Runs in the low half of an SSE register.
 fn mmx_shift(b: &mut dyn Builder, args: &[Reg], name: &str, lane: Ty) -> Option<Leaves> {
     let [value, count] = *args else { return None };
-    let ty = Some(b.func.ty(value)).filter(|&ty| ty == Ty::I64.vector(1) && b.func.ty(count) == Ty::I32)?;
-    let (doubled, lanes) = (b.shuffle(value, value, &[0, -1]), lane.vector(128 / lane.bits()));
+    let ty = b.func.ty(value);
+    need(ty == Ty::I64.vector(1) && b.func.ty(count) == Ty::I32)?;
+    let doubled = b.shuffle(value, value, &[0, -1]);
+    let lanes = lane.vector(128 / lane.bits());
     let doubled = b.convert(G::Bitcast, lanes, doubled);
     let shifted = own(b, name, lanes, &[doubled, count]);
     let shifted = b.convert(G::Bitcast, ty.vector(2), shifted);
@@ -214,8 +238,9 @@ pub fn segment_word(b: &mut dyn Builder, segment: u8, offset: i32) -> Reg {
 /// The two local models use the code of their general ones, which the linker shortens where it can.
 pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
     let address = Address::new(Base::Symbol(symbol), 0);
-    if model >= TlsModel::InitialExec {
-        let (offset, thread) = (load_special(b, address.with_mode(THREAD_OFFSET)), thread_word(b, 0));
+    if model.is_static() {
+        let offset = load_special(b, address.with_mode(THREAD_OFFSET));
+        let thread = thread_word(b, 0);
         return b.binary(G::PtrAdd, thread, offset);
     }
     let result = b.func.fresh(Ty::I64);
@@ -240,14 +265,15 @@ fn trampoline(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 /// The processor numbers the modes nearest, down, up, zero; LLVM numbers them zero, nearest, up, down.
 fn get_rounding(b: &mut dyn Builder, _: &[Reg], _: &[Ty]) -> Option<Leaves> {
     let control = own(b, "x87.control", Ty::I32, &[]);
-    Some(smallvec![formula(b, "and(lshr(0x2D, and(lshr(a, 9), 6)), 3)", &[control])])
+    Some(smallvec![compute(b, formula!("and(lshr(0x2D, and(lshr(a, 9), 6)), 3)"), &[control])])
 }
 
 fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
-    let mode = formula(b, "and(lshr(0x63, shl(and(a, 3), 1)), 3)", args);
+    let mode = compute(b, formula!("and(lshr(0x63, shl(and(a, 3), 1)), 3)"), args);
     for (read, write, position) in [("x87.control", "x87.set_control", 10), ("sse.control", "sse.set_control", 13)] {
-        let (control, position) = (own(b, read, Ty::I32, &[]), b.func.int(Ty::I32, position));
-        let control = formula(b, "or(and(a, not(shl(3, c))), shl(b, c))", &[control, mode, position]);
+        let control = own(b, read, Ty::I32, &[]);
+        let position = b.func.int(Ty::I32, position);
+        let control = compute(b, formula!("or(and(a, not(shl(3, c))), shl(b, c))"), &[control, mode, position]);
         b.intrinsic(write, &[control.into()]);
     }
     Some(Leaves::new())
@@ -256,7 +282,7 @@ fn set_rounding(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
 /// Puts the handler where the moved stack pointer's return address would be, and returns through it.
 fn return_to_handler(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
     let return_slot = b.slot_address(Slot::INCOMING, -8);
-    let moved = formula(b, "add(a, sext.T(b))", &[return_slot, args[0]]);
+    let moved = compute(b, formula!("add(a, sext.T(b))"), &[return_slot, args[0]]);
     b.store(args[1], moved, Align::of(8));
     b.intrinsic_with(InstFlags::EFFECTS | InstFlags::RETURN, "x86.return_via", &[moved.into()]);
     let after = b.new_block();
@@ -268,10 +294,11 @@ fn set_jump(b: &mut dyn Builder, args: &[Reg], _: &[Ty]) -> Option<Leaves> {
     // The jump restores only the stack and frame pointers.
     b.func.frame.saves_all = true;
     b.func.frame.frame_pointer = FramePointer::Always;
-    let (result, flags) = (
-        b.func.fresh(Ty::I32),
-        InstFlags::EFFECTS | InstFlags::CALL | InstFlags::CLOBBERS_ALL | InstFlags::RETURNS_TWICE,
-    );
+    let result = b.func.fresh(Ty::I32);
+    let flags = InstFlags::EFFECTS | InstFlags::CALL | InstFlags::CLOBBERS_ALL | InstFlags::RETURNS_TWICE;
     b.intrinsic_with(flags, "x86.set_jump", &[Operand::def(result), args[0].into()]);
     Some(smallvec![result])
 }
+
+pub static EXPLAINED: &[(&str, &Rule)] =
+    &[("llvm.x86.mmx.*", &MMX), ("llvm.x86.*.vinsert* llvm.x86.*.vextract*", &LANES)];

@@ -1,12 +1,15 @@
 //! Operations that x86-64 does by a detour of its own.
 
 use super::FEATURES;
-use crate::legalize::Action::{Custom, Formula};
-use crate::legalize::{Expansion, Parts, constant_lanes, expand};
+use crate::codegen::calls::atomics::by_swapping_pair;
+use crate::codegen::legalize::constant_lanes;
+use crate::machine::Action::{Custom, Formula};
+use crate::machine::formulas::{compute, evaluate, formula};
+use crate::machine::patterns::covers;
+use crate::machine::{Build, Builder, Expansion, Parts, expand};
 use crate::mir::G::*;
-use crate::mir::*;
+use crate::mir::{Def, InstFlags, InstRef, Operand, Ty};
 use crate::prelude::*;
-use crate::select::covers;
 
 const V4I32: Ty = Ty::I32.vector(4);
 const V8I16: Ty = Ty::I16.vector(8);
@@ -23,33 +26,39 @@ fn is_vector_of(ty: Ty, lane: Ty) -> bool {
 #[rustfmt::skip]
 pub static EXPANSIONS: &[Expansion] = &[
     // There are only signed conversions.
-    expand(&[UiToFp], Formula("sitofp.R(zext.i64(a))")).on(|ty, to| ty == Ty::I32 && to.bits() <= 80),
-    expand(&[FpToUi], Formula("trunc.R(fptosi.i64(a))")).on(|ty, to| to == Ty::I32 && ty.bits() <= 80),
-    expand(&[UiToFp], Formula("fadd(sitofp.R(a), fmul(sitofp.R(lshr(a, 63)), 18446744073709551616.0))"))
+    expand(&[UiToFp], Formula(formula!("sitofp.R(zext.i64(a))"))).on(|ty, to| ty == Ty::I32 && to.bits() <= 80),
+    expand(&[FpToUi], Formula(formula!("trunc.R(fptosi.i64(a))"))).on(|ty, to| to == Ty::I32 && ty.bits() <= 80),
+    expand(&[UiToFp], Formula(formula!("fadd(sitofp.R(a), fmul(sitofp.R(lshr(a, 63)), 18446744073709551616.0))")))
         .on(|ty, to| ty == Ty::I64 && to == Ty::F80),
     // Halving keeps the lost bit as a sticky one, so the result is rounded once.
-    expand(&[UiToFp], Formula("big = slt(a, 0); x = sitofp.R(select(big, or(lshr(a, 1), and(a, 1)), a)); select(big, fadd(x, x), x)"))
+    expand(&[UiToFp],
+        Formula(formula!("big = slt(a, 0); x = sitofp.R(select(big, or(lshr(a, 1), and(a, 1)), a));
+        select(big, fadd(x, x), x)")))
         .on(|ty, to| ty == Ty::I64 && is_sse_scalar(to)),
-    expand(&[FpToUi], Formula("big = zext.R(foge(a, 9223372036854775808.0));
-        xor(fptosi.R(fsub(a, fmul(sitofp.T(big), 9223372036854775808.0))), shl(big, 63))"))
+    expand(&[FpToUi], Formula(formula!("big = zext.R(foge(a, 9223372036854775808.0));
+        xor(fptosi.R(fsub(a, fmul(sitofp.T(big), 9223372036854775808.0))), shl(big, 63))")))
         .on(|ty, to| to == Ty::I64 && (is_sse_scalar(ty) || ty == Ty::F80)).strict(),
     // Out of range, the conversion gives the sign bit alone.
-    expand(&[FpToUi], Formula("low = fptosi.R(a); or(low, and(fptosi.R(fsub(a, 9223372036854775808.0)), ashr(low, 63)))"))
+    expand(&[FpToUi],
+        Formula(formula!("low = fptosi.R(a); or(low, and(fptosi.R(fsub(a, 9223372036854775808.0)), ashr(low, 63)))")))
         .on(|ty, to| to == Ty::I64 && (is_sse_scalar(ty) || ty == Ty::F80)),
-    expand(&[UiToFp], Formula("fadd(fmul(sitofp.R(lshr(a, 16)), 65536), sitofp.R(and(a, 0xFFFF)))"))
+    expand(&[UiToFp], Formula(formula!("fadd(fmul(sitofp.R(lshr(a, 16)), 65536), sitofp.R(and(a, 0xFFFF)))")))
         .on(|ty, to| ty == V4I32 && to == Ty::F32.vector(4)),
-    expand(&[FpToUi], Formula("low = fptosi.R(a); or(low, and(fptosi.R(fsub(a, 2147483648.0)), ashr(low, 31)))"))
+    expand(&[FpToUi],
+        Formula(formula!("low = fptosi.R(a); or(low, and(fptosi.R(fsub(a, 2147483648.0)), ashr(low, 31)))")))
         .on(|ty, to| is_vector_of(ty, Ty::F32) && to == ty.as_int()),
-    expand(&[FpToUiLow], Formula("low = fptosi_low.R(a); or(low, and(fptosi_low.R(fsub(a, 2147483648.0)), ashr(low, 31)))")),
+    expand(&[FpToUiLow],
+        Formula(formula!("low = fptosi_low.R(a); or(low, and(fptosi_low.R(fsub(a, 2147483648.0)), ashr(low, 31)))"))),
 
     expand(&[Load, Store, CmpXchg], Custom(atomic_pair)).on(|ty, _| ty == Ty::I128),
     expand(&[Select], Custom(select_float)).on(|ty, _| is_sse_scalar(ty)),
 
     expand(&[Shl, LShr], Custom(shift_bytes)).on(|ty, _| is_vector_of(ty, Ty::I8)),
-    expand(&[AShr], Formula("sign = lshr(SIGN, b); sub(xor(lshr(a, b), sign), sign)"))
+    expand(&[AShr], Formula(formula!("sign = lshr(SIGN, b); sub(xor(lshr(a, b), sign), sign)")))
         .on(|ty, _| is_vector_of(ty, Ty::I8) || is_vector_of(ty, Ty::I64)),
     expand(&[InsertLane], Custom(insert_byte)).on(|ty, _| ty == V16I8).lacking(FEATURES.named("sse4.1")),
-    expand(&[Shuffle], Custom(shuffle_dwords)).on(|ty, to| ty.as_int() == Ty::I32.vector(4) && to == ty).lacking(FEATURES.named("ssse3")),
+    expand(&[Shuffle], Custom(shuffle_dwords)).on(|ty, to| ty.as_int() == Ty::I32.vector(4) && to == ty)
+        .lacking(FEATURES.named("ssse3")),
     expand(&[Shuffle], Custom(shuffle_words)).on(|ty, to| ty == V8I16 && to == ty).lacking(FEATURES.named("ssse3")),
     expand(&[Shuffle], Custom(shuffle_bytes)).on(|ty, to| ty == V16I8 && to == ty).lacking(FEATURES.named("ssse3")),
 ];
@@ -62,13 +71,18 @@ fn atomic_pair(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         let words = b.func.resolve(words);
         return Some(smallvec![b.convert(Bitcast, Ty::I128, words)]);
     }
-    crate::lower::by_swapping_pair(b, inst, "x86.cmpxchg_pair")
+    by_swapping_pair(b, inst, "x86.cmpxchg_pair")
 }
 
 /// `cmov` works on general registers only. Bank selection keeps the copies to and from them few.
 fn select_float(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let inputs: Parts = inst.args().collect();
-    Some(Parts::from_slice(&evaluate(b, "bitcast.R(select(a, bitcast.int(b), bitcast.int(c)))", &inputs, inst.ty)))
+    Some(Parts::from_slice(&evaluate(
+        b,
+        formula!("bitcast.R(select(a, bitcast.int(b), bitcast.int(c)))"),
+        &inputs,
+        inst.ty,
+    )))
 }
 
 /// Nothing shifts bytes, so pairs of them are shifted, and the bits that cross over are cleared.
@@ -86,10 +100,12 @@ fn insert_byte(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     if lane == 0 && b.func.def(inst.arg(0)) == Def::Undef {
         return None;
     }
-    let (words, byte) = (b.convert(Bitcast, V8I16, inst.arg(0)), b.convert(Trunc, Ty::I8, inst.arg(1)));
-    let text = ["or(and(a, 0xFF00), zext.T(b))", "or(and(a, 0xFF), shl(anyext.T(b), 8))"][lane as usize % 2];
+    let words = b.convert(Bitcast, V8I16, inst.arg(0));
+    let byte = b.convert(Trunc, Ty::I8, inst.arg(1));
+    let text = [formula!("or(and(a, 0xFF00), zext.T(b))"), formula!("or(and(a, 0xFF), shl(anyext.T(b), 8))")]
+        [lane as usize % 2];
     let old = b.extract_lane(words, lane / 2);
-    let new = formula(b, text, &[old, byte]);
+    let new = compute(b, text, &[old, byte]);
     let words = b.insert_lane(words, new, lane / 2);
     Some(smallvec![b.convert(Bitcast, V16I8, words)])
 }
@@ -116,7 +132,8 @@ fn shuffle_dwords(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 
 /// SSE2 moves 16-bit lanes only within their half, so those that cross come from a copy with the halves swapped.
 fn shuffle_words(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let (mask, value) = (awkward_mask(b, inst)?, inst.arg(0));
+    let mask = awkward_mask(b, inst)?;
+    let value = inst.arg(0);
     let swapped = b.shuffle(value, value, &[4, 5, 6, 7, 0, 1, 2, 3]);
     let pick = |(lane, entry): (i32, i32)| if entry < 0 || entry / 4 == lane / 4 { entry } else { 8 + (entry ^ 4) };
     Some(smallvec![b.shuffle(value, swapped, &(0..).zip(mask).map(pick).collect::<Vec<_>>())])
@@ -124,13 +141,15 @@ fn shuffle_words(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 
 /// One shuffle of 16-bit lanes fetches the even bytes of the result, and another the odd ones.
 fn shuffle_bytes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let (mask, words) = (awkward_mask(b, inst)?, b.convert(Bitcast, V8I16, inst.arg(0)));
-    let halves = [(0, "and(select(b, lshr(a, 8), a), 0xFF)"), (1, "and(select(b, a, shl(a, 8)), 0xFF00)")];
+    let mask = awkward_mask(b, inst)?;
+    let words = b.convert(Bitcast, V8I16, inst.arg(0));
+    let halves =
+        [(0, formula!("and(select(b, lshr(a, 8), a), 0xFF)")), (1, formula!("and(select(b, a, shl(a, 8)), 0xFF00)"))];
     let halves = halves.map(|(parity, text)| {
         let entry = |lane: usize| mask[2 * lane + parity];
         let fetched = b.shuffle(words, words, &(0..8).map(|lane| entry(lane) >> 1).collect::<Vec<_>>());
         let is_upper = constant_lanes(b, V8I16, |lane| -i64::from(entry(lane) & 1));
-        formula(b, text, &[fetched, is_upper])
+        compute(b, text, &[fetched, is_upper])
     });
-    Some(Parts::from_slice(&evaluate(b, "bitcast.R(or(a, b))", &halves, V16I8)))
+    Some(Parts::from_slice(&evaluate(b, formula!("bitcast.R(or(a, b))"), &halves, V16I8)))
 }

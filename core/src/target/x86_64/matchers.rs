@@ -2,10 +2,12 @@
 
 use super::encode::VIA_GOT;
 use super::instructions::CONDITIONS;
-use crate::mir::*;
+use crate::ir::{FloatPredicate, IntPredicate};
+use crate::machine::Context;
+use crate::machine::patterns::Matcher::{Make, Partial, Total};
+use crate::machine::patterns::{Match, NamedMatcher, byte_indices, byte_mask};
+use crate::mir::{Address, Base, Def, G, Operand, Reg, Ty};
 use crate::prelude::*;
-use crate::select::Matcher::{Make, Partial, Total};
-use crate::select::{Match, NamedMatcher, byte_indices, byte_mask};
 
 pub static MATCHERS: &[NamedMatcher] = &[
     ("simm32", Partial(simm32)),
@@ -124,9 +126,21 @@ fn condition(name: &str) -> Option<Operand> {
 }
 
 fn integer_condition(operand: Operand, accepts: fn(IntPredicate) -> bool) -> Option<Operand> {
+    use IntPredicate::*;
     let Operand::IntPredicate(predicate) = operand else { return None };
-    condition(["e", "ne", "a", "ae", "b", "be", "g", "ge", "l", "le"][predicate as usize])
-        .filter(|_| accepts(predicate))
+    let name = match predicate {
+        Eq => "e",
+        Ne => "ne",
+        Ugt => "a",
+        Uge => "ae",
+        Ult => "b",
+        Ule => "be",
+        Sgt => "g",
+        Sge => "ge",
+        Slt => "l",
+        Sle => "le",
+    };
+    if accepts(predicate) { condition(name) } else { None }
 }
 
 fn float_predicate(operand: Operand) -> Option<FloatPredicate> {

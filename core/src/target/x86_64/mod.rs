@@ -1,15 +1,15 @@
 //! x86-64, with the System V ABI.
 
 mod abi;
+mod elf;
 mod encode;
 #[cfg(test)]
 mod encoding_tests;
-mod flags;
 mod forms;
-mod frame;
 mod instructions;
 mod intrinsics;
 mod legality;
+mod machine;
 mod matchers;
 mod print;
 mod pseudo;
@@ -17,12 +17,13 @@ mod registers;
 mod requests;
 mod syntax;
 
-use super::{FeatureTable, Features, Info, Machine, Target};
-use crate::lower::abi::{Assignment, Param, Passing, Piece, Signature};
-use crate::mir::*;
-use crate::prelude::*;
-use crate::regbank::Banks;
-use crate::requests::Guard;
+use crate::codegen::emit::output::elf_output;
+use crate::machine::patterns::{Vocabulary, include_patterns};
+use crate::machine::{Banks, FeatureTable, Isa, IsaInfo, RegisterIsa};
+use crate::mir::{Features, PReg, Ty};
+use crate::object::Format;
+use crate::target::Target;
+use crate::trace::Rule;
 use instructions::X;
 
 pub struct X86_64;
@@ -83,27 +84,36 @@ const CX16: Features = FEATURES.named("cx16");
 const AVX: Features = FEATURES.named("avx");
 const AVX512: Features = FEATURES.named("avx512f");
 
-static INFO: Info = Info {
+pub static LINUX: Target = Target {
+    isa: &X86_64,
+    abi: &abi::SystemV,
+    format: Format::Elf(&elf::ELF),
+    output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
+    variant: |_, _, _| None,
+};
+
+const VOCABULARY: Vocabulary = Vocabulary {
+    instructions: X::spellings(),
+    registers: &[&registers::NAMES[3], &registers::NAMES[4]],
+    conditions: &instructions::CONDITIONS,
+    features: &FEATURES,
+    matchers: matchers::MATCHERS,
+};
+include_patterns!("x86_64");
+
+static INFO: IsaInfo = IsaInfo {
     names: &["x86_64", "x86-64", "amd64"],
-    usual_triple: "x86_64-linux-gnu",
-    environments: &[],
-    is_linked: true,
     requests: requests::REQUESTS,
-    data_layout: "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
     word: Ty::I64,
-    stack_align: Align::of(16),
-    long_double: Ty::F80,
     features: FEATURES,
     strict_alignment: Features::NONE,
     may_flush_subnormals: Features::NONE,
-    va_list_bytes: 24,
-    returns_sret_pointer: true,
+    reuses_inputs: true,
     min_jump_table: 4,
     inline_memcpy: [128, 128],
     inline_memmove: [128, 64],
     inline_memset: [256, 128],
     atomic_bits: |features| if features.contains(CX16) { 128 } else { 64 },
-    exception_registers: Some([registers::RAX, registers::RDX]),
     intrinsics: intrinsics::INTRINSICS,
     signatures: intrinsics::SIGNATURES,
     expansions: legality::EXPANSIONS,
@@ -115,24 +125,17 @@ static INFO: Info = Info {
         rules: &[],
         mappings: &[],
     }),
-    patterns: &[
-        include_str!("integer.patterns"),
-        include_str!("float.patterns"),
-        include_str!("vector.patterns"),
-        include_str!("intrinsics.patterns"),
-    ],
-    matchers: matchers::MATCHERS,
+    patterns: &compiled::PATTERNS,
     conditions: &instructions::CONDITIONS,
-    late_passes: crate::pipeline::REGISTER_PASSES,
-    rules: &[],
+    rules: intrinsics::RULES,
 };
 
-impl Target for X86_64 {
-    fn info(&self) -> &'static Info {
+impl Isa for X86_64 {
+    fn info(&self) -> &'static IsaInfo {
         &INFO
     }
 
-    fn machine(&self) -> Option<&'static dyn Machine> {
+    fn with_registers(&self) -> Option<&'static dyn RegisterIsa> {
         Some(&X86_64)
     }
 
@@ -152,8 +155,8 @@ impl Target for X86_64 {
         Some(if ty == Ty::F80 { X87 | SSE2 } else { SSE2 })
     }
 
-    fn opcode(&self, name: &str) -> Option<u16> {
-        X::from_word(name.as_bytes()).map(|opcode| opcode as u16)
+    fn intrinsic_rules(&self) -> &'static [(&'static str, &'static Rule)] {
+        intrinsics::EXPLAINED
     }
 
     fn mnemonic(&self, opcode: u16) -> &'static str {
@@ -166,64 +169,5 @@ impl Target for X86_64 {
 
     fn register_name(&self, register: PReg) -> &'static str {
         registers::name(register, 8)
-    }
-
-    fn check_passable(&self, cx: &Context, ty: Ty) -> Result {
-        abi::check_passable(cx, ty)
-    }
-
-    fn vector_passing(&self, cx: &Context, param: &Param) -> Passing {
-        abi::vector_passing(cx.func.features, param.ty)
-    }
-
-    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
-        abi::passed_as(ty)
-    }
-
-    fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment {
-        abi::assign_arguments(signature, pieces)
-    }
-
-    fn popped_bytes(&self, cx: &Context, stack_bytes: u64) -> u64 {
-        // As in LLVM, the return address counts towards the alignment.
-        cx.requests.module.stack_align.unwrap_or(INFO.stack_align).round_up(stack_bytes + 8) - 8
-    }
-
-    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
-        abi::assign_results(pieces)
-    }
-
-    fn variadic_registers(&self, named: &Assignment) -> Vec<(PReg, Ty)> {
-        abi::variadic_registers(named)
-    }
-
-    fn save_variadic_registers(&self, b: &mut dyn Builder, values: &[Reg]) {
-        abi::save_variadic_registers(b, values);
-    }
-
-    fn hidden_argument(&self, b: &mut dyn Builder, signature: &Signature, arguments: &Assignment) -> Option<Operand> {
-        let vector_registers = i64::from(arguments.registers[1]);
-        signature
-            .is_variadic
-            .then(|| Operand::Use(b.func.int(Ty::I32, vector_registers), Constraint::Fixed(registers::RAX)))
-    }
-
-    fn stack_guard(&self, b: &mut dyn Builder, place: &Guard) -> Option<Reg> {
-        // Where glibc and musl keep it.
-        const USUAL_OFFSET: i32 = 0x28;
-        let segment = if place.register.as_deref() == Some("gs") { encode::GS } else { encode::FS };
-        Some(intrinsics::segment_word(b, segment, place.offset.unwrap_or(USUAL_OFFSET)))
-    }
-
-    fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: crate::ir::TlsModel) -> Reg {
-        intrinsics::thread_local_address(b, symbol, model)
-    }
-
-    fn va_start(&self, b: &mut dyn Builder, list: Reg) {
-        abi::va_start(b, list);
-    }
-
-    fn va_arg(&self, b: &mut dyn Builder, list: Reg, pieces: &[Piece]) -> Reg {
-        abi::va_arg(b, list, pieces)
     }
 }

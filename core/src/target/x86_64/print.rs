@@ -5,9 +5,10 @@ use super::forms::Kind;
 use super::instructions::{CONDITIONS, Style, X};
 use super::registers::name;
 use super::syntax;
-use crate::mir::*;
-use crate::object::Label;
+use crate::machine::Context;
+use crate::mir::{Address, Base, InstRef, Operand, Reg};
 use crate::prelude::*;
+use crate::support::Symbol;
 use crate::trace::{Field, span};
 
 pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
@@ -32,7 +33,8 @@ pub fn link_fields(cx: &Context, chosen: &Chosen, fields: &mut [Field]) {
     let kinds = chosen.form.operands();
     let mut text = String::new();
     mnemonic(chosen, is_intel, &mut text);
-    let (name, mut spans) = (span("", &text), Vec::new());
+    let name = span("", &text);
+    let mut spans = Vec::new();
     let mut order: Vec<usize> = (0..chosen.operands().len()).filter(|&index| kinds[index].0 != Condition).collect();
     if !is_intel {
         order.reverse();
@@ -79,11 +81,11 @@ fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> Strin
     let indirect = if !is_intel && matches!(chosen.row.opcode, X::Jmp | X::Call) { "*" } else { "" };
     match chosen.operands()[index] {
         Operand::Imm(value) => format!("{}{value}", if is_intel { "" } else { "$" }),
-        Operand::Block(block) => Label::Block(cx, block).to_string(),
+        Operand::Block(block) => cx.block_label(block).to_string(),
         Operand::Symbol(symbol, offset, _) => {
             format!(
                 "{}{}{}",
-                Label::Symbol(&cx.unit, symbol),
+                cx.unit.spell(symbol),
                 if cx.unit.symbols[symbol].is_direct { "" } else { "@PLT" },
                 signed(offset)
             )
@@ -108,12 +110,7 @@ fn signed(offset: i32) -> String {
 }
 
 fn symbolic(cx: &Context, symbol: Symbol, address: Address) -> String {
-    format!(
-        "{}{}{}",
-        Label::Symbol(&cx.unit, symbol),
-        SYMBOL_MODES[usize::from(address.mode)].1,
-        signed(address.offset)
-    )
+    format!("{}{}{}", cx.unit.spell(symbol), SYMBOL_MODES[usize::from(address.mode)].1, signed(address.offset))
 }
 
 fn att_address(cx: &Context, address: Address) -> String {

@@ -2,9 +2,12 @@
 
 use super::encode::VIA_GOT;
 use super::instructions::{CONDITIONS, X, row};
-use super::registers::*;
-use crate::mir::*;
+use super::registers::{RAX, RBP, RCX, RDI, RSP, r};
+use crate::machine::Comparisons;
+use crate::machine::Context;
+use crate::mir::{Address, Base, Inst, InstFlags, Operand, PReg, Ty};
 use crate::object::SymbolKind;
+use crate::support::Cfi;
 
 fn plain(cx: &mut Context, opcode: X, operands: &[Operand]) {
     cx.push(opcode.sized(Ty::NONE), operands);
@@ -14,6 +17,17 @@ fn memory(base: PReg, offset: i32) -> Operand {
     Operand::Memory(Address::new(Base::Reg(base.reg()), offset))
 }
 
+static COMPARISONS: Comparisons = Comparisons {
+    machine: &super::X86_64,
+    window: 6,
+    tested: |inst| match *inst.operands {
+        [a, b] if row(inst.machine).opcode == X::Test && a.reg() == b.reg() => a.reg(),
+        _ => None,
+    },
+    result_conditions: &["e", "ne", "s", "ns"],
+    testing_form: |_| None,
+};
+
 pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     // Code that is not AVX runs slowly while any upper half is in use.
     if inst.flags.intersects(InstFlags::CALL | InstFlags::RETURN)
@@ -22,9 +36,7 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     {
         plain(cx, X::Vzeroupper, &[]);
     }
-    if cx.optimizes() {
-        super::flags::drop_needless_comparison(cx, operands);
-    }
+    COMPARISONS.drop_needless(cx, operands);
     let result = operands.first().and_then(|operand| operand.reg()?.physical());
     match (row(inst.machine).opcode, operands, result) {
         (X::Zero, _, Some(register)) => {
@@ -92,7 +104,8 @@ fn tls_call(cx: &mut Context, descriptor: Operand) {
 
 /// With the buffer in rdi: records where a jump comes back to, and gives 0 now and 1 then.
 fn set_jump(cx: &mut Context) {
-    let (resume, done) = (cx.unit.label("resume"), cx.unit.label("done"));
+    let resume = cx.unit.label("resume");
+    let done = cx.unit.label("done");
     cx.push(X::Lea.sized(Ty::I64), &[RAX.defined(), Operand::Memory(Address::new(Base::Symbol(resume), 0))]);
     cx.push(X::Mov.sized(Ty::I64), &[memory(RDI, 8), RAX.used()]);
     cx.push(X::Xor.sized(Ty::I32), &[RAX.defined(), RAX.used()]);
@@ -108,7 +121,9 @@ fn set_jump(cx: &mut Context) {
 /// Touches each page of the `bytes` below the stack pointer, from the top, before the prologue claims them.
 /// The stack pointer moves with the probes, as a kernel may refuse accesses far below it, and is then put back.
 pub fn probe_stack(cx: &mut Context, page: u64, bytes: u64, cfa_offset: Option<i32>) {
-    let (pages, top, again) = ((bytes / page * page) as i32, r(11), cx.unit.label("probe"));
+    let pages = (bytes / page * page) as i32;
+    let top = r(11);
+    let again = cx.unit.label("probe");
     cx.push(X::Lea.sized(Ty::I64), &[top.defined(), memory(RSP, -pages)]);
     cfa_offset.inspect(|&offset| cx.cfi(Cfi::Cfa(top, offset + pages)));
     cx.label(again);

@@ -1,7 +1,7 @@
 //! The registers: class 0 is general, class 1 is SSE. Their numbers are their encodings.
 
+use crate::machine::Registers;
 use crate::mir::{PReg, RegSet};
-use crate::target::Registers;
 
 pub const RAX: PReg = PReg::new(0, 0);
 pub const RCX: PReg = PReg::new(0, 1);
@@ -25,22 +25,27 @@ pub const fn xmm(number: u8) -> PReg {
 
 pub static REGISTERS: Registers = Registers {
     allocatable: RegSet([0xFFFF & !(1 << RSP.number()), 0xFFFF, 0]),
-    callee_saved: RegSet::of(&[RBX, RBP, r(12), r(13), r(14), r(15)]),
-    reserved: RegSet([0; 3]),
     reservable: &[],
     stack_pointer: RSP,
     frame_pointer: RBP,
     call_scratch: r(11),
-};
+    return_address: RIP,
+    return_address_bytes: 8,
+    dwarf_number,
+}
+.checked();
 
 #[rustfmt::skip]
-const NAMES: [[&str; 16]; 6] = [
+pub const NAMES: [[&str; 16]; 6] = [
     ["al", "cl", "dl", "bl", "spl", "bpl", "sil", "dil", "r8b", "r9b", "r10b", "r11b", "r12b", "r13b", "r14b", "r15b"],
     ["ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "r8w", "r9w", "r10w", "r11w", "r12w", "r13w", "r14w", "r15w"],
-    ["eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d", "r15d"],
+    ["eax", "ecx", "edx", "ebx", "esp", "ebp", "esi", "edi", "r8d", "r9d", "r10d", "r11d", "r12d", "r13d", "r14d",
+        "r15d"],
     ["rax", "rcx", "rdx", "rbx", "rsp", "rbp", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"],
-    ["xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"],
-    ["ymm0", "ymm1", "ymm2", "ymm3", "ymm4", "ymm5", "ymm6", "ymm7", "ymm8", "ymm9", "ymm10", "ymm11", "ymm12", "ymm13", "ymm14", "ymm15"],
+    ["xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12",
+        "xmm13", "xmm14", "xmm15"],
+    ["ymm0", "ymm1", "ymm2", "ymm3", "ymm4", "ymm5", "ymm6", "ymm7", "ymm8", "ymm9", "ymm10", "ymm11", "ymm12",
+        "ymm13", "ymm14", "ymm15"],
 ];
 
 /// The name of a register's low `bytes` bytes.
@@ -53,7 +58,7 @@ pub fn name(register: PReg, bytes: u32) -> &'static str {
 }
 
 /// System V AMD64 ABI, figure 3.36.
-pub fn dwarf_number(register: PReg) -> u16 {
+fn dwarf_number(register: PReg) -> u16 {
     const FIRST_EIGHT: [u16; 8] = [0, 2, 1, 3, 7, 6, 4, 5];
     let number = u16::from(register.number());
     if register.class() == 1 { 17 + number } else { FIRST_EIGHT.get(usize::from(number)).copied().unwrap_or(number) }

@@ -1,7 +1,8 @@
 //! Which syntax a line is in. Intel's reads `rax` as a register and `offset` as an operator, even in quotes, so a line
 //! that names such a symbol is written in AT&T's.
 
-use crate::mir::{Context, Symbol};
+use crate::machine::Context;
+use crate::support::Symbol;
 
 /// What GNU as or LLVM's assembler reserves, in any case, without the number that a register may end in.
 const RESERVED: &str = "al ah ax eax rax bl bh bx ebx rbx cl ch cx ecx rcx dl dh dx edx rdx axl bxl cxl dxl \

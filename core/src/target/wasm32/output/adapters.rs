@@ -1,11 +1,18 @@
 //! Small functions that the input does not define. WebAssembly checks the type of every call, so one whose type is
 //! not its callee's goes through an adapter: `malloc` declared with an `i64`, say, or `puts` with no result.
 
-use super::super::emit::{padded, signed, unsigned};
-use super::super::instructions::ROWS;
-use super::super::signature::{self, BUFFER};
-use super::*;
-use crate::object::SymbolData;
+use super::Program;
+use crate::machine::Context;
+use crate::mir::Ty;
+use crate::object::wasm::Function;
+use crate::object::wasm::binary::{padded, signed, unsigned};
+use crate::object::wasm::relocation::{FUNCTION_INDEX, GLOBAL_INDEX, TABLE_INDEX};
+use crate::object::wasm::types::{self, BUFFER};
+use crate::object::{Binding, Reference, Relocation, Section, SectionKind, SymbolData, SymbolKind, Unit};
+use crate::prelude::*;
+use crate::support::Symbol;
+use crate::target::wasm32::instructions::{ROWS, W};
+use crate::target::wasm32::signature;
 
 /// The types of C functions that front ends often declare by hand. `u` is a pointer or a size, and `l` a `long`.
 const C_LIBRARY: &[(&str, &str)] = &[
@@ -71,7 +78,7 @@ impl Body {
         self
     }
 
-    pub fn refer(&mut self, opcode: W, kind: u32, symbol: Symbol) -> &mut Self {
+    pub fn refer(&mut self, opcode: W, kind: Reference, symbol: Symbol) -> &mut Self {
         self.put(opcode, Ty::I32, &[]);
         self.relocations.push(Relocation { offset: self.bytes.len() as u32, kind, symbol, addend: 0 });
         self.bytes.extend(padded(0));
@@ -118,17 +125,19 @@ impl Program {
         let symbol =
             unit.add(SymbolData { name: name.into(), binding, kind, is_defined: true, ..SymbolData::default() });
         body.put(W::End, Ty::NONE, &[]);
-        let (Body { bytes, relocations }, section) = (body, Section::new(".text", SectionKind::Text));
-        self.functions.push(Function { symbol, ty, body: bytes, relocations, section, sites: Vec::new() });
-        self.types.insert(symbol, ty);
+        let Body { bytes, relocations } = body;
+        let section = Section::new(".text", SectionKind::Text);
+        self.contents.functions.push(Function { symbol, ty, body: bytes, relocations, section, sites: Vec::new() });
+        self.contents.types.insert(symbol, ty);
         symbol
     }
 
     /// The body of a function of type `ty` that calls `callee`.
     fn forward(&self, unit: &Unit, callee: Symbol, ty: Symbol) -> Body {
-        let ([given, wanted], [taken, returned]) =
-            (signature::sides(unit, ty), signature::sides(unit, self.types[&callee]));
-        let (mut body, named) = (Body::new(), taken.strip_suffix(&[BUFFER]).unwrap_or(taken));
+        let [given, wanted] = types::sides(unit, ty);
+        let [taken, returned] = types::sides(unit, self.contents.types[&callee]);
+        let mut body = Body::new();
+        let named = taken.strip_suffix(&[BUFFER]).unwrap_or(taken);
         // A variadic function that was declared with fixed parameters gets the extra ones in a buffer.
         let extra = given.get(named.len()..).filter(|extra| named.len() < taken.len() && !extra.contains(&BUFFER));
         let room = 16 * extra.map_or(0, <[u8]>::len) as i64;
@@ -171,50 +180,53 @@ impl Program {
 
     /// `callee`, or a function of type `ty` that calls it.
     fn as_type(&mut self, unit: &mut Unit, made: &mut Adapters, callee: Symbol, ty: Symbol) -> Symbol {
-        if *self.types.entry(callee).or_insert(ty) == ty {
+        if *self.contents.types.entry(callee).or_insert(ty) == ty {
             return callee;
         }
         *made.entry((callee, ty)).or_insert_with(|| {
-            let (name, body) = ([&*unit.symbols[callee].name, b".adapter"].concat(), self.forward(unit, callee, ty));
+            let name = [&*unit.symbols[callee].name, b".adapter"].concat();
+            let body = self.forward(unit, callee, ty);
             self.add_function(unit, &name, Binding::Local, ty, body)
         })
     }
 
     /// Settles the type of every function, and sends calls and pointers that expect another through adapters.
     pub(super) fn adapt(&mut self, cx: &mut Context, declared: impl Fn(&mut Context, Symbol) -> Option<Symbol>) {
-        self.types.extend(self.functions.iter().map(|function| (function.symbol, function.ty)));
-        for (&alias, definition) in &self.aliases {
-            self.types.extend(self.types.get(&definition.0).map(|&ty| (alias, ty)));
+        self.contents.types.extend(self.contents.functions.iter().map(|function| (function.symbol, function.ty)));
+        for (&alias, definition) in &self.contents.aliases {
+            self.contents.types.extend(self.contents.types.get(&definition.0).map(|&ty| (alias, ty)));
         }
-        let (mut made, mut declarations) = (Adapters::default(), HashMap::default());
+        let mut made = Adapters::default();
+        let mut declarations = HashMap::default();
         let long = if self.interface.long_bytes == 4 { "i" } else { "I" };
         for symbol in cx.unit.symbols.keys() {
             let data = &cx.unit.symbols[symbol];
             if data.is_defined || data.kind != SymbolKind::Function {
                 continue;
             }
-            let standard = standard_type(&data.name).filter(|_| !self.renamed.contains_key(&symbol));
+            let standard = standard_type(&data.name).filter(|_| !self.contents.renamed.contains_key(&symbol));
             let own = declared(cx, symbol);
             let standard = standard.map(|spelling| spelling.replace('u', "i").replace('l', long));
             // Without a prototype, as in `declare i32 @f(...)`, the first call gives the type.
-            let prototype = own.filter(|&own| signature::sides(&cx.unit, own)[0] != [BUFFER]);
-            let ty = standard.map(|spelling| signature::intern(&mut cx.unit, spelling.as_bytes())).or(prototype);
-            self.types.extend(ty.map(|ty| (symbol, ty)));
+            let prototype = own.filter(|&own| types::sides(&cx.unit, own)[0] != [BUFFER]);
+            let ty = standard.map(|spelling| types::intern(&mut cx.unit, spelling.as_bytes())).or(prototype);
+            self.contents.types.extend(ty.map(|ty| (symbol, ty)));
             declarations.extend(own.map(|own| (symbol, (own, prototype.is_some()))));
         }
-        let (nothing, unit) = (signature::intern(&mut cx.unit, b":"), &mut cx.unit);
+        let nothing = types::intern(&mut cx.unit, b":");
+        let unit = &mut cx.unit;
         let pointer_to =
             |this: &mut Self, unit: &mut Unit, made: &mut Adapters, symbol| match declarations.get(&symbol).copied() {
                 Some((own, true)) => this.as_type(unit, made, symbol, own),
                 other => {
-                    this.types.entry(symbol).or_insert(other.map_or(nothing, |other| other.0));
+                    this.contents.types.entry(symbol).or_insert(other.map_or(nothing, |other| other.0));
                     symbol
                 }
             };
-        let defined = self.functions.len();
+        let defined = self.contents.functions.len();
         for kind in [FUNCTION_INDEX, TABLE_INDEX] {
             for index in 0..defined {
-                let mut relocations = core::mem::take(&mut self.functions[index].relocations);
+                let mut relocations = core::mem::take(&mut self.contents.functions[index].relocations);
                 for entry in relocations.iter_mut().filter(|entry| entry.kind == kind) {
                     entry.symbol = match kind {
                         FUNCTION_INDEX => {
@@ -224,19 +236,19 @@ impl Program {
                     };
                     entry.addend = 0;
                 }
-                self.functions[index].relocations = relocations;
+                self.contents.functions[index].relocations = relocations;
             }
         }
-        let mut data = core::mem::take(&mut self.data);
+        let mut data = core::mem::take(&mut self.contents.data);
         for fixup in data.iter_mut().flat_map(|data| &mut data.fixups) {
             if unit.symbols[fixup.symbol].kind == SymbolKind::Function {
                 fixup.symbol = pointer_to(self, unit, &mut made, fixup.symbol);
             }
         }
-        self.data = data;
-        let mut structors = core::mem::take(&mut self.structors);
+        self.contents.data = data;
+        let mut structors = core::mem::take(&mut self.contents.structors);
         structors.iter_mut().flatten().for_each(|entry| entry.1 = self.as_type(unit, &mut made, entry.1, nothing));
-        self.structors = structors;
+        self.contents.structors = structors;
         if self.is_object() {
             self.register_destructors(unit, &mut made, nothing);
             self.wrap_main(unit);
@@ -247,27 +259,27 @@ impl Program {
 
     /// Objects have constructors only, so one more of those hands each destructor to `__cxa_atexit`.
     fn register_destructors(&mut self, unit: &mut Unit, made: &mut Adapters, nothing: Symbol) {
-        for (priority, destructor) in core::mem::take(&mut self.structors[1]) {
-            let [handler, registrar] = [&b"i:"[..], b"iii:i"].map(|spelling| signature::intern(unit, spelling));
+        for (priority, destructor) in core::mem::take(&mut self.contents.structors[1]) {
+            let [handler, registrar] = [&b"i:"[..], b"iii:i"].map(|spelling| types::intern(unit, spelling));
             let at_exit = unit.external("__cxa_atexit", SymbolKind::Function);
-            let (handler, at_exit) =
-                (self.as_type(unit, made, destructor, handler), self.as_type(unit, made, at_exit, registrar));
+            let handler = self.as_type(unit, made, destructor, handler);
+            let at_exit = self.as_type(unit, made, at_exit, registrar);
             let mut body = Body::new();
             body.refer(W::Const, TABLE_INDEX, handler).constant(Ty::I32, 0).constant(Ty::I32, 0);
             body.refer(W::Call, FUNCTION_INDEX, at_exit).put(W::Drop, Ty::NONE, &[]);
             let constructor = self.add_function(unit, b"register_destructor", Binding::Local, nothing, body);
-            self.structors[0].push((priority, constructor));
+            self.contents.structors[0].push((priority, constructor));
         }
     }
 
     /// wasi-libc calls `i32 main(i32, i32)`, or a function without parameters by the name `__original_main`.
     fn wrap_main(&mut self, unit: &mut Unit) {
-        let standard = signature::intern(unit, b"ii:i");
+        let standard = types::intern(unit, b"ii:i");
         let is_entry = |main: &Symbol| unit.symbols[*main].is_defined && unit.symbols[*main].binding == Binding::Global;
         let Some(main) = unit.find(b"main").filter(is_entry) else { return };
-        let Some(&ty) = self.types.get(&main).filter(|&&ty| ty != standard) else { return };
+        let Some(&ty) = self.contents.types.get(&main).filter(|&&ty| ty != standard) else { return };
         let body = self.forward(unit, main, standard);
-        if signature::spelling(unit, ty) != b":i" || unit.find(b"__original_main").is_some() {
+        if types::spelling(unit, ty) != b":i" || unit.find(b"__original_main").is_some() {
             unit.symbols[main].binding = Binding::Local;
         }
         unit.symbols[main].name = b"__original_main"[..].into();
@@ -276,7 +288,7 @@ impl Program {
 
     /// A module's host calls these two, once it has the instance and once it is done with it.
     fn gather_structors(&mut self, unit: &mut Unit, nothing: Symbol) {
-        let mut lists = core::mem::take(&mut self.structors);
+        let mut lists = core::mem::take(&mut self.contents.structors);
         lists[1].reverse();
         for (name, list) in ["__wasm_call_ctors", "__wasm_call_dtors"].into_iter().zip(lists) {
             let mut body = Body::new();

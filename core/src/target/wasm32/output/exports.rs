@@ -1,17 +1,20 @@
 //! Narrow integers at a stand-alone module's edge.
 //!
 //! Inside, the upper bits of an `i8` in an `i32` are anything, unless `signext` or `zeroext` promises otherwise. A host
-//! sees the whole `i32` and keeps no such promise, so it calls such a function through an adapter that extends both ways.
+//! sees the whole `i32` and keeps no such promise, so it calls such a function through an adapter that extends both
+//! ways.
 
-use super::super::instructions::W;
-use super::super::signature;
 use super::Program;
 use super::adapters::Body;
 use super::interface::{Entry, Value};
 use crate::ir::Attr;
 use crate::mir::Ty;
+use crate::object::wasm::relocation::FUNCTION_INDEX;
+use crate::object::wasm::types;
 use crate::object::{Binding, Unit};
 use crate::prelude::*;
+use crate::target::wasm32::instructions::W;
+use crate::target::wasm32::signature;
 
 #[derive(Clone, Copy)]
 struct Extension {
@@ -43,7 +46,8 @@ impl Program {
         for entry in &entries {
             if let Some(body) = self.extending_call(unit, entry) {
                 let name = [&*unit.symbols[entry.function].name, b".export.adapter"].concat();
-                let adapter = self.add_function(unit, &name, Binding::Local, self.types[&entry.function], body);
+                let adapter =
+                    self.add_function(unit, &name, Binding::Local, self.contents.types[&entry.function], body);
                 self.exported_as.insert(entry.function, adapter);
             }
         }
@@ -51,9 +55,9 @@ impl Program {
     }
 
     fn extending_call(&self, unit: &Unit, entry: &Entry) -> Option<Body> {
-        let [letters, result_letters] = signature::sides(unit, self.types[&entry.function]);
+        let [letters, result_letters] = types::sides(unit, self.contents.types[&entry.function]);
         // Where a parameter is split over registers or a hidden one is added, places no longer match.
-        let is_one_to_one = letters.strip_suffix(&[signature::BUFFER]).unwrap_or(letters).len() == entry.params.len();
+        let is_one_to_one = letters.strip_suffix(&[types::BUFFER]).unwrap_or(letters).len() == entry.params.len();
         let promised = |(index, &letter): (usize, &u8)| match entry.params.get(index) {
             Some(param) if is_one_to_one && param.passing.is_some() => Extension::of(param, letter),
             _ => None,
@@ -73,7 +77,7 @@ impl Program {
                 extension.apply(&mut body);
             }
         }
-        body.refer(W::Call, super::FUNCTION_INDEX, entry.function);
+        body.refer(W::Call, FUNCTION_INDEX, entry.function);
         if let Some(extension) = result {
             extension.apply(&mut body);
         }

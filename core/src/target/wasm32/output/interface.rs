@@ -1,10 +1,10 @@
 //! What a module's host needs to know of the input, which wasm's own types lose: its system, and its IR types.
 
-use super::super::abi::Dialect;
 use crate::ir::{Attr, AttrSet, GlobalId, Module, Type};
-use crate::mir::Symbol;
+use crate::machine::Triple;
 use crate::prelude::*;
-use crate::target::Triple;
+use crate::support::Symbol;
+use crate::target::wasm32::abi::Dialect;
 
 #[derive(Default)]
 pub struct Interface {

@@ -1,13 +1,21 @@
 //! A module that runs as it is. docs/running.md describes its imports, exports and memory.
 //!
-//! The stack comes first in memory, after any guard against null, and grows downwards, so overflowing it traps instead of overwriting data.
+//! The stack comes first in memory, after any guard against null, and grows downwards, so overflowing it traps instead
+//! of overwriting data.
 
-use super::super::emit::STACK_POINTER;
-use super::super::signature;
+use super::Program;
 use super::adapters::Body;
-use super::binary::{Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, patch, section, type_section};
 use super::interface::Value;
-use super::*;
+use crate::mir::Ty;
+use crate::object::wasm::binary::{
+    Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, custom_sections, patch, section, type_section,
+};
+use crate::object::wasm::relocation::{ADDRESS_OFFSET, FUNCTION_INDEX, GLOBAL_INDEX, TYPE_INDEX};
+use crate::object::wasm::{Function, STACK_POINTER, TABLE, types};
+use crate::object::{Binding, Data, Section, SectionKind, SymbolKind, Unit};
+use crate::prelude::*;
+use crate::support::{Align, Symbol};
+use crate::target::wasm32::instructions::W;
 
 const STACK_BYTES: u64 = 8 << 20;
 const MAX_STATIC_BYTES: u64 = 1 << 31;
@@ -38,11 +46,12 @@ pub struct Linked<'a> {
 impl<'a> Linked<'a> {
     pub fn new(program: Program, unit: &'a Unit) -> Result<Self> {
         // A weak symbol that the module does not define is null.
-        let wanted = program.externals.iter().copied().filter(|&symbol| unit.symbols[symbol].binding != Binding::Weak);
+        let wanted =
+            program.contents.externals.iter().copied().filter(|&symbol| unit.symbols[symbol].binding != Binding::Weak);
         let (imports, variables): (Vec<Symbol>, Vec<Symbol>) =
-            wanted.partition(|symbol| program.types.contains_key(symbol));
-        let ((functions, types), variables) = (program.number(&imports), variables.into_iter().collect());
-        let (table, exports, segments, addresses) = Default::default();
+            wanted.partition(|symbol| program.contents.types.contains_key(symbol));
+        let (functions, types) = program.contents.number(&imports);
+        let variables = variables.into_iter().collect();
         let imported = imports.len();
         let globals = vec![u64::from(program.interface.guard_bytes) + STACK_BYTES];
         let mut linked = Self {
@@ -52,13 +61,13 @@ impl<'a> Linked<'a> {
             types,
             imported,
             variables,
-            table,
+            table: Default::default(),
             globals,
-            exports,
-            segments,
+            exports: Default::default(),
+            segments: Default::default(),
             pages: 0,
             start: None,
-            addresses,
+            addresses: Default::default(),
         };
         let end = linked.place_data()?;
         linked.relocate_code();
@@ -74,8 +83,8 @@ impl<'a> Linked<'a> {
     /// Returns the first free address. Zeroed variables go last, so that the others make one segment.
     fn place_data(&mut self) -> Result<u64> {
         let mut end = self.globals[0];
-        self.program.data.order_by(|data| data.bytes.is_empty());
-        for (data, symbol) in self.program.data.iter().filter_map(|data| Some((data, data.symbol?))) {
+        self.program.contents.data.order_by(|data| data.bytes.is_empty());
+        for (data, symbol) in self.program.contents.data.iter().filter_map(|data| Some((data, data.symbol?))) {
             let address = data.placement.align.round_up(end);
             end = address + data.size;
             let at = self.unit.symbols[symbol].position;
@@ -88,7 +97,7 @@ impl<'a> Linked<'a> {
 
     /// The address of a variable or the table index of a function; `None` if it is imported as a global.
     fn address(&mut self, symbol: Symbol) -> Option<i64> {
-        let (symbol, offset) = self.program.resolve(symbol);
+        let (symbol, offset) = self.program.contents.resolve(symbol);
         match self.addresses.get(&symbol) {
             Some(&address) => Some(offset.wrapping_add(address as i64)),
             None if self.functions.get(symbol).is_some() => Some(i64::from(self.table.add(symbol)) + 1),
@@ -97,14 +106,14 @@ impl<'a> Linked<'a> {
     }
 
     fn relocate_code(&mut self) {
-        let mut functions = core::mem::take(&mut self.program.functions);
+        let mut functions = core::mem::take(&mut self.program.contents.functions);
         for Function { body, relocations, .. } in &mut functions {
             for entry in &*relocations {
                 let opcode = entry.offset as usize - 1;
                 let number = match entry.kind {
                     TYPE_INDEX => self.types.of(entry.symbol).into(),
                     GLOBAL_INDEX => self.stack_pointer().into(),
-                    FUNCTION_INDEX => match self.functions.get(self.program.resolve(entry.symbol).0) {
+                    FUNCTION_INDEX => match self.functions.get(self.program.contents.resolve(entry.symbol).0) {
                         Some(index) => index.into(),
                         None => {
                             // Zero is `unreachable`, which is what calling a missing weak function comes to.
@@ -124,14 +133,14 @@ impl<'a> Linked<'a> {
                 patch(body, entry, number);
             }
         }
-        self.program.functions = functions;
+        self.program.contents.functions = functions;
     }
 
     fn relocate_data(&mut self) {
         /// A longer run of zeroes is cheaper as the gap between two segments.
         const MAX_GAP: u64 = 64;
         let mut start = Body::new();
-        for Data { symbol, mut bytes, fixups, .. } in core::mem::take(&mut self.program.data) {
+        for Data { symbol, mut bytes, fixups, .. } in core::mem::take(&mut self.program.contents.data) {
             let Some(base) = symbol.map(|symbol| self.addresses[&symbol]).filter(|_| !bytes.is_empty()) else {
                 continue;
             };
@@ -161,20 +170,27 @@ impl<'a> Linked<'a> {
             }
         }
         // The start function has no symbol of its own, so its type stands for it.
-        if let Some(ty) = signature::find(self.unit, b":").filter(|_| start.bytes.len() > 1) {
+        if let Some(ty) = types::find(self.unit, b":").filter(|_| start.bytes.len() > 1) {
             start.put(W::End, Ty::NONE, &[]);
             self.types.add(ty);
             self.start = Some(self.functions.add(ty));
-            let (section, (relocations, sites)) = (Section::new(".text", SectionKind::Text), Default::default());
-            self.program.functions.push(Function { symbol: ty, ty, body: start.bytes, relocations, section, sites });
+            let section = Section::new(".text", SectionKind::Text);
+            self.program.contents.functions.push(Function {
+                symbol: ty,
+                ty,
+                body: start.bytes,
+                relocations: Default::default(),
+                section,
+                sites: Default::default(),
+            });
         }
     }
 
     /// A definition of the input keeps its name even if one of ours has it; ours then gains underscores.
     fn export(&mut self, heap_base: u64) {
         for symbol in self.unit.symbols.keys() {
-            let Some(name) = self.program.exported_name(self.unit, symbol) else { continue };
-            let (definition, offset) = self.program.resolve(symbol);
+            let Some(name) = self.program.contents.exported_name(self.unit, symbol) else { continue };
+            let (definition, offset) = self.program.contents.resolve(symbol);
             if let Some(index) = self.exported_index(definition) {
                 self.exports.push((name, Extern::Function, index));
             } else if let Some(&address) = self.addresses.get(&definition) {
@@ -214,18 +230,21 @@ impl<'a> Linked<'a> {
     }
 
     pub fn binary(&self) -> Vec<u8> {
-        let (Self { program, unit, functions, types, .. }, mut out) = (self, Bytes::module());
+        let Self { program, unit, functions, types, .. } = self;
+        let mut out = Bytes::module();
         type_section(&mut out, unit, types);
         out.section(section::IMPORT, |out| {
             out.list(functions.order[..self.imported].iter().chain(&self.variables.order), |out, &import| {
-                let (module, name) = program.import_name(unit, import);
-                match (out.sized(module).sized(&*name), program.types.get(&import)) {
+                let (module, name) = program.contents.import_name(unit, import);
+                match (out.sized(module).sized(&*name), program.contents.types.get(&import)) {
                     (out, Some(&ty)) => out.raw(&[Extern::Function as u8]).number(types.of(ty)),
                     (out, None) => out.raw(&[Extern::Global as u8, 0x7F, 0]),
                 };
             })
         });
-        out.section(section::FUNCTION, |out| out.list(&program.functions, |out, own| _ = out.number(types.of(own.ty))));
+        out.section(section::FUNCTION, |out| {
+            out.list(&program.contents.functions, |out, own| _ = out.number(types.of(own.ty)))
+        });
         out.section(section::TABLE, |out| out.raw(&[1, FUNCREF, 0]).number(self.table.order.len() + 1));
         out.section(section::MEMORY, |out| out.raw(&[1, 0]).number(self.pages));
         out.section(section::GLOBAL, |out| {
@@ -240,11 +259,11 @@ impl<'a> Linked<'a> {
         out.section(section::ELEMENT, |out| {
             out.raw(&[1, 0]).offset(1).list(&self.table.order, |out, &function| _ = out.number(functions.of(function)))
         });
-        let (code, bodies) = code_section(&mut out, &program.functions);
+        let (code, bodies) = code_section(&mut out, &program.contents.functions);
         out.section(section::DATA, |out| {
             out.list(&self.segments, |out, (address, bytes)| _ = out.number(0).offset(*address).sized(bytes))
         });
-        program.custom_sections.write(&mut out);
+        custom_sections(&mut out, &program.contents);
         out.section(section::CUSTOM, |out| {
             let names = functions.order.iter().enumerate();
             out.sized("name")
@@ -260,10 +279,10 @@ impl<'a> Linked<'a> {
         let program = &self.program;
         out.sized("lowerdeck").number(FORMAT_VERSION).number(program.dialect as u8);
         out.list(&self.functions.order, |out, &function| {
-            let ty = program.types.get(&function).unwrap_or(&function);
-            out.sized(&*self.name(function)).sized(signature::spelling(self.unit, *ty));
+            let ty = program.contents.types.get(&function).unwrap_or(&function);
+            out.sized(&*self.name(function)).sized(types::spelling(self.unit, *ty));
         });
-        let sites = program.functions.iter().zip(bodies);
+        let sites = program.contents.functions.iter().zip(bodies);
         let sites = sites.flat_map(|(own, body)| own.sites.iter().map(move |site| (body + site.0 as usize, site.1)));
         let mut previous = 0;
         out.list(sites, |out, (offset, line)| {

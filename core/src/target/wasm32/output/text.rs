@@ -1,11 +1,12 @@
 //! A module in the text format. Its instructions are decoded from the final bytes, so the two cannot differ.
 
-use super::super::emit::{STACK_POINTER, constant, vector_immediate};
-use super::super::instructions::{ROWS, Row, SHAPES, TYPES, type_name};
-use super::super::signature;
-use super::binary::Extern;
 use super::module::Linked;
-use super::*;
+use crate::mir::Ty;
+use crate::object::wasm::binary::Extern;
+use crate::object::wasm::{STACK_POINTER, types};
+use crate::prelude::*;
+use crate::target::wasm32::emit::{constant, vector_immediate};
+use crate::target::wasm32::instructions::{Kind, ROWS, Row, SHAPES, TYPES, W, type_name};
 use core::fmt::{Display, from_fn};
 
 /// Deeper scopes are not indented further, which keeps the text's size linear.
@@ -24,7 +25,8 @@ fn string(bytes: impl AsRef<[u8]>) -> impl Display {
 
 /// An identifier for each name. One that had to be changed also gets its index, after a `#` that no other has.
 fn identifiers(names: impl Iterator<Item = String>) -> Vec<String> {
-    let (is_allowed, mut taken) = (|c: char| c.is_ascii_alphanumeric() || "_.$:<>-".contains(c), HashSet::default());
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.$:<>-".contains(c);
+    let mut taken = HashSet::default();
     let identifier = |(index, name): (usize, String)| match name.chars().all(is_allowed) && !name.is_empty() {
         true if taken.insert(name.clone()) => format!("${name}"),
         _ => format!("${}#{index}", name.replace(|c| !is_allowed(c), "_")),
@@ -52,20 +54,20 @@ pub fn write(linked: &Linked) -> String {
         rows: ROWS.iter().flat_map(coded).collect(),
     };
     for (index, &ty) in types.order.iter().enumerate() {
-        put!(p.text, "  (type (;{index};) (func{}))\n", signature::show(unit, ty));
+        put!(p.text, "  (type (;{index};) (func{}))\n", types::show(unit, ty));
     }
     let imports =
         functions.order[..linked.imported].iter().zip(&p.functions).chain(variables.order.iter().zip(&p.globals));
     for (&import, identifier) in imports {
-        let (module, name) = program.import_name(unit, import);
-        let described = match program.types.get(&import) {
-            Some(&ty) => format!("func {identifier}{}", signature::show(unit, ty)),
+        let (module, name) = program.contents.import_name(unit, import);
+        let described = match program.contents.types.get(&import) {
+            Some(&ty) => format!("func {identifier}{}", types::show(unit, ty)),
             None => format!("global {identifier} i32"),
         };
         put!(p.text, "  (import {} {} ({described}))\n", string(module), string(&*name));
     }
-    for (index, function) in program.functions.iter().enumerate() {
-        put!(p.text, "  (func {}{}", p.functions[linked.imported + index], signature::show(unit, function.ty));
+    for (index, function) in program.contents.functions.iter().enumerate() {
+        put!(p.text, "  (func {}{}", p.functions[linked.imported + index], types::show(unit, function.ty));
         p.body(&mut Reader(&function.body));
     }
     put!(p.text, "  (table {} funcref)\n  (memory {})\n", linked.table.order.len() + 1, linked.pages);
@@ -88,7 +90,7 @@ pub fn write(linked: &Linked) -> String {
         bytes.chunks(48).for_each(|chunk| put!(p.text, "\n    {}", string(chunk)));
         p.text.push_str(")\n");
     }
-    for (name, contents) in &program.custom_sections.0 {
+    for (name, contents) in &program.contents.custom_sections {
         put!(p.text, "  (@custom {} {})\n", string(name), string(contents));
     }
     p.text + ")\n"
@@ -103,10 +105,12 @@ impl Reader<'_> {
 
     /// A number in LEB128, and how many bits it was written with.
     fn leb128(&mut self) -> (i64, u32) {
-        let (mut number, mut bits) = (0, 0);
+        let mut number = 0;
+        let mut bits = 0;
         loop {
             let byte = self.byte();
-            (number, bits) = (number | i64::from(byte & 0x7F) << bits, bits + 7);
+            number |= i64::from(byte & 0x7F) << bits;
+            bits += 7;
             if byte < 0x80 {
                 return (number, bits);
             }
@@ -121,7 +125,8 @@ impl Reader<'_> {
 impl Printer {
     fn body(&mut self, code: &mut Reader) {
         for _ in 0..code.number() {
-            let (count, ty) = (code.number(), TYPES[usize::from(0x7F - code.byte())]);
+            let count = code.number();
+            let ty = TYPES[usize::from(0x7F - code.byte())];
             put!(self.text, "\n    (local{})", format!(" {}", type_name(ty)).repeat(count));
         }
         let mut depth = 0;
@@ -152,7 +157,8 @@ impl Printer {
                 put!(self.text, " {}", vector_immediate(row.kind, [(); 16].map(|()| code.byte())));
             }
             Kind::Load(_) | Kind::Store(_) => {
-                let (align, offset) = (code.number() as u32, code.number());
+                let align = code.number() as u32;
+                let offset = code.number();
                 (offset != 0).then(|| put!(self.text, " offset={offset}"));
                 (align != row.size_log2(ty)).then(|| put!(self.text, " align={}", 1 << align));
             }

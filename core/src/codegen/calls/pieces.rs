@@ -1,0 +1,104 @@
+//! Between values and the registers' worth that cross a call.
+//!
+//! A value is one *unit* or, if it is a vector, maybe several; see [`Passing`]. The target names the type that carries
+//! a unit's bits, and that type takes one piece for each register.
+
+use super::vectors::{put_together, take_apart};
+use crate::machine::{Build, Builder, Context, Param, Passing, Piece, Signature, register_parts};
+use crate::mir::{G, Inst, Operand, Reg, Ty};
+use crate::prelude::*;
+use crate::support::Align;
+
+pub fn cut<'p>(
+    cx: &Context,
+    signature: &Signature,
+    params: impl IntoIterator<Item = &'p Param>,
+) -> SmallVec<[Piece; 8]> {
+    let mut pieces = SmallVec::new();
+    for param in params {
+        let declared = param.ty;
+        let passing = if declared.is_vector() { cx.abi.vector_passing(cx, param) } else { Passing::Bits(declared) };
+        let param = Param { ty: cx.abi.passed_as(signature, passing.unit()), ..*param };
+        let (ty, count) = register_parts(cx, param.ty);
+        let stored = if matches!(passing.unit(), Ty::F16 | Ty::BF16) { passing.unit() } else { ty };
+        for unit in 0..passing.count() {
+            pieces.extend((0..count).map(|index| Piece { ty, index, count, unit, passing, param, declared, stored }));
+        }
+    }
+    pieces
+}
+
+/// The type of each register that carries a named parameter of type `ty`.
+pub fn carriers(cx: &Context, ty: Ty) -> impl Iterator<Item = Ty> + use<> {
+    cut(cx, &Signature::default(), [&Param::new(ty)]).into_iter().map(|piece| piece.ty)
+}
+
+/// The value of each piece of `values`.
+pub fn split(b: &mut dyn Builder, pieces: &[Piece], values: impl IntoIterator<Item = Reg>) -> SmallVec<[Reg; 8]> {
+    let mut parts: SmallVec<[Reg; 8]> = SmallVec::new();
+    for value in values {
+        let Some(piece) = pieces.get(parts.len()) else { break };
+        for unit in take_apart(b, value, piece.passing) {
+            split_unit(b, piece, unit, &mut parts);
+        }
+    }
+    parts.into_iter().map(|part| b.func.resolve(part)).collect()
+}
+
+fn split_unit(b: &mut dyn Builder, &Piece { ty, count, param, .. }: &Piece, unit: Reg, parts: &mut SmallVec<[Reg; 8]>) {
+    let value = if param.ty.is_int() {
+        let own_bits = b.func.ty(unit).bits();
+        let bits = b.reinterpret(Ty::int(own_bits), unit);
+        b.convert(param.extension, Ty::int(ty.bits() * count), bits)
+    } else {
+        b.reinterpret(param.ty, unit)
+    };
+    let whole = b.func.ty(value);
+    if whole == ty {
+        return parts.push(value);
+    }
+    let first = parts.len();
+    parts.extend((0..count).map(|_| b.func.fresh(ty)));
+    let operands: Vec<Operand> = parts[first..].iter().map(|&part| Operand::def(part)).chain([value.into()]).collect();
+    b.emit(Inst::new(G::Unmerge, whole), &operands);
+}
+
+/// The reverse of [`split`].
+pub fn join(b: &mut dyn Builder, pieces: &[Piece], parts: &[Reg]) -> SmallVec<[Reg; 4]> {
+    let mut values = SmallVec::new();
+    let mut next = 0;
+    while let Some(piece) = pieces.get(next) {
+        let own = &parts[next..next + piece.total() as usize];
+        let units: SmallVec<[Reg; 4]> =
+            own.chunks(piece.count as usize).map(|unit| join_unit(b, piece, unit)).collect();
+        values.push(put_together(b, &units, piece.passing, piece.declared));
+        next += own.len();
+    }
+    values
+}
+
+fn join_unit(b: &mut dyn Builder, &Piece { ty, param, .. }: &Piece, parts: &[Reg]) -> Reg {
+    match parts {
+        &[part] if param.ty.is_int() || param.ty == ty => b.convert(G::Trunc, param.ty, part),
+        _ => {
+            let inputs: Vec<Operand> = parts.iter().map(|&part| part.into()).collect();
+            b.define(Inst::new(G::Merge, param.ty), param.ty, &inputs)
+        }
+    }
+}
+
+/// Takes a value of type `ty` from a `va_list`, piece by piece as a caller has passed it.
+pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Reg {
+    let signature = Signature { is_variadic: true, ..Signature::default() };
+    let pieces = cut(b, &signature, [&Param { is_unnamed: true, ..Param::new(ty) }]);
+    let load = Inst::new(G::Load, Ty::NONE).with_align(Align::of(4));
+    let mut parts: SmallVec<[Reg; 4]> = SmallVec::new();
+    // The words of an `i128` are all in registers or all on the stack.
+    for run in pieces.chunk_by(|_, next| next.declared.is_int() && next.param.ty == Ty::I128) {
+        let address = { b.abi }.va_arg(b, list, run);
+        for (place, piece) in (0..).zip(run) {
+            parts.push(b.load_at(load, piece.ty, address, place * u64::from(piece.ty.bytes())));
+        }
+    }
+    join(b, &pieces, &parts)[0]
+}

@@ -1,0 +1,150 @@
+//! The `emit` stage: encodes instructions, and lengthens the branches that do not reach.
+
+pub mod listing;
+pub mod output;
+mod tables;
+
+use crate::machine::{Context, Encoded, Encoder, RegisterIsa};
+use crate::mir::{Base, Block, G, InstFlags, InstRef, Operand};
+use crate::prelude::*;
+use crate::trace::{explain, rules};
+
+rules! {
+    required ENCODE = "emit.encode", "The instruction's row in the target's table gives its bytes.";
+    required RELAX = "emit.relax", "A branch whose target is out of reach takes its longer form.";
+}
+
+/// Each round can push other branches out of reach. After this many, all take the long form.
+const MAX_ROUNDS: usize = 16;
+
+fn encode(
+    cx: &Context,
+    machine: &dyn RegisterIsa,
+    inst: InstRef,
+    out: &mut Encoded,
+    knows_blocks: bool,
+) -> Result<u32> {
+    if cx.recorder.is_on() {
+        out.fields.push(Vec::new());
+    }
+    let mut encoder = Encoder::new(cx, out, knows_blocks);
+    if inst.op == G::Machine {
+        machine.encode(inst, &mut encoder).map_err(|error| error.at(inst.origin))?;
+    }
+    Ok(encoder.length() as u32)
+}
+
+fn depends_on_place(operand: &Operand) -> bool {
+    match operand {
+        Operand::Memory(address) => matches!(address.base(), Base::Symbol(_)) || address.mode != 0,
+        _ => matches!(operand, Operand::Block(_) | Operand::Symbol(..)),
+    }
+}
+
+#[derive(Default)]
+pub struct Emitter {
+    /// The bytes of the first pass.
+    draft: Vec<u8>,
+}
+
+impl Emitter {
+    pub fn run(&mut self, cx: &mut Context) -> Result {
+        let mut out = core::mem::take(&mut cx.encoded);
+        let outcome = encode_function(cx.register_isa()?, cx, &mut out, &mut self.draft);
+        cx.encoded = out;
+        outcome
+    }
+}
+
+fn encode_function(machine: &dyn RegisterIsa, cx: &mut Context, out: &mut Encoded, draft: &mut Vec<u8>) -> Result {
+    // A first pass gives every length. Only what mentions a block or a symbol needs encoding again.
+    out.bytes.clear();
+    let mut lengths = Vec::with_capacity(cx.func.code.insts.len());
+    let mut open = Vec::new();
+    for (index, inst) in cx.func.code.all().enumerate() {
+        let start = out.bytes.len();
+        lengths.push(encode(cx, machine, inst, out, false)?);
+        if inst.operands.iter().any(depends_on_place) || cx.recorder.is_on() {
+            open.push((index, start..out.bytes.len()));
+        }
+    }
+    core::mem::swap(&mut out.bytes, draft);
+    relax(cx, machine, out, &mut lengths, open.iter().map(|entry| entry.0))?;
+
+    out.bytes.clear();
+    out.relocations.clear();
+    out.fields.clear();
+    let mut read = 0;
+    for (index, span) in open {
+        out.bytes.extend_from_slice(&draft[read..span.start]);
+        encode(cx, machine, cx.func.code.get(index), out, true)?;
+        read = span.end;
+    }
+    out.bytes.extend_from_slice(&draft[read..]);
+    tables::add_tables(cx, out);
+    if cx.recorder.is_on() {
+        explain_encodings(cx, out);
+    }
+    Ok(())
+}
+
+/// Gives each instruction a step that names its fields.
+#[cold]
+pub fn explain_encodings(cx: &mut Context, out: &Encoded) {
+    for (index, fields) in out.fields.iter().enumerate() {
+        let inst = cx.func.code.insts[index];
+        if inst.op != G::Machine || inst.flags.contains(InstFlags::FAR) {
+            continue;
+        }
+        let mut names: Vec<&str> = fields.iter().filter_map(|field| field.name.split('.').next()).collect();
+        names.dedup();
+        let mnemonic = cx.isa.mnemonic(inst.machine);
+        let length = out.span(index).len();
+        let plural = if length == 1 { "" } else { "s" };
+        let names = list(names);
+        cx.origin = inst.origin;
+        explain!(cx, ENCODE, "This `{mnemonic}` takes {length} byte{plural} at offset {}: {names}.", out.starts[index]);
+        cx.func.code.insts[index].origin = cx.origin;
+    }
+}
+
+/// The branches are among the `candidates`.
+fn relax(
+    cx: &mut Context,
+    machine: &dyn RegisterIsa,
+    out: &mut Encoded,
+    lengths: &mut [u32],
+    candidates: impl Iterator<Item = usize>,
+) -> Result {
+    let code = &cx.func.code;
+    let reach = |index: usize| Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?));
+    let mut short: Vec<_> =
+        candidates.filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE)).filter_map(reach).collect();
+    refill(&mut out.blocks, cx.func.blocks.len(), 0);
+    for round in 0.. {
+        refill(&mut out.starts, 1, 0);
+        out.starts.extend(lengths.iter().scan(0, |end, length| {
+            *end += length;
+            Some(*end)
+        }));
+        cx.func.code.blocks().for_each(|(block, range)| out.blocks[block.index()] = out.starts[range.start]);
+        let distance =
+            |index: usize, target: Block| i64::from(out.blocks[target.index()]) - i64::from(out.starts[index]);
+        let too_far = short.extract_if(.., |(index, target, reach)| {
+            round >= MAX_ROUNDS || !reach.contains(&distance(*index, *target))
+        });
+        let too_far: Vec<_> = too_far.map(|(index, target, _)| (index, distance(index, target))).collect();
+        if too_far.is_empty() {
+            break;
+        }
+        for (index, distance) in too_far {
+            cx.origin = cx.func.code.insts[index].origin;
+            explain!(cx, RELAX, "The target is {distance} bytes away, which the short form cannot reach.");
+            let inst = &mut cx.func.code.insts[index];
+            inst.flags |= InstFlags::FAR;
+            inst.origin = cx.origin;
+            lengths[index] = encode(cx, machine, cx.func.code.get(index), out, false)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! From compiled functions to a file: each leaves its instructions behind, and goes to the object format's writer.
+
+use super::listing::{self, Style};
+use crate::ir::Module;
+use crate::machine::{Context, RegisterIsa};
+use crate::object::{
+    AssemblyWriter, CallFrame, Claims, Data, ElfInfo, ElfWriter, FileType, MachineCode, Placement, Unit, Writer,
+};
+use crate::prelude::*;
+
+/// Makes one output file. It gets each function as soon as that is compiled, so that none need be kept.
+pub trait Output {
+    fn function(&mut self, cx: &mut Context, placement: &Placement) -> Result;
+    fn data(&mut self, unit: &Unit, data: &Data) -> Result;
+    /// The module is for a format that needs more of the input than its symbols say.
+    fn finish(self: Box<Self>, module: &mut Module, cx: &mut Context) -> Result<Vec<u8>>;
+}
+
+/// The output of a machine with registers.
+struct NativeOutput {
+    machine: &'static dyn RegisterIsa,
+    writer: Box<dyn Writer>,
+    /// Set if the file is assembly.
+    style: Option<Style>,
+}
+
+/// An ELF object, or the assembly for one.
+pub fn elf_output(cx: &mut Context, info: &'static ElfInfo, file_type: FileType) -> Result<Box<dyn Output>> {
+    let machine = cx.register_isa()?;
+    let asked = &cx.requests.module;
+    let claims = Claims {
+        branch_targets: asked.marks_branch_targets,
+        signing: asked.claims_signing,
+        shadow_stack: asked.has_shadow_stack,
+    };
+    cx.unit.data.extend(info.property_note(&claims));
+    Ok(Box::new(match file_type {
+        FileType::Assembly => {
+            let syntax = machine.syntax_directive(cx, &mut cx.unit.symbols.keys());
+            let writer = Box::new(AssemblyWriter::new(info, &cx.unit, &machine.assembly_header(cx), syntax));
+            NativeOutput { machine, writer, style: Some(Style { machine, syntax, comment: info.comment }) }
+        }
+        FileType::Object | FileType::Null => {
+            NativeOutput { machine, writer: Box::new(ElfWriter::new(info, &call_frame(machine))), style: None }
+        }
+        FileType::Wasm => {
+            let text = format!("{} code cannot go in a WebAssembly module", cx.isa.name());
+            return Err(Diagnostic::new(Code::Usage, text));
+        }
+    }))
+}
+
+fn call_frame(machine: &dyn RegisterIsa) -> CallFrame {
+    let registers = machine.registers();
+    CallFrame {
+        stack_pointer: (registers.dwarf_number)(registers.stack_pointer),
+        return_address: (registers.dwarf_number)(registers.return_address),
+        pushed_bytes: registers.return_address_bytes.into(),
+    }
+}
+
+impl Output for NativeOutput {
+    fn function(&mut self, cx: &mut Context, placement: &Placement) -> Result {
+        let encoded = &cx.encoded;
+        let placed = cx.func.code.all().zip(&encoded.starts);
+        let directives = placed.filter_map(|(inst, &offset)| Some((offset, listing::directive(self.machine, inst)?)));
+        let code = MachineCode {
+            symbol: cx.func.symbol,
+            bytes: &encoded.bytes,
+            relocations: &encoded.relocations,
+            labels: encoded.labels.iter().map(|&(index, symbol)| (encoded.starts[index], symbol)).collect(),
+            unwinding: cx.func.needs_unwind_table.then(|| directives.collect()),
+            handlers: encoded.handlers,
+            listing: self.style.as_ref().map(|style| style.function(cx)).unwrap_or_default(),
+        };
+        self.writer.function(&mut cx.unit, &code, placement)
+    }
+
+    fn data(&mut self, unit: &Unit, data: &Data) -> Result {
+        self.writer.data(unit, data)
+    }
+
+    fn finish(self: Box<Self>, _: &mut Module, cx: &mut Context) -> Result<Vec<u8>> {
+        cx.unit.build_attributes = cx.abi.build_attributes(cx.used_features);
+        self.writer.finish(&cx.unit)
+    }
+}

@@ -1,0 +1,246 @@
+//! The `prologepilog` stage: lays out the frame, saves and restores registers, and turns slots into offsets.
+//!
+//! From the caller's stack pointer (the CFA) downwards: what the call and the prologue save, locals, spill slots, and
+//! outgoing arguments. Dynamic allocations, and the gap that realigning the stack pointer leaves, go between the last
+//! two. A return or tail call that pops arguments says how many bytes in an immediate, its last operand.
+
+use crate::machine::{Arrival, Context, RegisterIsa};
+use crate::mir::{
+    Base, Block, Function, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot, SlotData,
+    SlotKind, UNPROBED_BYTES,
+};
+use crate::prelude::*;
+use crate::support::Cfi;
+use crate::trace::{Area, Origin, explain, rules};
+
+rules! {
+    required PROLOGUE = "frame.prologue",
+        "The prologue saves the registers that the caller expects back, and makes room for the slots.";
+    required EPILOGUE = "frame.epilogue", "Before each return, the epilogue undoes the prologue.";
+    required REALIGN = "frame.realign",
+        "The prologue rounds the stack pointer down when it needs more alignment than the caller promises.";
+    required POP = "frame.pop", "A tailcc function removes its own stack arguments, or resizes them for its tail call.";
+    required MARK = "frame.branch-target",
+        "With branch protection, each place that an indirect branch may reach starts with a mark.";
+    required RESOLVE = "frame.resolve", "Stack slots become offsets, and pseudo-instructions become real ones.";
+}
+
+pub fn run(cx: &mut Context) -> Result {
+    let machine = cx.register_isa()?;
+    let layout = lay_out(cx, machine)?;
+    if cx.recorder.is_on() {
+        record(cx, layout.size, saves(cx, machine, &layout));
+    }
+    resolve_slots(&mut cx.func, machine, &layout);
+    let input = cx.func.take_code();
+    let start = cx.origin;
+    let marked = if cx.func.marks_branch_targets { indirect_targets(&input) } else { HashSet::default() };
+    for (place, (block, range)) in input.blocks().enumerate() {
+        cx.func.code.start_block(block);
+        if marked.contains(&block) {
+            let origin = input.insts.get(range.start).map_or(start, |first| first.origin);
+            mark(cx, machine, origin, Arrival::Jump, "A jump through a register may land here");
+        }
+        if place == 0 {
+            if cx.func.marks_entry {
+                mark(cx, machine, start, Arrival::Call, "The function may be called through a pointer");
+            }
+            cx.origin = cx.recorder.cause("prologue", start);
+            let saved = Some(list(layout.saved.iter().map(|register| cx.isa.register_name(register))))
+                .filter(|_| cx.recorder.is_on());
+            explain!(
+                cx,
+                PROLOGUE,
+                "The frame takes {} bytes, and saves {}.",
+                layout.size,
+                saved.filter(|saved| !saved.is_empty()).unwrap_or("no register".to_owned())
+            );
+            machine.prologue(cx, &layout);
+            realign(cx, machine)?;
+        }
+        for index in range {
+            let mut inst = input.get(index);
+            let exit_operands: SmallVec<[Operand; 8]>;
+            // Code that follows an epilogue still runs in the whole frame.
+            let is_early_return = inst.flags.contains(InstFlags::RETURN) && index + 1 < input.insts.len();
+            let epilogue = inst.flags.contains(InstFlags::RETURN).then(|| {
+                cx.origin = cx.recorder.cause("epilogue", inst.origin);
+                explain!(cx, EPILOGUE, "The {} bytes of the frame are given back.", layout.size);
+                is_early_return.then(|| cx.cfi(Cfi::Remember));
+                machine.epilogue(cx, &layout);
+                cx.origin
+            });
+            if epilogue.is_some() {
+                exit_operands = pop_arguments(cx, machine, inst);
+                inst.operands = &exit_operands;
+            }
+            cx.origin = inst.origin;
+            machine.finish(cx, inst.inst, inst.operands);
+            if cx.func.marks_branch_targets && inst.flags.contains(InstFlags::RETURNS_TWICE) {
+                mark(cx, machine, inst.origin, Arrival::Jump, "`longjmp` comes back here by a jump");
+            }
+            if let Some(epilogue) = epilogue.filter(|_| is_early_return) {
+                cx.origin = epilogue;
+                cx.cfi(Cfi::Restore);
+            }
+        }
+    }
+    cx.func.recycle(input);
+    if cx.optimizes() {
+        machine.polish(cx);
+    }
+    Ok(())
+}
+
+fn realign(cx: &mut Context, machine: &dyn RegisterIsa) -> Result {
+    let Some(align) = cx.func.frame.realigned_to else { return Ok(()) };
+    let wanted = align.bytes();
+    let known = cx.slot_align().bytes();
+    if cx.func.frame.probe_bytes.is_some() && wanted > UNPROBED_BYTES {
+        return Err(cx.unsupported(format_args!("aligning a probed stack to {wanted} bytes")));
+    }
+    explain!(
+        cx,
+        REALIGN,
+        "The stack pointer must be a multiple of {wanted}, and the caller only promises {known}, so it is rounded down."
+    );
+    machine.realign(cx, align);
+    Ok(())
+}
+
+/// Follows the epilogue before `exit`, and returns the operands that `exit` ends up with.
+fn pop_arguments(cx: &mut Context, machine: &dyn RegisterIsa, exit: InstRef) -> SmallVec<[Operand; 8]> {
+    let (operands, popped) = match exit.operands {
+        [others @ .., Operand::Imm(popped)] => (others, *popped as i32),
+        all => (all, 0),
+    };
+    if popped > 0 {
+        explain!(cx, POP, "Under `tailcc` the callee clears up, so {popped} bytes of its argument area go too.");
+    } else if popped < 0 {
+        explain!(cx, POP, "The next function takes {} more bytes of arguments, so the area grows by that.", -popped);
+    }
+    let mut operands = SmallVec::from_slice(operands);
+    if popped != 0 || cx.func.frame.home_bytes > 0 {
+        operands.extend(machine.pop_arguments(cx, &exit, popped));
+    }
+    operands
+}
+
+/// The blocks that a jump table, an `indirectbr` or the unwinder leads to.
+fn indirect_targets(code: &Sequence) -> HashSet<Block> {
+    let lists_targets = |inst: &InstRef| {
+        inst.operands
+            .windows(2)
+            .any(|pair| matches!(pair, [Operand::Table(_) | Operand::Symbol(..), Operand::Block(_)]))
+    };
+    code.all().filter(lists_targets).flat_map(InstRef::blocks).collect()
+}
+
+fn mark(cx: &mut Context, machine: &dyn RegisterIsa, origin: Origin, arrival: Arrival, reason: &str) {
+    cx.origin = cx.recorder.cause("branch protection", origin);
+    explain!(cx, MARK, "{reason}, and the processor faults if such a branch finds no mark.");
+    machine.mark_branch_target(cx, arrival);
+}
+
+/// Turns each slot into an offset from the stack pointer or, if that moves, from the frame pointer.
+fn resolve_slots(Function { code, frame, .. }: &mut Function, machine: &dyn RegisterIsa, layout: &Layout) {
+    let registers = machine.registers();
+    for operand in code.all_operands_mut() {
+        if let Operand::Memory(address) = operand
+            && let Base::Slot(slot) = address.base()
+        {
+            let from_stack_pointer = frame.slots[slot].offset;
+            let is_fixed = frame.is_dynamic && slot != Slot::OUTGOING && slot != Slot::DYNAMIC;
+            let (base, offset) = match layout.frame_pointer_offset.filter(|_| is_fixed) {
+                Some(below_cfa) => (registers.frame_pointer, from_stack_pointer - (layout.size - below_cfa) as i64),
+                None => (registers.stack_pointer, from_stack_pointer),
+            };
+            *address = address.with_base(Base::Reg(base.reg()));
+            address.offset += offset as i32;
+        }
+    }
+}
+
+fn lay_out(cx: &mut Context, machine: &dyn RegisterIsa) -> Result<Layout> {
+    let mut written = RegSet::default();
+    let stack_align = cx.abi.info().stack_align;
+    for operand in cx.func.code.all_operands_mut() {
+        if let Operand::Def(result, _) = *operand {
+            result.physical().inspect(|&register| written.insert(register));
+        }
+    }
+    let reserved = machine.registers().reserved_by(cx.func.features);
+    if let Some(register) = reserved.iter().find(|&register| written.contains(register)) {
+        let name = cx.isa.register_name(register);
+        let error = cx.unsupported(format_args!("reserving `{name}`, which the calling convention needs,"));
+        return Err(error.help("reserve a register that carries no argument"));
+    }
+    if cx.func.frame.saves_all {
+        written = cx.abi.info().callee_saved.without(reserved);
+    }
+    let mut layout =
+        Layout { saved: written.without(written.without(cx.abi.info().callee_saved)), ..Layout::default() };
+    let frame = &mut cx.func.frame;
+    machine.plan_saves(frame, &mut layout);
+
+    // Small slots go nearest the stack pointer, where offsets are shortest.
+    let mut slots: Vec<&mut SlotData> = frame.slots.values_mut().skip(Slot::FIXED_COUNT).collect();
+    slots.order_by(|slot| (core::cmp::Reverse(slot.kind), slot.size));
+    let outgoing = if frame.is_dynamic { stack_align.round_up(frame.outgoing_bytes) } else { frame.outgoing_bytes };
+    let mut top = outgoing;
+    for slot in slots {
+        slot.offset = slot.align.round_up(top) as i64;
+        top = slot.offset as u64 + slot.size;
+    }
+    let is_empty = top == 0 && !frame.has_calls && !frame.is_dynamic;
+    layout.size = if is_empty { layout.saved_bytes } else { stack_align.round_up(top + layout.saved_bytes) };
+    ensure!(layout.size <= MAX_FRAME_BYTES, Limit, cx.origin, "this function's stack frame is over the limit of 1 GiB");
+    frame.slots[Slot::INCOMING].offset = layout.size as i64;
+    frame.slots[Slot::DYNAMIC].offset = outgoing as i64;
+    Ok(layout)
+}
+
+fn area(kind: &'static str, name: String, offset: u64, size: u64) -> Area {
+    Area { kind, name, offset: offset as u32, size: size as u32 }
+}
+
+/// What the call and the prologue put at the top of the frame.
+fn saves(cx: &Context, machine: &dyn RegisterIsa, layout: &Layout) -> Vec<Area> {
+    let pushed = u64::from(machine.registers().return_address_bytes);
+    let home = cx.func.frame.home_bytes;
+    let registers = list(layout.saved.iter().map(|register| cx.isa.register_name(register)));
+    vec![
+        area("return-address", String::new(), layout.size - pushed, pushed),
+        area("incoming", String::new(), layout.size - pushed - home, home),
+        area("saved", registers, layout.size - layout.saved_bytes, layout.saved_bytes.saturating_sub(pushed + home)),
+    ]
+}
+
+/// Gives the trace a map of a frame of `size` bytes: these areas, the slots, and the padding between them.
+#[cold]
+pub fn record(cx: &mut Context, size: u64, mut areas: Vec<Area>) {
+    let frame = &cx.func.frame;
+    let name = |slot| cx.show_base(Base::Slot(slot));
+    areas.push(area("outgoing", name(Slot::OUTGOING), 0, frame.outgoing_bytes));
+    for (slot, data) in frame.slots.iter().skip(Slot::FIXED_COUNT) {
+        let kind = match data.kind {
+            SlotKind::Guard => "canary",
+            SlotKind::Temporary => "temporary",
+            SlotKind::Spill => "spill",
+            _ => "local",
+        };
+        areas.push(area(kind, name(slot), data.offset as u64, data.size));
+    }
+    areas.retain(|area| area.size > 0);
+    areas.order_by(|area| !area.offset);
+    let mut map = vec![area("incoming", name(Slot::INCOMING), size, frame.incoming_bytes)];
+    let mut top = size;
+    for next in areas.into_iter().chain([Area::default()]) {
+        let end = u64::from(next.offset + next.size);
+        map.push(area("padding", String::new(), end, top.saturating_sub(end)));
+        top = next.offset.into();
+        map.push(next);
+    }
+    map.retain(|area| area.size > 0);
+    cx.recorder.pending.frame = Some(map);
+}

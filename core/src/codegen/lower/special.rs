@@ -1,0 +1,215 @@
+//! Calls whose meaning lies with the target: its intrinsics, frame records and inline assembly.
+
+use super::{Translator, naming, signatures};
+use crate::ir::{self, GlobalId, IntPredicate, Intrinsic, Op};
+use crate::machine::formulas::evaluate;
+use crate::machine::{Build, Builder, Leaves, Lowering};
+use crate::mir::{FramePointer, G, Inst, InstFlags, Operand, Reg, Ty};
+use crate::prelude::*;
+use crate::support::{Align, TlsModel};
+use crate::trace::{explain, rules};
+
+rules! {
+    required TARGET = "call.target",
+        "A target intrinsic is a row of the target's table, or keeps its name until selection.";
+    required FRAME = "frame.address", "A frame's address is found by following the frame records.";
+    required ASSEMBLY = "hint.barrier", "Inline assembly with an empty template emits nothing, but keeps its place.";
+    required TLS = "mem.tls", "A thread-local variable is found from the thread pointer, by its access model.";
+}
+
+/// Intrinsics that every target does alike, and that the reader need not know.
+static PORTABLE: &[(&str, Lowering)] = &[("experimental.cttz.elts", Lowering::Custom(leading_zero_lanes))];
+
+/// The starts of names that no target of ours takes, and what to write instead.
+const RETIRED: &[(&str, &str)] = &[
+    ("convertf convertsi convertui convertss convertsu convertus convertuu", "use a cast, or `llvm.fptosi.sat`"),
+    ("setjmp longjmp sigsetjmp siglongjmp", "call the C library's function of that name"),
+    ("stackprotectorcheck", "give the function one of the `ssp` attributes"),
+    ("eh.sjlj.callsite eh.sjlj.functioncontext eh.sjlj.lsda eh.sjlj.setup", "compile for DWARF or EHABI exceptions"),
+];
+
+fn leading_zero_lanes(b: &mut dyn Builder, args: &[Reg], results: &[Ty]) -> Option<Leaves> {
+    let &vector = args.first()?;
+    let &result = results.first().filter(|result| result.is_int())?;
+    let ty = b.func.ty(vector);
+    need(ty.is_vector() && !ty.is_float())?;
+    let set = if ty.scalar() == Ty::I1 { vector } else { b.icmp(IntPredicate::Ne, vector, 0) };
+    let bits = b.convert(G::Bitcast, Ty::int(ty.lanes()), set);
+    let count = b.apply(G::Cttz, &[bits]);
+    Some(smallvec![b.resize(G::ZExt, result, count)])
+}
+
+/// A name without `llvm.`, and then each shorter one that is left as type suffixes come off.
+fn stems(name: &str) -> impl Iterator<Item = &str> {
+    let is_type = |part: &str| {
+        Ty::parse(part).is_some() || part.trim_start_matches(|c: char| c == 'v' || c.is_ascii_digit()).starts_with("p0")
+    };
+    core::iter::successors(name.strip_prefix("llvm."), move |name| {
+        name.rsplit_once('.').filter(|parts| is_type(parts.1)).map(|parts| parts.0)
+    })
+}
+
+impl Translator<'_, '_> {
+    pub(super) fn target_intrinsic(&mut self, intrinsic: Intrinsic, inst: ir::Inst) -> Result<Leaves> {
+        let arguments = self.body.arguments(inst);
+        let table = self.b.isa.info().intrinsics;
+        let name = self
+            .module
+            .as_global(self.body.operands(inst)[0])
+            .map(|global| self.module.global_name(global).into_owned())
+            .unwrap_or_default();
+        let isa = self.b.isa;
+        let patterns = self.b.patterns;
+        let is_own = |stem: &str| intrinsic.is_checked() || signatures::is_public(isa, stem);
+        let found = stems(&name).find_map(|stem| {
+            let row = if is_own(stem) { table } else { PORTABLE }
+                .iter()
+                .find(|row| row.0.split(' ').any(|known| known == stem));
+            let pattern = patterns.intrinsic(stem).filter(|_| is_own(stem));
+            (row.is_some() || pattern.is_some()).then_some((stem, row.map(|row| row.1), pattern))
+        });
+        let Some((stem, row, pattern)) = found else {
+            let error = self.b.unsupported(format_args!("the intrinsic `{name}`"));
+            let retired =
+                RETIRED.iter().find(|row| row.0.split(' ').any(|stem| name["llvm.".len()..].starts_with(stem)));
+            return Err(match retired {
+                Some(row) => error.help(row.1),
+                None => error,
+            });
+        };
+        self.check_protection(stem)?;
+        // The verifier has checked a generic intrinsic.
+        let form = signatures::Form::of(isa, stem).filter(|_| !intrinsic.is_checked());
+        let args = self.regs(arguments)?;
+        let results: SmallVec<[Ty; 2]> = self.flatten(self.body[inst].ty)?.iter().map(|leaf| leaf.ty).collect();
+        let touches_memory = arguments.iter().any(|&argument| self.module.types.is_pointer(self.type_of(argument)))
+            || form.as_ref().is_some_and(|form| form.is_ordered);
+        let b = &mut *self.b;
+        let operands: SmallVec<[Ty; 6]> = args.iter().map(|&arg| b.func.ty(arg)).collect();
+        match naming::of_intrinsic(isa, intrinsic, &name) {
+            Some(rule) => explain!(b, *rule, "{} has its own way to do `{name}`. {}", b.isa.name(), rule.summary),
+            None => explain!(b, TARGET, "{} knows `{name}` as its own.", b.isa.name()),
+        }
+        let values = match (row, pattern) {
+            _ if form.is_some_and(|form| !form.admits(&results, &operands)) => None,
+            (Some(Lowering::Custom(build)), _) => build(b, &args, &results),
+            (Some(Lowering::Formula(text)), _) => {
+                results.first().filter(|_| !args.is_empty()).map(|&result| evaluate(b, text, &args, result))
+            }
+            (None, machine) => machine.map(|machine| {
+                let values: Leaves = results.iter().map(|&ty| b.func.fresh(ty)).collect();
+                let ty = args.iter().chain(&values).next().map_or(Ty::NONE, |&first| b.func.ty(first));
+                let has_effects = touches_memory || args.is_empty() || values.is_empty() || intrinsic.is_checked();
+                let inst = Inst::machine(machine, ty).with_op(G::Intrinsic).with_flags(if has_effects {
+                    InstFlags::EFFECTS
+                } else {
+                    InstFlags::empty()
+                });
+                b.emit(
+                    inst,
+                    &values
+                        .iter()
+                        .map(|&value| Operand::def(value))
+                        .chain(args.iter().map(|&arg| arg.into()))
+                        .collect::<Vec<_>>(),
+                );
+                values
+            }),
+        };
+        let fits = |values: &Leaves| values.iter().map(|&value| b.func.ty(value)).eq(results.iter().copied());
+        values.filter(fits).ok_or_else(|| b.unsupported(format_args!("`{name}` with these operands")))
+    }
+
+    /// Refuses the intrinsics whose jumps the processor would take for an attack.
+    fn check_protection(&self, stem: &str) -> Result {
+        let conflict = match stem {
+            "init.trampoline" if self.b.func.marks_branch_targets => "marked branch targets",
+            "eh.sjlj.longjmp" | "eh.return" if self.b.requests.module.has_shadow_stack => "a shadow stack",
+            _ => return Ok(()),
+        };
+        let error = self.b.unsupported(format_args!("`llvm.{stem}` with {conflict}"));
+        Err(error.help("build this file without `-fcf-protection` or `-mbranch-protection`"))
+    }
+
+    /// A frame record is the caller's frame pointer, and above that the return address.
+    pub(super) fn frame_query(&mut self, intrinsic: Intrinsic, arguments: &[ir::Value]) -> Result<Reg> {
+        const MAX_DEPTH: u64 = 256;
+        let b = &mut *self.b;
+        let depth = arguments.first().and_then(|&depth| self.module.as_unsigned(depth)).unwrap_or(0);
+        ensure!(depth <= MAX_DEPTH, Limit, b.origin, "frames can be followed {MAX_DEPTH} deep");
+        let rule = if intrinsic == Intrinsic::FrameAddress { &FRAME } else { &naming::RETURN_ADDRESS };
+        explain!(b, *rule, "The function keeps a frame record, and follows {depth} more from there.");
+        b.func.frame.frame_pointer = FramePointer::Always;
+        let pointer = b.pointer;
+        let align = Align::of(b.pointer.bytes().into());
+        let own = b.define(Inst::new(G::FrameAddress, pointer), pointer, &[]);
+        let record = (0..depth).fold(own, |record, _| b.load(pointer, record, align));
+        let return_slot = b.offset(record, pointer.bytes().into());
+        Ok(match intrinsic {
+            Intrinsic::FrameAddress => record,
+            Intrinsic::ReturnAddress => {
+                let address = b.load(pointer, return_slot, align);
+                { b.isa }.without_signature(b, address)
+            }
+            _ => return_slot,
+        })
+    }
+
+    pub(super) fn thread_local_address(&mut self, global: GlobalId, declared: TlsModel) -> Reg {
+        let symbol = self.symbols.of(global);
+        let fastest = match (self.b.settings.is_position_independent, self.b.unit.symbols[symbol].is_defined) {
+            (true, _) => TlsModel::GeneralDynamic,
+            (false, true) => TlsModel::LocalExec,
+            (false, false) => TlsModel::InitialExec,
+        };
+        let model = declared.or_faster(fastest);
+        explain!(
+            self.b,
+            TLS,
+            "`@{}` is thread-local, and is reached by the {model} model.",
+            self.module.global_name(global)
+        );
+        { self.b.abi }.thread_local_address(self.b, symbol, model)
+    }
+
+    /// With no instructions, an output is whatever input is tied to it, and else anything.
+    pub(super) fn inline_assembly(
+        &mut self,
+        inst: ir::Inst,
+        template: ir::Name,
+        constraints: ir::Name,
+    ) -> Result<Leaves> {
+        let constraints = self.module.names.text(constraints).into_owned();
+        if !self.module.names[template].trim_ascii().is_empty() || self.body[inst].op == Op::CallBr {
+            return Err(self
+                .b
+                .unsupported("inline assembly that is not empty")
+                .help("use intrinsics, or move it to an assembly file"));
+        }
+        explain!(self.b, ASSEMBLY, "The template is empty, so nothing is emitted; but no memory access moves past it.");
+        let (outputs, inputs): (Vec<&str>, Vec<&str>) = constraints
+            .split(',')
+            .filter(|item| !item.starts_with('~'))
+            .partition(|item| item.starts_with('=') && !item.starts_with("=*"));
+        let numbers =
+            constraints.split(',').enumerate().filter(|item| outputs.contains(&item.1)).map(|item| item.0.to_string());
+        let mut results = Leaves::new();
+        for ((output, number), leaf) in outputs.iter().zip(numbers).zip(self.flatten(self.body[inst].ty)?) {
+            let register = output.find('{').map(|start| &output[start..]);
+            let tied = inputs
+                .iter()
+                .zip(self.body.arguments(inst))
+                .find(|(input, _)| input.split('|').next() == Some(&number) || Some(**input) == register);
+            results.push(match tied {
+                Some((_, &argument)) => self.reg(argument).map(|value| self.b.reinterpret(leaf.ty, value))?,
+                None if register.is_some() => return Err(self.b.unsupported("reading a register by inline assembly")),
+                None => self.b.func.int(leaf.ty, 0),
+            });
+        }
+        if results.len() != self.flatten(self.body[inst].ty)?.len() {
+            return Err(self.b.unsupported("inline assembly with an aggregate output"));
+        }
+        self.b.emit(Inst::new(G::Barrier, Ty::NONE), &[]);
+        Ok(results)
+    }
+}

@@ -1,0 +1,159 @@
+//! The `block-placement` stage: puts blocks in their final order, and keeps only the jumps that this order needs.
+
+mod chains;
+
+use crate::machine::{Context, RegisterIsa};
+use crate::mir::{Block, G, Inst, InstFlags, Operand, Sequence};
+use crate::prelude::*;
+use crate::trace::{explain, rules};
+use core::ops::Range;
+
+rules! {
+    required THREAD = "layout.thread", "A branch to a block that only jumps on goes straight to the destination.";
+    required JUMP = "layout.jump", "A block that is not the next one is reached by a jump.";
+    required FALL_THROUGH = "layout.fall-through", "No jump is needed to reach the next block; cold blocks go last.";
+    optional CHAINS = "layout.chains",
+        "Blocks are ordered so that the busiest edges fall through, which also turns loops to end in their test.";
+    required INVERT = "layout.invert", "A branch to the next block is reversed, so that it falls through instead.";
+}
+
+pub fn run(cx: &mut Context) -> Result {
+    let machine = cx.register_isa()?;
+    let mut input = cx.func.take_code();
+    let destinations = destinations(&input, cx.func.blocks.len());
+    let mut order: Vec<_> = input.blocks().filter(|(block, _)| destinations[block.index()] == *block).collect();
+    let source_order: Vec<Block> = order.iter().map(|entry| entry.0).filter(|_| cx.recorder.is_on()).collect();
+    if cx.optimizes() && order.len() > 2 && cx.recorder.allows(&CHAINS) {
+        order = chains::order(&nodes(cx, &input, &order, &destinations))
+            .into_iter()
+            .map(|place| order[place].clone())
+            .collect();
+    } else {
+        order[1..].order_by(|(block, _)| cx.func.blocks[*block].cold);
+    }
+    let followers: HashMap<Block, Block> = source_order.windows(2).map(|pair| (pair[0], pair[1])).collect();
+    input.swap_operands(&mut cx.func.code);
+    for (place, (block, range)) in order.iter().enumerate() {
+        cx.func.code.start_block(*block);
+        cx.func.code.insts.extend_from_slice(&input.insts[range.start..range.end - 1]);
+        let last = input.insts[range.end - 1];
+        let mut operands: SmallVec<[Operand; 4]> = SmallVec::from_slice(cx.func.code.operands(&last));
+        for operand in &mut operands {
+            if let Operand::Block(target) = operand {
+                *target = destinations[target.index()];
+            }
+        }
+        cx.origin = last.origin;
+        let mut changes = cx.func.code.operands(&last).iter().zip(&operands).filter(|_| cx.recorder.is_on());
+        if let Some((&old, new)) = changes.find(|(old, new)| old != new) {
+            explain!(
+                cx,
+                THREAD,
+                "{} only jumps on, so this goes straight to {}.",
+                cx.show_operand(old, false),
+                cx.show_operand(*new, false)
+            );
+        }
+        let next = order.get(place + 1).map(|next| next.0);
+        let was_moved_up =
+            |next: &Block| operands.contains(&Operand::Block(*next)) && followers.get(block) != Some(next);
+        if let Some(next) = next
+            .filter(|next| cx.recorder.is_on() && cx.optimizes() && cx.recorder.allows(&CHAINS) && was_moved_up(next))
+        {
+            let frequency = cx.func.blocks[next].frequency;
+            explain!(
+                cx,
+                CHAINS,
+                "{next} is moved to follow {block}; it is guessed to run {frequency:.2} times a call."
+            );
+        }
+        end_block(cx, machine, last, &mut operands, next);
+    }
+    cx.func.recycle(input);
+    Ok(())
+}
+
+fn nodes(cx: &Context, code: &Sequence, blocks: &[(Block, Range<usize>)], destinations: &[Block]) -> Vec<chains::Node> {
+    let mut places = vec![0; destinations.len()];
+    blocks.iter().enumerate().for_each(|(place, (block, _))| places[block.index()] = place);
+    let node = |(block, range): &(Block, Range<usize>)| {
+        let last = code.get(range.end - 1);
+        let count = if last.flags.contains(InstFlags::TWO_WAY) {
+            2
+        } else {
+            usize::from(last.op == G::Br || last.flags.contains(InstFlags::INVOKE))
+        };
+        let exits = last.operands[last.operands.len() - count..].iter().filter_map(|operand| operand.block());
+        chains::Node {
+            data: cx.func.blocks[*block],
+            exits: exits.map(|to| places[destinations[to.index()].index()]).collect(),
+        }
+    };
+    blocks.iter().map(node).collect()
+}
+
+/// For each block, the first on its way that does more than jump.
+fn destinations(code: &Sequence, count: usize) -> Vec<Block> {
+    let mut destinations: Vec<Block> = (0..count).map(Block::new).collect();
+    let find = |destinations: &mut [Block], mut block: Block| {
+        while destinations[block.index()] != block {
+            destinations[block.index()] = destinations[destinations[block.index()].index()];
+            block = destinations[block.index()];
+        }
+        block
+    };
+    for (block, range) in code.blocks().skip(1) {
+        let first = code.get(range.start);
+        // In a loop of empty blocks, the last finds itself and stays.
+        if let (G::Br, Some(target)) = (first.op, first.blocks().next()) {
+            destinations[block.index()] = find(&mut destinations, target);
+        }
+    }
+    (0..count).map(|block| find(&mut destinations, Block::new(block))).collect()
+}
+
+fn end_block(
+    cx: &mut Context,
+    machine: &dyn RegisterIsa,
+    mut last: Inst,
+    operands: &mut [Operand],
+    next: Option<Block>,
+) {
+    let onward = match (last.op, &mut *operands) {
+        (G::Unreachable, _) => None,
+        (G::Br, [target]) => target.block(),
+        (_, [.., taken, not_taken]) if last.flags.contains(InstFlags::TWO_WAY) => {
+            // If neither comes next, the likelier gets the branch and the other a jump.
+            let frequency = |block: &Operand| block.block().map_or(0.0, |block| cx.func.blocks[block].frequency);
+            if taken.block() == next || not_taken.block() != next && frequency(not_taken) > frequency(taken) {
+                explain!(
+                    cx,
+                    INVERT,
+                    "The condition is reversed, so that the branch is taken to reach {}.",
+                    cx.show_operand(*not_taken, false)
+                );
+                core::mem::swap(taken, not_taken);
+                machine.invert_branch(&mut last, operands);
+            }
+            let count = operands.len() - 1;
+            cx.push(last, &operands[..count]);
+            operands[count].block()
+        }
+        (_, [call @ .., returned]) if last.flags.contains(InstFlags::INVOKE) => {
+            cx.push(last, call);
+            returned.block()
+        }
+        _ => {
+            cx.push(last, operands);
+            None
+        }
+    };
+    match onward {
+        Some(target) if onward == next => {
+            cx.func.fall_through();
+            explain!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
+        }
+        Some(target) => machine.jump(cx, target),
+        None => {}
+    }
+}

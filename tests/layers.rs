@@ -22,8 +22,8 @@ const LAYERS: &[(&[&str], &[&str])] = &[
 /// The paths that start at `crate::` in the code of a file, down to their second name.
 fn imports(text: &str) -> Vec<Vec<&str>> {
     let is_name = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let code = text.split("#[cfg(test)]\nproptest").next().unwrap();
-    let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+
+    let lines = text.lines().filter(|line| !line.trim_start().starts_with("//") && !line.contains("crate::seeded()"));
     let mut paths = Vec::new();
     for rest in lines.flat_map(|line| line.split("crate::").skip(1)) {
         let (first, after) = rest.split_at(rest.find(|c| !is_name(c)).unwrap_or(rest.len()));

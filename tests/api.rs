@@ -2,7 +2,7 @@
 
 use crate::support::filetests;
 use crate::support::targets::{PATHS, TARGETS, targets_of};
-use crate::support::{assert_none, words};
+use crate::support::{assert_none, files, root, words};
 use lowerdeck::{Command, Line, Options, Trace};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +20,21 @@ fn compilations() -> Vec<(String, String, Vec<String>)> {
             all.push((label, test.text.clone(), target.flags().into_iter().chain(own).collect()));
         }
     }
+    all.extend(lessons());
     all
+}
+
+/// The lessons that compile to the end, each with its own options.
+fn lessons() -> impl Iterator<Item = (String, String, Vec<String>)> {
+    files(&root().join("../www/lessons"), &["json"]).into_iter().filter_map(|path| {
+        let lesson: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        let lines: Vec<&str> = lesson["source"].as_array()?.iter().filter_map(|line| line.as_str()).collect();
+        let config = &lesson["config"];
+        let mut flags = vec![format!("-march={}", config["target"].as_str()?)];
+        flags.extend(config["features"].as_str().map(|features| format!("-mattr={features}")));
+        flags.extend(config["optLevel"].as_u64().map(|level| format!("-O{level}")));
+        Some((lesson["id"].to_string(), lines.join("\n"), flags))
+    })
 }
 
 /// The trace of each function of each compilation, with its label and its source. All the checks share them.

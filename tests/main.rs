@@ -3,6 +3,7 @@
 mod api;
 mod command;
 mod dag;
+mod explanations;
 mod facts;
 #[path = "fuzz/replay.rs"]
 mod fuzz;

@@ -53,7 +53,7 @@ impl FileTest {
     }
 
     fn fired(&self) -> BTreeSet<String> {
-        let report = self.compile(&["-explain"]).report;
+        let report = self.compile(&["-explain", "-explain-routine"]).report;
         report.lines().filter_map(|line| Some(line.strip_prefix('[')?.split_once(']')?.0.to_owned())).collect()
     }
 

@@ -63,6 +63,7 @@ export function compile(source: Source, options: CompileOptions = {}): Output {
 interface PackedStage {
   stage: Stage;
   lines: (Line | number)[];
+  interim: Line[];
   changes: [removed: number[], added: number[]][];
 }
 
@@ -73,9 +74,9 @@ function readTrace([head = "", ...stages]: string[]): Trace {
   const find = (ids: number[] = []) => ids.flatMap((id) => latest[id] ?? []);
   const copy = (id: number) => find([id]).map((line) => ({ ...line }));
   for (const text of stages) {
-    const { stage, lines, changes } = JSON.parse(text) as PackedStage;
+    const { stage, lines, interim, changes } = JSON.parse(text) as PackedStage;
     stage.lines = lines.flatMap((line) => (typeof line === "number" ? copy(line) : line));
-    for (const line of stage.lines) latest[line.id] = line;
+    for (const line of [...interim, ...stage.lines]) latest[line.id] = line;
     stage.steps.forEach((step, index) => {
       const [removed, added] = changes[index] ?? [];
       step.removed = find(removed);

@@ -52,6 +52,8 @@ export interface Line {
   uses?: string[];
   /** What its machine opcode does. */
   help?: string;
+  /** What it does with these operands, in the last stage. */
+  effect?: string;
   /** Whether it is a call that overwrites registers. */
   isCall?: boolean;
   /** How many wasm scopes it is in. */
@@ -69,9 +71,12 @@ export interface Step {
   /** The id of the rule. */
   rule: string;
   explanation: string;
+  /** Nothing was decided, so a view may fold it away. */
+  routine?: true;
   /** The id of the line that it is about. */
   at: number;
   removed: Line[];
+  /** A later step of the same stage may remove one of these again. */
   added: Line[];
   /** How the cases were grouped, if it lowers a `switch`. */
   clusters?: Cluster[];
@@ -191,4 +196,8 @@ export interface Area {
   /** In bytes, above the stack pointer after the prologue. */
   offset: number;
   size: number;
+  /** The values that a spill slot holds in turn, or the variables that share a local's. */
+  values?: string[];
+  /** Why padding is there. */
+  reason?: string;
 }

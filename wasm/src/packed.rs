@@ -21,6 +21,8 @@ struct PackedStage<'a> {
     /// Without any lines.
     stage: Stage,
     lines: Vec<PackedLine<'a>>,
+    /// The lines that one step makes and a later one takes away.
+    interim: Vec<Arc<Line>>,
     /// For each step, the ids of the lines that it removed and added.
     changes: Vec<[Vec<u32>; 2]>,
 }
@@ -31,6 +33,9 @@ pub fn texts(mut trace: Trace) -> Vec<String> {
     let mut texts = vec![json(&trace)];
     let mut previous: Vec<Arc<Line>> = Vec::new();
     for mut stage in stages {
+        let last: BTreeSet<u32> = stage.lines.iter().map(|line| line.id).collect();
+        let added = stage.steps.iter().flat_map(|step| &step.added);
+        let interim = added.filter(|line| !last.contains(&line.id)).cloned().collect();
         let ids = |lines: &mut Vec<Arc<Line>>| take(lines).iter().map(|line| line.id).collect();
         let changes = stage.steps.iter_mut().map(|step| [&mut step.removed, &mut step.added].map(ids)).collect();
         let own = take(&mut stage.lines);
@@ -39,7 +44,7 @@ pub fn texts(mut trace: Trace) -> Vec<String> {
             true => PackedLine::Same(line.id),
             false => PackedLine::New(line),
         });
-        texts.push(json(&PackedStage { stage, lines: lines.collect(), changes }));
+        texts.push(json(&PackedStage { stage, lines: lines.collect(), interim, changes }));
         previous = own;
     }
     texts

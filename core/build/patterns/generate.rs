@@ -161,7 +161,7 @@ impl Generator {
     }
 
     fn pattern(&mut self, pattern: &Pattern) -> String {
-        let Pattern { rest, read, flags, outputs, .. } = pattern;
+        let Pattern { reason, rest, read, flags, outputs, .. } = pattern;
         let text = on_one_line(pattern.text);
         let inputs = self.nodes(&pattern.inputs);
         let derived = slice(pattern.derived.iter().map(|derived| {
@@ -173,8 +173,9 @@ impl Generator {
         let flagged = outputs.iter().position(takes_rest).or(last_instruction);
         let outputs = slice(outputs.iter().map(|output| self.output(output)));
         format!(
-            "Pattern {{ text: {text:?}, inputs: {inputs}, rest: {rest:?}, derived: {derived}, read: &{read:?}, \
-             flags: {flags:?}, outputs: {outputs}, flagged: {flagged:?}, reach: Reach::Nested }}.with_reach()"
+            "Pattern {{ #[cfg(test)] text: {text:?}, reason: {reason:?}, inputs: {inputs}, rest: {rest:?}, \
+             derived: {derived}, read: &{read:?}, flags: {flags:?}, outputs: {outputs}, flagged: {flagged:?}, \
+             reach: Reach::Nested }}.with_reach()"
         )
     }
 

@@ -98,6 +98,8 @@ pub struct Pattern<'s> {
     pub place: Place<'s>,
     /// What follows the bar.
     pub text: &'s str,
+    /// The `##` comment that it stands under, or nothing.
+    pub reason: String,
     pub is_condition: bool,
     pub typings: Vec<Typing<'s>>,
     pub root: Root<'s>,
@@ -120,16 +122,37 @@ pub fn read<'s>(files: &'s [SourceFile], errors: &mut Vec<String>) -> Vec<Patter
     let mut groups = Groups::new();
     let mut patterns = Vec::new();
     for file in files {
+        let reasons = reasons(&file.text);
         for (number, text) in entries(&file.text) {
             let mut cursor = Cursor { file: &file.name, first_line: number, text, at: 0 };
             let outcome = match cursor.eat("let ") {
                 true => cursor.group(&groups).map(|group| groups.push(group)),
-                false => Parser::new(cursor, &groups).and_then(Parser::finish).map(|pattern| patterns.push(pattern)),
+                false => Parser::new(cursor, &groups)
+                    .and_then(Parser::finish)
+                    .map(|pattern| patterns.push(Pattern { reason: reasons[number - 1].clone(), ..pattern })),
             };
             errors.extend(outcome.err());
         }
     }
     patterns
+}
+
+/// For each line, the `##` comment that it stands under. That holds until the next one, or a blank line.
+fn reasons(text: &str) -> Vec<String> {
+    let mut current = String::new();
+    let mut is_open = false;
+    let reason = |line: &str| {
+        let words = line.strip_prefix("## ");
+        match words {
+            Some(words) if is_open => current += &format!(" {words}"),
+            Some(words) => current = words.to_owned(),
+            None if line.trim().is_empty() => current.clear(),
+            None => {}
+        }
+        is_open = words.is_some();
+        current.clone()
+    };
+    text.lines().map(reason).collect()
 }
 
 /// Each entry with the number of its first line. An indented line carries on the one before.
@@ -288,6 +311,7 @@ impl<'s> Parser<'s> {
         let pattern = Pattern {
             place,
             text: cursor.rest(),
+            reason: String::new(),
             is_condition,
             typings,
             root: Root::Value,

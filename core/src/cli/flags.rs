@@ -93,6 +93,8 @@ static FLAGS: &[Flag] = flags! {
     "print-after" "STAGE,...", "Print functions after these stages", |c, v| add(&mut c.print_after, v);
     "print-after-all" "", "Print functions after every stage", |c, v| set(&mut c.prints_all, switch(v)?);
     "explain" "", "Print each rule and decision in words", |c, v| set(&mut c.explains, switch(v)?);
+    "explain-routine" "", "With -explain, also print the steps that decide nothing",
+        |c, v| set(&mut c.explains_routine, switch(v)?);
     "explain-declined" "", "Also say why each intrinsic was left alone",
         |c, v| set(&mut c.options.flags.explains_declined, switch(v)?);
     "trace" "FILE", "Write the first function's trace as JSON", |c, v| set(&mut c.trace_file, Some(v.to_owned()));

@@ -34,6 +34,7 @@ pub struct Command {
     functions: Vec<String>,
     prints_all: bool,
     explains: bool,
+    explains_routine: bool,
     times_passes: bool,
     shows_help: bool,
     shows_version: bool,
@@ -134,7 +135,7 @@ impl Command {
         for (function, stages) in &session.traced {
             for stage in stages {
                 if self.explains {
-                    report::steps(function, stage, self.is_coloured, &mut report);
+                    report::steps(function, stage, self.explains_routine, self.is_coloured, &mut report);
                 }
                 if self.prints_all || self.print_after.iter().any(|id| id == stage.id) {
                     report::stage(function, stage, &mut report);

@@ -2,7 +2,8 @@
 
 use crate::diagnostic::Style;
 use crate::prelude::*;
-use crate::trace::Stage;
+use crate::trace::wording::counted;
+use crate::trace::{Stage, Step};
 
 pub fn stage(function: &str, stage: &Stage, mut out: &mut String) {
     put!(out, "; @{function} after {}\n", stage.id);
@@ -16,12 +17,19 @@ pub fn stage(function: &str, stage: &Stage, mut out: &mut String) {
     out.push('\n');
 }
 
-pub fn steps(function: &str, stage: &Stage, is_coloured: bool, mut out: &mut String) {
+/// Unless it `unfolds` them, each run of routine steps is one line.
+pub fn steps(function: &str, stage: &Stage, unfolds: bool, is_coloured: bool, mut out: &mut String) {
     if stage.steps.is_empty() {
         return;
     }
     put!(out, "; @{function}: {}\n", stage.id);
-    for step in &stage.steps {
+    let is_folded = |step: &Step| step.routine && !unfolds;
+    for run in stage.steps.chunk_by(|a, b| is_folded(a) && is_folded(b)) {
+        let step = &run[0];
+        if is_folded(step) {
+            put!(out, "({})\n", counted(run.len(), "routine step"));
+            continue;
+        }
         put!(out, "{} {}\n", Style::CYAN.paint(is_coloured, format_args!("[{}]", step.rule)), step.explanation);
         for (lines, style, sign) in [(&step.removed, Style::RED, '-'), (&step.added, Style::GREEN, '+')] {
             for line in lines {

@@ -4,10 +4,10 @@
 //! stores can take theirs from either. The choice is recorded by *retyping*: a float in the general bank becomes the
 //! integer of its width, and the reverse, so later stages need only types. A `COPY` repairs each disagreement.
 
-use crate::machine::{Appender, Banks, Build, Context, print};
-use crate::mir::{Def, G, Inst, InstFlags, InstRef, Operand, Reg, Sequence, Shape, Ty};
+use crate::machine::{Appender, Banks, Build, Context, noun};
+use crate::mir::{Def, Fact, G, Inst, InstFlags, InstRef, Operand, Reg, Sequence, Shape, Ty};
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{explain, routine, rules};
 
 rules! {
     required MAP = "bank.map", "The instruction has one mapping, so its values go in the banks of their types.";
@@ -159,10 +159,13 @@ fn explain_fixed(cx: &mut Context, banks: &Banks) {
         let Some(rule) = banks.rule(inst.op).filter(|_| !inst.ty.is_vector() && !works_in_both(cx, banks, inst)) else {
             continue;
         };
-        let mapping = list(inst.results().chain(inst.args()).map(|value| (banks.name)(cx.func.ty(value))));
-        let name = print::name(inst.op).to_string();
+        let is_in = |float: bool| inst.results().chain(inst.args()).any(|value| cx.func.ty(value).is_float() == float);
+        let crosses = is_in(false) && is_in(true) && !inst.op.has(Fact::ACCESS);
         cx.origin = inst.origin;
-        explain!(cx, *rule, "The only mapping of {name} is {mapping}, results first, so nothing is weighed.");
+        match crosses {
+            true => explain!(cx, *rule, "{} So it crosses between the banks by itself.", rule.summary),
+            false => routine!(cx, *rule, "{}", rule.summary),
+        }
         cx.func.code.insts[index].origin = cx.origin;
     }
 }
@@ -179,8 +182,8 @@ fn choose(cx: &mut Context, banks: &Banks, webs: Option<&mut Webs>, inst: InstRe
             explain!(
                 cx,
                 *banks.rule(inst.op).unwrap_or(&DEFAULT),
-                "The default mapping of {} on {own} is the {} bank; fast mode does not weigh the copies, at {} each.",
-                print::name(inst.op),
+                "By default this {} on {own} goes in the {} bank; fast mode does not weigh the copies, at {} each.",
+                noun(inst.op),
                 (banks.name)(chosen),
                 banks.copy_cost
             );
@@ -193,7 +196,7 @@ fn choose(cx: &mut Context, banks: &Banks, webs: Option<&mut Webs>, inst: InstRe
         if own.is_float() || chosen.is_float() {
             let name = (banks.name)(chosen);
             let cost = banks.copy_cost;
-            explain!(cx, STORE, "{} is stored from {name}; the other bank would cost {cost}.", cx.show(value));
+            explain!(cx, STORE, "{} is stored from {name}; the other bank would cost {cost}.", cx.mention(value));
         }
         return chosen;
     }
@@ -217,8 +220,9 @@ fn choose(cx: &mut Context, banks: &Banks, webs: Option<&mut Webs>, inst: InstRe
         explain!(
             cx,
             *rule,
-            "Copies around {value} would cost {cost_in_general} with it in {general} and {cost_in_float} in \
-             {floating}, so it goes in {name}."
+            "Copies around `{}` would cost {cost_in_general} with it in {general} and {cost_in_float} in \
+             {floating}, so it goes in {name}.",
+            cx.show(value)
         );
     }
     chosen
@@ -243,17 +247,20 @@ fn rebuild(cx: &mut Context, banks: &Banks, inst: InstRef, wanted: &[Ty], is_fle
             if let Some(made) = copies.iter().find(|made| made.0 == value) {
                 return made.1;
             }
-            cx.origin = inst.origin;
+            cx.origin = cx.recorder.beside(inst.origin);
             explain!(
                 cx,
                 REPAIR,
                 "{} is in {} but is needed in {}, which costs {}.",
-                cx.show(value),
+                cx.mention(value),
                 (banks.name)(from),
                 (banks.name)(to),
                 banks.copy_cost
             );
             let copy = Appender(cx).define(Inst::new(G::Copy, from), to, &[value.into()]);
+            if cx.recorder.is_on() {
+                cx.func.names.derive_as(copy, &cx.func.names.of(value), (banks.name)(to));
+            }
             copies.push((value, copy));
             copy
         });

@@ -133,9 +133,9 @@ impl Sinker {
                         explain!(
                             cx,
                             BLOCK,
-                            "Only {} uses {}, so it is computed there.",
+                            "Only {} reads {}, so it moves there, and the other paths no longer compute it.",
                             Block::from_u32(at.block),
-                            inst.def(0)
+                            cx.mention(inst.def(0))
                         );
                     } else if delays
                         && inst.op == G::Add
@@ -146,9 +146,10 @@ impl Sinker {
                         explain!(
                             cx,
                             STEP,
-                            "{} is still read after this, so {} is computed just before its first use.",
-                            inst.arg(0),
-                            inst.def(0)
+                            "{} is still read after this. {} waits until that is over, so that the two can share a \
+                             register.",
+                            cx.mention(inst.arg(0)),
+                            cx.mention(inst.def(0))
                         );
                     }
                     if at.first as usize != index {

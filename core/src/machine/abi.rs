@@ -7,7 +7,18 @@ use crate::object::BuildAttribute;
 use crate::prelude::*;
 use crate::support::{Align, Symbol, TlsModel};
 
+/// A convention's rules as explanations quote them. Each clause follows the name.
+pub struct AbiWording {
+    pub name: &'static str,
+    /// For integers, and for floats and vectors.
+    pub arguments: [&'static str; 2],
+    pub results: [&'static str; 2],
+    pub large_results: &'static str,
+    pub variadic: &'static str,
+}
+
 pub struct AbiInfo {
+    pub wording: AbiWording,
     /// The triple to offer in place of one that is refused.
     pub usual_triple: &'static str,
     /// If there are any, a triple must have one of these parts, or it means a soft-float ABI.

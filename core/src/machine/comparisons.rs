@@ -67,7 +67,9 @@ impl Comparisons {
         let user = cx.origin;
         let name = cx.isa.mnemonic(opcode);
         if opcode == setter.machine {
+            cx.origin = comparison.origin;
             explain!(cx, *rule, "The flags are still those of the `{name}` above, so nothing needs comparing.");
+            cx.origin = user;
         } else {
             cx.origin = cx.recorder.join(setter.origin, comparison.origin);
             explain!(cx, *rule, "Only equality with zero is asked, which `{name}` tells without a `cmp`.");

@@ -23,9 +23,19 @@ pub struct Encoded {
     pub handlers: Option<Handlers>,
     /// The fields of each instruction, while tracing.
     pub fields: Vec<Vec<Field>>,
+    /// While tracing: why instructions are encoded as they are, each sentence after its instruction's index.
+    pub remarks: Vec<(usize, String)>,
 }
 
 impl Encoded {
+    /// While tracing: says something of the encoding of the latest instruction.
+    #[inline]
+    pub fn remark(&mut self, sentence: impl FnOnce() -> String) {
+        if let Some(index) = self.fields.len().checked_sub(1) {
+            self.remarks.push((index, sentence()));
+        }
+    }
+
     /// The bytes of one instruction.
     pub fn span(&self, index: usize) -> Range<usize> {
         self.starts[index] as usize..self.starts[index + 1] as usize
@@ -75,6 +85,12 @@ impl<'a> Encoder<'a> {
         if let Some(fields) = self.out.fields.last_mut() {
             fields.push(field);
         }
+    }
+
+    /// While tracing: says why the instruction has the form that it has.
+    #[inline]
+    pub fn remark(&mut self, sentence: impl FnOnce() -> String) {
+        self.out.remark(sentence);
     }
 
     /// While tracing: the fields of this instruction so far.

@@ -31,6 +31,8 @@ pub struct Expansion {
     pub lacking: Features,
     pub is_strict: bool,
     pub action: Action,
+    /// How a formula goes about it, as a clause that follows "so".
+    pub method: &'static str,
 }
 
 pub const fn expand(ops: &'static [G], action: Action) -> Expansion {
@@ -43,6 +45,7 @@ pub const fn expand(ops: &'static [G], action: Action) -> Expansion {
         lacking: Features::NONE,
         is_strict: false,
         action,
+        method: "it is computed from simpler operations",
     }
 }
 
@@ -69,6 +72,10 @@ impl Expansion {
     /// Only for a constrained operation, where no arm of a `select` may raise an exception that is not taken.
     pub const fn strict(self) -> Self {
         Self { is_strict: true, ..self }
+    }
+
+    pub const fn by(self, method: &'static str) -> Self {
+        Self { method, ..self }
     }
 
     pub const fn because(self, rule: &'static Rule) -> Self {

@@ -296,6 +296,23 @@ impl Form {
     }
 }
 
+/// One field of an encoded instruction, for its target to say what it means.
+pub struct Shown<'a> {
+    pub name: &'static str,
+    pub value: u32,
+    /// The name of the kind of the argument that it holds; empty if the row or the format fixes it.
+    pub kind: &'static str,
+    /// Whether no other field has part of that argument.
+    pub is_whole: bool,
+    /// That argument's operand or [`ABSENT`], and its text.
+    pub operand: Operand,
+    pub text: &'a str,
+    pub mnemonic: &'static str,
+    pub ty: Ty,
+    pub operands: &'a [Operand],
+    pub distance: i64,
+}
+
 pub struct Row {
     /// What patterns call it. The mnemonic is the part before any `_`.
     pub name: &'static str,
@@ -330,14 +347,14 @@ impl Row {
             out.relocate(kind, symbol, addend);
         }
         if out.cx.recorder.is_on() {
-            self.describe(form, ty, operands, distance, out);
+            self.describe((form, word), ty, operands, distance, out);
         }
         out.put(word.into(), 4);
         Ok(())
     }
 
     #[cold]
-    fn describe(&self, form: &Form, ty: Ty, operands: &[Operand], distance: i64, out: &mut Encoder) {
+    fn describe(&self, (form, word): (&Form, u32), ty: Ty, operands: &[Operand], distance: i64, out: &mut Encoder) {
         let mut text = String::new();
         let mut spans = Vec::new();
         self.write(out.cx, ty, operands, &mut text, |name, before, part| {
@@ -351,20 +368,35 @@ impl Row {
                 Source::Argument(index, _) => form.format.arguments(ty, operands, distance).nth(index.into()),
                 _ => None,
             };
-            out.describe(field.name, field.low.into(), field.bits.into(), |cx| match (field.source, argument) {
-                (_, Some((of, argument))) => {
-                    let text = (of.kind.print)(cx, argument);
-                    Some(text.trim_matches([',', ' '])).filter(|text| !text.is_empty()).unwrap_or("default").into()
-                }
-                (Source::Row, _) => format!("{}: {}", self.mnemonic(), self.help),
-                _ => "fixed for this class of instructions".to_owned(),
-            });
+            let printed = argument.map(|(of, argument)| (of.kind.print)(out.cx, argument)).unwrap_or_default();
+            let shown = Shown {
+                name: field.name,
+                value: word >> field.low & u32::MAX >> (32 - field.bits),
+                kind: argument.map_or("", |(of, _)| of.kind.name),
+                is_whole: argument.is_some_and(|(of, _)| of.held.count_ones() == u32::from(field.bits)),
+                operand: argument.map_or(ABSENT, |(_, argument)| argument.operand),
+                text: printed.trim_matches([',', ' ']),
+                mnemonic: self.mnemonic(),
+                ty,
+                operands,
+                distance,
+            };
+            let (meaning, remark) = out.cx.register_isa().map(|machine| machine.read_field(&shown)).unwrap_or_default();
+            out.describe(field.name, field.low.into(), field.bits.into(), |_| meaning);
+            remark.into_iter().for_each(|remark| out.remark(|| remark));
             let name = argument.map_or("op", |(of, _)| of.name);
             if let Some(described) = out.fields().and_then(|fields| fields.last_mut()) {
                 described.span = spans.iter().find(|span| span.0 == name).map(|span| span.1);
             }
         }
         out.text_start += span(&text, "\n")[1];
+    }
+
+    /// Each explicit operand with its text.
+    pub fn operand_texts(&self, cx: &Context, ty: Ty, operands: &[Operand]) -> Vec<(Operand, String)> {
+        let arguments = self.form(ty, operands).into_iter().flat_map(|form| form.format.arguments(ty, operands, 0));
+        let given = arguments.filter(|(_, argument)| argument.operand != ABSENT);
+        given.map(|(of, argument)| (argument.operand, (of.kind.print)(cx, argument))).collect()
     }
 
     /// Appends one line of assembly. What no form takes is written so that an assembler refuses it.

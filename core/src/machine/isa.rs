@@ -82,6 +82,14 @@ pub trait Isa: Sync {
 
     fn mnemonic(&self, opcode: u16) -> &'static str;
 
+    /// Whether assembly writes the condition as part of this mnemonic, as in `jle`.
+    fn joins_condition(&self, _opcode: u16) -> bool {
+        false
+    }
+
+    /// What a final instruction does with its own operands, where the target has a formula for that.
+    fn effect(&self, cx: &Context, inst: InstRef) -> Option<String>;
+
     /// What the instruction does, in a sentence.
     fn help(&self, opcode: u16) -> &'static str;
 

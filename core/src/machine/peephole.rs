@@ -153,16 +153,17 @@ impl Peepholes {
             return;
         };
         let earlier = cx.func.code.insts[index];
-        let last = cx.func.code.insts.len() - 1;
         cx.origin = cx.recorder.join(earlier.origin, cx.origin);
-        explain!(
-            cx,
-            *rule,
-            "One `{}` does the work of `{}` and `{}`.",
-            cx.isa.mnemonic(inst.machine),
-            cx.show_inst(cx.func.code.get(index), false),
-            cx.show_inst(cx.func.code.get(last), false)
-        );
+        let reason = match rule.id {
+            id if id == PAIR.id => {
+                "The two addresses are neighbours, and nothing between the accesses depends on their order"
+            }
+            id if id == POST_INDEX.id => {
+                "An access can step its base register afterwards, and nothing in between reads that"
+            }
+            _ => "The flags still hold the answer of the same comparison",
+        };
+        explain!(cx, *rule, "{reason}, so one `{}` does the work of both.", cx.isa.mnemonic(inst.machine));
         cx.func.code.insts.pop();
         cx.push(inst, &operands);
         if rises {

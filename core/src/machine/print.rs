@@ -1,13 +1,14 @@
 //! Machine IR as text, for dumps, traces and explanations. Once registers are allocated, the target prints its own.
 
 use super::Context;
-use crate::mir::{Base, Block, Constraint, Def, Fact, G, InstFlags, InstRef, Operand, Reg, Slot, Ty};
+use crate::mir::{Base, Block, Constraint, Def, Fact, G, Inst, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::support::Cfi;
+use crate::trace::wording::quoted;
 use core::fmt::{self, Display, Formatter, from_fn};
 
 impl Context {
-    /// A value as an input: its number, or the constant or address that it is.
+    /// A value as an input: its name, or the constant or address that it is.
     pub fn show(&self, reg: Reg) -> impl Display {
         from_fn(move |f| {
             if let Some(register) = reg.physical() {
@@ -22,9 +23,18 @@ impl Context {
                     write!(f, "{}{}", self.show_base(Base::Symbol(symbol)), displacement(offset))
                 }
                 Def::Slot(slot, offset) => write!(f, "{}{}", self.show_base(Base::Slot(slot)), displacement(offset)),
-                _ => reg.fmt(f),
+                _ => f.write_str(&self.func.names.of(reg)),
             }
         })
+    }
+
+    /// A value as a sentence has it: a number bare, and anything else as code.
+    pub fn mention(&self, reg: Reg) -> String {
+        match reg.physical() {
+            Some(register) => quoted(self.isa.register_name(register)),
+            None if matches!(self.func.def(reg), Def::Const(_)) => from_fn(|f| self.write_constant(f, reg)).to_string(),
+            None => quoted(self.show(reg)),
+        }
     }
 
     fn write_constant(&self, f: &mut Formatter, reg: Reg) -> fmt::Result {
@@ -56,11 +66,9 @@ impl Context {
     pub fn show_base(&self, base: Base) -> String {
         match base {
             Base::Reg(reg) => self.show(reg).to_string(),
-            Base::Slot(Slot::INCOMING) => "%stack.incoming".to_owned(),
-            Base::Slot(Slot::OUTGOING) => "%stack.outgoing".to_owned(),
-            Base::Slot(Slot::DYNAMIC) => "%stack.dynamic".to_owned(),
-            Base::Slot(slot) => format!("%stack.{}", slot.index() - Slot::FIXED_COUNT),
-            Base::Symbol(symbol) => format!("@{}", self.unit.symbols[symbol].display_name()),
+            Base::Slot(slot) => self.func.names.of_slot(slot),
+            // A wasm signature is a symbol too, whose name starts with a byte that no other's can.
+            Base::Symbol(symbol) => format!("@{}", self.unit.symbols[symbol].display_name().replace('\0', "type.")),
             Base::None => "0".to_owned(),
         }
     }
@@ -71,8 +79,8 @@ impl Context {
                 let ty = self.func.ty(reg);
                 match (operand, self.isa.bank_name(ty).filter(|_| with_banks)) {
                     (Operand::Use(..), _) => self.show(reg).fmt(f),
-                    (_, Some(bank)) => write!(f, "{reg}:{bank}({ty})"),
-                    (_, None) => write!(f, "{reg}:{ty}"),
+                    (_, Some(bank)) => write!(f, "{}:{bank}({ty})", self.func.names.of(reg)),
+                    (_, None) => write!(f, "{}:{ty}", self.func.names.of(reg)),
                 }?;
                 if let Constraint::Fixed(register) = constraint {
                     write!(f, " in {}", self.show(register.reg()))
@@ -84,11 +92,15 @@ impl Context {
             Operand::Imm(value) => value.fmt(f),
             Operand::Block(block) => block.fmt(f),
             Operand::Memory(address) => {
-                write!(f, "[{}", self.show_base(address.base()))?;
+                let (base, offset) = match address.base() {
+                    Base::Slot(slot) => self.func.names.of_place(slot, address.offset),
+                    base => (self.show_base(base), address.offset),
+                };
+                write!(f, "[{base}")?;
                 if let Some(index) = address.index() {
                     write!(f, " + {}*{}", self.show(index), 1 << address.shift)?;
                 }
-                write!(f, "{}]", displacement(address.offset))
+                write!(f, "{}]", displacement(offset))
             }
             Operand::Symbol(symbol, offset, _) => {
                 write!(f, "{}{}", self.show_base(Base::Symbol(symbol)), displacement(offset))
@@ -100,6 +112,21 @@ impl Context {
             Operand::Opcode(op) => op.fmt(f),
             Operand::Table(index) => write!(f, "%table.{index}"),
         })
+    }
+
+    fn joins_condition(&self, inst: &Inst) -> bool {
+        inst.op == G::Machine && self.isa.joins_condition(inst.machine)
+    }
+
+    /// What a machine instruction is called until it is final.
+    pub fn mnemonic(&self, inst: InstRef) -> String {
+        let mut text = self.isa.mnemonic(inst.machine).to_owned();
+        for &operand in inst.operands.iter().filter(|operand| matches!(operand, Operand::Condition(_))) {
+            if self.joins_condition(&inst) {
+                put!(text, "{}", self.show_operand(operand, false));
+            }
+        }
+        text
     }
 
     pub fn show_inst(&self, inst: InstRef, with_banks: bool) -> String {
@@ -131,14 +158,16 @@ impl Context {
             op => op.has(Fact::CONVERTS) && first_type != Some(inst.ty),
         };
         match inst.op {
-            G::Machine => text.push_str(self.isa.mnemonic(inst.machine)),
+            G::Machine => text.push_str(&self.mnemonic(inst)),
             G::Intrinsic => put!(text, "G_INTRINSIC {}", self.patterns.intrinsic_name(inst.machine)),
             op => put!(text, "{}", name(op)),
         }
         if shows_type {
             put!(text, ".{}", inst.ty);
         }
-        match inst.inputs() {
+        let is_shown = |operand: &Operand| !(matches!(operand, Operand::Condition(_)) && self.joins_condition(&inst));
+        let inputs: Vec<Operand> = inst.inputs().iter().copied().filter(is_shown).collect();
+        match &inputs[..] {
             [] => {}
             [target, args @ ..] if inst.op == G::Br && !args.is_empty() => {
                 put!(text, " {}({})", each(&[*target]), each(args))

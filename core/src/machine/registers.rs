@@ -1,5 +1,6 @@
 //! The registers of an instruction set that has them, and its hooks for allocation, frames and encoding.
 
+use super::fields::Shown;
 use super::{Context, Effects, Encoder};
 use crate::mir::{Address, Block, Features, Frame, Inst, InstRef, Layout, Operand, PReg, RegSet, Ty};
 use crate::prelude::*;
@@ -101,6 +102,12 @@ pub trait RegisterIsa: Sync {
 
     /// The length may depend on the flags of `inst`, but not on distances.
     fn encode(&self, inst: InstRef, out: &mut Encoder) -> Result;
+
+    /// On a target whose encodings are [`super::fields`]: what a field says, and any reason for the encoding that it
+    /// shows.
+    fn read_field(&self, field: &Shown) -> (String, Option<String>) {
+        (field.text.to_owned(), None)
+    }
 
     /// Appends the assembly of one instruction. If that takes several lines, `\n\t` separates them.
     fn print(&self, cx: &Context, inst: InstRef, out: &mut String);

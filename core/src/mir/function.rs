@@ -1,6 +1,6 @@
 //! The function being compiled: its code, and what is known of each value.
 
-use super::{Block, Fact, Features, Frame, G, Inst, InstRef, Operand, Reg, Sequence, Slot, Ty};
+use super::{Block, Fact, Features, Frame, G, Inst, InstRef, Names, Operand, Reg, Sequence, Slot, Ty};
 use crate::prelude::*;
 use crate::support::Symbol;
 
@@ -102,6 +102,7 @@ pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
     pub tables: Vec<JumpTable>,
     pub frame: Frame,
+    pub names: Names,
     /// How many values it may have beyond [`BASE_VALUES`].
     allowance: usize,
     composites: Vec<Reg>,
@@ -133,6 +134,7 @@ impl Function {
         self.tables.clear();
         self.composites.clear();
         self.frame.reset();
+        self.names = Names::default();
         self.exceptions = Exceptions::default();
     }
 
@@ -238,6 +240,14 @@ impl Function {
 
     pub fn alias(&mut self, old: Reg, new: Reg) {
         self.values[old].def = Def::Alias(self.resolve(new));
+    }
+
+    /// While tracing: names after `base` the results of instructions that have been made from `first` on.
+    #[cold]
+    pub fn name_new_values(&self, first: usize, base: &str) {
+        for value in (first..self.values.len()).map(Reg::new).filter(|&value| matches!(self.def(value), Def::Inst(_))) {
+            self.names.derive(value, base);
+        }
     }
 
     /// Whether the value is a constant or an address, which no instruction defines.

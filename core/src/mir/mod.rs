@@ -11,6 +11,7 @@ mod floats;
 mod form;
 mod frame;
 mod function;
+mod names;
 mod opcode;
 mod operand;
 mod sequence;
@@ -23,6 +24,7 @@ pub use frame::{
     Frame, FramePointer, Layout, MAX_FRAME_BYTES, Signing, Slot, SlotData, SlotKind, UNPROBED_BYTES, VarArgs,
 };
 pub use function::{BlockData, Clause, Def, Exceptions, Function, HUGE_FUNCTION, JumpTable, LandingPad};
+pub use names::{Names, TEMPORARY};
 pub use opcode::{Fact, G, InstFlags};
 pub use operand::{Address, Base, Block, Constraint, Operand, PReg, Reg, RegSet};
 pub use sequence::{Inst, InstRef, Sequence};

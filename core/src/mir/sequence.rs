@@ -150,6 +150,11 @@ impl Sequence {
         self.layout.last().expect("a block has been started").0
     }
 
+    /// The block being built, and the index that its next instruction will have.
+    pub fn end(&self) -> (Block, usize) {
+        (self.current_block(), self.insts.len())
+    }
+
     /// The indices of the instructions in the block being built.
     pub fn current_range(&self) -> Range<usize> {
         self.layout.last().map_or(0, |block| block.1 as usize)..self.insts.len()

@@ -3,11 +3,11 @@
 use super::flow::{self, Node};
 use super::passes::Pass;
 use crate::codegen::dag::Dag;
-use crate::codegen::emit::listing::line;
+use crate::codegen::emit::listing;
 use crate::machine::{Context, Encoded};
-use crate::mir::{Base, Block, Def, Form, G, InstFlags, InstRef, JumpTable, Operand, Reg};
+use crate::mir::{Block, Form, G, InstFlags, InstRef, JumpTable, Operand};
 use crate::prelude::*;
-use crate::trace::{self, Definition, Draft, Facts, Relocation, Shuffle};
+use crate::trace::{self, Draft, Facts, Relocation};
 
 pub fn snapshot(cx: &mut Context, dag: &mut Dag, pass: &'static Pass) {
     let listing = Listing { cx, encoded: &cx.encoded, form: pass.gives };
@@ -16,6 +16,8 @@ pub fn snapshot(cx: &mut Context, dag: &mut Dag, pass: &'static Pass) {
         _ => (listing.lines(), listing.blocks()),
     };
     cx.recorder.pending.blocks = blocks;
+    let crosses_dag = (pass.needs == Form::Dag) != (pass.gives == Form::Dag);
+    cx.recorder.changes_notation = crosses_dag || cx.recorder.pending.allocation.is_some();
     let origins = cx.recorder.snapshot(pass.id, pass.title, pass.routine, drafts);
     match pass.gives {
         Form::Dag => dag.adopt(origins),
@@ -40,10 +42,11 @@ impl Listing<'_> {
                 let inst = cx.func.code.get(index);
                 let nesting = cx.isa.nesting(&inst);
                 let mut facts =
-                    Facts { depth: depth.saturating_add_signed(nesting.min(0)), ..facts(cx, inst, self.form) };
+                    Facts { depth: depth.saturating_add_signed(nesting.min(0)), ..cx.facts(inst, self.form) };
                 depth = depth.saturating_add_signed(nesting);
                 let encoding = (self.form == Form::Encoded && inst.op == G::Machine).then(|| {
                     facts.relocations = self.relocations(index);
+                    facts.effect = cx.effect(inst);
                     (self.encoded.bytes[self.encoded.span(index)].to_vec(), self.encoded.fields[index].clone())
                 });
                 drafts.push(Draft {
@@ -59,14 +62,10 @@ impl Listing<'_> {
     }
 
     fn text(&self, inst: InstRef) -> String {
-        let cx = self.cx;
-        let mut text = String::new();
-        match cx.isa.with_registers() {
-            _ if self.form < Form::Final => text = cx.show_inst(inst, self.form >= Form::Banked),
-            Some(machine) => line(cx, machine, inst, &mut text),
-            None => text = cx.isa.show_final(cx, inst),
+        match self.form < Form::Final {
+            true => self.cx.show_inst(inst, self.form >= Form::Banked),
+            false => listing::text(self.cx, inst),
         }
-        text.replace("\n\t", "\n").replace('\t', " ")
     }
 
     /// As this stage's text spells it.
@@ -126,38 +125,6 @@ impl Listing<'_> {
         let label = |exit: usize| labels.get(exit).copied().unwrap_or_default().to_owned();
         targets.into_iter().enumerate().map(|(exit, target)| (target, label(exit))).collect()
     }
-}
-
-/// What a generic or machine instruction defines and uses.
-pub fn facts(cx: &Context, inst: InstRef, form: Form) -> Facts {
-    let is_value = |reg: &Reg| reg.physical().is_none();
-    let define = |value: Reg| Definition {
-        name: value.to_string(),
-        r#type: cx.func.ty(value).to_string(),
-        bank: cx.isa.bank_name(cx.func.ty(value)).filter(|_| form >= Form::Banked),
-    };
-    let mut uses = Vec::new();
-    for &operand in inst.inputs() {
-        if let Operand::Memory(address) = operand
-            && let base @ Base::Slot(_) = address.base()
-        {
-            uses.push(cx.show_base(base));
-        }
-        operand.for_each_use(|reg| match is_value(&reg).then(|| cx.func.def(reg)) {
-            Some(Def::Slot(slot, _)) => uses.push(cx.show_base(Base::Slot(slot))),
-            Some(_) if !cx.func.is_floating(reg) => uses.push(reg.to_string()),
-            _ => {}
-        });
-    }
-    let shuffle = (inst.op == G::Shuffle).then(|| Shuffle {
-        inputs: [0, 1].map(|input| cx.show(inst.arg(input)).to_string()),
-        lanes: cx.func.ty(inst.arg(0)).lanes(),
-        picks: cx.func.mask(inst.arg(2)).into_iter().map(|entry| u32::try_from(entry).ok()).collect(),
-    });
-    let help = (inst.op == G::Machine).then(|| cx.isa.help(inst.machine));
-    let defs = inst.results().filter(is_value).map(define).collect();
-    let is_call = inst.flags.contains(InstFlags::CALL);
-    Facts { defs, uses, shuffle, help, is_call, ..Facts::default() }
 }
 
 /// A jump table's targets, each with a run of the case values that lead there.

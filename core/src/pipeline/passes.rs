@@ -149,7 +149,7 @@ static REGISTER_PASSES: &[Pass] = &[
 static STACK_PASSES: &[Pass] = &[
     #[cfg(feature = "wasm32")]
     Pass::new("structure", "Structure", || on_code(wasm32::structure::run))
-        .turns(Selected, Placed).explains(&wasm32::structure::BRANCH, wasm32::structure::RULE_GROUPS),
+        .turns(Selected, Placed).explains(&wasm32::structure::OPERANDS, wasm32::structure::RULE_GROUPS),
     #[cfg(feature = "wasm32")]
     Pass::new("stackify", "Stackify", || stateless(wasm32::stackify::run))
         .turns(Placed, Final).explains(&wasm32::stackify::STACK, wasm32::stackify::RULE_GROUPS),

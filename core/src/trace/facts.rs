@@ -30,6 +30,9 @@ records! {
         /// What its machine opcode does.
         #[serde(skip_serializing_if = "is_default")]
         help: Option<&'static str>,
+        /// What it does with these operands, in the last stage.
+        #[serde(skip_serializing_if = "is_default")]
+        effect: Option<String>,
         /// Whether it is a call that overwrites registers.
         #[serde(skip_serializing_if = "is_default")]
         is_call: bool,
@@ -197,6 +200,12 @@ records! {
         offset: u32,
         /// In bytes.
         size: u32,
+        /// The values that a spill slot holds in turn, or the variables that share a local's.
+        #[serde(skip_serializing_if = "is_default")]
+        values: Vec<String>,
+        /// Why padding is there.
+        #[serde(skip_serializing_if = "is_default")]
+        reason: String,
     }
 }
 

@@ -2,20 +2,22 @@
 //!
 //! Every instruction carries an [`Origin`], and whatever is made from it inherits that. Stages report decisions to
 //! the [`Recorder`], and the driver takes a snapshot after each. Steps are completed by comparing snapshots, so
-//! replaying a stage's steps always gives its lines.
+//! replaying a stage's steps always gives its lines, and [`whole`] orders them so that each leaves a whole program.
 
 mod facts;
 mod recorder;
 mod rule;
 mod snapshot;
+mod whole;
+pub mod wording;
 
 pub use facts::{
     Allocation, Area, Block, Cases, Cluster, DagInput, DagNode, Definition, Edge, Facts, Field, LiveRange, Register,
     Relocation, Shuffle, span,
 };
-pub use recorder::{Origin, Recorder};
+pub use recorder::{Interim, Origin, Recorder};
 pub use rule::Rule;
-pub(crate) use rule::{explain, rules};
+pub(crate) use rule::{explain, routine, rules};
 pub use snapshot::{Draft, RULES};
 
 use crate::diagnostic::Message;
@@ -105,11 +107,14 @@ pub struct Step {
     pub rule: &'static str,
     /// What happened and why, with the actual values.
     pub explanation: String,
+    /// Whether nothing was decided, so that a view may fold it away.
+    #[serde(skip_serializing_if = "core::ops::Not::not")]
+    pub routine: bool,
     /// The id of the line that it is about.
     pub at: u32,
     /// The lines that it took away.
     pub removed: Vec<Arc<Line>>,
-    /// The lines that it made.
+    /// The lines that it made. A later step of the same stage may take one away again.
     pub added: Vec<Arc<Line>>,
     /// How the cases were grouped, if it lowers a `switch`.
     #[serde(skip_serializing_if = "Vec::is_empty")]

@@ -1,6 +1,6 @@
 //! The provenance table and the log of steps.
 
-use super::{Cluster, Line, Rule, Stage};
+use super::{Cluster, Draft, Line, Rule, Stage};
 use crate::prelude::*;
 use alloc::sync::Arc;
 
@@ -35,6 +35,23 @@ pub(super) enum Entry {
     Step(usize, Origin),
     Join(Origin, Origin),
     Cause(&'static str),
+    /// Made for the origin, without taking its place. With a cause, it has no source line of its own.
+    Beside(Option<&'static str>, Origin),
+    /// The instruction with this number, which was made from the origin and may be replaced within the stage.
+    Interim(Interim, Origin),
+}
+
+/// An instruction that one step of a stage makes, and a later one may take away.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Interim(pub(super) usize);
+
+/// A line that is in no snapshot.
+pub(super) struct Sketch {
+    pub draft: Draft,
+    /// The index of the stage's line that it would come before.
+    pub place: usize,
+    /// `None` for a bridge.
+    pub interim: Option<Interim>,
 }
 
 /// Following an origin back visits a tree of entries. These bound it, or a long chain of rewrites would be walked
@@ -56,6 +73,7 @@ pub(super) struct Note {
     pub rule: &'static Rule,
     pub at: Origin,
     pub sentence: String,
+    pub is_routine: bool,
     pub clusters: Vec<Cluster>,
 }
 
@@ -65,6 +83,11 @@ pub struct Recorder {
     disabled: Vec<String>,
     /// What the running stage records besides its lines and steps.
     pub pending: Stage,
+    /// Whether the running stage spells values in a new way, so that its lines and the old ones share no names.
+    pub changes_notation: bool,
+    pub(super) sketches: Vec<Sketch>,
+    /// For each interim instruction, whether it has a line.
+    pub(super) shown: Vec<bool>,
     pub(super) entries: Vec<Record>,
     pub(super) notes: Vec<Note>,
     pub(super) stages: Vec<Stage>,
@@ -85,6 +108,8 @@ impl Recorder {
         self.notes.clear();
         if on {
             self.pending = Stage::default();
+            self.sketches.clear();
+            self.shown.clear();
         }
         self.next_line = 0;
         if on && self.line_starts.is_empty() {
@@ -115,17 +140,72 @@ impl Recorder {
     /// Logs a step, and returns the origin for what it makes. See [`super::explain`].
     #[cold]
     pub fn step(&mut self, rule: &'static Rule, at: Origin, sentence: String) -> Origin {
-        self.notes.push(Note { rule, at, sentence, clusters: Vec::new() });
+        self.notes.push(Note { rule, at, sentence, is_routine: false, clusters: Vec::new() });
         let from = if self.tree_size(at) > MAX_STEP_TREE { self.main_leaf(at) } else { at };
         self.add(Entry::Step(self.notes.len() - 1, from), self.position(at.into()))
+    }
+
+    /// Like [`Self::step`], where nothing was decided.
+    #[cold]
+    pub fn routine_step(&mut self, rule: &'static Rule, at: Origin, sentence: String) -> Origin {
+        self.tell(rule, at, sentence, true)
+    }
+
+    /// [`Self::step`] or [`Self::routine_step`].
+    #[cold]
+    pub fn tell(&mut self, rule: &'static Rule, at: Origin, sentence: String, is_routine: bool) -> Origin {
+        let step = self.step(rule, at, String::new());
+        self.reword(step, sentence, is_routine);
+        step
+    }
+
+    /// Gives its sentence to a step that was logged before its outcome was known.
+    #[cold]
+    pub fn reword(&mut self, step: Origin, sentence: String, is_routine: bool) {
+        if let Some(note) = self.note_of(step) {
+            note.sentence = sentence;
+            note.is_routine = is_routine;
+        }
     }
 
     /// Adds the clusters of a switch to the step that gave this origin.
     #[cold]
     pub fn add_clusters(&mut self, step: Origin, clusters: Vec<Cluster>) {
-        if let Some(Entry::Step(note, _)) = step.entry().map(|entry| self.entries[entry].entry) {
-            self.notes[note].clusters = clusters;
+        if let Some(note) = self.note_of(step) {
+            note.clusters = clusters;
         }
+    }
+
+    fn note_of(&mut self, step: Origin) -> Option<&mut Note> {
+        let Entry::Step(note, _) = self.entries[step.entry()?].entry else { return None };
+        self.notes.get_mut(note)
+    }
+
+    /// How many steps the running stage has logged.
+    pub fn step_count(&self) -> usize {
+        self.notes.len()
+    }
+
+    /// Starts an interim instruction, and returns the origin for the steps about it. Unless it is given a line with
+    /// [`Self::show_interim`], those steps are about what it was made from.
+    #[cold]
+    pub fn interim(&mut self, from: Origin) -> (Interim, Origin) {
+        let interim = Interim(self.shown.len());
+        self.shown.push(false);
+        (interim, self.add(Entry::Interim(interim, from), self.position(from.into())))
+    }
+
+    /// The draft's origin is the one that the instruction was made from.
+    #[cold]
+    pub fn show_interim(&mut self, interim: Interim, place: usize, draft: Draft) {
+        self.shown[interim.0] = true;
+        self.sketches.push(Sketch { draft, place, interim: Some(interim) });
+    }
+
+    /// Offers a line that defines a value from what has replaced it. It stands for as long as others read that value.
+    #[cold]
+    pub fn bridge(&mut self, place: usize, draft: Draft) {
+        self.sketches.push(Sketch { draft, place, interim: None });
     }
 
     /// The origin of something made from two instructions.
@@ -143,12 +223,26 @@ impl Recorder {
         if self.on { self.add(Entry::Cause(cause), self.position(near.into())) } else { near }
     }
 
+    /// The origin of something that is made for an instruction, which stays.
+    #[inline]
+    pub fn beside(&mut self, served: Origin) -> Origin {
+        if self.on { self.add(Entry::Beside(None, served), self.position(served.into())) } else { served }
+    }
+
+    /// Like [`Self::cause`], for something that is done to the result of `served`, and so belongs to its history.
+    #[cold]
+    pub fn cause_for(&mut self, cause: &'static str, served: Origin) -> Origin {
+        self.add(Entry::Beside(Some(cause), served), self.position(served.into()))
+    }
+
     #[cold]
     pub(super) fn add(&mut self, entry: Entry, position: u32) -> Origin {
         let origin = Origin(ENTRY | self.entries.len() as u32);
         let (below, main_leaf) = match entry {
             Entry::Line(_) | Entry::Cause(_) => (0, origin),
-            Entry::Step(_, from) => (self.tree_size(from), self.main_leaf(from)),
+            Entry::Step(_, from) | Entry::Beside(_, from) | Entry::Interim(_, from) => {
+                (self.tree_size(from), self.main_leaf(from))
+            }
             Entry::Join(main, other) => (self.tree_size(main) + self.tree_size(other), self.main_leaf(main)),
         };
         self.entries.push(Record { entry, position, tree_size: below + 1, main_leaf });

@@ -33,3 +33,15 @@ macro_rules! explain {
     };
 }
 pub(crate) use explain;
+
+/// Like [`explain`], for a step that decides nothing.
+macro_rules! routine {
+    ($site:expr, $rule:expr, $($sentence:tt)*) => {
+        if $site.recorder.is_on() {
+            let sentence = alloc::format!($($sentence)*);
+            let at = $site.origin;
+            $site.origin = $site.recorder.routine_step(&$rule, at, sentence);
+        }
+    };
+}
+pub(crate) use routine;

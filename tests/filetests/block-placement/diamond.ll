@@ -15,7 +15,7 @@ end:
 ; expect: ; @f after block-placement
 ; expect: bb.0:
 ; expect:   test.i32 $rdi, $rdi
-; expect:   j ne, bb.3
+; expect:   jne bb.3
 ; expect: bb.1:
 ; expect:   call @work
 ; expect: bb.3:

@@ -43,14 +43,14 @@ define i32 @far_field(i32 %index) {
 ; expect: bb.0:
 ; expect:   t0: ch = EntryToken
 ; expect:   t1: i32,ch = ARGUMENTS t0
-; expect:   t2: ch = STORE<i32> t1:1, i32 6, %stack.0
-; expect:   t3: ch = STORE<i32> t2, t1, %stack.0 + 4
-; expect:   t16: ch = CopyToReg t0, %18, t1
+; expect:   t2: ch = STORE<i32> t1:1, i32 6, %stack.pair
+; expect:   t3: ch = STORE<i32> t2, t1, %stack.pair + 4
+; expect:   t16: ch = CopyToReg t0, %x, t1
 ; expect:   t20: ch = TokenFactor t3, t16
 ; expect:   t9: ch = BR t20, bb.1
 ; expect: bb.1:
 ; expect:   t10: ch = EntryToken
-; expect:   t17: i32,ch = CopyFromReg t10, %18
+; expect:   t17: i32,ch = CopyFromReg t10, %x
 ; expect:   t18: i32 = ADD t17, i32 42
 ; expect:   t19: ch = RET t10, t18 in $rax
 ; expect: ; @conversions after dag-combine

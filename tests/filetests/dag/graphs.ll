@@ -34,8 +34,8 @@ none:
 ; expect:   t8: ch = TokenFactor t4:1, t5:1
 ; expect:   t9: ch = STORE<i32> t8, t7, @first
 ; expect:   t10: i1 = SETCC t4, i32 0, eq
-; expect:   t15: ch = CopyToReg t0, %16, t7
-; expect:   t17: ch = CopyToReg t0, %18, t4
+; expect:   t15: ch = CopyToReg t0, %sum, t7
+; expect:   t17: ch = CopyToReg t0, %a, t4
 ; expect:   t21: ch = TokenFactor t9, t15, t17
 ; expect:   t11: ch = BRCOND t21, t10, bb.1, bb.2
 ; expect: bb.1:
@@ -43,7 +43,7 @@ none:
 ; expect:   t13: ch = RET t12, i32 0 in $rax
 ; expect: bb.2:
 ; expect:   t14: ch = EntryToken
-; expect:   t16: i32,ch = CopyFromReg t14, %16
-; expect:   t18: i32,ch = CopyFromReg t14, %18
+; expect:   t16: i32,ch = CopyFromReg t14, %sum
+; expect:   t18: i32,ch = CopyFromReg t14, %a
 ; expect:   t19: i32 = MUL t16, t18
 ; expect:   t20: ch = RET t14, t19 in $rax

@@ -14,12 +14,12 @@ no:
 }
 ; expect: ; @find after instruction-select
 ; expect: bb.0:
-; expect:   %0:gpr(i64) in $rdi, %1:gpr(i64) in $rsi, %2:gpr(i32) in $rdx = G_ARGUMENTS
-; expect:   %10:gpr(i32) = add.i32 %2, [%0 + %1*8 + 4]
-; expect:   cmp.i32 %10, 100
-; expect:   j b, bb.1, bb.2
+; expect:   %table:gpr(i64) in $rdi, %i:gpr(i64) in $rsi, %x:gpr(i32) in $rdx = G_ARGUMENTS
+; expect:   %sum:gpr(i32) = add.i32 %x, [%table + %i*8 + 4]
+; expect:   cmp.i32 %sum, 100
+; expect:   jb bb.1, bb.2
 ; expect: bb.1:
-; expect:   ret %10 in $rax
+; expect:   ret %sum in $rax
 ; expect: bb.2:
-; expect:   %17:gpr(i32) = zero.i32
-; expect:   ret %17 in $rax
+; expect:   %const.0:gpr(i32) = zero.i32
+; expect:   ret %const.0 in $rax

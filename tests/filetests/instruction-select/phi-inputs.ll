@@ -1,5 +1,4 @@
 ; stop-after: instruction-select
-; fires: select.keep
 define i32 @f(i1 %c, i64 %x, i32 %y, ptr %p) {
 entry:
   %low = trunc i64 %x to i32
@@ -13,14 +12,14 @@ end:
 }
 ; expect: ; @f after instruction-select
 ; expect: bb.0:
-; expect:   %0:gpr(i32) in $rdi, %1:gpr(i64) in $rsi, %2:gpr(i32) in $rdx, %3:gpr(i64) in $rcx = G_ARGUMENTS
-; expect:   test.i8 %0, 1
-; expect:   j ne, bb.1, bb.3
+; expect:   %c.passed:gpr(i32) in $rdi, %x:gpr(i64) in $rsi, %y:gpr(i32) in $rdx, %p:gpr(i64) in $rcx = G_ARGUMENTS
+; expect:   test.i8 %c.passed, 1
+; expect:   jne bb.1, bb.3
 ; expect: bb.3:
-; expect:   G_BR bb.2(%2)
+; expect:   G_BR bb.2(%y)
 ; expect: bb.1:
-; expect:   mov.i32 [%3], %2
-; expect:   G_BR bb.2(%1)
+; expect:   mov.i32 [%p], %y
+; expect:   G_BR bb.2(%x)
 ; expect: bb.2:
-; expect:   %7:gpr(i32) = G_PHI
-; expect:   ret %7 in $rax
+; expect:   %r:gpr(i32) = G_PHI
+; expect:   ret %r in $rax

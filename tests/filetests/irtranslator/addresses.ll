@@ -11,12 +11,12 @@ define i32 @field(i8 %i) {
 }
 ; expect: ; @field after irtranslator
 ; expect: bb.0:
-; expect:   %0:i32 in $rdi = G_ARGUMENTS
-; expect:   %1:i8 = G_TRUNC %0
-; expect:   G_STORE.i32 i32 77, %stack.0 + 44
-; expect:   %8:i64 = G_SEXT %1
-; expect:   %10:i64 = G_MUL %8, i64 12
-; expect:   %11:i64 = G_PTR_ADD %stack.0, %10
-; expect:   %13:i64 = G_PTR_ADD %11, i64 8
-; expect:   %14:i32 = G_LOAD.i32 %13
-; expect:   G_RET %14 in $rax
+; expect:   %i.passed:i32 in $rdi = G_ARGUMENTS
+; expect:   %i:i8 = G_TRUNC %i.passed
+; expect:   G_STORE.i32 i32 77, %stack.rows + 44
+; expect:   %p.1:i64 = G_SEXT %i
+; expect:   %p.2:i64 = G_MUL %p.1, i64 12
+; expect:   %p.3:i64 = G_PTR_ADD %stack.rows, %p.2
+; expect:   %p:i64 = G_PTR_ADD %p.3, i64 8
+; expect:   %v:i32 = G_LOAD.i32 %p
+; expect:   G_RET %v in $rax

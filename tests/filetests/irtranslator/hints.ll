@@ -24,6 +24,6 @@ define i32 @hints(i32 %x) {
 }
 ; expect: ; @hints after irtranslator
 ; expect: bb.0:
-; expect:   %0:i32 in $rdi = G_ARGUMENTS
-; expect:   %9:i32 = G_ADD %0, i32 8
-; expect:   G_RET %9 in $rax
+; expect:   %x:i32 in $rdi = G_ARGUMENTS
+; expect:   %r:i32 = G_ADD %x, i32 8
+; expect:   G_RET %r in $rax

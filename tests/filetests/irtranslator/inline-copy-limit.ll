@@ -7,8 +7,8 @@ define void @copy(ptr %to, ptr %from) {
 }
 ; expect: ; @copy after irtranslator
 ; expect: bb.0:
-; expect:   %0:i64 in $rdi, %1:i64 in $rsi = G_ARGUMENTS
-; expect:   %4:i64 = G_LOAD.i64 %1
-; expect:   G_STORE.i64 %4, %0
-; expect:   %7:i64 in $rax = G_CALL @memcpy, %0 in $rdi, %1 in $rsi, i64 9 in $rdx
+; expect:   %to:i64 in $rdi, %from:i64 in $rsi = G_ARGUMENTS
+; expect:   %tmp.1:i64 = G_LOAD.i64 %from
+; expect:   G_STORE.i64 %tmp.1, %to
+; expect:   %tmp.2:i64 in $rax = G_CALL @memcpy, %to in $rdi, %from in $rsi, i64 9 in $rdx
 ; expect:   G_RET

@@ -18,17 +18,17 @@ pad:
 ; expect: ; @catches_some_type after irtranslator
 ; expect: bb.0:
 ; expect:   G_ARGUMENTS
-; expect:   %1:i64 in $rdx, %0:i64 in $rax = G_CALL @risky, %table.0, bb.4, bb.3
+; expect:   %tmp.2:i64 in $rdx, %tmp.1:i64 in $rax = G_CALL @risky, %table.0, bb.4, bb.3
 ; expect: bb.3:
 ; expect:   G_BR bb.1
 ; expect: bb.4:
-; expect:   %3:i32 = G_TRUNC %1
-; expect:   G_BR bb.2(%0, %3)
+; expect:   %tmp.3:i32 = G_TRUNC %tmp.2
+; expect:   G_BR bb.2(%tmp.1, %tmp.3)
 ; expect: bb.1:
 ; expect:   G_RET i32 0 in $rax
 ; expect: bb.2:
-; expect:   %6:i64 = G_PHI
-; expect:   %7:i32 = G_PHI
-; expect:   %9:i1 = G_ICMP %7, i32 1, eq
-; expect:   %10:i32 = G_ANYEXT %9
-; expect:   G_RET %10 in $rax
+; expect:   %caught.field0:i64 = G_PHI
+; expect:   %caught.field1:i32 = G_PHI
+; expect:   %r:i1 = G_ICMP %caught.field1, i32 1, eq
+; expect:   %tmp.4:i32 = G_ANYEXT %r
+; expect:   G_RET %tmp.4 in $rax

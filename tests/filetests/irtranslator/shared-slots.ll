@@ -31,19 +31,19 @@ latch:
 }
 ; expect: ; @slots after irtranslator
 ; expect: bb.0:
-; expect:   %0:i32 in $rdi = G_ARGUMENTS
-; expect:   G_STORE.i32 i32 0, %stack.1, volatile
+; expect:   %turns:i32 in $rdi = G_ARGUMENTS
+; expect:   G_STORE.i32 i32 0, %stack.carried, volatile
 ; expect:   G_BR bb.1
 ; expect: bb.1:
-; expect:   G_STORE.i32 i32 50, %stack.0, volatile
-; expect:   %8:i32 = G_LOAD.i32 %stack.1, volatile
-; expect:   %9:i32 = G_ADD %8, i32 1
-; expect:   G_STORE.i32 %9, %stack.1, volatile
-; expect:   %10:i1 = G_ICMP %9, %0, ult
-; expect:   G_BRCOND %10, bb.2, bb.3
+; expect:   G_STORE.i32 i32 50, %stack.first, volatile
+; expect:   %old:i32 = G_LOAD.i32 %stack.carried, volatile
+; expect:   %new:i32 = G_ADD %old, i32 1
+; expect:   G_STORE.i32 %new, %stack.carried, volatile
+; expect:   %again:i1 = G_ICMP %new, %turns, ult
+; expect:   G_BRCOND %again, bb.2, bb.3
 ; expect: bb.2:
-; expect:   G_STORE.i32 i32 60, %stack.0, volatile
+; expect:   G_STORE.i32 i32 60, %stack.first, volatile
 ; expect:   G_BR bb.1
 ; expect: bb.3:
-; expect:   %13:i32 = G_ADD %9, i32 100
-; expect:   G_RET %13 in $rax
+; expect:   %r:i32 = G_ADD %new, i32 100
+; expect:   G_RET %r in $rax

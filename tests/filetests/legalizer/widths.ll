@@ -12,13 +12,13 @@ define i5 @halve(i5 %a) {
 }
 ; expect: ; @carry after legalizer
 ; expect: bb.0:
-; expect:   %0:i64 in $rdi, %1:i64 in $rsi, %2:i64 in $rdx, %3:i64 in $rcx = G_ARGUMENTS
-; expect:   %9:i64, %10:i64 = G_ADD_PAIR %0, %1, %2, %3
-; expect:   G_RET %9 in $rax, %10 in $rdx
+; expect:   %a.lo:i64 in $rdi, %a.hi:i64 in $rsi, %b.lo:i64 in $rdx, %b.hi:i64 in $rcx = G_ARGUMENTS
+; expect:   %r.lo:i64, %r.hi:i64 = G_ADD_PAIR %a.lo, %a.hi, %b.lo, %b.hi
+; expect:   G_RET %r.lo in $rax, %r.hi in $rdx
 ; expect: ; @halve after legalizer
 ; expect: bb.0:
-; expect:   %0:i32 in $rdi = G_ARGUMENTS
-; expect:   %7:i32 = G_SHL %0, i32 27
-; expect:   %8:i32 = G_ASHR %7, i32 27
-; expect:   %10:i32 = G_ASHR %8, i32 1
-; expect:   G_RET %10 in $rax
+; expect:   %a.passed:i32 in $rdi = G_ARGUMENTS
+; expect:   %r.2:i32 = G_SHL %a.passed, i32 27
+; expect:   %r.1:i32 = G_ASHR %r.2, i32 27
+; expect:   %r:i32 = G_ASHR %r.1, i32 1
+; expect:   G_RET %r in $rax

@@ -43,38 +43,38 @@ no:
 }
 ; expect: ; @only_if_odd after machine-sink
 ; expect: bb.0:
-; expect:   %0:i32 in $rdi, %1:i32 in $rsi = G_ARGUMENTS
-; expect:   %8:i32 = G_AND %0, i32 1
-; expect:   G_BRCOND %8, bb.1, bb.2
+; expect:   %x:i32 in $rdi, %y:i32 in $rsi = G_ARGUMENTS
+; expect:   %is_odd:i32 = G_AND %x, i32 1
+; expect:   G_BRCOND %is_odd, bb.1, bb.2
 ; expect: bb.1:
-; expect:   %2:i32 = G_MUL %0, %1
-; expect:   %4:i32 = G_ADD %2, i32 1
-; expect:   G_RET %4 in $rax
+; expect:   %product:i32 = G_MUL %x, %y
+; expect:   %more:i32 = G_ADD %product, i32 1
+; expect:   G_RET %more in $rax
 ; expect: bb.2:
 ; expect:   G_RET i32 0 in $rax
 ; expect: ; @sum_below after machine-sink
 ; expect: bb.0:
-; expect:   %0:i32 in $rdi = G_ARGUMENTS
+; expect:   %n:i32 in $rdi = G_ARGUMENTS
 ; expect:   G_BR bb.1(i32 0, i32 0)
 ; expect: bb.1:
-; expect:   %2:i32 = G_PHI
-; expect:   %3:i32 = G_PHI
-; expect:   %6:i32 = G_ADD %3, %2
-; expect:   %5:i32 = G_ADD %2, i32 1
-; expect:   %8:i32 = G_ICMP %5, %0, ult
-; expect:   G_BRCOND %8, bb.3, bb.2
+; expect:   %i:i32 = G_PHI
+; expect:   %sum:i32 = G_PHI
+; expect:   %total:i32 = G_ADD %sum, %i
+; expect:   %next:i32 = G_ADD %i, i32 1
+; expect:   %again:i32 = G_ICMP %next, %n, ult
+; expect:   G_BRCOND %again, bb.3, bb.2
 ; expect: bb.3:
-; expect:   G_BR bb.1(%5, %6)
+; expect:   G_BR bb.1(%next, %total)
 ; expect: bb.2:
-; expect:   G_RET %6 in $rax
+; expect:   G_RET %total in $rax
 ; expect: ; @old_value after machine-sink
 ; expect: bb.0:
-; expect:   %0:i32 in $rdi = G_ARGUMENTS
-; expect:   %10:i32 = G_AND %0, i32 1
-; expect:   %4:i32 = G_LOAD.i32 @cell
+; expect:   %wanted.passed:i32 in $rdi = G_ARGUMENTS
+; expect:   %wanted:i32 = G_AND %wanted.passed, i32 1
+; expect:   %old:i32 = G_LOAD.i32 @cell
 ; expect:   G_STORE.i32 i32 6, @cell
-; expect:   G_BRCOND %10, bb.1, bb.2
+; expect:   G_BRCOND %wanted, bb.1, bb.2
 ; expect: bb.1:
-; expect:   G_RET %4 in $rax
+; expect:   G_RET %old in $rax
 ; expect: bb.2:
 ; expect:   G_RET i32 0 in $rax

@@ -1,4 +1,4 @@
-; fires: mem2reg.promote mem2reg.split cfg.constant-branch cfg.dead-block combine.operands
+; fires: mem2reg.promote mem2reg.split cfg.constant-branch cfg.dead-block
 ; run: @sum_to(10) == 55
 ; run: @fields(7, 2) == 5
 ; run: @constant_branch(3) == 4

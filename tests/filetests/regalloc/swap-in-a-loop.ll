@@ -22,7 +22,7 @@ end:
 ; expect: bb.1:
 ; expect:   $rdx = lea.i32 [$rdx - 1]
 ; expect:   test.i32 $rdx, $rdx
-; expect:   j e, bb.2, bb.3
+; expect:   je bb.2, bb.3
 ; expect: bb.3:
 ; expect:   $rax = mov.i32 $rsi
 ; expect:   $rsi = mov.i32 $rdi

@@ -10,8 +10,8 @@ define float @double(ptr %p) {
 }
 ; expect: ; @double after regbankselect
 ; expect: bb.0:
-; expect:   %0:gpr(i64) in $rdi = G_ARGUMENTS
-; expect:   %2:gpr(i32) = G_LOAD.i32 %0
-; expect:   %5:vec(f32) = COPY %2
-; expect:   %4:vec(f32) = G_FADD %5, %5
-; expect:   G_RET %4 in $xmm0
+; expect:   %p:gpr(i64) in $rdi = G_ARGUMENTS
+; expect:   %word:gpr(i32) = G_LOAD.i32 %p
+; expect:   %word.vec:vec(f32) = COPY %word
+; expect:   %sum:vec(f32) = G_FADD %word.vec, %word.vec
+; expect:   G_RET %sum in $xmm0

@@ -26,28 +26,28 @@ done:
 }
 ; expect: ; @largest after regbankselect
 ; expect: bb.0:
-; expect:   %0:fpr(f32) in $d0, %1:gpr(i32) in $r0 = G_ARGUMENTS
-; expect:   %22:gpr(i32) = COPY %0
-; expect:   G_BR bb.1(i32 0, %22)
+; expect:   %start:fpr(f32) in $d0, %count:gpr(i32) in $r0 = G_ARGUMENTS
+; expect:   %start.gpr:gpr(i32) = COPY %start
+; expect:   G_BR bb.1(i32 0, %start.gpr)
 ; expect: bb.1:
-; expect:   %3:gpr(i32) = G_PHI
-; expect:   %4:gpr(i32) = G_PHI
-; expect:   %18:gpr(i32) = G_SHL %3, i32 2
-; expect:   %8:gpr(i32) = G_ADD %18, @values
-; expect:   %9:gpr(i32) = G_LOAD.i32 %8
-; expect:   %23:fpr(f32) = COPY %9
-; expect:   %10:fpr(f32) = G_FADD %23, %23
-; expect:   %24:gpr(i32) = COPY %10
-; expect:   G_STORE.i32 %24, @last
-; expect:   %25:fpr(f32) = COPY %4
-; expect:   %19:gpr(i32) = G_FCMP %10, %25, ogt
-; expect:   %26:gpr(i32) = COPY %10
-; expect:   %20:gpr(i32) = G_SELECT %19, %26, %4
-; expect:   %15:gpr(i32) = G_ADD %3, i32 1
-; expect:   %21:gpr(i32) = G_ICMP %15, %1, ult
-; expect:   G_BRCOND %21, bb.3, bb.2
+; expect:   %index:gpr(i32) = G_PHI
+; expect:   %best:gpr(i32) = G_PHI
+; expect:   %place.1:gpr(i32) = G_SHL %index, i32 2
+; expect:   %place:gpr(i32) = G_ADD %place.1, @values
+; expect:   %value:gpr(i32) = G_LOAD.i32 %place
+; expect:   %value.fpr:fpr(f32) = COPY %value
+; expect:   %doubled:fpr(f32) = G_FADD %value.fpr, %value.fpr
+; expect:   %doubled.gpr:gpr(i32) = COPY %doubled
+; expect:   G_STORE.i32 %doubled.gpr, @last
+; expect:   %best.fpr:fpr(f32) = COPY %best
+; expect:   %better:gpr(i32) = G_FCMP %doubled, %best.fpr, ogt
+; expect:   %doubled.gpr.1:gpr(i32) = COPY %doubled
+; expect:   %chosen:gpr(i32) = G_SELECT %better, %doubled.gpr.1, %best
+; expect:   %next:gpr(i32) = G_ADD %index, i32 1
+; expect:   %more:gpr(i32) = G_ICMP %next, %count, ult
+; expect:   G_BRCOND %more, bb.3, bb.2
 ; expect: bb.3:
-; expect:   G_BR bb.1(%15, %20)
+; expect:   G_BR bb.1(%next, %chosen)
 ; expect: bb.2:
-; expect:   %27:fpr(f32) = COPY %20
-; expect:   G_RET %27 in $d0
+; expect:   %chosen.fpr:fpr(f32) = COPY %chosen
+; expect:   G_RET %chosen.fpr in $d0

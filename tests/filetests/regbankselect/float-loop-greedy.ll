@@ -27,22 +27,22 @@ done:
 }
 ; expect: ; @largest after regbankselect
 ; expect: bb.0:
-; expect:   %0:fpr(f32) in $d0, %1:gpr(i32) in $r0 = G_ARGUMENTS
-; expect:   G_BR bb.1(i32 0, %0)
+; expect:   %start:fpr(f32) in $d0, %count:gpr(i32) in $r0 = G_ARGUMENTS
+; expect:   G_BR bb.1(i32 0, %start)
 ; expect: bb.1:
-; expect:   %3:gpr(i32) = G_PHI
-; expect:   %4:fpr(f32) = G_PHI
-; expect:   %18:gpr(i32) = G_SHL %3, i32 2
-; expect:   %8:gpr(i32) = G_ADD %18, @values
-; expect:   %9:fpr(f32) = G_LOAD.f32 %8
-; expect:   %10:fpr(f32) = G_FADD %9, %9
-; expect:   G_STORE.f32 %10, @last
-; expect:   %19:gpr(i32) = G_FCMP %10, %4, ogt
-; expect:   %20:fpr(f32) = G_SELECT %19, %10, %4
-; expect:   %15:gpr(i32) = G_ADD %3, i32 1
-; expect:   %21:gpr(i32) = G_ICMP %15, %1, ult
-; expect:   G_BRCOND %21, bb.3, bb.2
+; expect:   %index:gpr(i32) = G_PHI
+; expect:   %best:fpr(f32) = G_PHI
+; expect:   %place.1:gpr(i32) = G_SHL %index, i32 2
+; expect:   %place:gpr(i32) = G_ADD %place.1, @values
+; expect:   %value:fpr(f32) = G_LOAD.f32 %place
+; expect:   %doubled:fpr(f32) = G_FADD %value, %value
+; expect:   G_STORE.f32 %doubled, @last
+; expect:   %better:gpr(i32) = G_FCMP %doubled, %best, ogt
+; expect:   %chosen:fpr(f32) = G_SELECT %better, %doubled, %best
+; expect:   %next:gpr(i32) = G_ADD %index, i32 1
+; expect:   %more:gpr(i32) = G_ICMP %next, %count, ult
+; expect:   G_BRCOND %more, bb.3, bb.2
 ; expect: bb.3:
-; expect:   G_BR bb.1(%15, %20)
+; expect:   G_BR bb.1(%next, %chosen)
 ; expect: bb.2:
-; expect:   G_RET %20 in $d0
+; expect:   G_RET %chosen in $d0

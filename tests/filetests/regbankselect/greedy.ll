@@ -12,9 +12,9 @@ define i32 @double(i32 %bits) {
 }
 ; expect: ; @double after regbankselect
 ; expect: bb.0:
-; expect:   %0:gpr(i32) in $rdi = G_ARGUMENTS
-; expect:   G_STORE.i32 %0, %stack.0, volatile
-; expect:   %4:vec(f32) = G_LOAD.f32 %stack.0
-; expect:   %6:vec(f32) = G_FADD %4, %4
-; expect:   %8:gpr(i32) = COPY %6
-; expect:   G_RET %8 in $rax
+; expect:   %bits:gpr(i32) in $rdi = G_ARGUMENTS
+; expect:   G_STORE.i32 %bits, %stack.p, volatile
+; expect:   %word:vec(f32) = G_LOAD.f32 %stack.p
+; expect:   %sum:vec(f32) = G_FADD %word, %word
+; expect:   %sum.gpr:gpr(i32) = COPY %sum
+; expect:   G_RET %sum.gpr in $rax

@@ -13,11 +13,11 @@ define i64 @grow(i64 %bits, float %x, i32 %n) {
 }
 ; expect: ; @grow after regbankselect
 ; expect: bb.0:
-; expect:   %0:gpr(i32) in $r0, %1:gpr(i32) in $r1, %2:fpr(f32) in $d0, %3:gpr(i32) in $r2 = G_ARGUMENTS
-; expect:   %14:fpr(f64) = G_MERGE_VALUES %0, %1
-; expect:   %6:fpr(f64) = G_FPEXT %2
-; expect:   %7:fpr(f64) = G_SITOFP %3
-; expect:   %8:fpr(f64) = G_FADD %14, %6
-; expect:   %9:fpr(f64) = G_FADD %8, %7
-; expect:   %15:gpr(i32), %16:gpr(i32) = G_UNMERGE_VALUES %9
-; expect:   G_RET %15 in $r0, %16 in $r1
+; expect:   %bits.lo:gpr(i32) in $r0, %bits.hi:gpr(i32) in $r1, %x:fpr(f32) in $d0, %n:gpr(i32) in $r2 = G_ARGUMENTS
+; expect:   %a:fpr(f64) = G_MERGE_VALUES %bits.lo, %bits.hi
+; expect:   %b:fpr(f64) = G_FPEXT %x
+; expect:   %c:fpr(f64) = G_SITOFP %n
+; expect:   %ab:fpr(f64) = G_FADD %a, %b
+; expect:   %sum:fpr(f64) = G_FADD %ab, %c
+; expect:   %r.lo:gpr(i32), %r.hi:gpr(i32) = G_UNMERGE_VALUES %sum
+; expect:   G_RET %r.lo in $r0, %r.hi in $r1

@@ -5,6 +5,7 @@ pub mod atomics;
 pub mod objects;
 mod pieces;
 mod places;
+mod reasons;
 mod tail;
 pub mod transfer;
 mod vectors;
@@ -21,11 +22,12 @@ use crate::support::Align;
 use crate::trace::{explain, rules};
 use objects::stack_object;
 use pieces::{cut, join, split};
-use places::{Area, collect, deliver, describe, expect};
+use places::{Area, collect, deliver, expect};
 
 rules! {
     required ARGUMENTS = "call.arguments",
         "The calling convention gives each argument a register or a place on the stack.";
+    required RESULT = "call.result", "The calling convention says where a function leaves its result.";
     required AGGREGATE = "call.aggregate", "A result too big for the return registers goes through a hidden pointer.";
     required MEMORY = "call.memory", "A byval argument is a copy that the callee owns.";
     required VECTOR = "call.vector",
@@ -148,13 +150,9 @@ pub fn call(
         let align = Align::of(widest.next_power_of_two().into()).min(WIDEST_STORE).max(b.slot_align());
         stack_object(b, SlotKind::Temporary, align.round_up(size), align)
     });
-    explain!(
-        b,
-        ARGUMENTS,
-        "The call passes {} and gets back {}.",
-        describe(b, &plan.arguments),
-        describe(b, &plan.results)
-    );
+    if b.recorder.is_on() {
+        reasons::explain_call(b, signature, &plan, arguments);
+    }
     b.require_stack_align(plan.arguments.align);
     let frame = &mut b.func.frame;
     frame.has_calls = true;
@@ -226,12 +224,15 @@ impl Entry {
     }
 }
 
-/// Starts the entry block, and returns the value of each parameter.
-pub fn enter(b: &mut dyn Builder, signature: Signature) -> (Entry, SmallVec<[Reg; 4]>) {
+/// Starts the entry block, and returns the value of each parameter. While tracing, `names` has what each is called.
+pub fn enter(b: &mut dyn Builder, signature: Signature, names: &[String]) -> (Entry, SmallVec<[Reg; 4]>) {
     let plan = plan(b, &signature, true);
     let abi = b.abi;
-    explain!(b, ARGUMENTS, "The function receives {}.", describe(b, &plan.arguments));
     let (mut parts, mut defs) = expect(b, &plan.pieces, &plan.arguments);
+    if b.recorder.is_on() {
+        reasons::explain_entry(b, &signature, &plan, names);
+        reasons::name_parts(b, &plan, names, &parts);
+    }
     let mut unnamed = if signature.is_variadic { abi.variadic_registers(&plan.arguments) } else { Vec::new() };
     unnamed.retain(|&(_, ty)| ty.is_int() || !b.func.avoids_vectors && b.isa.is_register_type(b.func.features, ty));
     let unnamed: Vec<(Reg, PReg)> = unnamed.into_iter().map(|(register, ty)| (b.func.fresh(ty), register)).collect();
@@ -259,6 +260,9 @@ pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg]) {
         }
     }
     let returned = if result_address.is_some() { result_address.as_slice() } else { values };
+    if b.recorder.is_on() {
+        reasons::explain_return(b, plan, returned, result_address.is_some());
+    }
     let parts = split(b, &plan.result_pieces, returned.iter().copied());
     let mut operands = SmallVec::new();
     deliver(b, Area::OUTGOING, &plan.result_pieces, &plan.results, &parts, &mut operands);

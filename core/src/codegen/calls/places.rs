@@ -2,23 +2,11 @@
 
 use super::objects::stack_object;
 use super::{MEMORY, transfer};
-use crate::machine::{Assignment, Build, Builder, Context, Location, Piece};
+use crate::machine::{Assignment, Build, Builder, Location, Piece};
 use crate::mir::{Constraint, G, Inst, Operand, Reg, Slot, SlotKind, Ty};
 use crate::prelude::*;
 use crate::support::Align;
 use crate::trace::explain;
-
-pub fn describe(cx: &Context, assignment: &Assignment) -> String {
-    let places = assignment.locations.iter().map(|location| match *location {
-        Location::Reg(register) => cx.isa.register_name(register).to_owned(),
-        Location::Upper(register) => format!("the upper half of {}", cx.isa.register_name(register)),
-        Location::Split(registers, _) => format!("an object from {} on", cx.isa.register_name(registers[0])),
-        Location::Stack(offset) => format!("stack+{offset}"),
-        Location::Pushed(..) => "the register stack".to_owned(),
-        Location::Operand => "an operand".to_owned(),
-    });
-    if assignment.locations.is_empty() { "nothing".to_owned() } else { list(places) }
-}
 
 /// Where the first stack argument of a call lies.
 #[derive(Clone, Copy)]

@@ -4,7 +4,7 @@ use super::{Dag, Graph, Kind, Node, NodeId, append, producer};
 use crate::machine::{Builder, Context, deref_to_context};
 use crate::mir::{Block, Def, G, Inst, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
-use crate::trace::{Origin, explain, rules};
+use crate::trace::{Origin, explain, routine, rules};
 
 rules! {
     required NODE = "dag.node",
@@ -50,7 +50,7 @@ impl Builder for DagBuilder<'_> {
         let origin = self.origin;
         self.dag.graphs.push(Graph { block, entry, root: entry, nodes: 0..0 });
         self.origin = self.cx.recorder.cause("entry token", origin);
-        explain!(self.cx, ENTRY, "The graph of {block} starts its chain at {entry}.");
+        routine!(self.cx, ENTRY, "The graph of {block} starts its chain at {entry}.");
         self.chain = self.add_link(Kind::EntryToken, self.current(), &[], &[]);
         self.tables.loads.clear();
         self.origin = origin;
@@ -162,9 +162,18 @@ impl<'a> DagBuilder<'a> {
         let entry = *entry;
         let block = *block;
         self.origin = origin;
+        if self.recorder.is_on() {
+            self.func.names.give(to, &self.func.names.of(from));
+            self.origin = self.cx.recorder.beside(origin);
+        }
         match kind {
-            Kind::CopyToReg => explain!(self.cx, COPY, "A later block needs this {ty}, so {block} leaves it in {to}."),
-            _ => explain!(self.cx, COPY, "{block} takes this {ty} from {from}, where an earlier block left it."),
+            Kind::CopyToReg => explain!(
+                self.cx,
+                COPY,
+                "A graph covers one block, and a later one reads {}, so {block} leaves it in a register.",
+                self.mention(to)
+            ),
+            _ => routine!(self.cx, COPY, "{block} takes {} from where an earlier block left it.", self.mention(from)),
         }
         self.add_link(kind, graph, &[Operand::def(to), from.into()], &[entry]);
         to

@@ -11,7 +11,7 @@ use super::{Dag, Graph, Kind, NodeId};
 use crate::machine::Context;
 use crate::mir::{Def, G, Inst, Operand, Slot};
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{explain, routine, rules};
 use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
@@ -145,7 +145,7 @@ fn emit(cx: &mut Context, dag: &Dag, id: NodeId) {
         }
         kind => {
             let what = if inst.defs == 0 { "orders other nodes" } else { "hands a value to another block" };
-            explain!(cx, LINK, "The {kind:?} {id} only {what}, so it needs no instruction.");
+            routine!(cx, LINK, "The {kind:?} {id} only {what}, so it needs no instruction.");
             inst.results().zip(inst.args()).for_each(|(copy, value)| cx.func.alias(copy, value));
         }
     }

@@ -86,8 +86,10 @@ impl Dag {
     pub(super) fn show(&self, cx: &Context, id: NodeId) -> String {
         let inst = self.inst(id);
         let chains = self.chains(id).iter().map(|&chain| show_port(self.chain_port(chain)));
-        let register =
-            inst.results().filter(|_| self.nodes[id].kind == Kind::CopyToReg).map(|register| register.to_string());
+        let register = inst
+            .results()
+            .filter(|_| self.nodes[id].kind == Kind::CopyToReg)
+            .map(|register| cx.show(register).to_string());
         let inputs = inst.inputs().iter().map(|&operand| match operand {
             Operand::Use(value, Constraint::Fixed(register)) => {
                 format!("{} in {}", self.show_value(cx, value), cx.show(register.reg()))

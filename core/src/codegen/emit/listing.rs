@@ -23,6 +23,16 @@ pub fn line(cx: &Context, machine: &dyn RegisterIsa, inst: InstRef, mut out: &mu
     }
 }
 
+/// A final instruction of any target, as a line of the trace.
+pub fn text(cx: &Context, inst: InstRef) -> String {
+    let mut text = String::new();
+    match cx.isa.with_registers() {
+        Some(machine) => line(cx, machine, inst, &mut text),
+        None => text = cx.isa.show_final(cx, inst),
+    }
+    text.replace("\n\t", "\n").replace('\t', " ")
+}
+
 /// How the lines of one file are written.
 pub struct Style {
     pub machine: &'static dyn RegisterIsa,

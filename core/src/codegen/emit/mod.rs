@@ -7,6 +7,7 @@ mod tables;
 use crate::machine::{Context, Encoded, Encoder, RegisterIsa};
 use crate::mir::{Base, Block, G, InstFlags, InstRef, Operand};
 use crate::prelude::*;
+use crate::trace::wording::{counted, paragraph};
 use crate::trace::{explain, rules};
 
 rules! {
@@ -74,6 +75,7 @@ fn encode_function(machine: &dyn RegisterIsa, cx: &mut Context, out: &mut Encode
     out.bytes.clear();
     out.relocations.clear();
     out.fields.clear();
+    out.remarks.clear();
     let mut read = 0;
     for (index, span) in open {
         out.bytes.extend_from_slice(&draft[read..span.start]);
@@ -88,23 +90,25 @@ fn encode_function(machine: &dyn RegisterIsa, cx: &mut Context, out: &mut Encode
     Ok(())
 }
 
-/// Gives each instruction a step that names its fields.
+/// Gives each instruction a step, which is routine unless its encoder had something to say.
 #[cold]
 pub fn explain_encodings(cx: &mut Context, out: &Encoded) {
-    for (index, fields) in out.fields.iter().enumerate() {
-        let inst = cx.func.code.insts[index];
+    let mut remarks = out.remarks.iter().peekable();
+    for index in 0..out.fields.len() {
+        let own = core::iter::from_fn(|| remarks.next_if(|remark| remark.0 == index));
+        let mut own: Vec<String> = own.map(|remark| remark.1.clone()).collect();
+        own.dedup();
+        let inst = cx.func.code.get(index);
         if inst.op != G::Machine || inst.flags.contains(InstFlags::FAR) {
             continue;
         }
-        let mut names: Vec<&str> = fields.iter().filter_map(|field| field.name.split('.').next()).collect();
-        names.dedup();
-        let mnemonic = cx.isa.mnemonic(inst.machine);
-        let length = out.span(index).len();
-        let plural = if length == 1 { "" } else { "s" };
-        let names = list(names);
-        cx.origin = inst.origin;
-        explain!(cx, ENCODE, "This `{mnemonic}` takes {length} byte{plural} at offset {}: {names}.", out.starts[index]);
-        cx.func.code.insts[index].origin = cx.origin;
+        let text = listing::text(cx, inst);
+        let mnemonic = text.split_whitespace().next().unwrap_or_default();
+        let size = format!("This `{mnemonic}` takes {}.", counted(out.span(index).len(), "byte"));
+        let is_routine = own.is_empty();
+        let origin = inst.origin;
+        let sentence = paragraph([size].into_iter().chain(own));
+        cx.func.code.insts[index].origin = cx.recorder.tell(&ENCODE, origin, sentence, is_routine);
     }
 }
 

@@ -111,7 +111,7 @@ pub fn shuffle_apart(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     if !is_register(b, inst.ty) || mask.len() != lanes as usize || mask.iter().all(|&entry| entry < lanes) {
         return None;
     }
-    explain!(b, EXPAND, "No instruction does this shuffle of two vectors, so each is shuffled alone.");
+    explain!(b, EXPAND, "lowerdeck knows no instruction for this shuffle of two vectors, so each is shuffled alone.");
     let first = inst.arg(0);
     let second = inst.arg(1);
     if first == second || mask.iter().all(|&entry| !(0..lanes).contains(&entry)) {
@@ -150,7 +150,12 @@ pub fn compare(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         Operand::FloatPredicate(F::Une) => formula!("not(foeq(a, b))"),
         _ => return None,
     };
-    explain!(b, EXPAND, "No instruction does this comparison of {}, so it becomes `{text}`.", inst.ty);
+    explain!(
+        b,
+        EXPAND,
+        "Vectors of {} can only be compared in a few ways, so this comparison is put in terms of those.",
+        inst.ty
+    );
     Some(smallvec![compute(b, text, &[inst.arg(0), inst.arg(1)])])
 }
 

@@ -3,7 +3,6 @@
 use super::{CONSTANT_DIVISOR, DIVIDE, POWER_OF_TWO};
 use crate::ir::IntPredicate;
 use crate::machine::formulas::{Formula, compute, evaluate, formula};
-use crate::machine::print::name;
 use crate::machine::{Action, Build, Builder, Expansion, Parts, expand};
 use crate::mir::G::*;
 use crate::mir::{InstRef, Ty};
@@ -25,13 +24,14 @@ fn by_power_of_two(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         SDiv => formula!("ashr(add(a, lshr(ashr(a, sub(W, 1)), sub(W, c))), c)"),
         _ => formula!("sub(a, and(add(a, lshr(ashr(a, sub(W, 1)), sub(W, c))), sub(0, b)))"),
     };
-    explain!(
-        b,
-        POWER_OF_TWO,
-        "{factor} is 2 to the power {}, so {} needs only shifts and masks.",
-        factor.ilog2(),
-        name(inst.op)
-    );
+    let method = match inst.op {
+        Mul => "a shift left does the multiplication, which is quicker",
+        UDiv => "a shift right does the division, which is far quicker",
+        URem => "the remainder is just the bits below that",
+        SDiv => "a shift right divides. That rounds down, so a negative number is first raised to round towards zero",
+        _ => "a mask finds the nearest multiple towards zero, and the remainder is the distance to that",
+    };
+    explain!(b, POWER_OF_TWO, "{factor} is 2 to the power {}, so {method}.", factor.ilog2());
     let power = b.func.int(inst.ty, factor.ilog2().into());
     Some(smallvec![compute(b, text, &[inst.arg(0), inst.arg(1), power])])
 }
@@ -60,14 +60,29 @@ fn by_reciprocal(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         return None;
     }
     let (factor, shift) = reciprocal(magnitude, bits, bits - u32::from(is_signed));
+    // A factor with one bit too many is applied without it, and the dividend added back.
+    let is_too_wide = factor >> (bits - u32::from(is_signed)) != 0;
     explain!(
         b,
         CONSTANT_DIVISOR,
-        "Dividing by {magnitude} is multiplying by {factor:#x} and shifting right by {}.",
-        bits + shift
+        "Dividing is slow, so this multiplies by {factor:#x}, which is 2^{} / {magnitude} rounded up, and drops the \
+         low \
+         {0} bits of the product.{}{}{}",
+        bits + shift,
+        match (is_too_wide, is_signed) {
+            (true, true) =>
+                " As a signed number that factor reads as negative, which adding the dividend makes up for.",
+            (true, false) => " The factor's top bit does not fit the type, which adding the dividend makes up for.",
+            (false, _) => "",
+        },
+        if is_signed { " Adding the sign bit then rounds a negative quotient towards zero." } else { "" },
+        match inst.op {
+            URem | SRem => " The remainder is what the quotient times the divisor leaves.",
+            _ if divisor < 0 => " The divisor is negative, so the quotient is negated.",
+            _ => "",
+        }
     );
-    // A factor with one bit too many is applied without it, and the dividend added back.
-    let text = match (is_signed, factor >> (bits - u32::from(is_signed)) != 0) {
+    let text = match (is_signed, is_too_wide) {
         (false, false) => formula!("lshr(umulh(a, b), c)"),
         (false, true) => formula!("high = umulh(a, b); lshr(add(lshr(sub(a, high), 1), high), sub(c, 1))"),
         (true, false) => formula!("add(ashr(smulh(a, b), c), lshr(a, sub(W, 1)))"),
@@ -86,7 +101,12 @@ fn by_reciprocal(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 
 /// Long division, one bit a turn. The quotient's bits move in as the dividend's move out.
 pub fn by_loop(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    explain!(b, DIVIDE, "No routine divides {}, so a loop finds one bit of the quotient at a time.", inst.ty);
+    explain!(
+        b,
+        DIVIDE,
+        "There is no library routine here to divide {}, so a loop finds one bit of the quotient at a time.",
+        inst.ty
+    );
     let initial = [inst.arg(0), b.func.int(inst.ty, 0), b.func.int(Ty::I32, inst.ty.bits().into())];
     let [quotient, remainder, _] = b.repeat(initial, |b, [bits, remainder, left]| {
         const STEP: &Formula = formula!(

@@ -2,12 +2,11 @@
 
 use super::{
     COUNT, DIVIDE, EXPAND, FLOAT_CONVERT, FLOAT_MIN_MAX, FLOAT_MUL_ADD, FLOAT_SATURATE, FLOAT_SIGN, FUNNEL, HALF,
-    MIN_MAX, OVERFLOW, ROUTINE, SATURATE, SWAP, WIDTH, detours, division, integers, lanes, routines,
+    MIN_MAX, OVERFLOW, ROUTINE, SATURATE, SWAP, WIDTH, detours, division, integers, lanes, obstacle, routines,
 };
 use crate::codegen::calls::atomics::retry_loop;
 use crate::codegen::calls::call_routine;
 use crate::machine::formulas::{Formula, compute, evaluate, formula};
-use crate::machine::print::name;
 use crate::machine::{Action, Build, Builder, Context, Expansion, Parts, expand, register_parts};
 use crate::mir::G::*;
 use crate::mir::{G, InstFlags, InstRef, Operand, Ty};
@@ -31,7 +30,7 @@ pub(super) fn apply(row: &Expansion, b: &mut dyn Builder, inst: InstRef) -> Opti
     let (text, inputs, result) = match row.action {
         Action::Custom(build) => return build(b, inst),
         Action::Routine(routine, convention) => {
-            explain!(b, ROUTINE, "The target has no {} on {ty}, so it calls `{routine}`.", name(inst.op));
+            explain!(b, ROUTINE, "{}, so the library's `{routine}` is called.", obstacle(b, inst));
             return Some(call_routine(b, routine, convention, &args(), &[result]));
         }
         Action::Formula(text) => (text, args(), result),
@@ -42,7 +41,7 @@ pub(super) fn apply(row: &Expansion, b: &mut dyn Builder, inst: InstRef) -> Opti
             (text, args().into_iter().chain([b.func.int(padded, (padded.bits() - ty.bits()).into())]).collect(), padded)
         }
     };
-    explain!(b, *row.rule.unwrap_or(&EXPAND), "No instruction does {} on {ty}, so it becomes `{text}`.", name(inst.op));
+    explain!(b, *row.rule.unwrap_or(&EXPAND), "{}, so {}.", obstacle(b, inst), row.method);
     Some(Parts::from_slice(&evaluate(b, text, &inputs, result)))
 }
 
@@ -51,7 +50,9 @@ const fn rewrite(ops: &'static [G], rule: &'static Rule, formula: &'static Formu
 }
 
 const fn pad(ops: &'static [G], formula: &'static Formula) -> Expansion {
-    expand(ops, Action::Padded(formula)).because(&WIDTH)
+    expand(ops, Action::Padded(formula))
+        .because(&WIDTH)
+        .by("it is done at the next width that registers have, in a way that the added bits cannot upset")
 }
 
 const fn custom(ops: &'static [G], build: fn(&mut dyn Builder, InstRef) -> Option<Parts>) -> Expansion {
@@ -84,50 +85,79 @@ pub static SHARED: &[Expansion] = &[
     pad(&[Cttz, CttzNonZero], formula!("trunc.T(cttz_zero_undef(or(anyext.R(a), not(lshr(-1, b)))))")),
     pad(&[Bswap], formula!("trunc.T(lshr(bswap(anyext.R(a)), b))")),
     pad(&[BitReverse], formula!("trunc.T(lshr(bitreverse(anyext.R(a)), b))")),
-    rewrite(&[Ctlz], &COUNT, formula!("select(eq(a, 0), W, ctlz_zero_undef(a))")).given(CtlzNonZero),
-    rewrite(&[Cttz], &COUNT, formula!("select(eq(a, 0), W, cttz_zero_undef(a))")).given(CttzNonZero),
-    rewrite(&[CtlzNonZero], &COUNT, formula!("ctlz(a)")),
-    rewrite(&[CttzNonZero], &COUNT, formula!("cttz(a)")),
-    rewrite(&[Cttz], &COUNT, formula!("ctlz(bitreverse(a))")).given(BitReverse),
-    rewrite(&[Cttz], &COUNT, formula!("ctpop(and(not(a), sub(a, 1)))")),
+    rewrite(&[Ctlz], &COUNT, formula!("select(eq(a, 0), W, ctlz_zero_undef(a))"))
+        .by("zero is tested for apart, and the form that need not handle it does the rest").given(CtlzNonZero),
+    rewrite(&[Cttz], &COUNT, formula!("select(eq(a, 0), W, cttz_zero_undef(a))"))
+        .by("zero is tested for apart, and the form that need not handle it does the rest").given(CttzNonZero),
+    rewrite(&[CtlzNonZero], &COUNT, formula!("ctlz(a)"))
+        .by("the form that handles zero as well is used"),
+    rewrite(&[CttzNonZero], &COUNT, formula!("cttz(a)"))
+        .by("the form that handles zero as well is used"),
+    rewrite(&[Cttz], &COUNT, formula!("ctlz(bitreverse(a))"))
+        .by("the bits are reversed, and counted from the other end").given(BitReverse),
+    rewrite(&[Cttz], &COUNT, formula!("ctpop(and(not(a), sub(a, 1)))"))
+        .by("the trailing zeroes are turned into the only set bits, and those are counted"),
     rewrite(&[Ctpop], &COUNT, formula!("pairs = sub(a, and(lshr(a, 1), bytes(0x55)));
         nibbles = add(and(pairs, bytes(0x33)), and(lshr(pairs, 2), bytes(0x33)));
-        lshr(mul(and(add(nibbles, lshr(nibbles, 4)), bytes(0x0F)), bytes(1)), sub(W, 8))")),
+        lshr(mul(and(add(nibbles, lshr(nibbles, 4)), bytes(0x0F)), bytes(1)), sub(W, 8))"))
+        .by("bits are added in pairs, fours and bytes, and one multiplication sums the bytes"),
     custom(&[Bswap], swap_bytes),
     rewrite(&[BitReverse], &SWAP, formula!("x = bswap(a);
         x = or(and(lshr(x, 4), bytes(0x0F)), shl(and(x, bytes(0x0F)), 4));
         x = or(and(lshr(x, 2), bytes(0x33)), shl(and(x, bytes(0x33)), 2));
-        or(and(lshr(x, 1), bytes(0x55)), shl(and(x, bytes(0x55)), 1))")),
+        or(and(lshr(x, 1), bytes(0x55)), shl(and(x, bytes(0x55)), 1))"))
+        .by("the bytes are reversed, and then the halves, pairs and bits within each"),
 
     // Shifting by 1 first keeps every amount below the width.
     rewrite(&[RotL, RotR], &FUNNEL, formula!("a")).on(|ty, _| ty.lane_bits() == 1),
     rewrite(&[Fshl], &FUNNEL, formula!("a")).on(|ty, _| ty.lane_bits() == 1),
     rewrite(&[Fshr], &FUNNEL, formula!("b")).on(|ty, _| ty.lane_bits() == 1),
-    rewrite(&[RotL], &FUNNEL, formula!("rotr(a, sub(0, b))")).given(RotR),
-    rewrite(&[RotL], &FUNNEL, formula!("fshl(a, a, b)")),
-    rewrite(&[RotR], &FUNNEL, formula!("fshr(a, a, b)")),
+    rewrite(&[RotL], &FUNNEL, formula!("rotr(a, sub(0, b))"))
+        .by("it rotates right by the rest of the width").given(RotR),
+    rewrite(&[RotL], &FUNNEL, formula!("fshl(a, a, b)"))
+        .by("it is treated as a shift across two copies of the value"),
+    rewrite(&[RotR], &FUNNEL, formula!("fshr(a, a, b)"))
+        .by("it is treated as a shift across two copies of the value"),
     custom(&[Fshl, Fshr], funnel_by_constant),
-    rewrite(&[Fshl], &FUNNEL, formula!("n = urem(c, W); or(shl(a, n), lshr(lshr(b, 1), sub(sub(W, 1), n)))")),
-    rewrite(&[Fshr], &FUNNEL, formula!("n = urem(c, W); or(lshr(b, n), shl(shl(a, 1), sub(sub(W, 1), n)))")),
+    rewrite(&[Fshl], &FUNNEL, formula!("n = urem(c, W); or(shl(a, n), lshr(lshr(b, 1), sub(sub(W, 1), n)))"))
+        .by("each input is shifted alone, by less than the width, and the two are joined"),
+    rewrite(&[Fshr], &FUNNEL, formula!("n = urem(c, W); or(lshr(b, n), shl(shl(a, 1), sub(sub(W, 1), n)))"))
+        .by("each input is shifted alone, by less than the width, and the two are joined"),
 
-    rewrite(&[Abs], &MIN_MAX, formula!("sign = ashr(a, sub(W, 1)); sub(xor(a, sign), sign)")),
-    rewrite(&[SMin], &MIN_MAX, formula!("select(slt(a, b), a, b)")),
-    rewrite(&[SMax], &MIN_MAX, formula!("select(sgt(a, b), a, b)")),
-    rewrite(&[UMin], &MIN_MAX, formula!("select(ult(a, b), a, b)")),
-    rewrite(&[UMax], &MIN_MAX, formula!("select(ugt(a, b), a, b)")),
-    rewrite(&[SCmp], &MIN_MAX, formula!("sub(zext.R(sgt(a, b)), zext.R(slt(a, b)))")),
-    rewrite(&[UCmp], &MIN_MAX, formula!("sub(zext.R(ugt(a, b)), zext.R(ult(a, b)))")),
+    rewrite(&[Abs], &MIN_MAX, formula!("sign = ashr(a, sub(W, 1)); sub(xor(a, sign), sign)"))
+        .by("the sign becomes a mask of all ones or none, with which flipping and subtracting negate only a negative \
+             number"),
+    rewrite(&[SMin], &MIN_MAX, formula!("select(slt(a, b), a, b)"))
+        .by("a comparison picks the lesser"),
+    rewrite(&[SMax], &MIN_MAX, formula!("select(sgt(a, b), a, b)"))
+        .by("a comparison picks the greater"),
+    rewrite(&[UMin], &MIN_MAX, formula!("select(ult(a, b), a, b)"))
+        .by("a comparison picks the lesser"),
+    rewrite(&[UMax], &MIN_MAX, formula!("select(ugt(a, b), a, b)"))
+        .by("a comparison picks the greater"),
+    rewrite(&[SCmp], &MIN_MAX, formula!("sub(zext.R(sgt(a, b)), zext.R(slt(a, b)))"))
+        .by("the answer to \"less\" is subtracted from the answer to \"greater\""),
+    rewrite(&[UCmp], &MIN_MAX, formula!("sub(zext.R(ugt(a, b)), zext.R(ult(a, b)))"))
+        .by("the answer to \"less\" is subtracted from the answer to \"greater\""),
 
-    rewrite(&[UAddO], &OVERFLOW, formula!("sum = add(a, b); sum, ult(sum, a)")),
-    rewrite(&[USubO], &OVERFLOW, formula!("sub(a, b), ult(a, b)")),
-    rewrite(&[SAddO], &OVERFLOW, formula!("sum = add(a, b); sum, slt(and(xor(sum, a), xor(sum, b)), 0)")),
-    rewrite(&[SSubO], &OVERFLOW, formula!("rest = sub(a, b); rest, slt(and(xor(a, b), xor(a, rest)), 0)")),
-    rewrite(&[UMulO], &OVERFLOW, formula!("mul(a, b), ne(umulh(a, b), 0)")),
-    rewrite(&[SMulO], &OVERFLOW, formula!("low = mul(a, b); low, ne(smulh(a, b), ashr(low, sub(W, 1)))")),
+    rewrite(&[UAddO], &OVERFLOW, formula!("sum = add(a, b); sum, ult(sum, a)"))
+        .by("the sum is compared with an input, which it is below only if it wrapped"),
+    rewrite(&[USubO], &OVERFLOW, formula!("sub(a, b), ult(a, b)"))
+        .by("the inputs are compared: it wraps if the first is the smaller"),
+    rewrite(&[SAddO], &OVERFLOW, formula!("sum = add(a, b); sum, slt(and(xor(sum, a), xor(sum, b)), 0)"))
+        .by("the signs tell: a sum has overflowed if its sign differs from both inputs'"),
+    rewrite(&[SSubO], &OVERFLOW, formula!("rest = sub(a, b); rest, slt(and(xor(a, b), xor(a, rest)), 0)"))
+        .by("the signs tell: inputs of unlike sign overflow if the result lacks the first one's"),
+    rewrite(&[UMulO], &OVERFLOW, formula!("mul(a, b), ne(umulh(a, b), 0)"))
+        .by("the upper half of the product is tested for zero"),
+    rewrite(&[SMulO], &OVERFLOW, formula!("low = mul(a, b); low, ne(smulh(a, b), ashr(low, sub(W, 1)))"))
+        .by("the upper half of the product must repeat the sign of the lower"),
     custom(&[UMulH, SMulH], high_product),
 
-    rewrite(&[UAddSat], &SATURATE, formula!("add(umin(a, not(b)), b)")),
-    rewrite(&[USubSat], &SATURATE, formula!("sub(umax(a, b), b)")),
+    rewrite(&[UAddSat], &SATURATE, formula!("add(umin(a, not(b)), b)"))
+        .by("the first input is limited to the room that the second leaves"),
+    rewrite(&[USubSat], &SATURATE, formula!("sub(umax(a, b), b)"))
+        .by("the first input is raised to at least the second"),
     rewrite(&[SAddSat], &SATURATE, formula!("sum = add(a, b);
         select(slt(and(xor(sum, a), xor(sum, b)), 0), xor(ashr(a, sub(W, 1)), not(SIGN)), sum)")),
     rewrite(&[SSubSat], &SATURATE, formula!("rest = sub(a, b);
@@ -136,8 +166,10 @@ pub static SHARED: &[Expansion] = &[
     rewrite(&[SShlSat], &SATURATE,
         formula!("moved = shl(a, b); select(eq(ashr(moved, b), a), moved, xor(ashr(a, sub(W, 1)), not(SIGN)))")),
 
-    rewrite(&[URem], &DIVIDE, formula!("sub(a, mul(udiv(a, b), b))")).given(UDiv),
-    rewrite(&[SRem], &DIVIDE, formula!("sub(a, mul(sdiv(a, b), b))")).given(SDiv),
+    rewrite(&[URem], &DIVIDE, formula!("sub(a, mul(udiv(a, b), b))"))
+        .by("the quotient is multiplied back and subtracted").given(UDiv),
+    rewrite(&[SRem], &DIVIDE, formula!("sub(a, mul(sdiv(a, b), b))"))
+        .by("the quotient is multiplied back and subtracted").given(SDiv),
     pad(&[UDiv], formula!("trunc.T(udiv(zext.R(a), zext.R(b)))")),
     pad(&[URem], formula!("trunc.T(urem(zext.R(a), zext.R(b)))")),
     pad(&[SDiv], formula!("trunc.T(sdiv(sext.R(a), sext.R(b)))")),
@@ -145,19 +177,28 @@ pub static SHARED: &[Expansion] = &[
     custom(&[UDiv, URem, SDiv, SRem], routines::run_time),
     custom(&[UDiv, URem], division::by_loop).on(|ty, _| ty.is_int()),
     rewrite(&[SDiv], &DIVIDE, formula!("size = udiv(abs(a), abs(b)); select(slt(xor(a, b), 0), sub(0, size), size)"))
+        .by("the magnitudes are divided, and the sign is put back")
         .on(|ty, _| ty.is_int()),
     rewrite(&[SRem], &DIVIDE, formula!("size = urem(abs(a), abs(b)); select(slt(a, 0), sub(0, size), size)"))
+        .by("the magnitudes are divided, and the remainder takes the dividend's sign")
         .on(|ty, _| ty.is_int()),
 
-    rewrite(&[FNeg], &FLOAT_SIGN, formula!("bitcast.T(xor(bitcast.int(a), SIGN))")),
-    rewrite(&[FAbs], &FLOAT_SIGN, formula!("bitcast.T(and(bitcast.int(a), not(SIGN)))")),
+    rewrite(&[FNeg], &FLOAT_SIGN, formula!("bitcast.T(xor(bitcast.int(a), SIGN))"))
+        .by("the sign bit is flipped as an integer"),
+    rewrite(&[FAbs], &FLOAT_SIGN, formula!("bitcast.T(and(bitcast.int(a), not(SIGN)))"))
+        .by("the sign bit is cleared as an integer"),
     rewrite(&[FCopySign], &FLOAT_SIGN,
-        formula!("bitcast.T(or(and(bitcast.int(a), not(SIGN)), and(bitcast.int(b), SIGN)))")),
-    rewrite(&[FMulAdd], &FLOAT_MUL_ADD, formula!("fma(a, b, c)")).given(Fma),
-    rewrite(&[FMulAdd], &FLOAT_MUL_ADD, formula!("fadd(fmul(a, b), c)")),
+        formula!("bitcast.T(or(and(bitcast.int(a), not(SIGN)), and(bitcast.int(b), SIGN)))"))
+        .by("the sign bit is copied as an integer"),
+    rewrite(&[FMulAdd], &FLOAT_MUL_ADD, formula!("fma(a, b, c)"))
+        .by("the fused form is used, which rounds once, as `fmuladd` allows").given(Fma),
+    rewrite(&[FMulAdd], &FLOAT_MUL_ADD, formula!("fadd(fmul(a, b), c)"))
+        .by("it multiplies and then adds, rounding twice, as `fmuladd` allows"),
     rewrite(&[FCanonicalize], &EXPAND, formula!("fmul(a, 1)")),
-    rewrite(&[FMinNum], &FLOAT_MIN_MAX, formula!("select(funo(b, b), a, select(folt(a, b), a, b))")),
-    rewrite(&[FMaxNum], &FLOAT_MIN_MAX, formula!("select(funo(b, b), a, select(fogt(a, b), a, b))")),
+    rewrite(&[FMinNum], &FLOAT_MIN_MAX, formula!("select(funo(b, b), a, select(folt(a, b), a, b))"))
+        .by("comparisons pick the lesser, and pass over a NaN"),
+    rewrite(&[FMaxNum], &FLOAT_MIN_MAX, formula!("select(funo(b, b), a, select(fogt(a, b), a, b))"))
+        .by("comparisons pick the greater, and pass over a NaN"),
     // Equal operands differ at most in the sign of a zero, which their bits settle.
     rewrite(&[FMinimumNum], &FLOAT_MIN_MAX,
         formula!("select(foeq(a, b), bitcast.T(or(bitcast.int(a), bitcast.int(b))), fminnum(a, b))")),
@@ -249,7 +290,7 @@ const HALF_OPERATIONS: &[G] = &{
 fn in_single(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     // `fma` needs room for the exact product and then some, or it would round twice.
     let wide = if inst.op == Fma { Ty::F64 } else { Ty::F32 };
-    explain!(b, HALF, "The target has no {} on {}, so it runs in {wide}.", name(inst.op), inst.ty);
+    explain!(b, HALF, "{}, so it runs in {wide} and is rounded back.", obstacle(b, inst));
     let results: Parts = inst
         .results()
         .map(|result| if b.func.ty(result) == inst.ty { wide } else { b.func.ty(result) })
@@ -282,7 +323,11 @@ fn through_standard_width(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         .into_iter()
         .find(|&standard| standard >= integer)
         .filter(|&standard| standard != integer)?;
-    explain!(b, FLOAT_CONVERT, "Nothing converts {integer} directly, so it goes through {standard}.");
+    explain!(
+        b,
+        FLOAT_CONVERT,
+        "Conversions come only in the standard widths, which {integer} is not, so it goes through {standard}."
+    );
     let steps = match inst.op {
         SiToFp => [SExt, SiToFp],
         UiToFp => [ZExt, SiToFp],
@@ -329,7 +374,7 @@ fn select_by_bits(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 }
 
 fn select_by_branch(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    explain!(b, EXPAND, "No instruction selects between two {}, so a branch does.", inst.ty);
+    explain!(b, EXPAND, "{}, so a branch picks the value.", obstacle(b, inst));
     let [taken, not_taken, join] = [(); 3].map(|()| b.new_block());
     b.br_if(inst.arg(0), taken, not_taken);
     for (block, value) in [(taken, inst.arg(1)), (not_taken, inst.arg(2))] {
@@ -343,7 +388,12 @@ fn select_by_branch(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 fn funnel_by_constant(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let bits = u64::from(inst.ty.lane_bits());
     let amount = b.func.unsigned(inst.arg(2))? % bits;
-    explain!(b, FUNNEL, "The amount is {amount}, so each half is shifted by a constant.");
+    explain!(
+        b,
+        FUNNEL,
+        "{}. The amount is the constant {amount}, so each input's share is one plain shift.",
+        obstacle(b, inst)
+    );
     if amount == 0 {
         return Some(smallvec![inst.arg(usize::from(inst.op == Fshr))]);
     }
@@ -379,12 +429,12 @@ fn high_product(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         }
         (_, true) => formula!("sub(sub(umulh(a, b), and(ashr(a, sub(W, 1)), b)), and(ashr(b, sub(W, 1)), a))"),
     };
-    explain!(
-        b,
-        EXPAND,
-        "No instruction gives the upper half of a product of {}, so it is put together from other products.",
-        inst.ty
-    );
+    let method = match (inst.op, is_word) {
+        (_, false) => "The whole product fits twice the width, so the inputs are extended, multiplied and shifted down",
+        (UMulH, true) => "It is put together from four products of half the width, as on paper",
+        (_, true) => "The unsigned one is too large by each input whose partner is negative, so those are subtracted",
+    };
+    explain!(b, EXPAND, "This wants the upper half of a product of {}. {method}.", inst.ty);
     Some(smallvec![compute(b, text, &[inst.arg(0), inst.arg(1)])])
 }
 

@@ -2,8 +2,7 @@
 
 use super::{Legalizer, WIDTH};
 use crate::machine::formulas::{compute, formula};
-use crate::machine::print::name;
-use crate::machine::{Build, Builder, Parts, register_parts};
+use crate::machine::{Build, Builder, Parts, noun, register_parts};
 use crate::mir::{Fact, G, Inst, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::trace::explain;
@@ -99,7 +98,12 @@ impl Legalizer<'_> {
     fn widen(&mut self, inst: InstRef) -> bool {
         let Some(extensions) = extensions(inst.op) else { return false };
         let (register, _) = register_parts(self, inst.ty);
-        explain!(self, WIDTH, "No register holds just an {}, so {} runs on {register}.", inst.ty, name(inst.op));
+        let care = match extensions[0] {
+            G::ZExt => "would reach the result, so they must be zero first",
+            G::SExt => "would reach the result, so they must repeat the sign first",
+            _ => "cannot reach the low bits of the result, so they may hold anything",
+        };
+        explain!(self, WIDTH, "The {} on {} runs on {register}. The spare upper bits {care}.", noun(inst.op), inst.ty);
         let args: Parts =
             inst.args().zip(extensions).map(|(arg, extension)| self.extended(extension, arg, register, 1)[0]).collect();
         let result = self.apply(inst.op, &args);

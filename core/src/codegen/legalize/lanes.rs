@@ -1,9 +1,9 @@
 //! The last resort for vectors, one lane at a time; and the operations that move lanes, in terms of each other.
 
+use super::obstacle;
 use super::{Legalizer, SCALARIZE};
 use crate::ir::IntPredicate;
 use crate::machine::formulas::{compute, formula};
-use crate::machine::print::name;
 use crate::machine::{Build, Builder, Holding, Parts, chunk_of};
 use crate::mir::{Def, Fact, G, Inst, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
@@ -29,7 +29,7 @@ impl Legalizer<'_> {
                 explain!(
                     self,
                     SCALARIZE,
-                    "No instruction does this shuffle of {}, so its lanes are moved one by one.",
+                    "lowerdeck knows no instruction for this shuffle of {}, so its lanes are moved one by one.",
                     inst.ty
                 );
                 let lanes = self.func.mask(inst.arg(2)).into_iter().map(|entry| match u32::try_from(entry) {
@@ -68,14 +68,7 @@ impl Legalizer<'_> {
     }
 
     fn each_lane(&mut self, inst: InstRef) {
-        explain!(
-            self,
-            SCALARIZE,
-            "No instruction does {} on {}, so its {} lanes go one by one.",
-            name(inst.op),
-            inst.ty,
-            inst.ty.lanes()
-        );
+        explain!(self, SCALARIZE, "{}, so its {} lanes go one by one.", obstacle(self, inst), inst.ty.lanes());
         let count = inst.ty.lanes() as usize;
         let inputs: SmallVec<[Parts; 3]> = inst
             .args()
@@ -137,7 +130,11 @@ impl Legalizer<'_> {
         let ty = inst.ty;
         let lane = inst.ty.scalar();
         let pointer = self.pointer;
-        explain!(self, SCALARIZE, "No instruction reaches this lane of a {ty}, so it goes through a stack slot.");
+        explain!(
+            self,
+            SCALARIZE,
+            "lowerdeck knows no instruction that reaches this lane of a {ty}, so it goes through a stack slot."
+        );
         // The slot has room for any index that the mask lets through.
         let room = ty.lanes().next_power_of_two();
         let (slot, align) = self.temporary(lane.vector(room));
@@ -243,7 +240,11 @@ pub fn narrow_by_shuffle(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 }
 
 fn convert_lanes(b: &mut dyn Builder, op: G, to: Ty, vectors: &[Reg]) -> Reg {
-    explain!(b, SCALARIZE, "No instruction converts vectors to {to}, so the lanes go one by one.");
+    explain!(
+        b,
+        SCALARIZE,
+        "lowerdeck knows no instruction that converts these vectors to {to}, so the lanes go one by one."
+    );
     let each = to.lanes() / vectors.len() as u32;
     let lanes = (0..to.lanes()).map(|lane| {
         let lane = b.extract_lane(vectors[(lane / each) as usize], lane % each);

@@ -5,6 +5,7 @@ use crate::machine::{Action, Build, Builder, Expansion, Holding, Parts, chunk_of
 use crate::mir::{Def, G, Inst, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::trace::explain;
+use crate::trace::wording::counted;
 
 /// The powers of two that add up to `bytes`, largest first and none above `most`, each with its offset.
 fn pieces(bytes: u32, most: u32) -> impl Iterator<Item = (Ty, u32)> {
@@ -83,12 +84,20 @@ impl Legalizer<'_> {
             Holding::Words(part, count) | Holding::Chunks(part, count) => (part, count),
             _ => (ty.scalar(), ty.lanes()),
         };
-        explain!(
-            self,
-            *if ty.is_vector() { &VECTOR } else { &WIDTH },
-            "The {} bytes of this {ty} are held in {count} {part}.",
-            ty.bytes()
-        );
+        let rule = if ty.is_vector() { &VECTOR } else { &WIDTH };
+        let size = counted(ty.bytes(), "byte");
+        match count {
+            1 => explain!(
+                self,
+                *rule,
+                "This {ty} is held in a {part} register, but the access must touch only its {size}."
+            ),
+            _ => explain!(
+                self,
+                *rule,
+                "The {size} of this {ty} are held as {count} of {part}, each with an access of its own."
+            ),
+        }
         let spans =
             (0..count).map(|index| index * part.bytes()).map(|offset| (offset, part.bytes().min(ty.bytes() - offset)));
         if inst.op == G::Load {

@@ -19,6 +19,8 @@ mod integers;
 mod lanes;
 mod memory;
 mod parts;
+mod reasons;
+mod record;
 mod routines;
 mod vectors;
 mod wide;
@@ -27,6 +29,7 @@ pub use detours::constant_lanes;
 pub use division::by_loop;
 pub use expansions::TO_INTEGER_BY_BITS;
 pub use memory::ALIGNED_ACCESS;
+pub use reasons::obstacle;
 
 use crate::machine::patterns::covers;
 use crate::machine::print::name;
@@ -37,7 +40,8 @@ use crate::trace::rules;
 use core::ops::Range;
 
 rules! {
-    required LEGAL = "legalize.keep", "The instruction is legal; its operands now name the values that replaced them.";
+    required LEGAL = "legalize.keep",
+        "Only the spelling changes: a pointer is an integer, and an operand names the value that replaced it.";
     required WIDTH = "int.width", "A narrow integer is widened to a register, and a wide one is split into words.";
     required VECTOR = "vec.legalize", "A vector is widened or split to fit vector registers.";
     optional TWO_STEPS = "vec.two-steps",
@@ -99,6 +103,8 @@ struct Legalizer<'a> {
     depth: u32,
     /// Whether the input's current instruction is a constrained float operation.
     is_strict: bool,
+    /// While tracing: those for the input's current instruction.
+    attempts: Vec<record::Attempt>,
 }
 
 deref_to_context!(Legalizer<'_>, cx);
@@ -110,15 +116,20 @@ pub fn run(tables: &mut Tables, cx: &mut Context) -> Result {
     let input = cx.func.take_code();
     tables.ranges.clear();
     tables.pool.clear();
-    let mut legalizer = Legalizer { word: cx.isa.info().word, cx, tables, depth: 0, is_strict: false };
+    let mut legalizer =
+        Legalizer { word: cx.isa.info().word, cx, tables, depth: 0, is_strict: false, attempts: Vec::new() };
     for (block, range) in input.blocks() {
         legalizer.start_block(block);
         for inst in input.range(range) {
             legalizer.origin = inst.origin;
             legalizer.is_strict = inst.flags.contains(InstFlags::EFFECTS) && inst.op != G::Intrinsic;
+            let first_value = legalizer.func.values.len();
             legalizer.emit(inst.inst, inst.operands);
             if let Some(error) = legalizer.error.take() {
                 return Err(error);
+            }
+            if legalizer.recorder.is_on() {
+                legalizer.record_attempts(inst, first_value);
             }
         }
     }
@@ -145,11 +156,15 @@ impl Builder for Legalizer<'_> {
             inst.operands = &copy;
         }
         let origin = self.origin;
+        let attempt = self.recorder.is_on().then(|| self.begin_attempt(inst));
         self.depth += 1;
         if self.error.is_some() || self.depth > MAX_DEPTH || !self.legalize(inst) {
             self.give_up(inst);
         }
         self.depth -= 1;
+        if let Some(attempt) = attempt {
+            self.end_attempt(attempt);
+        }
         self.origin = origin;
     }
 }

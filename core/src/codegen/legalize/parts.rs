@@ -11,10 +11,19 @@ impl Legalizer<'_> {
         holding(self, ty)
     }
 
+    /// Empty for a legal value or a constant.
+    #[inline]
+    pub(super) fn recorded_parts(&self, value: Reg) -> &[Reg] {
+        self.tables
+            .ranges
+            .get(value.index())
+            .map_or(&[], |range| &self.tables.pool[range.start as usize..range.end as usize])
+    }
+
     /// The parts of a value; a legal one is its own.
     pub(super) fn parts(&mut self, value: Reg) -> Parts {
-        if let Some(range) = self.tables.ranges.get(value.index()).filter(|range| !range.is_empty()) {
-            return Parts::from_slice(&self.tables.pool[range.start as usize..range.end as usize]);
+        if let parts @ [_, ..] = self.recorded_parts(value) {
+            return Parts::from_slice(parts);
         }
         let ty = self.ty(value);
         match self.holding(ty) {
@@ -68,6 +77,11 @@ impl Legalizer<'_> {
     pub(super) fn whole(&mut self, ty: Ty, parts: &[Reg]) -> Reg {
         let value = self.func.fresh(ty);
         self.set_chunks(value, parts);
+        if self.recorder.is_on()
+            && let &[only] = parts
+        {
+            self.func.names.share(value, self.func.resolve(only));
+        }
         self.func.resolve(value)
     }
 
@@ -110,7 +124,12 @@ impl Legalizer<'_> {
             G::Phi => {
                 let (part, count) = register_parts(self, inst.ty);
                 if count > 1 {
-                    explain!(self, WIDTH, "A phi of {} becomes {count} phis of {part}.", inst.ty);
+                    explain!(
+                        self,
+                        WIDTH,
+                        "The {} takes {count} registers of {part}, and each needs a phi of its own.",
+                        inst.ty
+                    );
                 }
                 // A boolean's phi keeps its type, which says that it is 0 or 1.
                 let phi = Inst::new(G::Phi, if inst.ty == Ty::I1 { Ty::I1 } else { part });

@@ -1,10 +1,9 @@
 //! Operations that call the C maths library, or the compiler's run-time library (libgcc or compiler-rt).
 
-use super::ROUTINE;
+use super::{ROUTINE, obstacle};
 use crate::codegen::calls::call_library;
 use crate::ir::{FloatPredicate, IntPredicate};
 use crate::machine::formulas::{compute, evaluate, formula};
-use crate::machine::print::name;
 use crate::machine::{Build, Builder, Parts};
 use crate::mir::G::*;
 use crate::mir::{Fact, G, InstFlags, InstRef, Operand, Reg, Ty};
@@ -43,7 +42,7 @@ fn maths_stem(op: G, result: Ty) -> Option<&'static str> {
 }
 
 fn call(b: &mut dyn Builder, inst: InstRef, routine: &str, args: &[Reg], result: Ty) -> Option<Reg> {
-    explain!(b, ROUTINE, "The target has no {} on {}, so it calls `{routine}`.", name(inst.op), inst.ty);
+    explain!(b, ROUTINE, "{}, so the library's `{routine}` is called.", obstacle(b, inst));
     call_library(b, routine, args, Some(result))
 }
 

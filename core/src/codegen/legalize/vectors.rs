@@ -33,13 +33,15 @@ impl Legalizer<'_> {
         }
         if !self.is_legal(inst.ty) {
             let parts = inst.ty.lanes().div_ceil(chunk_of(inst.ty).lanes());
-            explain!(
-                self,
-                VECTOR,
-                "A {} is held in {parts} vector register{}.",
-                inst.ty,
-                if parts == 1 { "" } else { "s" }
-            );
+            let (ty, chunk) = (inst.ty, chunk_of(inst.ty));
+            match parts {
+                1 => {
+                    explain!(self, VECTOR, "lowerdeck computes on 128 bits at a time, so a {ty} is held in a {chunk}.")
+                }
+                _ => {
+                    explain!(self, VECTOR, "lowerdeck computes on 128 bits at a time, so a {ty} is {parts} of {chunk}.")
+                }
+            }
         }
         let result = inst.def(0);
         let parts = match inst.op {

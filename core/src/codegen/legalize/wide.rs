@@ -3,7 +3,6 @@
 use super::{Legalizer, WIDTH};
 use crate::ir::IntPredicate::{self, Eq, Ne, Sgt, Slt, Ult};
 use crate::machine::formulas::{compute, formula};
-use crate::machine::print::name;
 use crate::machine::{Build, Parts, register_parts};
 use crate::mir::{Fact, G, Inst, InstRef, Operand, Reg};
 use crate::prelude::*;
@@ -20,7 +19,7 @@ impl Legalizer<'_> {
         if !counts_bits && !matches!(op, Add | Sub | Mul | And | Or | Xor | Shl | LShr | AShr | ICmp) {
             return false;
         }
-        explain!(self, WIDTH, "An {} takes {count} registers of {word}, so {} works word by word.", inst.ty, name(op));
+        explain!(self, WIDTH, "An {} takes {count} registers of {word}. {}", inst.ty, self.method(inst));
         let predicate = inst
             .inputs()
             .iter()
@@ -55,6 +54,33 @@ impl Legalizer<'_> {
         parts.resize(count as usize, self.func.int(word, 0));
         self.set_parts(inst.def(0), &parts);
         true
+    }
+
+    /// How [`Self::split_operation`] goes about it.
+    fn method(&self, inst: InstRef) -> &'static str {
+        match inst.op {
+            G::Add => "The low words are added first, and each carry goes into the next.",
+            G::Sub => "The low words are subtracted first, and each borrow comes out of the next.",
+            G::Mul => {
+                "They are multiplied as on paper, with words for digits. What a zero word would give is left out."
+            }
+            G::And | G::Or | G::Xor => "No bit affects another, so each word is done alone.",
+            G::Shl | G::LShr | G::AShr if let Some(amount) = self.func.constant(inst.arg(1)) => {
+                match amount % i64::from(self.word.bits()) {
+                    0 => "The amount is whole words, so the words only change places.",
+                    _ => "The amount is constant, so each word of the result comes from one or two that are known now.",
+                }
+            }
+            G::Shl | G::LShr | G::AShr => {
+                "The amount's upper bits choose how far whole words move, and the rest shifts bits between neighbours."
+            }
+            G::ICmp if matches!(inst.inputs()[2], Operand::IntPredicate(Eq | Ne)) => {
+                "Two of them are equal only if no pair of words differs."
+            }
+            G::ICmp => "The highest words that differ decide the order, and only the top word has a sign.",
+            G::Bswap | G::BitReverse => "Each word is reversed, and so is their order.",
+            _ => "Each word is counted alone, and the counts are put together.",
+        }
     }
 
     fn compare_words(&mut self, predicate: IntPredicate, a: &[Reg], b: &[Reg]) -> Reg {

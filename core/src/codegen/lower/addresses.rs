@@ -5,7 +5,8 @@ use crate::ir::{self, Flags, Type, TypeKind};
 use crate::machine::Build;
 use crate::mir::{G, Inst, InstFlags, Reg, Ty};
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::wording::{counted, series};
+use crate::trace::{explain, routine, rules};
 
 rules! {
     required CONSTANT = "gep.const", "Field offsets and constant indices add up to one offset.";
@@ -37,11 +38,20 @@ impl Translator<'_, '_> {
         let mut address = self.in_shape(ty, base);
         let mut current = element;
         let mut offset = 0i64;
+        let mut terms = Vec::new();
+        let is_traced = self.names.is_some();
         for (step, &index) in operands[1..].iter().enumerate() {
             let types = &self.module.types;
             if step > 0 && matches!(types.shape(current), TypeKind::Struct { .. }) {
                 let field = self.module.as_uniform_int(index).and_then(|field| types.member_at(current, field as u64));
                 let (member, start) = field.ok_or_else(|| Diagnostic::internal("a field index was not checked"))?;
+                if is_traced && start > 0 {
+                    terms.push(format!(
+                        "the field starts {} into a `{}`",
+                        counted(start, "byte"),
+                        self.module.show(current)
+                    ));
+                }
                 current = member;
                 offset = offset.wrapping_add(start as i64);
                 continue;
@@ -49,6 +59,13 @@ impl Translator<'_, '_> {
             current = if step == 0 { element } else { types.member(current, 0).unwrap_or(current) };
             let size = types.size(current) as i64;
             if let Some(index) = self.module.as_uniform_int(index) {
+                if is_traced && index != 0 {
+                    terms.push(format!(
+                        "it steps over {index} of `{}`, at {} each",
+                        self.module.show(current),
+                        counted(size, "byte")
+                    ));
+                }
                 offset = offset.wrapping_add(index.wrapping_mul(size));
                 continue;
             }
@@ -56,9 +73,10 @@ impl Translator<'_, '_> {
             explain!(
                 self.b,
                 INDEX,
-                "The index {} counts elements of type {}, which take {size} bytes each.",
-                self.b.show(index),
-                self.module.show(current)
+                "A machine counts addresses in bytes, and {} counts elements of type `{}`, which take {} each.",
+                self.b.mention(index),
+                self.module.show(current),
+                counted(size, "byte")
             );
             let index_type = self.b.func.ty(index).with_scalar(ty);
             let index = self.b.resize(G::SExt, index_type, index);
@@ -69,7 +87,13 @@ impl Translator<'_, '_> {
         if offset == 0 {
             return Ok(address);
         }
-        explain!(self.b, CONSTANT, "The constant indices come to an offset of {offset} bytes.");
+        if let [_] = terms[..]
+            && self.module.types.size(element) == 1
+        {
+            routine!(self.b, CONSTANT, "The index counts bytes already, so it is the offset.");
+        } else {
+            explain!(self.b, CONSTANT, "The offset is {}, known now: {}.", counted(offset, "byte"), series(terms));
+        }
         // Without a variable part, a promise about the whole sum holds for this addition alone.
         let never_wraps = address == base && offset > 0 && flags.intersects(Flags::NUW | Flags::NUSW);
         if !never_wraps || self.b.func.is_floating(address) {

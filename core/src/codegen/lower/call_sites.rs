@@ -80,12 +80,16 @@ impl Translator<'_, '_> {
         let types = body.params.iter().map(|&param| body[param].ty);
         let signature = self.signature(global.value_type, types, [&function.attrs; 2])?;
         let values;
-        (self.entry, values) = calls::enter(self.b, signature);
+        let names = self.parameter_names();
+        (self.entry, values) = calls::enter(self.b, signature, &names);
         let mut rest = &values[..];
         for &param in &body.params {
             let own;
             (own, rest) = rest.split_at(self.module.types.layout(body[param].ty).leaves as usize);
             self.set_results(param, own);
+            if !names.is_empty() {
+                self.name_leaves(param, self.b.origin);
+            }
         }
         Ok(())
     }

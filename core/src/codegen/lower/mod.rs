@@ -25,6 +25,7 @@ mod operations;
 mod protector;
 mod shadow_stack;
 pub mod signatures;
+mod source_names;
 mod special;
 mod stack;
 mod strict;
@@ -46,7 +47,7 @@ use crate::mir::{Block, BlockData, Reg};
 use crate::prelude::*;
 use crate::support::analysis::{ControlFlow, Loops};
 use crate::support::{Align, Symbol};
-use crate::trace::{Rule, explain, rules};
+use crate::trace::{Rule, rules};
 use core::ops::Range;
 
 rules! {
@@ -123,6 +124,8 @@ struct Translator<'t, 'm> {
     dynamic_align: Option<Align>,
     /// The calls whose results are used other than by a test for zero, once something has asked.
     untested: Option<HashSet<ir::Inst>>,
+    /// Only while tracing.
+    names: Option<source_names::SourceNames>,
 }
 
 /// A verified function, and the module around it.
@@ -157,6 +160,7 @@ pub fn translate<'t>(b: &'t mut dyn Builder, input: Input<'t, '_>, tables: &'t m
         bypassed: HashMap::default(),
         dynamic_align: None,
         untested: None,
+        names: None,
     };
     translator.run(flow)
 }
@@ -166,6 +170,9 @@ impl Translator<'_, '_> {
         let body = self.body;
         let header = self.b.origin;
         self.start_function()?;
+        if self.b.recorder.is_on() {
+            self.read_names();
+        }
         self.settle_stack_align();
         self.b.func.allow_growth(body.operand_count());
         self.prepare_blocks(flow)?;
@@ -186,7 +193,11 @@ impl Translator<'_, '_> {
             }
             for inst in body.insts_of(self.block) {
                 self.b.origin = body[inst].origin;
+                let before = self.progress();
                 self.instruction(inst)?;
+                if let Some(before) = before {
+                    self.name_results(inst, before);
+                }
                 self.check_growth()?;
                 if core::mem::take(&mut self.has_left) {
                     break;
@@ -258,22 +269,19 @@ impl Translator<'_, '_> {
         let key = (self.block, to);
         let mut index = self.tables.inputs.partition_point(|input| (input.0, input.1) < key);
         let mut args: SmallVec<[Reg; 8]> = SmallVec::new();
+        let mut explained = Vec::new();
         while let Some(&(_, _, phi, value)) = self.tables.inputs.get(index).filter(|input| (input.0, input.1) == key) {
+            let first = args.len();
             args.extend(self.leaves(value)?);
             self.check_growth()?;
-            let own = self.b.origin;
-            let phi = self.body[phi].origin;
-            self.b.origin = self.b.recorder.join(own, phi);
+            if self.names.is_some() {
+                explained.extend(args.get(first).map(|&leaf| (phi, leaf)));
+            }
             index += 1;
         }
         args.extend_from_slice(extra);
-        if !args.is_empty() {
-            explain!(
-                self.b,
-                PHI,
-                "The jump carries {} to the phis of its target.",
-                list(args.iter().map(|&arg| self.b.show(arg)))
-            );
+        if !explained.is_empty() {
+            self.explain_edge(&explained, !self.tables.edges.is_empty());
         }
         self.b.br(self.tables.blocks[to.index()], &args);
         Ok(())

@@ -1,12 +1,11 @@
 //! The rules for constructs that translate directly: they decide nothing, but say in the trace what each one is.
 
 use crate::ir::Intrinsic;
+use crate::machine::Builder;
 use crate::machine::Isa;
-use crate::machine::{Builder, print};
 use crate::mir::{Fact, G, Ty};
-use crate::prelude::*;
 use crate::support::wildcard::matches_any;
-use crate::trace::{Rule, explain, rules};
+use crate::trace::{Rule, routine, rules};
 
 rules! {
 required ARITHMETIC = "fp.arith", "Float arithmetic and comparisons are one generic instruction each.";
@@ -66,8 +65,7 @@ pub fn operation(b: &mut dyn Builder, op: G, ty: Ty, result: Ty) {
     if b.recorder.is_on()
         && let Some(rule) = of_operation(op, [ty, result])
     {
-        let on = if ty == Ty::NONE { String::new() } else { format!(" on {ty}") };
-        explain!(b, *rule, "This is {}{on}. {}", print::name(op), rule.summary);
+        routine!(b, *rule, "{}", rule.summary);
     }
 }
 

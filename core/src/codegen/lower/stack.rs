@@ -79,6 +79,7 @@ impl Translator<'_, '_> {
                     "The size is known and the alloca runs once, so it is a slot of {size} bytes in the frame."
                 );
                 let slot = self.slot_for(inst, kind, size, align.min(self.b.slot_align()));
+                self.source_name(inst).inspect(|name| self.b.func.names.house(slot, name));
                 self.b.slot_address(slot, 0)
             }
             None => {

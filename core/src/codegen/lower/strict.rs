@@ -6,7 +6,7 @@
 use super::{Translator, intrinsics, operations};
 use crate::ir::{self, FloatPredicate, Intrinsic, Op};
 use crate::machine::formulas::{compute, formula};
-use crate::machine::{Build, Builder, Leaves, print};
+use crate::machine::{Build, Builder, Leaves, noun};
 use crate::mir::{G, Inst, InstFlags, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::trace::{explain, rules};
@@ -35,7 +35,7 @@ impl Translator<'_, '_> {
         let args = self.regs(&arguments[..count])?;
         let result = self.ty(self.body[inst].ty)?;
         let b = &mut *self.b;
-        let name = print::name(operation.op);
+        let name = noun(operation.op);
         if !result.is_vector() {
             explain!(b, STRICT, "This is a plain {name}, but it may raise exceptions, so it stays where it is.");
             return Ok(smallvec![operation.build(b, &args, result)]);

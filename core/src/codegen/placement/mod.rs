@@ -5,7 +5,7 @@ mod chains;
 use crate::machine::{Context, RegisterIsa};
 use crate::mir::{Block, G, Inst, InstFlags, Operand, Sequence};
 use crate::prelude::*;
-use crate::trace::{explain, rules};
+use crate::trace::{explain, routine, rules};
 use core::ops::Range;
 
 rules! {
@@ -32,6 +32,12 @@ pub fn run(cx: &mut Context) -> Result {
         order[1..].order_by(|(block, _)| cx.func.blocks[*block].cold);
     }
     let followers: HashMap<Block, Block> = source_order.windows(2).map(|pair| (pair[0], pair[1])).collect();
+    if cx.recorder.is_on() {
+        for (block, range) in input.blocks().filter(|(block, _)| destinations[block.index()] != *block) {
+            cx.origin = input.insts[range.start].origin;
+            routine!(cx, THREAD, "Branches now go straight past {block}, so it is left out.");
+        }
+    }
     input.swap_operands(&mut cx.func.code);
     for (place, (block, range)) in order.iter().enumerate() {
         cx.func.code.start_block(*block);
@@ -64,7 +70,8 @@ pub fn run(cx: &mut Context) -> Result {
             explain!(
                 cx,
                 CHAINS,
-                "{next} is moved to follow {block}; it is guessed to run {frequency:.2} times a call."
+                "{next} is moved up to follow {block}, as falling through is quicker than jumping. It is guessed to \
+                 run {frequency:.2} times a call."
             );
         }
         end_block(cx, machine, last, &mut operands, next);
@@ -120,7 +127,10 @@ fn end_block(
     next: Option<Block>,
 ) {
     let onward = match (last.op, &mut *operands) {
-        (G::Unreachable, _) => None,
+        (G::Unreachable, _) => {
+            routine!(cx, FALL_THROUGH, "Control never gets here, so the block needs no way out.");
+            None
+        }
         (G::Br, [target]) => target.block(),
         (_, [.., taken, not_taken]) if last.flags.contains(InstFlags::TWO_WAY) => {
             // If neither comes next, the likelier gets the branch and the other a jump.
@@ -129,7 +139,13 @@ fn end_block(
                 explain!(
                     cx,
                     INVERT,
-                    "The condition is reversed, so that the branch is taken to reach {}.",
+                    "{} {}, so the condition is reversed, and the branch is taken to reach {}.",
+                    cx.show_operand(*taken, false),
+                    if taken.block() == next {
+                        "comes next and needs no jump"
+                    } else {
+                        "is the less likely and can afford a second jump"
+                    },
                     cx.show_operand(*not_taken, false)
                 );
                 core::mem::swap(taken, not_taken);
@@ -151,7 +167,7 @@ fn end_block(
     match onward {
         Some(target) if onward == next => {
             cx.func.fall_through();
-            explain!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
+            routine!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
         }
         Some(target) => machine.jump(cx, target),
         None => {}

@@ -1,7 +1,7 @@
 //! What the registers hold at the start of a block, and the moves on each edge that make it so.
 
 use super::Holding;
-use super::plan::Place;
+use super::plan::{Place, Shortage};
 use super::problem::{CALL, COLD, NEVER, Operand, Value};
 use super::registers::{Mask, Register, bit, each};
 use super::state::Walker;
@@ -269,7 +269,7 @@ impl Walker<'_> {
         }
         for register in each(self.occupied & !may_stay_unsaved) {
             if self.is_live(self.holder(register)) {
-                self.spill(self.holder(register), register, frequency);
+                self.spill(self.holder(register), register, frequency, Shortage::Edge(self.block));
             }
         }
     }

@@ -45,6 +45,7 @@ mod liveness;
 mod plan;
 mod problem;
 mod ranges;
+mod reasons;
 mod registers;
 mod rewrite;
 mod setjmp;
@@ -64,6 +65,7 @@ use problem::Problem;
 
 rules! {
     required ASSIGN = "regalloc.assign", "Each value gets the physical register that the allocator chose for it.";
+    required PHI = "regalloc.phi", "A phi becomes a place that each way into its block leaves the value in.";
     required COPY = "regalloc.copy", "A value moves to another register, for a phi, a fixed operand or a call.";
     required SPILL = "regalloc.spill", "A value goes to the stack while its register is needed for another.";
     required RELOAD = "regalloc.reload", "A spilled value comes back to a register before it is used.";

@@ -26,6 +26,17 @@ impl Move {
     }
 }
 
+/// Why a value had to leave its register.
+#[derive(Clone, Copy)]
+pub enum Shortage {
+    /// The instruction with this index needed a register for this value, and none was free.
+    Pressure(usize, Value),
+    /// The instruction with this index overwrites the register, or needs it for an operand.
+    Overwritten(usize),
+    /// The block with this index starts without it.
+    Edge(usize),
+}
+
 /// Moves that happen at once.
 pub struct Transfer {
     pub moves: Range<usize>,
@@ -51,6 +62,8 @@ pub struct Plan {
     pub on_edges: Vec<((u32, u32), Transfer)>,
     /// For each value, how often its spills would run.
     pub spill_costs: Vec<f32>,
+    /// The reason for each spill, in the order of the walk.
+    pub shortages: Vec<(Value, Shortage)>,
     pub holdings: Vec<Holding>,
     /// For each block, its parts of `holdings`. A live value that is not listed is in memory. Phis are not listed at
     /// entry.
@@ -61,6 +74,7 @@ pub struct Plan {
 impl Plan {
     pub fn start(&mut self, values: usize) {
         self.moves.clear();
+        self.shortages.clear();
         self.in_blocks.clear();
         self.on_edges.clear();
         self.holdings.clear();

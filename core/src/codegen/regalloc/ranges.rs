@@ -32,7 +32,13 @@ pub fn chart(cx: &Context, problem: &Problem, stays: &[Stay], lines: &[u32]) -> 
     let class = |class: u8| CLASS_NAMES[usize::from(class)].to_owned();
     let ranges = spans.into_iter().map(|(value, register, from, to)| {
         let data = &problem.values[value];
-        LiveRange { value: data.name.to_string(), class: class(data.class), register: register.map(name), from, to }
+        LiveRange {
+            value: cx.func.names.of(data.name),
+            class: class(data.class),
+            register: register.map(name),
+            from,
+            to,
+        }
     });
     let registers = each(problem.file.all_choices())
         .map(|own| Register { name: name(own), class: class(problem.file.physical(own).class()) });

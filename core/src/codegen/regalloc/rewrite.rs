@@ -1,8 +1,9 @@
 //! Writes the listing out as machine code, with physical registers and a spill area.
 
 use super::listing::{Step, Stretch};
-use super::problem::{self, Problem, Value};
-use super::{ASSIGN, Allocator, COPY, Location, RELOAD, REUSE, SETJMP, SPILL};
+use super::problem::{Problem, Value};
+use super::reasons::Reasons;
+use super::{Allocator, Location, REUSE, SETJMP};
 use crate::machine::{Context, RegisterIsa};
 use crate::mir::{
     Address, Base, Block, BlockData, G, Inst, InstFlags, InstRef, Operand, PReg, Reg, Sequence, Slot, SlotKind, Ty,
@@ -28,6 +29,8 @@ struct Rewriter<'a> {
     detours: HashMap<Block, Block>,
     /// For each register that holds a constant, the instruction in this block that put it there.
     constants: SmallVec<[(Reg, usize); 8]>,
+    /// Only while tracing.
+    reasons: Option<Reasons<'a>>,
 }
 
 /// While tracing, returns the first line of each step, and then the number of lines.
@@ -58,6 +61,11 @@ pub fn run(cx: &mut Context, machine: &'static dyn RegisterIsa, allocator: &Allo
     let input = cx.func.take_order();
     cx.func.widest = problem.widest;
 
+    let reasons = cx.recorder.is_on().then(|| Reasons::new(allocator, &input));
+    if let Some(mut tenants) = reasons.as_ref().map(|reasons| reasons.tenants(cx)) {
+        let part = |&slot: &usize| (offsets[slot], size(slot), core::mem::take(&mut tenants[slot]));
+        cx.func.names.divide_spill_area(spills, order.iter().map(part));
+    }
     let mut rewriter = Rewriter {
         cx,
         machine,
@@ -68,6 +76,7 @@ pub fn run(cx: &mut Context, machine: &'static dyn RegisterIsa, allocator: &Allo
         offsets,
         detours: HashMap::default(),
         constants: SmallVec::new(),
+        reasons,
     };
     let mut lines = Vec::new();
     for stretches in listing.stretches.chunk_by(|a, b| a.block == b.block) {
@@ -80,12 +89,10 @@ pub fn run(cx: &mut Context, machine: &'static dyn RegisterIsa, allocator: &Allo
                 .code
                 .start_block(target.map_or(problem.blocks[stretch.block].name, |target| rewriter.detours[&target]));
             rewriter.constants.clear();
-            for &step in &listing.steps[stretch.steps.clone()] {
-                lines.extend(rewriter.cx.recorder.is_on().then_some(rewriter.cx.func.code.insts.len() as u32));
-                match step {
-                    Step::Inst(index) => rewriter.instruction(index),
-                    Step::Move(value, from, to) => rewriter.transfer(value, from, to),
-                }
+            let steps = &listing.steps[stretch.steps.clone()];
+            match rewriter.reasons {
+                Some(_) => rewriter.write_and_explain(stretch, steps, &mut lines),
+                None => steps.iter().for_each(|&step| rewriter.write(step)),
             }
             target.inspect(|&target| rewriter.cx.push(Inst::new(G::Br, Ty::NONE), &[Operand::Block(target)]));
         }
@@ -114,13 +121,38 @@ impl Rewriter<'_> {
         }
     }
 
+    #[inline(always)]
+    fn write(&mut self, step: Step) {
+        match step {
+            Step::Inst(index) => self.instruction(index),
+            Step::Move(value, from, to) => self.transfer(value, from, to),
+        }
+    }
+
+    /// Adds the first line of each step to `lines`.
+    #[cold]
+    fn write_and_explain(&mut self, stretch: &Stretch, steps: &[Step], lines: &mut Vec<u32>) {
+        let Some(reasons) = &self.reasons else { return };
+        if stretch.edge_to.is_none() {
+            reasons.explain_phis(self.cx, stretch.block);
+        }
+        for (&step, occasion) in steps.iter().zip(reasons.occasions(stretch)) {
+            lines.push(self.cx.func.code.insts.len() as u32);
+            if let Some(reasons) = &self.reasons {
+                let name = |cx: &Context, slot: u32| cx.func.names.of_place(self.spills, self.offsets[slot as usize]).0;
+                reasons.explain_move(self.cx, occasion, step, name);
+            }
+            self.write(step);
+        }
+    }
+
     fn instruction(&mut self, index: usize) {
         let problem = self.problem;
         let mut inst = self.input.insts[self.problem.insts[index].source as usize];
         let chosen = &problem.operands[problem.insts[index].operands()];
         self.cx.origin = inst.origin;
         match inst.op {
-            G::Arguments | G::ImplicitDef | G::Barrier => return,
+            G::Arguments | G::ImplicitDef | G::Barrier => return self.explain(index, inst.op),
             G::Br => inst.truncate(1),
             _ => {}
         }
@@ -138,16 +170,14 @@ impl Rewriter<'_> {
         }
         if self.is_repeated(inst) {
             let register = self.cx.func.code.operands(&inst)[0];
-            return explain!(self.cx, REUSE, "{} still holds this constant.", self.cx.show_operand(register, false));
+            return explain!(
+                self.cx,
+                REUSE,
+                "`{}` still holds this constant from further up, so it is not made again.",
+                self.cx.show_operand(register, false)
+            );
         }
-        let results = chosen.iter().take_while(|operand| operand.is_def());
-        let choice = |result: &problem::Operand| {
-            let register = problem.file.physical(result.register?).reg();
-            Some(format!("{} gets {}", problem.values[result.value].name, self.cx.show(register)))
-        };
-        if chosen.first().is_some_and(problem::Operand::is_def) {
-            explain!(self.cx, ASSIGN, "{}.", list(results.filter_map(choice)));
-        }
+        self.explain(index, inst.op);
         if !inst.flags.contains(InstFlags::RETURNS_TWICE) || self.copied_words.is_empty() {
             return self.keep(inst);
         }
@@ -167,6 +197,13 @@ impl Rewriter<'_> {
         words.iter().for_each(|&(word, copy)| self.copy_word(copy, word));
         self.keep(inst);
         words.iter().for_each(|&(word, copy)| self.copy_word(word, copy));
+    }
+
+    #[inline]
+    fn explain(&mut self, index: usize, op: G) {
+        if let Some(reasons) = &self.reasons {
+            reasons.explain_instruction(self.cx, index, op);
+        }
     }
 
     fn keep(&mut self, mut inst: Inst) {
@@ -211,56 +248,18 @@ impl Rewriter<'_> {
         let data = value.map(|value| &problem.values[value]);
         let physical = |register| problem.file.physical(register);
         self.constants.retain(|known| !matches!(to, Location::Register(to) if physical(to).reg() == known.0));
-        let name = || data.map_or("A borrowed register's value".to_owned(), |data| data.name.to_string());
         let widest = |register: PReg| problem.widest[usize::from(register.class())];
         let slot = |slot: u32| Address::new(Base::Slot(self.spills), self.offsets[slot as usize]);
         match (from, to) {
             (Location::Register(from), Location::Register(to)) => {
-                let from = physical(from);
-                let to = physical(to);
-                cx.origin = cx.recorder.cause("copy", cx.origin);
-                let is_home = data.and_then(|data| data.home).map(physical) == Some(to);
-                let reason = if is_home { "which calls preserve" } else { "where it is needed" };
-                explain!(cx, COPY, "{} goes from {} to {}, {reason}.", name(), cx.show(from.reg()), cx.show(to.reg()));
                 let is_narrow = data.is_some_and(|data| cx.func.ty(data.name) == Ty::I32);
-                machine.copy(cx, if is_narrow { Ty::I32 } else { widest(to) }, to, from);
+                machine.copy(cx, if is_narrow { Ty::I32 } else { widest(physical(to)) }, physical(to), physical(from));
             }
             (Location::Register(from), Location::Slot(to)) => {
-                let from = physical(from);
-                let to = slot(to);
-                cx.origin = cx.recorder.cause("spill", cx.origin);
-                let reason = match data {
-                    Some(data) if data.is_resident => {
-                        "the function is too large to keep it in a register between blocks"
-                    }
-                    Some(data) if data.crossing > 0.0 && data.home.is_none() => {
-                        "it outlives a call, and no register that calls preserve is free for it"
-                    }
-                    _ => "values that are read sooner need the registers",
-                };
-                explain!(
-                    cx,
-                    SPILL,
-                    "{} goes from {} to offset {} of the spill area: {reason}.",
-                    name(),
-                    cx.show(from.reg()),
-                    to.offset
-                );
-                machine.spill(cx, widest(from), to, from);
+                machine.spill(cx, widest(physical(from)), slot(to), physical(from))
             }
             (Location::Slot(from), Location::Register(to)) => {
-                let from = slot(from);
-                let to = physical(to);
-                cx.origin = cx.recorder.cause("reload", cx.origin);
-                explain!(
-                    cx,
-                    RELOAD,
-                    "{} comes back from offset {} of the spill area to {}.",
-                    name(),
-                    from.offset,
-                    cx.show(to.reg())
-                );
-                machine.reload(cx, widest(to), to, from);
+                machine.reload(cx, widest(physical(to)), physical(to), slot(from))
             }
             _ => cx.fail(Diagnostic::internal("the allocator asked for a move from memory to memory")),
         }

@@ -3,7 +3,7 @@
 use super::Holding;
 use super::homes::Homes;
 use super::liveness::Liveness;
-use super::plan::{Move, Place, Plan, Transfer};
+use super::plan::{Move, Place, Plan, Shortage, Transfer};
 use super::problem::{Problem, Value};
 use super::registers::{Mask, Register, bit, each, lowest, prefer};
 use super::survey::Survey;
@@ -85,9 +85,10 @@ impl Walker<'_> {
         }
     }
 
-    pub fn spill(&mut self, value: Value, from: Register, frequency: f32) {
+    pub fn spill(&mut self, value: Value, from: Register, frequency: f32, shortage: Shortage) {
         if !core::mem::replace(&mut self.values[value.index()].is_saved, true) {
             self.plan.spill_costs[value.index()] += frequency;
+            self.plan.shortages.push((value, shortage));
             self.add_move(value, Place::Register(from), Place::Memory(value));
         }
     }

@@ -1,6 +1,6 @@
 //! Gives the operands of one instruction their registers, with the moves, spills and reloads that this takes.
 
-use super::plan::Place;
+use super::plan::{Place, Shortage};
 use super::problem::{NEVER, Operand, Role, Value};
 use super::registers::{Mask, Register, bit, each, lowest, prefer};
 use super::state::Walker;
@@ -93,7 +93,12 @@ impl Walker<'_> {
             }
             let victim = self.holder(register);
             if self.at(victim).registers == bit(register) {
-                self.spill(victim, register, self.problem.blocks[self.block].frequency);
+                self.spill(
+                    victim,
+                    register,
+                    self.problem.blocks[self.block].frequency,
+                    Shortage::Pressure(index, value),
+                );
                 self.commit(index, Mask::MAX);
             }
             self.release(bit(register));
@@ -228,7 +233,7 @@ impl Walker<'_> {
         let held = |register: Register| holders[usize::from(register)];
         for (register, value) in each(occupied).map(|register| (register, held(register))) {
             if self.at(value).next != NEVER && self.at(value).registers & !overwritten == 0 {
-                self.spill(value, register, self.problem.blocks[self.block].frequency);
+                self.spill(value, register, self.problem.blocks[self.block].frequency, Shortage::Overwritten(index));
             }
         }
         for register in each(self.occupied) {

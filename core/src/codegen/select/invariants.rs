@@ -82,7 +82,7 @@ impl Invariants {
         need(!is_cold && taken < room as usize)?;
         let register = cx.func.fresh(ty);
         let user = cx.origin;
-        explain!(cx, HOIST, "Each turn of the loop needs {}, so {preheader} makes it once.", cx.show(constant));
+        explain!(cx, HOIST, "Each turn of the loop needs {}, so {preheader} makes it once.", cx.mention(constant));
         waiting.push(Hoisted { constant, register, origin: core::mem::replace(&mut cx.origin, user) });
         Some(register)
     }

@@ -4,16 +4,20 @@
 //! first pattern that matches wins, so tables list the more specific ones first. `machine/patterns` has the notation.
 
 mod invariants;
+mod reasons;
 
 use crate::codegen::flags;
 use crate::machine::Context;
 use crate::machine::patterns::table::{Derived, Output, OutputOperand, Pattern, Test};
 use crate::machine::patterns::{Bindings, Found, Match, Matcher, Surroundings, UNBOUND, Uses};
-use crate::mir::{Address, Base, Block, Def, Fact, G, Inst, InstFlags, InstRef, Operand, Reg, Sequence, Shape, Ty};
+use crate::mir::{
+    Address, Base, Block, Def, Fact, G, Inst, InstFlags, InstRef, Operand, Reg, Sequence, Shape, TEMPORARY, Ty,
+};
 use crate::prelude::*;
-use crate::trace::{Rule, explain, rules};
+use crate::trace::{Rule, rules};
 use core::ops::Range;
 use invariants::{Hoisted, Invariants};
+use reasons::{Candidate, Reader};
 
 rules! {
     required PATTERN = "select.pattern",
@@ -43,6 +47,9 @@ struct Selector<'a> {
     block: Block,
     block_start: usize,
     index: usize,
+    /// While tracing: where each block starts, and what the constants that are made now are for.
+    starts: HashMap<Block, usize>,
+    reader: Reader,
 }
 
 pub fn run(tables: &mut Buffers, cx: &mut Context) -> Result {
@@ -50,7 +57,13 @@ pub fn run(tables: &mut Buffers, cx: &mut Context) -> Result {
     count_uses(&input, cx.func.values.len(), tables);
     tables.groups.clear();
     tables.invariants.find_loops(cx, &input, &mut tables.shape);
-    let mut selector = Selector { cx, input: &input, tables, block: Block::new(0), block_start: 0, index: 0 };
+    let starts = match cx.recorder.is_on() {
+        true => input.blocks().map(|(block, range)| (block, range.start)).collect(),
+        false => HashMap::default(),
+    };
+    let reader = Reader::Operation(G::Br);
+    let mut selector =
+        Selector { cx, input: &input, tables, block: Block::new(0), block_start: 0, index: 0, starts, reader };
     for (block, range) in input.blocks().rev() {
         selector.block_start = range.start;
         selector.block = block;
@@ -60,7 +73,11 @@ pub fn run(tables: &mut Buffers, cx: &mut Context) -> Result {
             if inst.has_effects() || inst.op == G::Phi || inst.results().any(|result| selector.is_needed(result)) {
                 selector.index = index;
                 selector.cx.origin = inst.origin;
-                selector.select(inst);
+                if selector.cx.recorder.is_on() {
+                    selector.select_and_name(inst);
+                } else {
+                    selector.select(inst);
+                }
                 let made = start as u32..selector.cx.func.code.insts.len() as u32;
                 if !made.is_empty() {
                     selector.tables.groups.push((made, block));
@@ -111,11 +128,58 @@ impl Selector<'_> {
         self.tables.uses.get(value.index()).is_none_or(|uses| uses.is_needed)
     }
 
+    #[cold]
+    fn select_and_name(&mut self, inst: InstRef) {
+        let first_value = self.cx.func.values.len();
+        self.reader = Reader::Operation(inst.op);
+        self.select(inst);
+        let func = &self.cx.func;
+        inst.results().for_each(|result| func.names.share(result, func.resolve(result)));
+        let base = inst.results().next().map_or(TEMPORARY.to_owned(), |result| func.names.of(result));
+        func.name_new_values(first_value, &base);
+    }
+
+    /// Makes a jump's constants, each as part of the history of the phi that it is for.
+    #[cold]
+    fn feed_phis(&mut self, operands: &mut [Operand]) {
+        let [Operand::Block(target), inputs @ ..] = operands else { return };
+        let jump = self.cx.origin;
+        for (place, input) in (self.starts[target]..).zip(inputs) {
+            let phi = self.input.get(place);
+            self.reader = Reader::Phi(phi.def(0));
+            self.cx.origin = self.cx.recorder.join(jump, phi.origin);
+            self.put_in_registers(input, false);
+        }
+        self.cx.origin = jump;
+    }
+
+    /// The sentence for the pattern that `search` has found, and whether that is routine.
+    #[cold]
+    fn reason(
+        &self,
+        search: &Match,
+        around: Surroundings,
+        pattern: &'static Pattern,
+        bindings: &Bindings,
+    ) -> (String, bool) {
+        let root = search.root;
+        let chosen = Candidate::new(search, around, pattern, bindings);
+        let reason = match root.op {
+            G::Constant => chosen.constant_reason(self.cx, root.arg(0), self.reader),
+            _ => chosen.reason(self.cx, root, around),
+        };
+        let is_routine = reason.is_none();
+        (reason.unwrap_or_else(|| chosen.plain_sentence(root)), is_routine)
+    }
+
     fn select(&mut self, inst: InstRef) {
         if inst.op.has(Fact::PSEUDO) {
             let mut operands: SmallVec<[Operand; 8]> = SmallVec::from_slice(inst.operands);
             if inst.op == G::Br {
                 self.make_hoisted();
+                if self.cx.recorder.is_on() {
+                    self.feed_phis(&mut operands);
+                }
             }
             // A phi's input would only be copied from a hoisted constant.
             operands.iter_mut().for_each(|operand| self.put_in_registers(operand, false));
@@ -130,18 +194,15 @@ impl Selector<'_> {
             let text = self.cx.show_inst(inst, false);
             return self.cx.fail(Diagnostic::internal(format_args!("no pattern selects `{text}`")));
         };
+        let reason = self.cx.recorder.is_on().then(|| self.reason(&search, surroundings, pattern, &bindings));
         let Match { mut condition, covered, .. } = search;
         let outer = self.cx.origin;
-        for origin in covered {
-            self.cx.origin = self.cx.recorder.join(self.cx.origin, origin);
+        if let Some((sentence, is_routine)) = reason {
+            let recorder = &mut self.cx.recorder;
+            let absorbed = covered.iter().filter(|other| other.origin != inst.origin);
+            let at = absorbed.fold(outer, |all, other| recorder.join(all, other.origin));
+            self.cx.origin = recorder.tell(&PATTERN, at, sentence, is_routine);
         }
-        explain!(
-            self.cx,
-            PATTERN,
-            "The pattern `{}` applies{}.",
-            pattern.text,
-            condition.as_ref().map_or(String::new(), |flags| format!(", with the flags from `{}`", flags.pattern.text))
-        );
         let start = self.cx.func.code.insts.len();
         self.build(&inst, pattern, inst.ty, &mut bindings, condition.as_mut());
         if self.cx.settings.verifies {
@@ -174,6 +235,7 @@ impl Selector<'_> {
         let jump = self.cx.origin;
         for Hoisted { constant, register, origin } in self.tables.invariants.take(self.block) {
             self.cx.origin = origin;
+            self.reader = Reader::Loop;
             let made = self.materialize(constant);
             self.cx.func.alias(register, made);
         }
@@ -194,8 +256,26 @@ impl Selector<'_> {
             }
             _ => (G::Constant, &[Operand::def(result), value.into()]),
         };
+        let reader = self.cx.origin;
+        if self.cx.recorder.is_on() {
+            self.name_constant(result, value);
+            self.cx.origin = self.cx.recorder.beside(reader);
+        }
         self.select(InstRef::new(Inst::new(op, ty), operands));
+        self.cx.origin = reader;
         self.cx.func.resolve(result)
+    }
+
+    #[cold]
+    fn name_constant(&self, register: Reg, constant: Reg) {
+        let func = &self.cx.func;
+        match func.def(constant) {
+            Def::Const(number) if func.ty(constant).is_int() => {
+                func.names.derive_as(register, "%const", &number.to_string())
+            }
+            Def::Symbol(..) | Def::Slot(..) => func.names.derive(register, "%address"),
+            _ => func.names.derive(register, "%constant"),
+        }
     }
 
     /// Emits a matched pattern. Constants come first, so that nothing gets between a comparison and its user.

@@ -9,7 +9,6 @@ use crate::machine::Context;
 use crate::mir::{Address, Base, Def, Fact, G, Inst, InstRef, Operand, Reg, Sequence, Ty};
 use crate::prelude::*;
 use crate::support::Symbol;
-use crate::trace::Origin;
 
 /// What is known of the uses of one value.
 #[derive(Clone, Copy, Default)]
@@ -62,8 +61,8 @@ pub struct Match<'a> {
     pub condition: Option<Found>,
     /// The type of the instruction at the root of the pattern being tried.
     pattern_type: Ty,
-    /// The origins of the absorbed instructions, while tracing.
-    pub covered: Vec<Origin>,
+    /// The absorbed instructions, while tracing.
+    pub covered: Vec<Inst>,
 }
 
 /// Whether some pattern selects this instruction by itself.
@@ -108,6 +107,16 @@ impl<'a> Match<'a> {
         let result = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
         eligible(self.cx, self.cx.patterns.for_root(&root), result, self.input_kinds(root))
             .find(|pattern| self.attempt(pattern, root, bindings))
+    }
+
+    /// The best pattern for the root among those that come after `better`.
+    #[cold]
+    pub fn first_after(&mut self, better: &Pattern, bindings: &mut Bindings) -> Option<&'static Pattern> {
+        let root = self.root;
+        let result = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
+        let all = eligible(self.cx, self.cx.patterns.for_root(&root), result, self.input_kinds(root));
+        let mut worse = all.skip_while(|&pattern| !core::ptr::eq(pattern, better)).skip(1);
+        worse.find(|pattern| self.attempt(pattern, root, bindings))
     }
 
     fn first_condition(
@@ -293,7 +302,7 @@ impl<'a> Match<'a> {
     /// Notes that the root does the work of `inst`.
     pub fn cover(&mut self, inst: InstRef) {
         if self.cx.recorder.is_on() {
-            self.covered.push(inst.origin);
+            self.covered.push(inst.inst);
         }
     }
 

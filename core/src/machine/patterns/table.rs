@@ -131,7 +131,10 @@ pub enum Reach {
 }
 
 pub struct Pattern {
+    #[cfg(test)]
     pub text: &'static str,
+    /// Why its family of patterns is as it is, in whole sentences. May be empty.
+    pub reason: &'static str,
     /// The root's inputs. A condition pattern that tests any value has no opcode, and this one leaf.
     pub inputs: &'static [Node],
     /// Where `...` starts among the root's inputs.

@@ -8,7 +8,8 @@ use crate::ir::IntPredicate;
 use crate::machine::formulas::{compute, formula};
 use crate::machine::requests::Guard;
 use crate::machine::{
-    Abi, AbiInfo, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature, VectorRegisters,
+    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature,
+    VectorRegisters,
 };
 use crate::mir::{G, Inst, PReg, Reg, RegSet, Slot, SlotKind, Ty, VarArgs};
 use crate::prelude::*;
@@ -17,6 +18,13 @@ use crate::support::{Align, Symbol, TlsModel};
 pub struct Aapcs64;
 
 static INFO: AbiInfo = AbiInfo {
+    wording: AbiWording {
+        name: "AAPCS64",
+        arguments: ["passes integers and pointers in `x0` to `x7`", "passes floats and vectors in `v0` to `v7`"],
+        results: ["returns integers and pointers from `x0` on", "returns floats and vectors from `v0` on"],
+        large_results: "returns most structs of more than 16 bytes in memory",
+        variadic: "passes the arguments for `...` just as it does the named ones",
+    },
     usual_triple: "aarch64-linux-gnu",
     environments: &[],
     is_linked: true,

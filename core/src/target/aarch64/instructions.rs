@@ -29,15 +29,21 @@ rows! { A;
 
     // Integer arithmetic.
     Add "add" [ARITH_IMM "0", ARITH "0 0", ADD_LOW "", ARITH_SHIFTED "0", ARITH_EXTENDED "0", ARITH_SP "0",
-        V_2 "0 10000"] PURE "Adds.";
+        V_2 "0 10000"] PURE
+        "Adds two inputs into a third register, and leaves the flags alone. It serves signed and unsigned alike.";
     Sub "sub" [ARITH_IMM "1", ARITH "1 0", ARITH_SHIFTED "1", ARITH_EXTENDED "1", ARITH_SP "1", V_2 "1 10000"] PURE
-        "Subtracts.";
-    Adds "adds" [FLAGS_IMM "0", ARITH "0 1"] PURE | TESTS_RESULT "Adds, and sets the flags.";
+        "Subtracts the second input from the first into a third register, and leaves the flags alone.";
+    Adds "adds" [FLAGS_IMM "0", ARITH "0 1"] PURE | TESTS_RESULT
+        "Adds, and records in the flags whether the sum is zero, is negative, carried or overflowed.";
     Subs "subs" [FLAGS_IMM "1", ARITH "1 1"] PURE | TESTS_RESULT "Subtracts, and sets the flags.";
-    Adc "adc" [WITH_CARRY "0"] PURE | READS_FLAGS "Adds, with the carry.";
-    Sbc "sbc" [WITH_CARRY "1"] PURE | READS_FLAGS "Subtracts, with the borrow.";
-    Neg "neg" [FROM_ZERO "10 01011 0", V_1 "1 01011"] PURE "Negates.";
-    Mul "mul" [MULTIPLY "", V_2_BHS "0 10011"] PURE "Multiplies.";
+    Adc "adc" [WITH_CARRY "0"] PURE | READS_FLAGS
+        "Adds, plus the carry of the addition before, which joins the words of a wide sum.";
+    Sbc "sbc" [WITH_CARRY "1"] PURE | READS_FLAGS
+        "Subtracts, less the borrow of the subtraction before, which joins the words of a wide difference.";
+    Neg "neg" [FROM_ZERO "10 01011 0", V_1 "1 01011"] PURE
+        "Gives 0 minus a number. For one register, it is `sub` from the zero register.";
+    Mul "mul" [MULTIPLY "", V_2_BHS "0 10011"] PURE
+        "Multiplies, and keeps the low half of the product, which is the same for signed and unsigned.";
     Madd "madd" [MULTIPLY_ADD "0"] PURE "Adds a product to the last operand.";
     Msub "msub" [MULTIPLY_ADD "1"] PURE "Subtracts a product from the last operand.";
     Smulh "smulh" [MULTIPLY_HIGH "0"] PURE "Gives the upper half of a product, signed.";
@@ -46,8 +52,8 @@ rows! { A;
     Umulh "umulh" [MULTIPLY_HIGH "1"] PURE "Gives the upper half of a product, unsigned.";
     Umull "umull" [MULTIPLY_LONG "1", V_LONG "1 1100"] PURE "Multiplies into twice the width, unsigned.";
     Umaddl "umaddl" [MULTIPLY_ADD_LONG "1"] PURE "Adds a product of twice the width, unsigned.";
-    Sdiv "sdiv" [TWO_SOURCE "000011"] PURE "Divides, signed.";
-    Udiv "udiv" [TWO_SOURCE "000010"] PURE "Divides, unsigned.";
+    Sdiv "sdiv" [TWO_SOURCE "000011"] PURE "Divides signed numbers, rounding towards zero. It gives no remainder.";
+    Udiv "udiv" [TWO_SOURCE "000010"] PURE "Divides unsigned numbers, rounding down. It gives no remainder.";
 
     // Bits.
     And "and" [LOGIC_IMM "00", LOGIC "00 0", LOGIC_SHIFTED "00", V_LOGIC "0 00"] PURE
@@ -57,23 +63,29 @@ rows! { A;
     Eor "eor" [LOGIC_IMM "10", LOGIC "10 0", LOGIC_SHIFTED "10", V_LOGIC "1 00"] PURE "Keeps the bits that differ.";
     Bic "bic" [LOGIC "00 1", V_LOGIC "0 01"] PURE "Clears the bits that are set in the last operand.";
     Orn "orn" [LOGIC "01 1", V_LOGIC "0 11"] PURE "Sets the bits that are clear in the last operand.";
-    Mvn "mvn" [FROM_ZERO "01 01010 1", V_BYTES "1 00 00101"] PURE "Flips every bit.";
-    Lsl "lsl" [SHIFT_LEFT "", TWO_SOURCE "001000"] PURE "Shifts left.";
+    Mvn "mvn" [FROM_ZERO "01 01010 1", V_BYTES "1 00 00101"] PURE
+        "Copies a value with every bit flipped, as C's `~` does.";
+    Lsl "lsl" [SHIFT_LEFT "", TWO_SOURCE "001000"] PURE
+        "Moves the bits left and fills with zeroes, which doubles the number for each place.";
     Lsr "lsr" [SHIFT_RIGHT "10", TWO_SOURCE "001001"] PURE "Shifts right, filling with zeroes.";
     Asr "asr" [SHIFT_RIGHT "00", TWO_SOURCE "001010"] PURE "Shifts right, filling with the sign.";
-    Ror "ror" [ROTATE "", TWO_SOURCE "001011"] PURE "Rotates right.";
+    Ror "ror" [ROTATE "", TWO_SOURCE "001011"] PURE
+        "Moves the bits right. Those that fall off the bottom come back in at the top.";
     Extr "extr" [EXTRACT ""] PURE "Takes a register from the middle of two.";
     Ubfx "ubfx" [FIELD_OUT "10"] PURE "Extracts a bit field, filling with zeroes.";
     Sbfx "sbfx" [FIELD_OUT "00"] PURE "Extracts a bit field, filling with its sign.";
     Ubfiz "ubfiz" [FIELD_IN "10"] PURE "Shifts the low bits left, among zeroes.";
     Sbfiz "sbfiz" [FIELD_IN "00"] PURE "Shifts the low bits left, and extends their sign.";
-    Sxtb "sxtb" [SIGN_EXTEND "000111"] PURE "Extends the sign of a byte.";
-    Sxth "sxth" [SIGN_EXTEND "001111"] PURE "Extends the sign of 16 bits.";
-    Sxtw "sxtw" [SIGN_EXTEND_WORD ""] PURE "Extends the sign of 32 bits.";
-    Clz "clz" [ONE_SOURCE "000100", V_1_BHS "1 00100"] PURE "Counts leading zeroes.";
+    Sxtb "sxtb" [SIGN_EXTEND "000111"] PURE "Repeats the sign of the low byte in all bits above it.";
+    Sxth "sxth" [SIGN_EXTEND "001111"] PURE "Repeats the sign of the low 16 bits in all bits above them.";
+    Sxtw "sxtw" [SIGN_EXTEND_WORD ""] PURE
+        "Widens a signed 32-bit number to 64 bits, as an `int` must be before it indexes memory.";
+    Clz "clz" [ONE_SOURCE "000100", V_1_BHS "1 00100"] PURE
+        "Counts the zeroes above the highest set bit, which for 0 is the whole width.";
     Cls "cls" [ONE_SOURCE "000101", V_1_BHS "0 00100"] PURE "Counts the copies of the sign bit.";
-    Rbit "rbit" [ONE_SOURCE "000000", V_BYTES "1 01 00101"] PURE "Reverses the bits.";
-    Rev "rev" [REVERSE ""] PURE "Reverses the bytes.";
+    Rbit "rbit" [ONE_SOURCE "000000", V_BYTES "1 01 00101"] PURE
+        "Reverses the order of the bits. With `clz` after it, that counts trailing zeroes.";
+    Rev "rev" [REVERSE ""] PURE "Reverses the order of the bytes, which swaps little-endian and big-endian.";
     Rev16 "rev16" [ONE_SOURCE "000001"] PURE "Reverses the bytes of each halfword.";
     Crc32 "crc32" [CHECKSUM "0", CHECKSUM_X "0"] PURE "Updates a CRC-32 checksum.";
     Crc32c "crc32c" [CHECKSUM "1", CHECKSUM_X "1"] PURE "Updates a CRC-32C checksum.";
@@ -96,12 +108,13 @@ rows! { A;
     Csetm "csetm" [SET "1 00"] PURE | READS_FLAGS "Gives all ones if the condition holds, and else 0.";
 
     // Branches and the system.
-    B "b_always" [JUMP ""] "Jumps.";
-    BIf "b_if" [JUMP_IF ""] READS_FLAGS "Jumps if the condition holds.";
-    Cbz "cbz" [JUMP_IF_ZERO "0"] "Jumps if a register is zero.";
+    B "b_always" [JUMP ""] "Goes on at a label. Unlike `bl`, it saves no way back.";
+    BIf "b_if" [JUMP_IF ""] READS_FLAGS
+        "Jumps if the flags, which an earlier instruction set, meet the condition. Otherwise it goes on.";
+    Cbz "cbz" [JUMP_IF_ZERO "0"] "Jumps if a register is zero, without needing a comparison or changing the flags.";
     Cbnz "cbnz" [JUMP_IF_ZERO "1"] "Jumps unless a register is zero.";
-    Tbz "tbz" [JUMP_IF_BIT "0"] "Jumps if a bit is clear.";
-    Tbnz "tbnz" [JUMP_IF_BIT "1"] "Jumps if a bit is set.";
+    Tbz "tbz" [JUMP_IF_BIT "0"] "Jumps if one bit of a register is 0, without needing a comparison.";
+    Tbnz "tbnz" [JUMP_IF_BIT "1"] "Jumps if one bit of a register is 1, without needing a comparison.";
     Br "br" [JUMP_REGISTER "0000"] "Jumps to the address in a register.";
     Bl "bl" [CALL ""] "Calls, leaving the return address in x30.";
     Blr "blr" [JUMP_REGISTER "0001"] "Calls the address in a register.";
@@ -123,12 +136,16 @@ rows! { A;
     Msr "msr" [WRITE_SYSTEM ""] "Writes a system register.";
 
     // Memory. The type is the one in memory.
-    Ldr "ldr" [SCALED "1", UNSCALED "1", INDEXED "1"] ACCESS "Loads.";
-    Str "str" [SCALED "0", UNSCALED "0", INDEXED "0"] ACCESS "Stores.";
+    Ldr "ldr" [SCALED "1", UNSCALED "1", INDEXED "1"] ACCESS
+        "Loads a register from the address in brackets. Arithmetic cannot read memory, so this comes first.";
+    Str "str" [SCALED "0", UNSCALED "0", INDEXED "0"] ACCESS
+        "Stores a register at the address in brackets. The source comes first here, unlike in most instructions.";
     Ldrs "ldrs" [SCALED_TO_X "", UNSCALED_TO_X "", INDEXED_TO_X ""] ACCESS "Loads, and extends the sign to 64 bits.";
     LdrsW "ldrs_w" [SCALED_TO_W "", UNSCALED_TO_W "", INDEXED_TO_W ""] ACCESS "Loads, and extends the sign to 32 bits.";
-    Ldp "ldp" [PAIR "1"] ACCESS "Loads two registers.";
-    Stp "stp" [PAIR "0"] ACCESS "Stores two registers.";
+    Ldp "ldp" [PAIR "1"] ACCESS
+        "Loads two registers from neighbouring places in memory, the first from the lower address.";
+    Stp "stp" [PAIR "0"] ACCESS
+        "Stores two registers in neighbouring places in memory, the first at the lower address.";
     Prfm "prfm" [PREFETCH ""] "Asks for an address to be brought into a cache.";
     Ldar "ldar" [ORDERED "1 1"] "Loads before any later access.";
     Stlr "stlr" [ORDERED "1 0"] "Stores after all earlier accesses.";
@@ -140,22 +157,31 @@ rows! { A;
     // Floats.
     Fmov "fmov" [FLOAT_1 "000000", FLOAT_IMM "", BITS_TO_GENERAL "", BITS_TO_FLOAT ""] PURE
         "Copies the bits of a float.";
-    Fmul "fmul" [FLOAT_2 "0000", V_FLOAT_2 "1 0 11011"] PURE "Multiplies floats.";
-    Fdiv "fdiv" [FLOAT_2 "0001", V_FLOAT_2 "1 0 11111"] PURE "Divides floats.";
-    Fadd "fadd" [FLOAT_2 "0010", V_FLOAT_2 "0 0 11010"] PURE "Adds floats.";
-    Fsub "fsub" [FLOAT_2 "0011", V_FLOAT_2 "0 1 11010"] PURE "Subtracts floats.";
+    Fmul "fmul" [FLOAT_2 "0000", V_FLOAT_2 "1 0 11011"] PURE
+        "Multiplies two floats, or each two lanes, and rounds the product.";
+    Fdiv "fdiv" [FLOAT_2 "0001", V_FLOAT_2 "1 0 11111"] PURE
+        "Divides the first float by the second. A divisor of 0 gives an infinity or NaN.";
+    Fadd "fadd" [FLOAT_2 "0010", V_FLOAT_2 "0 0 11010"] PURE "Adds two floats, or each two lanes, and rounds the sum.";
+    Fsub "fsub" [FLOAT_2 "0011", V_FLOAT_2 "0 1 11010"] PURE
+        "Subtracts the second float from the first, or lane by lane, and rounds.";
     Fmax "fmax" [FLOAT_2 "0100", V_FLOAT_2 "0 0 11110"] PURE "Takes the greater float, or NaN.";
     Fmin "fmin" [FLOAT_2 "0101", V_FLOAT_2 "0 1 11110"] PURE "Takes the lesser float, or NaN.";
     Fmaxnm "fmaxnm" [FLOAT_2 "0110", V_FLOAT_2 "0 0 11000"] PURE "Takes the greater float, ignoring a quiet NaN.";
     Fminnm "fminnm" [FLOAT_2 "0111", V_FLOAT_2 "0 1 11000"] PURE "Takes the lesser float, ignoring a quiet NaN.";
     Fnmul "fnmul" [FLOAT_2 "1000"] PURE "Multiplies floats, and flips the sign.";
-    Fabs "fabs" [FLOAT_1 "000001", V_FLOAT_1 "0 1 01111"] PURE "Clears the sign.";
-    Fneg "fneg" [FLOAT_1 "000010", V_FLOAT_1 "1 1 01111"] PURE "Flips the sign.";
-    Fsqrt "fsqrt" [FLOAT_1 "000011", V_FLOAT_1 "1 1 11111"] PURE "Takes the square root.";
+    Fabs "fabs" [FLOAT_1 "000001", V_FLOAT_1 "0 1 01111"] PURE
+        "Clears a float's sign bit, which gives its absolute value.";
+    Fneg "fneg" [FLOAT_1 "000010", V_FLOAT_1 "1 1 01111"] PURE
+        "Flips a float's sign bit, which negates it, even if it is 0 or NaN.";
+    Fsqrt "fsqrt" [FLOAT_1 "000011", V_FLOAT_1 "1 1 11111"] PURE
+        "Takes a float's square root. That of a negative number is NaN.";
     Frintn "frintn" [FLOAT_1 "001000", V_FLOAT_1 "0 0 11000"] PURE "Rounds to the nearest, ties to even.";
-    Frintp "frintp" [FLOAT_1 "001001", V_FLOAT_1 "0 1 11000"] PURE "Rounds up.";
-    Frintm "frintm" [FLOAT_1 "001010", V_FLOAT_1 "0 0 11001"] PURE "Rounds down.";
-    Frintz "frintz" [FLOAT_1 "001011", V_FLOAT_1 "0 1 11001"] PURE "Rounds towards zero.";
+    Frintp "frintp" [FLOAT_1 "001001", V_FLOAT_1 "0 1 11000"] PURE
+        "Rounds a float up to a whole number, which stays a float.";
+    Frintm "frintm" [FLOAT_1 "001010", V_FLOAT_1 "0 0 11001"] PURE
+        "Rounds a float down to a whole number, which stays a float.";
+    Frintz "frintz" [FLOAT_1 "001011", V_FLOAT_1 "0 1 11001"] PURE
+        "Drops a float's fraction. The result stays a float.";
     Frinta "frinta" [FLOAT_1 "001100", V_FLOAT_1 "1 0 11000"] PURE "Rounds to the nearest, ties away from zero.";
     Frintx "frintx" [FLOAT_1 "001110", V_FLOAT_1 "1 0 11001"] PURE
         "Rounds in the current mode, and reports if that is inexact.";
@@ -212,7 +238,8 @@ rows! { A;
     Fcmgt "fcmgt" [V_FLOAT_2 "1 1 11100"] PURE "Sets the lanes that are greater.";
     Facge "facge" [V_FLOAT_2 "1 0 11101"] PURE "Sets the lanes that are greater or equal in size.";
     Facgt "facgt" [V_FLOAT_2 "1 1 11101"] PURE "Sets the lanes that are greater in size.";
-    Frecpe "frecpe" [V_FLOAT_1 "0 1 11101"] PURE "Estimates reciprocals.";
+    Frecpe "frecpe" [V_FLOAT_1 "0 1 11101"] PURE
+        "Estimates 1 / x in each lane to about 8 bits, much faster than dividing.";
     Frsqrte "frsqrte" [V_FLOAT_1 "1 1 11101"] PURE "Estimates reciprocal square roots.";
     Scvtf "scvtf" [V_FLOAT_1 "0 0 11101"] PURE "Converts integers to floats, signed.";
     Ucvtf "ucvtf" [V_FLOAT_1 "1 0 11101"] PURE "Converts integers to floats, unsigned.";
@@ -233,8 +260,8 @@ rows! { A;
 
     // Vectors of integers.
     Movi "movi" [V_IMM ""] PURE "Fills each lane with a small constant.";
-    Shadd "shadd" [V_2_BHS "0 00000"] PURE "Halves sums, signed.";
-    Uhadd "uhadd" [V_2_BHS "1 00000"] PURE "Halves sums, unsigned.";
+    Shadd "shadd" [V_2_BHS "0 00000"] PURE "Gives (a + b) / 2 in each signed lane, rounded down, without overflow.";
+    Uhadd "uhadd" [V_2_BHS "1 00000"] PURE "Gives (a + b) / 2 in each unsigned lane, rounded down, without overflow.";
     Srhadd "srhadd" [V_2_BHS "0 00010"] PURE "Halves sums, rounding up, signed.";
     Urhadd "urhadd" [V_2_BHS "1 00010"] PURE "Halves sums, rounding up, unsigned.";
     Shsub "shsub" [V_2_BHS "0 00100"] PURE "Halves differences, signed.";
@@ -263,8 +290,8 @@ rows! { A;
     Uminp "uminp" [V_2_BHS "1 10101"] PURE "Takes the lesser of neighbouring lanes, unsigned.";
     Saddlp "saddlp" [V_PAIRS_LONG "0 00010"] PURE "Adds neighbouring lanes into twice the width, signed.";
     Uaddlp "uaddlp" [V_PAIRS_LONG "1 00010"] PURE "Adds neighbouring lanes into twice the width, unsigned.";
-    Sshr "sshr" [V_RIGHT "0 00000"] PURE "Shifts right, signed.";
-    Ushr "ushr" [V_RIGHT "1 00000"] PURE "Shifts right, unsigned.";
+    Sshr "sshr" [V_RIGHT "0 00000"] PURE "Shifts every lane right by a constant, and fills with its sign.";
+    Ushr "ushr" [V_RIGHT "1 00000"] PURE "Shifts every lane right by a constant, and fills with zeroes.";
     Smaxv "smaxv" [V_ACROSS "0 01010"] PURE "Takes the greatest lane, signed.";
     Umaxv "umaxv" [V_ACROSS "1 01010"] PURE "Takes the greatest lane, unsigned.";
     Sminv "sminv" [V_ACROSS "0 11010"] PURE "Takes the least lane, signed.";
@@ -301,8 +328,8 @@ rows! { A;
     Cmeq "cmeq" [V_2 "1 10001", V_WITH_ZERO "0 01001"] PURE "Sets the lanes that are equal.";
     Cmlt "cmlt" [V_WITH_ZERO "0 01010"] PURE "Sets the lanes that are negative.";
     Cmtst "cmtst" [V_2 "0 10001"] PURE "Sets the lanes that have a bit in common.";
-    Mla "mla" [V_2_BHS "0 10010"] PURE "Adds products.";
-    Mls "mls" [V_2_BHS "1 10010"] PURE "Subtracts products.";
+    Mla "mla" [V_2_BHS "0 10010"] PURE "Multiplies each two lanes, and adds the product to the destination's lane.";
+    Mls "mls" [V_2_BHS "1 10010"] PURE "Multiplies each two lanes, and takes the product from the destination's lane.";
     Pmul "pmul" [V_2_B "1 10011"] PURE "Multiplies without carries.";
     Pmull "pmull" [V_LONG_BYTES ""] PURE "Multiplies bytes into twice the width, without carries.";
     Urecpe "urecpe" [V_WORDS "0"] PURE "Estimates the reciprocals of fractions.";
@@ -310,19 +337,20 @@ rows! { A;
     Sqdmulh "sqdmulh" [V_2_HS "0 10110"] PURE "Gives the upper halves of doubled products.";
     Sqrdmulh "sqrdmulh" [V_2_HS "1 10110"] PURE "Gives the upper halves of doubled products, rounded.";
     Addp "addp" [V_2 "0 10111"] PURE "Adds neighbouring lanes.";
-    Addv "addv" [V_ACROSS "0 11011"] PURE "Adds all lanes.";
-    Abs "abs" [V_1 "0 01011"] PURE "Gives absolute values.";
+    Addv "addv" [V_ACROSS "0 11011"] PURE "Adds all the lanes of one vector into a single number.";
+    Abs "abs" [V_1 "0 01011"] PURE "Negates the lanes that are negative, and keeps the rest.";
     Sqabs "sqabs" [V_1 "0 00111"] PURE "Gives absolute values, saturating.";
-    Sqneg "sqneg" [V_1 "1 00111"] PURE "Negates, saturating.";
+    Sqneg "sqneg" [V_1 "1 00111"] PURE "Negates each lane. The most negative number becomes the most positive.";
     Suqadd "suqadd" [V_1 "0 00011"] PURE "Adds unsigned lanes to signed ones, saturating.";
     Usqadd "usqadd" [V_1 "1 00011"] PURE "Adds signed lanes to unsigned ones, saturating.";
     Cnt "cnt" [V_BYTES "0 00 00101"] PURE "Counts the set bits of each byte.";
     Bsl "bsl" [V_LOGIC "1 01"] PURE "Takes each bit from the first input or the second, as the result register says.";
-    Shl "shl" [V_LEFT "0 01010"] PURE "Shifts left.";
+    Shl "shl" [V_LEFT "0 01010"] PURE
+        "Moves the bits left and fills with zeroes, which doubles the number for each place.";
     Sli "sli" [V_LEFT "1 01010"] PURE "Shifts left, and keeps the bits below.";
     Sri "sri" [V_RIGHT "1 01000"] PURE "Shifts right, and keeps the bits above.";
     Sqshlu "sqshlu" [V_LEFT "1 01100"] PURE "Shifts signed lanes left into unsigned ones, saturating.";
-    Xtn "xtn" [V_NARROW "0 10010"] PURE "Narrows.";
+    Xtn "xtn" [V_NARROW "0 10010"] PURE "Keeps the low half of each lane, which makes a vector of half the size.";
     Sqxtun "sqxtun" [V_NARROW "1 10010"] PURE "Narrows signed lanes into unsigned ones, saturating.";
     Rshrn "rshrn" [V_NARROW_SHIFT "0 10001"] PURE "Shifts right and narrows, rounding.";
     Sqshrun "sqshrun" [V_NARROW_SHIFT "1 10000"] PURE "Shifts signed lanes right into narrow unsigned ones.";
@@ -336,7 +364,7 @@ rows! { A;
     MovLane "mov_lane" [V_LANE_TO_FLOAT ""] PURE "Copies a lane to a float register.";
     Umov "umov" [V_LANE_TO_W "", V_LANE_TO_X ""] PURE "Copies a lane to a general register.";
     Smov "smov" [V_LANE_SIGNED ""] PURE "Copies a lane to a general register, with its sign.";
-    Ins "ins" [V_INSERT "", V_INSERT_LANE ""] PURE "Replaces one lane.";
+    Ins "ins" [V_INSERT "", V_INSERT_LANE ""] PURE "Replaces one lane of a vector, and keeps the others.";
     Uzp1 "uzp1" [V_PERMUTE "001"] PURE "Takes the even lanes of two vectors.";
     Uzp2 "uzp2" [V_PERMUTE "101"] PURE "Takes the odd lanes of two vectors.";
     Trn1 "trn1" [V_PERMUTE "010"] PURE "Interleaves the even lanes.";

@@ -4,21 +4,25 @@ use super::instructions::A;
 use super::peepholes::PEEPHOLES;
 use super::registers::REGISTERS;
 use super::{AArch64, abi, frame, pseudo};
+use crate::machine::fields::Shown;
 use crate::machine::{Arrival, Context, Effects, Encoder, RegisterIsa, Registers, peephole};
 use crate::mir::{Address, Block, Frame, G, Inst, InstFlags, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;
 use crate::support::Align;
+use crate::target::arm_family::field_meanings;
 use crate::trace::Rule;
 use core::ops::RangeInclusive;
+
+/// The operands that the encoding shows. After a destination come only notes on where control may go.
+pub fn shown(inst: InstRef) -> SmallVec<[Operand; 6]> {
+    let count = if matches!(A::of(&inst), A::Br | A::Bl | A::Blr) { 1 } else { usize::MAX };
+    inst.explicit().take(count).collect()
+}
 
 /// Visits the one word of an instruction, or the two of a far branch: the opposite one, over a plain jump.
 fn each_word(inst: InstRef, mut visit: impl FnMut(A, &[Operand]) -> Result) -> Result {
     let opcode = A::of(&inst);
-    let mut operands: SmallVec<[Operand; 6]> = inst.explicit().collect();
-    // After the destination come only notes on where control may go.
-    if matches!(opcode, A::Br | A::Bl | A::Blr) {
-        operands.truncate(1);
-    }
+    let mut operands = shown(inst);
     let Some(last) = operands.last_mut().filter(|_| inst.flags.contains(InstFlags::FAR)) else {
         return visit(opcode, &operands);
     };
@@ -121,6 +125,10 @@ impl RegisterIsa for AArch64 {
 
     fn encode(&self, inst: InstRef, out: &mut Encoder) -> Result {
         each_word(inst, |opcode, operands| opcode.row().encode(inst.ty, operands, out))
+    }
+
+    fn read_field(&self, field: &Shown) -> (String, Option<String>) {
+        field_meanings::read(field)
     }
 
     fn print(&self, cx: &Context, inst: InstRef, out: &mut String) {

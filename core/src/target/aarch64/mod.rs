@@ -18,11 +18,15 @@ mod registers;
 mod requests;
 
 use crate::codegen::emit::output::elf_output;
+use crate::machine::Context;
 use crate::machine::patterns::{Vocabulary, include_patterns};
 use crate::machine::{Banks, Builder, FeatureTable, Isa, IsaInfo, RegisterIsa};
+use crate::mir::InstRef;
 use crate::mir::{Features, PReg, Reg, Ty};
 use crate::object::Format;
+use crate::prelude::*;
 use crate::target::Target;
+use crate::target::arm_family::templates;
 use instructions::{A, ROWS};
 
 pub struct AArch64;
@@ -117,6 +121,10 @@ impl Isa for AArch64 {
 
     fn mnemonic(&self, opcode: u16) -> &'static str {
         ROWS[usize::from(opcode)].name
+    }
+
+    fn effect(&self, cx: &Context, inst: InstRef) -> Option<String> {
+        templates::effect(cx, &ROWS[usize::from(inst.machine)], inst.ty, &machine::shown(inst))
     }
 
     fn help(&self, opcode: u16) -> &'static str {

@@ -124,7 +124,12 @@ pub fn constant(cx: &mut Context, ty: Ty, result: PReg, value: i64) {
     if fits(ty, value) {
         return cx.push(A::Mov.sized(ty), &[result.defined(), Operand::Imm(value)]);
     }
-    explain!(cx, CONSTANT, "No instruction holds {value}, so its halfwords are moved in one by one.");
+    explain!(
+        cx,
+        CONSTANT,
+        "A move has room for 16 bits or one repeating pattern, and {value:#x} is neither, so it is put in 16 bits at \
+         a time."
+    );
     let halves = || (0..i64::from(ty.bits())).step_by(16).map(|shift| (shift, value >> shift & 0xFFFF));
     let occurrences = |wanted: i64| halves().filter(|half| half.1 == wanted).count();
     let fill = if occurrences(0xFFFF) > occurrences(0) { -1 } else { 0 };

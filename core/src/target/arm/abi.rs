@@ -7,8 +7,8 @@ use crate::codegen::calls::store_below_arguments;
 use crate::codegen::lower::guard_at;
 use crate::machine::requests::Guard;
 use crate::machine::{
-    Abi, AbiInfo, Assignment, Build, Builder, Context, Convention, Location, Param, Passing, Piece, Signature,
-    VectorRegisters,
+    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Convention, Location, Param, Passing, Piece,
+    Signature, VectorRegisters,
 };
 use crate::mir::{Features, PReg, Reg, RegSet, Slot, Ty, VarArgs};
 use crate::object::BuildAttribute;
@@ -18,6 +18,16 @@ use crate::support::{Align, Symbol, TlsModel};
 pub struct Aapcs32;
 
 static INFO: AbiInfo = AbiInfo {
+    wording: AbiWording {
+        name: "AAPCS32",
+        arguments: [
+            "passes the first four words in `r0` to `r3`, and starts a 64-bit value at an even one",
+            "passes floats and vectors in `d0` to `d7`, two `float`s to a register",
+        ],
+        results: ["returns a word in `r0`, and a second in `r1`", "returns floats and vectors from `d0` on"],
+        large_results: "returns most structs of more than 4 bytes in memory",
+        variadic: "gives a variadic function even its floats in core registers",
+    },
     usual_triple: "armv7-linux-gnueabihf",
     environments: &["gnueabihf", "gnueabihft64", "musleabihf", "eabihf"],
     is_linked: true,

@@ -24,21 +24,25 @@ rows! {
 
     // Integers.
     And "and" [BINARY_REGISTER "0000 0", BINARY_IMMEDIATE "0000 0", BINARY_SHIFTED "0000 0",
-        BINARY_SHIFTED_BY "0000 0"] PURE "Bitwise and.";
+        BINARY_SHIFTED_BY "0000 0"] PURE
+        "Keeps the bits that are set in both inputs, which is how a mask clears the rest.";
     Eor "eor" [BINARY_REGISTER "0001 0", BINARY_IMMEDIATE "0001 0", BINARY_SHIFTED "0001 0",
-        BINARY_SHIFTED_BY "0001 0"] PURE "Bitwise exclusive or.";
+        BINARY_SHIFTED_BY "0001 0"] PURE "Keeps the bits in which the two inputs differ.";
     Orr "orr" [BINARY_REGISTER "1100 0", BINARY_IMMEDIATE "1100 0", BINARY_SHIFTED "1100 0",
-        BINARY_SHIFTED_BY "1100 0"] PURE "Bitwise or.";
+        BINARY_SHIFTED_BY "1100 0"] PURE "Keeps the bits that are set in either input.";
     Bic "bic" [BINARY_REGISTER "1110 0", BINARY_IMMEDIATE "1110 0", BINARY_SHIFTED "1110 0",
         BINARY_SHIFTED_BY "1110 0"] PURE "Clears the bits that the second operand has.";
     Add "add" [BINARY_REGISTER "0100 0", BINARY_IMMEDIATE "0100 0", BINARY_SHIFTED "0100 0",
-        BINARY_SHIFTED_BY "0100 0"] PURE "Adds.";
+        BINARY_SHIFTED_BY "0100 0"] PURE
+        "Adds two inputs into a third register, and leaves the flags alone. It serves signed and unsigned alike.";
     Sub "sub" [BINARY_REGISTER "0010 0", BINARY_IMMEDIATE "0010 0", BINARY_SHIFTED "0010 0",
-        BINARY_SHIFTED_BY "0010 0"] PURE "Subtracts.";
+        BINARY_SHIFTED_BY "0010 0"] PURE
+        "Subtracts the second input from the first into a third register, and leaves the flags alone.";
     Rsb "rsb" [BINARY_REGISTER "0011 0", BINARY_IMMEDIATE "0011 0", BINARY_SHIFTED "0011 0",
         BINARY_SHIFTED_BY "0011 0"] PURE "Subtracts the first operand from the second.";
     Adds "adds" [BINARY_REGISTER "0100 1", BINARY_IMMEDIATE "0100 1", BINARY_SHIFTED "0100 1",
-        BINARY_SHIFTED_BY "0100 1"] PURE | TESTS_RESULT "Adds, and sets the flags.";
+        BINARY_SHIFTED_BY "0100 1"] PURE | TESTS_RESULT
+        "Adds, and records in the flags whether the sum is zero, is negative, carried or overflowed.";
     Subs "subs" [BINARY_REGISTER "0010 1", BINARY_IMMEDIATE "0010 1", BINARY_SHIFTED "0010 1",
         BINARY_SHIFTED_BY "0010 1"] PURE | TESTS_RESULT "Subtracts, and sets the flags.";
     Ands "ands" [BINARY_REGISTER "0000 1", BINARY_IMMEDIATE "0000 1", BINARY_SHIFTED "0000 1",
@@ -47,8 +51,10 @@ rows! {
         BINARY_SHIFTED_BY "1100 1"] PURE | TESTS_RESULT "Bitwise or, and sets the flags.";
     Eors "eors" [BINARY_REGISTER "0001 1", BINARY_IMMEDIATE "0001 1", BINARY_SHIFTED "0001 1",
         BINARY_SHIFTED_BY "0001 1"] PURE | TESTS_RESULT "Bitwise exclusive or, and sets the flags.";
-    Adc "adc" [BINARY_REGISTER "0101 0", BINARY_IMMEDIATE "0101 0"] PURE | READS_FLAGS "Adds with the carry.";
-    Sbc "sbc" [BINARY_REGISTER "0110 0", BINARY_IMMEDIATE "0110 0"] PURE | READS_FLAGS "Subtracts with the borrow.";
+    Adc "adc" [BINARY_REGISTER "0101 0", BINARY_IMMEDIATE "0101 0"] PURE | READS_FLAGS
+        "Adds, plus the carry of the addition before, which joins the words of a wide sum.";
+    Sbc "sbc" [BINARY_REGISTER "0110 0", BINARY_IMMEDIATE "0110 0"] PURE | READS_FLAGS
+        "Subtracts, less the borrow of the subtraction before, which joins the words of a wide difference.";
     Sbcs "sbcs" [BINARY_REGISTER "0110 1", BINARY_IMMEDIATE "0110 1"] PURE | READS_FLAGS | WRITES_FLAGS
         "Subtracts with the borrow, and sets the flags.";
     Cmp "cmp" [COMPARE_REGISTER "1010", COMPARE_IMMEDIATE "1010", COMPARE_SHIFTED "1010"] COMPARES
@@ -57,50 +63,66 @@ rows! {
         "Sets the flags by an addition.";
     Tst "tst" [COMPARE_REGISTER "1000", COMPARE_IMMEDIATE "1000", COMPARE_SHIFTED "1000"] COMPARES
         "Sets the flags by a bitwise and.";
-    Mov "mov" [MOVE_REGISTER "1101", MOVE_IMMEDIATE "1101"] PURE "Copies.";
-    Mvn "mvn" [MOVE_REGISTER "1111", MOVE_IMMEDIATE "1111"] PURE "Copies the complement.";
+    Mov "mov" [MOVE_REGISTER "1101", MOVE_IMMEDIATE "1101"] PURE
+        "Copies a register, or sets one to a constant that is a byte rotated by an even amount.";
+    Mvn "mvn" [MOVE_REGISTER "1111", MOVE_IMMEDIATE "1111"] PURE
+        "Copies a value with every bit flipped, which also makes small negative constants.";
     Movw "movw" [WIDE "0", WIDE_LOWER "0"] PURE "Sets the lower 16 bits, and clears the rest.";
     Movt "movt" [WIDE "1", WIDE_UPPER "1"] PURE "Sets the upper 16 bits, and keeps the rest.";
-    Lsl "lsl" [SHIFT_IMMEDIATE "00", SHIFT_REGISTER "00"] PURE "Shifts left.";
+    Lsl "lsl" [SHIFT_IMMEDIATE "00", SHIFT_REGISTER "00"] PURE
+        "Moves the bits left and fills with zeroes, which doubles the number for each place.";
     Lsr "lsr" [SHIFT_IMMEDIATE "01", SHIFT_REGISTER "01"] PURE "Shifts right, bringing in zeroes.";
     Asr "asr" [SHIFT_IMMEDIATE "10", SHIFT_REGISTER "10"] PURE "Shifts right, repeating the sign.";
-    Ror "ror" [SHIFT_IMMEDIATE "11", SHIFT_REGISTER "11"] PURE "Rotates right.";
-    Mul "mul" [MULTIPLY "00000000 0000 1001"] PURE "Multiplies.";
+    Ror "ror" [SHIFT_IMMEDIATE "11", SHIFT_REGISTER "11"] PURE
+        "Moves the bits right. Those that fall off the bottom come back in at the top.";
+    Mul "mul" [MULTIPLY "00000000 0000 1001"] PURE
+        "Multiplies, and keeps the low half of the product, which is the same for signed and unsigned.";
     Smmul "smmul" [MULTIPLY "01110101 1111 0001"] PURE "Gives the upper word of a signed product.";
-    Sdiv "sdiv" [MULTIPLY "01110001 1111 0001"] PURE "Divides signed numbers.";
-    Udiv "udiv" [MULTIPLY "01110011 1111 0001"] PURE "Divides unsigned numbers.";
+    Sdiv "sdiv" [MULTIPLY "01110001 1111 0001"] PURE
+        "Divides signed numbers, rounding towards zero. It gives no remainder.";
+    Udiv "udiv" [MULTIPLY "01110011 1111 0001"] PURE "Divides unsigned numbers, rounding down. It gives no remainder.";
     Mla "mla" [ACCUMULATE "001"] PURE "Adds a product to the last operand.";
     Mls "mls" [ACCUMULATE "011"] PURE "Subtracts a product from the last operand.";
     Umull "umull" [MULTIPLY_LONG "100"] PURE "Gives both words of an unsigned product.";
-    Clz "clz" [UNARY "00010110 11110001"] PURE "Counts leading zeroes.";
-    Rbit "rbit" [UNARY "01101111 11110011"] PURE "Reverses the bits.";
-    Rev "rev" [UNARY "01101011 11110011"] PURE "Reverses the bytes.";
+    Clz "clz" [UNARY "00010110 11110001"] PURE
+        "Counts the zeroes above the highest set bit, which for 0 is the whole width.";
+    Rbit "rbit" [UNARY "01101111 11110011"] PURE
+        "Reverses the order of the bits. With `clz` after it, that counts trailing zeroes.";
+    Rev "rev" [UNARY "01101011 11110011"] PURE
+        "Reverses the order of the bytes, which swaps little-endian and big-endian.";
     Rev16 "rev16" [UNARY "01101011 11111011"] PURE "Reverses the bytes of each halfword.";
-    Sxtb "sxtb" [UNARY "01101010 00000111"] PURE "Sign-extends a byte.";
-    Sxth "sxth" [UNARY "01101011 00000111"] PURE "Sign-extends a halfword.";
-    Uxtb "uxtb" [UNARY "01101110 00000111"] PURE "Zero-extends a byte.";
-    Uxth "uxth" [UNARY "01101111 00000111"] PURE "Zero-extends a halfword.";
+    Sxtb "sxtb" [UNARY "01101010 00000111"] PURE "Repeats the sign of the low byte in all bits above it.";
+    Sxth "sxth" [UNARY "01101011 00000111"] PURE "Repeats the sign of the low 16 bits in all bits above them.";
+    Uxtb "uxtb" [UNARY "01101110 00000111"] PURE "Keeps the low byte, and clears all bits above it.";
+    Uxth "uxth" [UNARY "01101111 00000111"] PURE "Keeps the low 16 bits, and clears all bits above them.";
     Sxtab "sxtab" [EXTEND_AND_ADD "0 10"] PURE "Sign-extends a byte, and adds it.";
     Sxtah "sxtah" [EXTEND_AND_ADD "0 11"] PURE "Sign-extends a halfword, and adds it.";
     Uxtab "uxtab" [EXTEND_AND_ADD "1 10"] PURE "Zero-extends a byte, and adds it.";
     Uxtah "uxtah" [EXTEND_AND_ADD "1 11"] PURE "Zero-extends a halfword, and adds it.";
-    Ubfx "ubfx" [EXTRACT "1"] PURE "Extracts a bit field.";
+    Ubfx "ubfx" [EXTRACT "1"] PURE
+        "Moves a run of bits, given by its start and width, to the bottom, and clears the rest.";
     Ssat "ssat" [SATURATE_SIGNED ""] PURE "Clamps to the range of so many signed bits.";
     Usat "usat" [SATURATE_UNSIGNED ""] PURE "Clamps to the range of so many unsigned bits.";
     Qadd "qadd" [SATURATING "00"] PURE "Adds, and clamps to the signed range.";
     Qsub "qsub" [SATURATING "01"] PURE "Subtracts, and clamps to the signed range.";
 
     // Memory.
-    Ldr "ldr" [WORD_OFFSET "0 1", WORD_INDEXED "0 1", WORD_STEPPED "0 1"] ACCESS "Loads a word.";
-    Ldrb "ldrb" [WORD_OFFSET "1 1", WORD_INDEXED "1 1", WORD_STEPPED "1 1"] ACCESS "Loads a byte.";
-    Ldrh "ldrh" [HALF_OFFSET "1 1011", HALF_INDEXED "1 1011", HALF_STEPPED "1 1011"] ACCESS "Loads a halfword.";
+    Ldr "ldr" [WORD_OFFSET "0 1", WORD_INDEXED "0 1", WORD_STEPPED "0 1"] ACCESS
+        "Loads 32 bits from the address in brackets. Arithmetic cannot read memory, so this comes first.";
+    Ldrb "ldrb" [WORD_OFFSET "1 1", WORD_INDEXED "1 1", WORD_STEPPED "1 1"] ACCESS
+        "Loads one byte from the address in brackets, with zeroes above it.";
+    Ldrh "ldrh" [HALF_OFFSET "1 1011", HALF_INDEXED "1 1011", HALF_STEPPED "1 1011"] ACCESS
+        "Loads 16 bits from the address in brackets, with zeroes above them.";
     Ldrsb "ldrsb" [HALF_OFFSET "1 1101", HALF_INDEXED "1 1101", HALF_STEPPED "1 1101"] ACCESS
         "Loads and sign-extends a byte.";
     Ldrsh "ldrsh" [HALF_OFFSET "1 1111", HALF_INDEXED "1 1111", HALF_STEPPED "1 1111"] ACCESS
         "Loads and sign-extends a halfword.";
-    Str "str" [WORD_OFFSET "0 0", WORD_INDEXED "0 0", WORD_STEPPED "0 0"] ACCESS "Stores a word.";
-    Strb "strb" [WORD_OFFSET "1 0", WORD_INDEXED "1 0", WORD_STEPPED "1 0"] ACCESS "Stores a byte.";
-    Strh "strh" [HALF_OFFSET "0 1011", HALF_INDEXED "0 1011", HALF_STEPPED "0 1011"] ACCESS "Stores a halfword.";
+    Str "str" [WORD_OFFSET "0 0", WORD_INDEXED "0 0", WORD_STEPPED "0 0"] ACCESS
+        "Stores a register at the address in brackets. The source comes first here, unlike in most instructions.";
+    Strb "strb" [WORD_OFFSET "1 0", WORD_INDEXED "1 0", WORD_STEPPED "1 0"] ACCESS
+        "Stores a register's low byte at the address in brackets.";
+    Strh "strh" [HALF_OFFSET "0 1011", HALF_INDEXED "0 1011", HALF_STEPPED "0 1011"] ACCESS
+        "Stores a register's low 16 bits at the address in brackets.";
     Ldrd "ldrd" [TWO_WORDS "1101"] ACCESS "Loads two words, into an even register and the next.";
     Strd "strd" [TWO_WORDS "1111"] ACCESS "Stores an even register and the next.";
     Ldrex "ldrex" [LOAD_EXCLUSIVE "00"] "Loads a word, and watches its address.";
@@ -113,37 +135,46 @@ rows! {
     Strexd "strexd" [STORE_PAIR_EXCLUSIVE ""] "Stores two words if nothing else has, and gives 0 then.";
     Clrex "clrex" [CLEAR_EXCLUSIVE ""] "Stops watching an address.";
     Pld "pld" [PRELOAD ""] "Starts to fetch data into the cache.";
-    Push "push" [STACK_ONE "10010", STACK_MANY "10010"] "Saves registers on the stack.";
+    Push "push" [STACK_ONE "10010", STACK_MANY "10010"]
+        "Moves `sp` down 4 bytes for each register, and stores them there, the lowest-numbered lowest.";
     Pop "pop" [STACK_ONE "01001", STACK_MANY "01011"] "Restores registers from the stack.";
     Dmb "dmb" [BARRIER "0101"] "Orders the memory accesses before and after it.";
     Dsb "dsb" [BARRIER "0100"] "Waits for earlier memory accesses to finish.";
     Isb "isb" [BARRIER "0110"] "Fetches the following instructions again.";
 
     // Control.
-    B "b" [BRANCH "", BRANCH_OUT "", BRANCH_NEARBY ""] "Jumps.";
-    BIf "b_if" [BRANCH_IF "", BRANCH_NEARBY_IF ""] READS_FLAGS "Jumps if the condition holds.";
+    B "b" [BRANCH "", BRANCH_OUT "", BRANCH_NEARBY ""] "Goes on at a label. Unlike `bl`, it saves no way back.";
+    BIf "b_if" [BRANCH_IF "", BRANCH_NEARBY_IF ""] READS_FLAGS
+        "Jumps if the flags, which an earlier instruction set, meet the condition. Otherwise it goes on.";
     Bl "bl" [CALL ""] "Calls; the linker changes to Thumb where the callee needs it.";
     Bx "bx" [EXCHANGE "0001"] "Jumps to a register, whose lowest bit chooses Thumb.";
     Blx "blx" [EXCHANGE "0011"] "Calls a register, whose lowest bit chooses Thumb.";
     Udf "udf" [EXCEPTION "01111111 1111"] "Is undefined for good, and so traps.";
-    Bkpt "bkpt" [EXCEPTION "00010010 0111"] "Stops in the debugger.";
+    Bkpt "bkpt" [EXCEPTION "00010010 0111"] "Raises the breakpoint trap, which a debugger catches.";
     Hint "hint" [HINT ""] "Tells the processor something, and changes no register.";
     Mrc "mrc" [THREAD_POINTER ""] "Reads the thread pointer.";
 
     // Floats.
-    Vadd "vadd" [FLOAT_BINARY "0 11 0", SAME_FLOAT "0 0 1101 0"] "Adds floats.";
-    Vsub "vsub" [FLOAT_BINARY "0 11 1", SAME_FLOAT "0 1 1101 0"] "Subtracts floats.";
-    Vmul "vmul" [FLOAT_BINARY "0 10 0", SAME_FLOAT "1 0 1101 1"] "Multiplies floats.";
+    Vadd "vadd" [FLOAT_BINARY "0 11 0", SAME_FLOAT "0 0 1101 0"]
+        "Adds two floats, or each two lanes, and rounds the sum.";
+    Vsub "vsub" [FLOAT_BINARY "0 11 1", SAME_FLOAT "0 1 1101 0"]
+        "Subtracts the second float from the first, or lane by lane, and rounds.";
+    Vmul "vmul" [FLOAT_BINARY "0 10 0", SAME_FLOAT "1 0 1101 1"]
+        "Multiplies two floats, or each two lanes, and rounds the product.";
     VmlaF "vmla_f" [FLOAT_BINARY "0 00 0", SAME_FLOAT "0 0 1101 1"] "Adds a rounded product to the result.";
     VmlsF "vmls_f" [FLOAT_BINARY "0 00 1", SAME_FLOAT "0 1 1101 1"] "Subtracts a rounded product from the result.";
     Vnmul "vnmul" [FLOAT_BINARY "0 10 1"] "Multiplies floats, and flips the sign.";
-    Vdiv "vdiv" [FLOAT_BINARY "1 00 0"] "Divides floats.";
-    Vabs "vabs" [FLOAT_UNARY "0000 11", ONE_FLOAT "01 01110"] "Clears the sign.";
-    Vneg "vneg" [FLOAT_UNARY "0001 01", ONE_FLOAT "01 01111"] "Flips the sign.";
-    Vsqrt "vsqrt" [FLOAT_UNARY "0001 11"] "Takes the square root.";
+    Vdiv "vdiv" [FLOAT_BINARY "1 00 0"]
+        "Divides the first float by the second. A divisor of 0 gives an infinity or NaN.";
+    Vabs "vabs" [FLOAT_UNARY "0000 11", ONE_FLOAT "01 01110"]
+        "Clears a float's sign bit, which gives its absolute value.";
+    Vneg "vneg" [FLOAT_UNARY "0001 01", ONE_FLOAT "01 01111"]
+        "Flips a float's sign bit, which negates it, even if it is 0 or NaN.";
+    Vsqrt "vsqrt" [FLOAT_UNARY "0001 11"] "Takes a float's square root. That of a negative number is NaN.";
     Vcmp "vcmp" [FLOAT_UNARY "0100 01", FLOAT_COMPARE_ZERO ""] "Compares floats, into the flags of their own unit.";
     Vmov "vmov" [FLOAT_UNARY "0000 01", FLOAT_IMMEDIATE "", FROM_CORE "", TO_CORE "", FROM_CORE_PAIR "",
-        TO_CORE_PAIR ""] "Copies bits.";
+        TO_CORE_PAIR ""]
+        "Copies bits unconverted, among floating-point registers or between them and the general ones.";
     VmovToUpper "vmov_to_upper" [TO_UPPER ""] "Copies into the upper half of a D register.";
     VmovFromUpper "vmov_from_upper" [FROM_UPPER ""] "Copies from the upper half of a D register.";
     VcvtLengthen "vcvt_lengthen" [LENGTHEN ""] "Converts a float to a double.";
@@ -162,22 +193,24 @@ rows! {
     // Vectors.
     Vld1 "vld1" [QUAD_MEMORY "1", DOUBLE_MEMORY "1"] "Loads from any address.";
     Vst1 "vst1" [QUAD_MEMORY "0", DOUBLE_MEMORY "0"] "Stores to any address.";
-    VmovBytes "vmov_bytes" [BYTE_IMMEDIATE ""] "Sets every byte.";
-    Vand "vand" [SAME_BITS "0 00"] "Bitwise and.";
+    VmovBytes "vmov_bytes" [BYTE_IMMEDIATE ""] "Sets every byte of a vector register to one constant.";
+    Vand "vand" [SAME_BITS "0 00"] "Keeps the bits that are set in both inputs, which is how a mask clears the rest.";
     Vbic "vbic" [SAME_BITS "0 01"] "Clears the bits that the second operand has.";
-    Vorr "vorr" [SAME_BITS "0 10"] "Bitwise or.";
+    Vorr "vorr" [SAME_BITS "0 10"] "Keeps the bits that are set in either input.";
     Vorn "vorn" [SAME_BITS "0 11"] "Bitwise or with a complement.";
-    Veor "veor" [SAME_BITS "1 00"] "Bitwise exclusive or.";
+    Veor "veor" [SAME_BITS "1 00"] "Keeps the bits in which the two inputs differ.";
     Vbsl "vbsl" [SAME_BITS "1 01"] "Picks each bit from one operand or the other, by the result's old bit.";
-    Vmvn "vmvn" [ONE_BITS "00 01011"] "Flips every bit.";
-    VaddI "vadd_i" [SAME_TO_64 "0 1000 0"] "Adds lanes.";
-    VsubI "vsub_i" [SAME_TO_64 "1 1000 0"] "Subtracts lanes.";
-    VmulI "vmul_i" [SAME "0 1001 1"] "Multiplies lanes.";
+    Vmvn "vmvn" [ONE_BITS "00 01011"] "Copies a value with every bit flipped, as C's `~` does.";
+    VaddI "vadd_i" [SAME_TO_64 "0 1000 0"]
+        "Adds each integer lane to its partner. No carry crosses from one lane to the next.";
+    VsubI "vsub_i" [SAME_TO_64 "1 1000 0"]
+        "Subtracts each integer lane from its partner. No borrow crosses from one lane to the next.";
+    VmulI "vmul_i" [SAME "0 1001 1"] "Multiplies each two integer lanes, and keeps the low half of each product.";
     Vmla "vmla" [SAME "0 1001 0"] "Adds products to the result.";
     Vmls "vmls" [SAME "1 1001 0"] "Subtracts products from the result.";
     Vqadd "vqadd" [SAME_SIGNED_TO_64 "0000 1"] "Adds lanes, and clamps.";
     Vqsub "vqsub" [SAME_SIGNED_TO_64 "0010 1"] "Subtracts lanes, and clamps.";
-    Vhadd "vhadd" [SAME_SIGNED "0000 0"] "Halves each sum.";
+    Vhadd "vhadd" [SAME_SIGNED "0000 0"] "Gives (a + b) / 2 in each lane, rounded down, without overflow.";
     Vrhadd "vrhadd" [SAME_SIGNED "0001 0"] "Halves each sum, rounding up.";
     Vhsub "vhsub" [SAME_SIGNED "0010 0"] "Halves each difference.";
     Vqdmulh "vqdmulh" [SAME_DOUBLING "0 1011 0"] "Gives the upper half of each doubled product, clamped.";
@@ -198,7 +231,7 @@ rows! {
     Vacge "vacge" [SAME_FLOAT "1 0 1110 1"] "Sets the lanes whose magnitude is greater or equal.";
     Vrecps "vrecps" [SAME_FLOAT "0 0 1111 1"] "Does a Newton step towards a reciprocal.";
     Vrsqrts "vrsqrts" [SAME_FLOAT "0 1 1111 1"] "Does a Newton step towards a reciprocal square root.";
-    Vrecpe "vrecpe" [ONE_FLOAT "11 01010"] "Estimates reciprocals.";
+    Vrecpe "vrecpe" [ONE_FLOAT "11 01010"] "Estimates 1 / x in each lane to about 8 bits, much faster than dividing.";
     Vrsqrte "vrsqrte" [ONE_FLOAT "11 01011"] "Estimates reciprocal square roots.";
     VrecpeU "vrecpe_u" [ONE_UNSIGNED "11 01000"] "Estimates fixed-point reciprocals.";
     VrsqrteU "vrsqrte_u" [ONE_UNSIGNED "11 01001"] "Estimates fixed-point reciprocal square roots.";
@@ -212,13 +245,13 @@ rows! {
     Vrshl "vrshl" [SAME_SHIFT "0101 0"] "Shifts lanes, and rounds.";
     Vqshl "vqshl" [SAME_SHIFT "0100 1"] "Shifts lanes, and clamps.";
     Vqrshl "vqrshl" [SAME_SHIFT "0101 1"] "Shifts lanes, rounds and clamps.";
-    Vshr "vshr" [LANES_RIGHT ""] "Shifts lanes right.";
+    Vshr "vshr" [LANES_RIGHT ""] "Shifts every lane right by a constant, and fills with its sign or with zeroes.";
     VabsS "vabs_s" [ONE_SIGNED "01 00110"] "Takes the magnitude of each lane.";
-    VnegS "vneg_s" [ONE_SIGNED "01 00111"] "Negates each lane.";
+    VnegS "vneg_s" [ONE_SIGNED "01 00111"] "Replaces each integer lane with 0 minus that lane.";
     Vqabs "vqabs" [ONE_SIGNED "00 01110"] "Takes the magnitude of each lane, clamped.";
     Vqneg "vqneg" [ONE_SIGNED "00 01111"] "Negates each lane, clamped.";
     Vcls "vcls" [ONE_SIGNED "00 01000"] "Counts the bits that repeat the sign.";
-    Vclz "vclz" [ONE "00 01001"] "Counts leading zeroes.";
+    Vclz "vclz" [ONE "00 01001"] "Counts the zeroes above the highest set bit, which for 0 is the whole width.";
     Vcnt "vcnt" [ONE_BYTES "00 01010"] "Counts the set bits of each byte.";
     Vrev16 "vrev16" [ONE_BYTES "00 00010"] "Reverses the bytes of each halfword.";
     Vrev32 "vrev32" [ONE_BYTES "00 00001"] "Reverses the bytes of each word.";

@@ -4,7 +4,7 @@ use super::intrinsics::effect;
 use super::{FEATURES, NEON};
 use crate::codegen::calls::atomics::retry_loop;
 use crate::codegen::calls::call_routine;
-use crate::codegen::legalize::{ALIGNED_ACCESS, TO_INTEGER_BY_BITS};
+use crate::codegen::legalize::{ALIGNED_ACCESS, TO_INTEGER_BY_BITS, WIDTH};
 use crate::ir::{IntPredicate, RmwOp};
 use crate::machine::Action::{self, Custom, Formula};
 use crate::machine::formulas::{compute, formula};
@@ -76,13 +76,22 @@ fn divide(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         (_, SDiv | SRem) => "__aeabi_ldivmod",
         _ => "__aeabi_uldivmod",
     };
-    explain!(b, SOFT, "No instruction divides {}, so `{routine}` is called.", inst.ty);
+    explain!(
+        b,
+        SOFT,
+        "{}, so `{routine}` is called, which gives quotient and remainder.",
+        if inst.ty == Ty::I32 {
+            "Only the ARMv7 cores with the feature `hwdiv-arm` can divide"
+        } else {
+            "No ARMv7 instruction divides 64 bits"
+        }
+    );
     let results = call_routine(b, routine, Convention::SoftFloat, &[inst.arg(0), inst.arg(1)], &[inst.ty; 2]);
     Some(smallvec![results[usize::from(matches!(inst.op, SRem | URem))]])
 }
 
 fn extend_half(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    explain!(b, SOFT, "No instruction converts from f16, so `__gnu_h2f_ieee` is called on its bits.");
+    explain!(b, SOFT, "Not every ARMv7 core can convert from f16, so `__gnu_h2f_ieee` is called on its bits.");
     let bits = compute(b, formula!("zext.i32(bitcast.int(a))"), &[inst.arg(0)]);
     Some(call_routine(b, "__gnu_h2f_ieee", Convention::SoftFloat, &[bits], &[Ty::F32]))
 }
@@ -100,6 +109,11 @@ fn compare_pairs(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         (Ult | Uge | Slt | Sge, _) => (predicate, inst.arg(0), inst.arg(1)),
         _ => (predicate.swapped(), inst.arg(1), inst.arg(0)),
     };
+    explain!(
+        b,
+        WIDTH,
+        "An i64 takes 2 registers. Subtracting them word by word, with the borrow, leaves their order in the flags."
+    );
     let [left, right] = [left, right].map(|pair| words(b, pair));
     let inputs = [left[0].into(), left[1].into(), right[0].into(), right[1].into(), Operand::IntPredicate(predicate)];
     let holds = b.define(Inst::new(ICmpPair, Ty::I32), Ty::I32, &inputs);

@@ -8,12 +8,14 @@ use super::operands::{keyword, predicate};
 use super::pseudo::{self, add_constant, plain};
 use super::registers::{FP, LR, REGISTERS, SP, d, half};
 use super::{Arm, peepholes, predication};
+use crate::machine::fields::Shown;
 use crate::machine::{Context, Effects, Encoder, RegisterIsa, Registers};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Address, Base, Block, Frame, Inst, InstRef, Layout, PReg, Ty};
 use crate::object::{Part, Referent};
 use crate::prelude::*;
 use crate::support::{Align, Cfi};
+use crate::target::arm_family::field_meanings;
 use crate::trace::Rule;
 use core::ops::RangeInclusive;
 
@@ -193,7 +195,7 @@ impl RegisterIsa for Arm {
     }
 
     fn rules(&self) -> &'static [&'static [&'static Rule]] {
-        static RULES: &[&[&Rule]] = &[peepholes::RULES, predication::RULES];
+        static RULES: &[&[&Rule]] = &[pseudo::RULES, peepholes::RULES, predication::RULES];
         RULES
     }
 
@@ -215,6 +217,10 @@ impl RegisterIsa for Arm {
             }
             (opcode, _) => opcode.row().encode(inst.ty, &shown(inst), out),
         }
+    }
+
+    fn read_field(&self, field: &Shown) -> (String, Option<String>) {
+        field_meanings::read(field)
     }
 
     fn print(&self, cx: &Context, inst: InstRef, mut out: &mut String) {

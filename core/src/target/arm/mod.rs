@@ -19,11 +19,15 @@ mod registers;
 mod requests;
 
 use crate::codegen::emit::output::elf_output;
+use crate::machine::Context;
 use crate::machine::patterns::{Vocabulary, include_patterns};
 use crate::machine::{FeatureTable, Isa, IsaInfo, RegisterIsa};
+use crate::mir::InstRef;
 use crate::mir::{Features, PReg, Ty};
 use crate::object::Format;
+use crate::prelude::*;
 use crate::target::Target;
+use crate::target::arm_family::templates;
 use instructions::{A, ROWS};
 
 pub struct Arm;
@@ -118,6 +122,10 @@ impl Isa for Arm {
 
     fn mnemonic(&self, opcode: u16) -> &'static str {
         ROWS[usize::from(opcode)].name
+    }
+
+    fn effect(&self, cx: &Context, inst: InstRef) -> Option<String> {
+        templates::effect(cx, &ROWS[usize::from(inst.machine)], inst.ty, &machine::shown(inst))
     }
 
     fn help(&self, opcode: u16) -> &'static str {

@@ -81,7 +81,12 @@ pub fn run(cx: &mut Context) {
                 let branch = cx.func.code.insts.pop().map_or(cx.origin, |branch| branch.origin);
                 branches_to[target.index()] -= 1;
                 cx.origin = branch;
-                explain!(cx, PREDICATE, "{block} is short and entered only from here, so the branch around it goes.");
+                explain!(
+                    cx,
+                    PREDICATE,
+                    "{block} is short and entered only from here, so its instructions run on the opposite condition. \
+                     Skipping them one by one costs less than a branch around them."
+                );
                 let step = cx.origin;
                 for inst in input.range(range.start..range.start + length) {
                     cx.origin = cx.recorder.join(inst.origin, step);

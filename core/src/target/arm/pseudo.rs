@@ -9,6 +9,13 @@ use crate::mir::Operand::{self, Imm};
 use crate::mir::{Address, Base, G, Inst, PReg, Reg, Ty};
 use crate::prelude::*;
 use crate::support::Symbol;
+use crate::trace::{explain, rules};
+
+rules! {
+    required CONSTANT = "arm.constant",
+        "A constant that is not 8 rotated bits is made from its complement, or 16 bits at a time.";
+    required POP_RETURN = "arm.pop-return", "Popping the saved return address into the program counter returns.";
+}
 
 /// The offset from a symbol that the 16-bit addends of `movw` and `movt` are sure to hold.
 const MAX_ADDEND: u32 = 0x7F00;
@@ -113,6 +120,14 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
 }
 
 fn constant(cx: &mut Context, result: Operand, value: u32, condition: Option<Operand>) {
+    if cx.recorder.is_on() && modified_immediate(value.into()).is_none() {
+        let way = match modified_immediate((!value).into()) {
+            Some(_) => "Its complement is, so `mvn` flips that",
+            None if value > 0xFFFF => "So `movw` and `movt` put in 16 bits each",
+            None => "But it fits the 16 bits of `movw`",
+        };
+        explain!(cx, CONSTANT, "`mov` holds only 8 bits and a rotation, which {value:#x} is not. {way}.");
+    }
     let mut put = |opcode, bits: u32| {
         let operands: SmallVec<[Operand; 3]> = [result, Imm(bits.into())].into_iter().chain(condition).collect();
         plain(cx, opcode, &operands);
@@ -183,6 +198,12 @@ fn leave(cx: &mut Context, inst: Inst, operands: &[Operand]) {
             // `pc` is the next bit.
             let operands = [Imm(*set + (1 << LR.number()))];
             code.insts.pop();
+            explain!(
+                cx,
+                POP_RETURN,
+                "The epilogue's `pop` restores what was saved. Taking the return address straight into `pc` makes it \
+                 the return too."
+            );
             cx.push(A::Pop.sized(Ty::I32).with_flags(inst.flags), &operands);
         }
         _ => cx.push(inst, operands),

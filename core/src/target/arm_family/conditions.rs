@@ -37,3 +37,24 @@ pub fn of_floats(predicate: FloatPredicate) -> Option<&'static str> {
         False | One | Ueq | True => return None,
     })
 }
+
+/// What a condition says of a comparison of integers, or `None` for a word that is no condition.
+pub fn meaning(name: &str) -> Option<&'static str> {
+    Some(match name {
+        "eq" => "equal",
+        "ne" => "not equal",
+        "hs" => "higher or the same (unsigned)",
+        "lo" => "lower (unsigned)",
+        "mi" => "negative",
+        "pl" => "not negative",
+        "vs" => "it overflowed",
+        "vc" => "it did not overflow",
+        "hi" => "higher (unsigned)",
+        "ls" => "lower or the same (unsigned)",
+        "ge" => "greater or equal (signed)",
+        "lt" => "less (signed)",
+        "gt" => "greater (signed)",
+        "le" => "less or equal (signed)",
+        _ => return None,
+    })
+}

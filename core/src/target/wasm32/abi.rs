@@ -3,7 +3,7 @@
 use super::SIMD;
 use crate::codegen::calls::objects::align_up;
 use crate::machine::{
-    Abi, AbiInfo, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature, Triple,
+    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature, Triple,
     VectorRegisters,
 };
 use crate::mir::{Constraint, Def, G, Inst, Operand, PReg, Reg, RegSet, Slot, Ty};
@@ -86,6 +86,14 @@ pub struct WasmAbi {
 impl WasmAbi {
     pub const fn new(dialect: Dialect, is_linked: bool) -> Self {
         let info = AbiInfo {
+            wording: AbiWording {
+                name: "WebAssembly",
+                arguments: ["has no registers: a caller pushes the arguments, and they become the callee's first \
+                             locals"; 2],
+                results: ["returns a value on the operand stack"; 2],
+                large_results: "returns a struct of several fields in memory, by clang's convention",
+                variadic: "has fixed signatures, so the arguments for `...` go in a buffer, whose address is passed",
+            },
             usual_triple: "wasm32-unknown-unknown",
             environments: &[],
             is_linked,

@@ -212,7 +212,13 @@ pub fn run(cx: &mut Context, shape: &mut Shape) {
     for (to, from, origin) in copies {
         if cx.recorder.allows(&COALESCE) && cx.func.ty(to) == cx.func.ty(from) && variables.join(to, from).is_some() {
             cx.origin = origin;
-            explain!(cx, COALESCE, "{to} and {from} are never alive together, so they become one variable.");
+            explain!(
+                cx,
+                COALESCE,
+                "{} and {} are never alive together, so one variable serves for both, and this edge needs no copy.",
+                cx.mention(to),
+                cx.mention(from)
+            );
         }
     }
 

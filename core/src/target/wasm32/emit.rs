@@ -38,7 +38,14 @@ impl Encoder<'_> {
     }
 
     fn number(&mut self, name: &'static str, number: u64) {
-        self.field(name, |out| unsigned(out, number), |_| number.to_string());
+        let meaning = |_: &Context| match name {
+            "align" => format!("the address is expected to be a multiple of {}", 1 << number),
+            "groups" => format!("how many runs of locals of one type follow, {number}"),
+            "memory" | "table" => format!("the module's only {name}"),
+            "offset" => format!("added to the address, {number}"),
+            _ => number.to_string(),
+        };
+        self.field(name, |out| unsigned(out, number), meaning);
     }
 
     fn symbol(&mut self, name: &'static str, kind: Reference, symbol: Symbol, addend: i64) {
@@ -46,16 +53,31 @@ impl Encoder<'_> {
         self.out.relocations.push(relocation);
         let meaning = |cx: &Context| format!("filled in for {}", relocation::describe(&cx.unit, &relocation).1);
         self.field(name, |out| out.extend(padded(0)), meaning);
+        self.out.remark(|| {
+            format!(
+                "The {name} is only known once the module is linked, so it is padded to the 5 \
+                                    bytes that any number fits."
+            )
+        });
     }
 
     fn label(&mut self, target: Block) {
         let depth = self.depth - self.depths[target.index()];
         self.field("label", |out| unsigned(out, depth.into()), |_| format!("{depth} scopes out: {target}"));
+        self.out.remark(|| {
+            format!(
+                "A branch holds no distance, but counts open scopes from the innermost, which \
+                                    makes {target} number {depth}."
+            )
+        });
     }
 
     fn header(&mut self, counts: &[Operand]) {
         let groups = local_groups(counts);
         self.number("groups", groups.clone().count() as u64);
+        self.out.remark(|| {
+            "The signature is in another section, so only the locals beyond the parameters are listed here.".to_owned()
+        });
         for (ty, count) in groups {
             self.number("count", count as u64);
             self.field("type", |out| out.push(type_code(ty)), |_| type_name(ty).to_owned());
@@ -85,6 +107,12 @@ impl Encoder<'_> {
                     false => signed(out, sign_extend(bits, ty.bits())),
                 };
                 self.field("value", write, |_| constant(ty, bits));
+                if !ty.is_float() && !(-64..64).contains(&sign_extend(bits, ty.bits())) {
+                    self.out.remark(|| {
+                        "Each byte of a number holds 7 of its bits, the sign among them, so only -64 to 63 fit one."
+                            .to_owned()
+                    });
+                }
             }
             (Kind::Constant, &[Symbol(symbol, offset, _)]) => match self.cx.unit.symbols[symbol].kind {
                 SymbolKind::Function => self.symbol("value", relocation::TABLE_INDEX, symbol, 0),
@@ -92,6 +120,12 @@ impl Encoder<'_> {
             },
             (Kind::Load(_) | Kind::Store(_), &[offset]) => {
                 self.number("align", row.size_log2(ty).into());
+                self.out.remark(|| {
+                    format!(
+                        "Every access states an offset, and its alignment as a power of two: {} here.",
+                        row.size_log2(ty)
+                    )
+                });
                 match offset {
                     Symbol(symbol, offset, _) => {
                         self.symbol("offset", relocation::ADDRESS_OFFSET, symbol, offset.into())
@@ -142,6 +176,7 @@ fn encode_function(cx: &mut Context, out: &mut Encoded) -> Result {
     out.relocations.clear();
     out.starts.clear();
     out.fields.clear();
+    out.remarks.clear();
     let mut encoder = Encoder { cx, out, depth: 0, depths: vec![0; cx.func.blocks.len()] };
     for inst in cx.func.code.all() {
         encoder.out.starts.push(encoder.out.bytes.len() as u32);

@@ -68,7 +68,13 @@ impl ShadowFrame {
         let mut caller_pointer = None;
         let base = has_frame.then(|| {
             cx.origin = cx.recorder.cause("prologue", cx.origin);
-            explain!(cx, SHADOW_STACK, "The function's slots take {size} bytes below the stack pointer.");
+            explain!(
+                cx,
+                SHADOW_STACK,
+                "A local has no address, so slots go on a second stack, in memory. They take \
+                                        {size} bytes, kept a multiple of 16.{}",
+                if moves_pointer { "" } else { " Nothing is called, so the global stack pointer need not move." }
+            );
             let pointer = define(cx, W::GlobalGet, Ty::I32, &[]);
             let mut base = displaced(cx, pointer, -(size as i64));
             if let Some(align) = cx.func.frame.realigned_to {
@@ -93,7 +99,11 @@ impl ShadowFrame {
         if let Some(base) = self.base.filter(|_| self.moves_pointer) {
             let own = cx.origin;
             cx.origin = cx.recorder.cause("epilogue", own);
-            explain!(cx, SHADOW_STACK, "The {} bytes of the frame are given back.", self.size);
+            explain!(
+                cx,
+                SHADOW_STACK,
+                "The stack pointer is a global, which no return restores, so the function puts it back itself."
+            );
             let top = self.caller_pointer.unwrap_or_else(|| displaced(cx, base, self.size));
             cx.push(W::GlobalSet.plain(), &[top.into()]);
             cx.origin = own;

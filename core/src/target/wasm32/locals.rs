@@ -6,7 +6,8 @@ use super::stackify::Item;
 use crate::machine::Context;
 use crate::mir::{Function, InstRef, Operand, Reg, Sequence};
 use crate::prelude::*;
-use crate::trace::{Allocation, LiveRange, Register, explain, rules};
+use crate::trace::wording::counted;
+use crate::trace::{Allocation, LiveRange, Register, explain, routine, rules};
 use alloc::collections::BinaryHeap;
 use core::cmp::Reverse;
 
@@ -108,7 +109,7 @@ impl Locals {
             let last = lines[self.ends[value.index()]];
             let from = 2 * first + 1;
             let to = 2 * last + 1;
-            LiveRange { value: value.to_string(), class, register: Some(name), from, to }
+            LiveRange { value: func.names.of(value), class, register: Some(name), from, to }
         };
         let ranges = firsts.iter().map(range).filter(|range| range.from < range.to).collect();
         firsts.order_by(|first| self.number(first.0));
@@ -139,7 +140,18 @@ impl Locals {
     pub fn declare(&self, cx: &mut Context, header: InstRef) -> Result {
         let total: u32 = self.counts.iter().sum();
         ensure!(total <= MAX_LOCALS, Limit, cx.origin, "a wasm function is limited to {MAX_LOCALS} locals");
-        explain!(cx, COLOUR, "The parameters and {} other values share {total} locals.", self.values);
+        let added = total - self.counts[usize::from(PARAMETER)];
+        match self.values {
+            0 => routine!(cx, COLOUR, "All but the parameters stay on the stack, so no more locals are declared."),
+            values => explain!(
+                cx,
+                COLOUR,
+                "{} cannot stay on the stack. A local is used again once its value is dead, a parameter's too, so that \
+                 takes {}.",
+                counted(values, "value"),
+                counted(added, "more local")
+            ),
+        }
         let counts = self.counts[..TYPES.len()].iter().map(|&count| Operand::Imm(count.into()));
         cx.push(header.inst, &header.inputs().iter().copied().chain(counts).collect::<SmallVec<[Operand; 6]>>());
         Ok(())

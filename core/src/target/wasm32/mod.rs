@@ -20,6 +20,7 @@ mod signature;
 mod soft_float;
 pub mod stackify;
 pub mod structure;
+mod teaching;
 
 pub use instructions::{row, type_code};
 
@@ -167,6 +168,10 @@ impl Isa for Wasm32 {
 
     fn mnemonic(&self, opcode: u16) -> &'static str {
         instructions::ROWS[usize::from(opcode)].name
+    }
+
+    fn effect(&self, cx: &Context, inst: InstRef) -> Option<String> {
+        teaching::effect(cx, inst)
     }
 
     fn help(&self, opcode: u16) -> &'static str {

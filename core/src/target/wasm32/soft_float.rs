@@ -4,7 +4,7 @@
 
 use crate::ir::{FloatPredicate, IntPredicate};
 use crate::machine::formulas::{Formula, compute, evaluate, formula};
-use crate::machine::{Build, Builder, Parts, print};
+use crate::machine::{Build, Builder, Parts, noun};
 use crate::mir::{G, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::trace::{explain, rules};
@@ -132,7 +132,13 @@ pub fn convert(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 
 /// Arithmetic and comparisons on `fp128`.
 pub fn operate(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    explain!(b, SOFT, "{} on {} works on the signs, exponents and digits apart.", print::name(inst.op), inst.ty);
+    explain!(
+        b,
+        SOFT,
+        "WebAssembly has no {}, so the {} works on the signs, exponents and digits apart.",
+        inst.ty,
+        noun(inst.op)
+    );
     if let Some(&Operand::FloatPredicate(predicate)) = inst.inputs().get(2) {
         return Some(smallvec![compare(b, predicate, inst.arg(0), inst.arg(1))]);
     }

@@ -5,7 +5,7 @@
 
 use super::instructions::{Kind, W};
 use super::locals::{self, Locals};
-use super::row;
+use super::{row, teaching};
 use crate::machine::Context;
 use crate::mir::{Block, G, Inst, InstRef, Operand, Reg, Sequence, Ty};
 use crate::prelude::*;
@@ -14,7 +14,7 @@ use core::ops::Range;
 
 rules! {
     required STACK = "wasm.stackify",
-        "An instruction takes its operands from the stack; a value used once is left there for its user.";
+        "An instruction takes its operands from the stack, so any that wait in locals are pushed first.";
 }
 
 pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, locals::RULES];
@@ -46,9 +46,9 @@ fn order(inst: &Inst) -> Order {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Counts {
-    definitions: u32,
-    uses: u32,
+pub struct Counts {
+    pub definitions: u32,
+    pub uses: u32,
 }
 
 impl Counts {
@@ -250,6 +250,7 @@ pub fn run(cx: &mut Context) -> Result {
         }
     }
     if cx.recorder.is_on() {
+        teaching::explain_stack(cx, &input, &items, &counts, &locals);
         cx.recorder.pending.allocation = Some(locals.allocation(&cx.func, input.get(0), &items, lines));
     }
     cx.func.recycle(input);

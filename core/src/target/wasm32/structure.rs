@@ -10,10 +10,13 @@ use super::{coalesce, irreducible, row, signature};
 use crate::machine::{Appender, Build, Context};
 use crate::mir::{Block, Form, G, Inst, InstRef, Operand, Reg, Sequence, Shape, Ty};
 use crate::prelude::*;
-use crate::trace::{Rule, explain, rules};
+use crate::trace::{Origin, Rule, explain, routine, rules};
 
 rules! {
     required BRANCH = "wasm.branch", "A jump is a branch to an enclosing scope, or nothing if its target comes next.";
+    required OPERANDS = "wasm.operands",
+        "The instruction lists its variables in the order in which they are pushed, and then its immediates.";
+    required PHI = "wasm.phi", "A phi becomes a variable, which each way into its block sets.";
     required BLOCK = "wasm.block", "A block scope ends where a forward branch wants to go.";
     required LOOP = "wasm.loop", "A loop scope starts where a backward branch wants to go.";
 }
@@ -42,7 +45,7 @@ pub fn run(shape: &mut Shape, cx: &mut Context) -> Result {
     let input = cx.func.take_code();
     let order = &shape.loops.order;
     let mut scopes = scopes(&input, shape);
-    let mut open = Vec::<Scope>::new();
+    let mut open = Vec::<(Scope, Origin)>::new();
     for (place, &node) in order.iter().enumerate() {
         let block = Block::from_u32(node);
         let next = order.get(place + 1).map(|&next| Block::from_u32(next));
@@ -55,24 +58,41 @@ pub fn run(shape: &mut Shape, cx: &mut Context) -> Result {
         while let Some(scope) = scopes.pop_if(|scope| scope.start == place) {
             cx.origin = cx.recorder.cause("structure", header);
             match scope.opcode {
-                W::Loop => explain!(cx, LOOP, "{} heads a loop of {} blocks.", scope.target, scope.end - place),
-                _ => explain!(cx, BLOCK, "A branch from here on goes forwards to {}.", scope.target),
+                W::Loop => explain!(
+                    cx,
+                    LOOP,
+                    "WebAssembly can only go back to the start of a `loop`, so one encloses all that leads back to {}.",
+                    scope.target
+                ),
+                _ => explain!(
+                    cx,
+                    BLOCK,
+                    "WebAssembly can only go forwards by leaving a `block`, so one ends just before {}, for the \
+                     branch to it.",
+                    scope.target
+                ),
             }
             cx.push(scope.opcode.plain(), &[Operand::Block(scope.target)]);
-            open.push(scope);
+            open.push((scope, cx.origin));
         }
         input.range(range.start..range.end - 1).for_each(|inst| cx.func.push(inst));
         end_block(cx, input.get(range.end - 1), next);
-        while open.pop_if(|scope| scope.end == place + 1).is_some() {
-            cx.origin = cx.recorder.cause("structure", header);
+        while let Some((_, origin)) = open.pop_if(|(scope, _)| scope.end == place + 1) {
+            cx.origin = origin;
             cx.push(W::End.plain(), &[]);
         }
     }
-    // Control never leaves a last loop at its end, but validation does not know that.
-    cx.origin = cx.recorder.cause("structure", header);
     if cx.func.code.insts.last().is_some_and(|last| W::End.is(last)) {
+        cx.origin = cx.recorder.cause("structure", header);
+        explain!(
+            cx,
+            LOOP,
+            "Control never leaves this loop at its end, but validation does not know that until it is told."
+        );
         cx.push(W::Unreachable.plain(), &[]);
     }
+    cx.origin = cx.recorder.cause("structure", header);
+    routine!(cx, BLOCK, "The function's body is a scope too, and is closed like one.");
     cx.push(W::End.plain(), &[]);
     cx.func.recycle(input);
     Ok(())
@@ -95,7 +115,15 @@ fn leave_ssa(cx: &mut Context, shape: &mut Shape, result: Option<u8>) -> Result<
                     cx.push(W::Func.plain(), &[params, &[ty]].concat());
                     frame = ShadowFrame::open(cx, inst, result)?;
                 }
-                (G::Phi, _) => phis.push((block, inst.def(0))),
+                (G::Phi, _) => {
+                    explain!(
+                        cx,
+                        PHI,
+                        "WebAssembly has no phi, so {} becomes a variable that each way into {block} sets.",
+                        cx.mention(inst.def(0))
+                    );
+                    phis.push((block, inst.def(0)));
+                }
                 (G::ImplicitDef, &[value]) => cx.push(W::Const.on(cx.func.ty(inst.def(0))), &[value, Operand::Imm(0)]),
                 (G::Br, [target @ Operand::Block(to), args @ ..]) => {
                     if !args.is_empty() {
@@ -154,13 +182,26 @@ fn scopes(code: &Sequence, shape: &Shape) -> Vec<Scope> {
 fn end_block(cx: &mut Context, last: InstRef, next: Option<Block>) {
     cx.origin = last.origin;
     let onward = match *last.operands {
-        [Operand::Block(target)] => target,
+        [Operand::Block(target)] => {
+            routine!(cx, BRANCH, "{}", BRANCH.summary);
+            target
+        }
         [Operand::Use(..), Operand::Block(taken), Operand::Block(other)] if taken == other => taken,
         [Operand::Use(mut condition, _), Operand::Block(taken), Operand::Block(other)] => {
             let (taken, other) = if Some(taken) == next {
-                condition = Appender(cx).define(W::Eqz.on(Ty::I32), Ty::I32, &[condition.into()]);
+                explain!(
+                    cx,
+                    BRANCH,
+                    "{taken} comes next and needs no branch, so the condition is negated to reach {other}."
+                );
+                let negated = Appender(cx).define(W::Eqz.on(Ty::I32), Ty::I32, &[condition.into()]);
+                if cx.recorder.is_on() {
+                    cx.func.names.derive_as(negated, &cx.func.names.of(condition), "not");
+                }
+                condition = negated;
                 (other, taken)
             } else {
+                routine!(cx, BRANCH, "`br_if` has one target, so {other} is reached by what follows it.");
                 (taken, other)
             };
             cx.push(last.inst, &[condition.into(), Operand::Block(taken)]);

@@ -7,7 +7,8 @@ use crate::ir::IntPredicate;
 use crate::machine::formulas::{compute, formula};
 use crate::machine::requests::Guard;
 use crate::machine::{
-    Abi, AbiInfo, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature, VectorRegisters,
+    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature,
+    VectorRegisters,
 };
 use crate::mir::{Constraint, G, Inst, Operand, PReg, Reg, RegSet, Slot, SlotKind, Ty, VarArgs};
 use crate::prelude::*;
@@ -16,6 +17,19 @@ use crate::support::{Align, Symbol, TlsModel};
 pub struct SystemV;
 
 static INFO: AbiInfo = AbiInfo {
+    wording: AbiWording {
+        name: "System V",
+        arguments: [
+            "passes integers and pointers in `rdi`, `rsi`, `rdx`, `rcx`, `r8` and `r9`, in that order",
+            "passes floats and vectors in `xmm0` to `xmm7`",
+        ],
+        results: [
+            "returns an integer or a pointer in `rax`, and a second word in `rdx`",
+            "returns floats and vectors from `xmm0` on, and a `long double` on the x87 stack",
+        ],
+        large_results: "returns a struct of more than 16 bytes in memory",
+        variadic: "tells a variadic function, in `al`, how many vector registers hold arguments",
+    },
     usual_triple: "x86_64-linux-gnu",
     environments: &[],
     is_linked: true,

@@ -3,6 +3,7 @@
 use super::forms::{Form, Kind, Part, Prefix, Wide};
 use super::instructions::{CONDITIONS, Row, Style, X, row};
 use super::registers::{RAX, name};
+use super::teaching;
 use crate::machine::Encoder;
 use crate::mir::{Address, Base, Constraint, Features, Inst, InstFlags, InstRef, Operand, PReg, Ty};
 use crate::object::Part::{Call, Distance};
@@ -239,6 +240,12 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
             let bytes = if chosen.form.operands()[index].0 == Kind::Rel8 { 1 } else { 4 };
             let distance = out.distance(block) - (out.length() + bytes) as i64;
             let label = out.cx.block_label(block);
+            out.remark(|| {
+                format!(
+                    "Its target is {distance} bytes from its end, which fits a signed byte. The long \
+                                   form needs 4 for that."
+                )
+            });
             field(out, "displacement", distance, bytes, || {
                 format!("{label} is {distance} bytes from the end of this instruction.")
             });
@@ -251,6 +258,8 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
     let cx = out.cx;
     if let Some(fields) = out.fields() {
         super::print::link_fields(cx, chosen, fields);
+        let reasons = (0..chosen.operands().len()).filter_map(|index| teaching::form_reason(chosen, index));
+        reasons.for_each(|reason| out.remark(|| reason));
     }
     Ok(())
 }
@@ -315,6 +324,7 @@ fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
     }
     if bits != 0 || chosen.has_new_byte_register() {
         field(out, "REX", (0x40 | bits).into(), 1, extensions);
+        out.remark(|| teaching::rex_reason(bits));
     }
     opcode
 }
@@ -325,6 +335,7 @@ fn linked(out: &mut Encoder, kind: Reference, symbol: Symbol, addend: i64) {
     out.describe("displacement", 0, 32, |cx| {
         format!("The linker fills in the distance to {target}`{}`.", cx.unit.symbols[symbol].display_name())
     });
+    out.remark(|| "The distance to the symbol is not known yet, so 4 bytes of zeroes wait for the linker.".to_owned());
     out.put(0, 4);
 }
 
@@ -360,18 +371,23 @@ fn mod_rm(chosen: &Chosen, operand: Operand, trailing: usize, out: &mut Encoder)
         Some(_) => (2, 4),
     };
     let shown = |number: Option<u8>| number.map_or("none", |number| name(PReg::new(0, number), 8)).to_owned();
-    match base.filter(|base| index.is_none() && base & 7 != WITH_SIB) {
+    let lone_base = base.filter(|base| index.is_none() && base & 7 != WITH_SIB);
+    match lone_base {
         Some(number) => write(mode, number, &|| shown(base)),
         None => {
             write(mode, WITH_SIB, &|| "A SIB byte follows.".to_owned());
             out.describe("SIB.scale", 6, 2, |_| format!("The index is multiplied by {}.", 1 << address.shift));
-            out.describe("SIB.index", 3, 3, |_| shown(index));
+            out.describe("SIB.index", 3, 3, |_| index.map_or("There is no index.".to_owned(), |_| shown(index)));
             out.describe("SIB.base", 0, 3, |_| shown(base));
             out.put(
                 (address.shift << 6 | (index.unwrap_or(WITH_SIB) & 7) << 3 | base.unwrap_or(NO_BASE) & 7).into(),
                 1,
             );
         }
+    }
+    if out.fields().is_some() {
+        teaching::address_reasons(address, lone_base.is_none(), displacement_bytes)
+            .for_each(|reason| out.remark(|| reason));
     }
     if displacement_bytes > 0 {
         field(out, "displacement", address.offset.into(), displacement_bytes, || address.offset.to_string());

@@ -69,41 +69,52 @@ macro_rules! instructions {
 
 instructions! {
     Sized {
-        Add "add", "rm r: 01 | r m: 03 | rm i8: 83 /0 | a i: 05 | rm i: 81 /0" TESTS_RESULT, "Adds.";
+        Add "add", "rm r: 01 | r m: 03 | rm i8: 83 /0 | a i: 05 | rm i: 81 /0" TESTS_RESULT,
+        "Adds the source into the destination, and sets the flags. It serves signed and unsigned numbers alike.";
         Or "or", "rm r: 09 | r m: 0B | rm i8: 83 /1 | a i: 0D | rm i: 81 /1" TESTS_RESULT,
             "Sets the bits that either operand has.";
         Adc "adc", "rm r: 11 | r m: 13 | rm i8: 83 /2 | a i: 15 | rm i: 81 /2" READS_FLAGS | WRITES_FLAGS,
-            "Adds, with the carry flag.";
+            "Adds, plus the carry of the addition before, which joins the words of a wide sum.";
         Sbb "sbb", "rm r: 19 | r m: 1B | rm i8: 83 /3 | a i: 1D | rm i: 81 /3" READS_FLAGS | WRITES_FLAGS,
             "Subtracts, with the carry flag.";
         And "and", "rm r: 21 | r m: 23 | rm i8: 83 /4 | a i: 25 | rm i: 81 /4" TESTS_RESULT,
             "Keeps the bits that both operands have.";
-        Sub "sub", "rm r: 29 | r m: 2B | rm i8: 83 /5 | a i: 2D | rm i: 81 /5" TESTS_RESULT, "Subtracts.";
+        Sub "sub", "rm r: 29 | r m: 2B | rm i8: 83 /5 | a i: 2D | rm i: 81 /5" TESTS_RESULT,
+        "Subtracts the source from the destination, and sets the flags as `cmp` would.";
         Xor "xor", "rm r: 31 | r m: 33 | rm i8: 83 /6 | a i: 35 | rm i: 81 /6" TESTS_RESULT,
             "Sets the bits in which the operands differ.";
         Cmp "cmp", "rm r: 39 | r m: 3B | rm i8: 83 /7 | a i: 3D | rm i: 81 /7" COMPARES,
             "Sets the flags as a subtraction would.";
         Test "test", "rm r: 85 | a i: A9 | rm i: F7 /0" COMPARES, "Sets the flags as an and would.";
-        Mov "mov", "rm r: 89 | r m: 8B | o i: .8 B1 | o i: .16 B8 | o i: .32 B8 | rm i: C7 /0" ACCESS, "Copies.";
-        MovAbs "movabs", "o iq: .64 B8", "Loads a 64-bit constant.";
-        Movzb "movzb" as "/movzx", "r rm8: .32 0F B6" ACCESS, "Zero-extends a byte.";
-        Movzw "movzw" as "/movzx", "r rm16: .32 0F B7", "Zero-extends 16 bits.";
-        Movsb "movsb" as "/movsx", "r rm8: .32 0F BE | r rm8: .64 0F BE", "Sign-extends a byte.";
-        Movsw "movsw" as "/movsx", "r rm16: .32 0F BF | r rm16: .64 0F BF", "Sign-extends 16 bits.";
-        Movsl "movsl" as "/movsxd", "r rm32: .64 63", "Sign-extends 32 bits.";
+        Mov "mov", "rm r: 89 | r m: 8B | o i: .8 B1 | o i: .16 B8 | o i: .32 B8 | rm i: C7 /0" ACCESS,
+        "Copies between registers, or loads or stores. Writing 32 bits of a register clears its upper 32.";
+        MovAbs "movabs", "o iq: .64 B8",
+        "Sets a register to a 64-bit constant. Other instructions have room for only 32 bits.";
+        Movzb "movzb" as "/movzx", "r rm8: .32 0F B6" ACCESS,
+        "Copies a byte into a register, with zeroes above it, so nothing of the old value stays.";
+        Movzw "movzw" as "/movzx", "r rm16: .32 0F B7", "Copies 16 bits into a register, with zeroes above them.";
+        Movsb "movsb" as "/movsx", "r rm8: .32 0F BE | r rm8: .64 0F BE",
+        "Copies a byte into a register, with its sign bit repeated above, so a negative stays negative.";
+        Movsw "movsw" as "/movsx", "r rm16: .32 0F BF | r rm16: .64 0F BF",
+        "Copies 16 bits into a register, with their sign bit repeated above.";
+        Movsl "movsl" as "/movsxd", "r rm32: .64 63",
+        "Widens a signed 32-bit number to 64 bits, as an `int` must be before it indexes memory.";
         Lea "lea", "r m: .32 8D | r m: .64 8D" PURE, "Computes an address without touching memory.";
         Inc "inc", "rm: FF /0" TESTS_RESULT, "Adds one, keeping the carry flag.";
         Dec "dec", "rm: FF /1" TESTS_RESULT, "Subtracts one, keeping the carry flag.";
-        Not "not", "rm: F7 /2", "Flips every bit.";
-        Neg "neg", "rm: F7 /3" TESTS_RESULT, "Negates.";
+        Not "not", "rm: F7 /2", "Flips every bit, and leaves the flags alone.";
+        Neg "neg", "rm: F7 /3" TESTS_RESULT, "Replaces a number with 0 minus that number, and sets the flags.";
         Mul "mul", "rm: F7 /4" WRITES_FLAGS, "Multiplies rax, unsigned, into rdx and rax.";
         ImulWide "imul_wide" as "imul", "rm: F7 /5" WRITES_FLAGS, "Multiplies rax, signed, into rdx and rax.";
         Div "div", "rm: F7 /6" WRITES_FLAGS, "Divides rdx and rax, unsigned: quotient in rax, remainder in rdx.";
         Idiv "idiv", "rm: F7 /7" WRITES_FLAGS, "Divides rdx and rax, signed: quotient in rax, remainder in rdx.";
         Imul "imul", "r rm: 0F AF | r rm i8: 6B | r rm i: 69" WRITES_FLAGS, "Multiplies, keeping the low half.";
-        Rol "rol", "rm 1: D1 /0 | rm ib: C1 /0 | rm cl: D3 /0" WRITES_FLAGS, "Rotates left.";
-        Ror "ror", "rm 1: D1 /1 | rm ib: C1 /1 | rm cl: D3 /1" WRITES_FLAGS, "Rotates right.";
-        Shl "shl", "rm 1: D1 /4 | rm ib: C1 /4 | rm cl: D3 /4" WRITES_FLAGS, "Shifts left.";
+        Rol "rol", "rm 1: D1 /0 | rm ib: C1 /0 | rm cl: D3 /0" WRITES_FLAGS,
+        "Moves the bits left. Those that fall off the top come back in at the bottom.";
+        Ror "ror", "rm 1: D1 /1 | rm ib: C1 /1 | rm cl: D3 /1" WRITES_FLAGS,
+        "Moves the bits right. Those that fall off the bottom come back in at the top.";
+        Shl "shl", "rm 1: D1 /4 | rm ib: C1 /4 | rm cl: D3 /4" WRITES_FLAGS,
+        "Moves the bits left and fills with zeroes, which doubles the number for each place.";
         Shr "shr", "rm 1: D1 /5 | rm ib: C1 /5 | rm cl: D3 /5" WRITES_FLAGS, "Shifts right, bringing in zeroes.";
         Sar "sar", "rm 1: D1 /7 | rm ib: C1 /7 | rm cl: D3 /7" WRITES_FLAGS, "Shifts right, keeping the sign.";
         Shld "shld", "rm r ib: 0F A4 | rm r cl: 0F A5" WRITES_FLAGS,
@@ -111,12 +122,17 @@ instructions! {
         Shrd "shrd", "rm r ib: 0F AC | rm r cl: 0F AD" WRITES_FLAGS,
             "Shifts right, bringing in another register's bits.";
         Bt "bt", "rm r: 0F A3 | rm ib: 0F BA /4" WRITES_FLAGS, "Copies one bit to the carry flag.";
-        Bsf "bsf", "r rm: 0F BC" WRITES_FLAGS, "Finds the lowest set bit.";
-        Bsr "bsr", "r rm: 0F BD" WRITES_FLAGS, "Finds the highest set bit.";
-        Tzcnt "tzcnt", "r rm: F3 0F BC" WRITES_FLAGS, "Counts trailing zeroes.";
-        Lzcnt "lzcnt", "r rm: F3 0F BD" WRITES_FLAGS, "Counts leading zeroes.";
-        Popcnt "popcnt", "r rm: F3 0F B8" WRITES_FLAGS, "Counts set bits.";
-        Bswap "bswap", "o: .32 0F C8 | o: .64 0F C8", "Reverses the bytes.";
+        Bsf "bsf", "r rm: 0F BC" WRITES_FLAGS,
+        "Gives the position of the lowest set bit. For an input of 0 it only sets the zero flag.";
+        Bsr "bsr", "r rm: 0F BD" WRITES_FLAGS,
+        "Gives the position of the highest set bit. For an input of 0 it only sets the zero flag.";
+        Tzcnt "tzcnt", "r rm: F3 0F BC" WRITES_FLAGS,
+        "Counts the zeroes below the lowest set bit, which for 0 is the whole width.";
+        Lzcnt "lzcnt", "r rm: F3 0F BD" WRITES_FLAGS,
+        "Counts the zeroes above the highest set bit, which for 0 is the whole width.";
+        Popcnt "popcnt", "r rm: F3 0F B8" WRITES_FLAGS, "Counts how many of the source's bits are 1.";
+        Bswap "bswap", "o: .32 0F C8 | o: .64 0F C8",
+        "Reverses the order of the bytes, which swaps little-endian and big-endian.";
         Cmov "cmov", "r rm cc: 0F 40" ACCESS | READS_FLAGS, "Copies if the condition holds.";
         Xchg "xchg", "r m: 87", "Exchanges a register with memory, atomically.";
         Xadd "lock_xadd" as "lock xadd", "m r: F0 0F C1" WRITES_FLAGS,
@@ -143,8 +159,10 @@ instructions! {
     }
     Plain {
         Setcc "set", "rm8 cc: 0F 90 /0" ACCESS | READS_FLAGS, "Sets a byte to 1 if the condition holds, and else to 0.";
-        Jcc "j", "cc rel8: 70 | cc rel: 0F 80" READS_FLAGS, "Jumps if the condition holds.";
-        Jmp "jmp", "rel8: EB | rel: E9 | rm64: FF /4", "Jumps.";
+        Jcc "j", "cc rel8: 70 | cc rel: 0F 80" READS_FLAGS,
+        "Jumps if the flags, which an earlier instruction set, meet the condition. Otherwise it goes on.";
+        Jmp "jmp", "rel8: EB | rel: E9 | rm64: FF /4",
+        "Goes on at a label, or at an address from a register or memory. Unlike `call`, it saves no way back.";
         Call "call" as "callq/", "rel: E8 | rm64: FF /2", "Pushes the return address and jumps.";
         Ret "ret" as "retq/", ": C3 | iw: C2",
             "Pops the return address, and any further bytes that it names, and jumps to it.";
@@ -155,7 +173,7 @@ instructions! {
         Ud2 "ud2", ": 0F 0B", "Raises an invalid-opcode exception.";
         Endbr64 "endbr64", ": F3 0F 1E FA",
             "Marks a place that an indirect call or jump may reach, and does nothing else.";
-        Int3 "int3", ": CC", "Stops in a debugger.";
+        Int3 "int3", ": CC", "Raises the breakpoint trap, which a debugger catches.";
         Cmpxchg16b "lock_cmpxchg16b" as "lock cmpxchg16b", "m128: F0 W1 0F C7 /1" WRITES_FLAGS,
             "Stores rcx and rbx if memory equals rdx and rax, atomically; those get the old value.";
         Rdtsc "rdtsc", ": 0F 31", "Reads the cycle counter into edx and eax.";
@@ -167,21 +185,25 @@ instructions! {
         Crc32w "crc32w" as "/crc32", "r32 rm16: F2 0F 38 F1", "Adds 16 bits to a CRC-32C.";
         Pause "pause", ": F3 90", "Hints that this is a wait loop.";
         Clflush "clflush", "m8: 0F AE /7", "Writes a cache line back and drops it.";
-        Lfence "lfence", ": 0F AE E8", "Orders loads.";
-        Sfence "sfence", ": 0F AE F8", "Orders stores.";
+        Lfence "lfence", ": 0F AE E8",
+        "Lets no later instruction start until all earlier ones, loads included, are done.";
+        Sfence "sfence", ": 0F AE F8", "Makes all earlier stores visible before any later one.";
         Mfence "mfence", ": 0F AE F0", "Orders all loads and stores.";
 
         Movaps "movaps", "x xm: U Y 0F 28 | m x: U Y 0F 29", "Copies a whole vector register.";
         Movups "movups", "x m: U Y 0F 10 | m x: U Y 0F 11", "Loads or stores a vector at any alignment.";
-        Movss "movss", "x m32: U F3 0F 10 | x xm32: F3 0F 10 | m32 x: F3 0F 11", "Moves one float.";
-        Movsd "movsd", "x m64: U F2 0F 10 | x xm64: F2 0F 10 | m64 x: F2 0F 11", "Moves one double.";
+        Movss "movss", "x m32: U F3 0F 10 | x xm32: F3 0F 10 | m32 x: F3 0F 11",
+        "Loads, stores or copies one 32-bit float, in the lowest lane of a vector register.";
+        Movsd "movsd", "x m64: U F2 0F 10 | x xm64: F2 0F 10 | m64 x: F2 0F 11",
+        "Loads, stores or copies one 64-bit float, in the lowest lane of a vector register.";
         Movd "movd", "x rm32: U 66 0F 6E | rm32 x: U 66 0F 7E", "Moves 32 bits to or from a vector register.";
         Movq "movq", "x m64: U F3 0F 7E | m64 x: U 66 0F D6 | x rm64: U 66 W1 0F 6E | rm64 x: U 66 W1 0F 7E",
             "Moves 64 bits to or from a vector register.";
-        Andps "andps", "x xm: Y 0F 54", "Ands two vector registers.";
+        Andps "andps", "x xm: Y 0F 54", "Keeps the bits that are set in both. With a mask, that clears a float's sign.";
         Andnps "andnps", "x xm: Y 0F 55", "Ands with the complement of the destination.";
-        Orps "orps", "x xm: Y 0F 56", "Ors two vector registers.";
-        Xorps "xorps", "x xm: Y 0F 57", "Xors two vector registers.";
+        Orps "orps", "x xm: Y 0F 56", "Keeps the bits that are set in either of two vector registers.";
+        Xorps "xorps", "x xm: Y 0F 57",
+        "Keeps the bits that differ. That flips a float's sign with a mask, and clears a register with itself.";
         Cvttss2si "cvttss2si", "r xm32: F3 W 0F 2C", "Converts a float to an integer, towards zero.";
         Cvttsd2si "cvttsd2si", "r xm64: F2 W 0F 2C", "Converts a double to an integer, towards zero.";
         Cvtss2sd "cvtss2sd", "x xm32: F3 0F 5A", "Converts a float to a double.";
@@ -280,10 +302,10 @@ instructions! {
         Fsqrt "fsqrt", ": D9 FA", "Takes the square root of the top x87 value.";
         Fucomip "fucomip" as "fucomip\t%st(1), %st/fucomip\tst, st(1)", ": DF E9" WRITES_FLAGS,
             "Compares the top two x87 values, and pops one.";
-        Fdrop "fdrop" as "fstp\t%st(0)/fstp\tst(0)", ": DD D8", "Pops the x87 stack.";
+        Fdrop "fdrop" as "fstp\t%st(0)/fstp\tst(0)", ": DD D8", "Discards the top value of the x87 register stack.";
 
         // Pseudo-instructions, which `pseudo.rs` replaces.
-        Zero "zero", ":" WRITES_FLAGS, "Clears a register.";
+        Zero "zero", ":" WRITES_FLAGS, "Sets a register to 0. It becomes an `xor` of the register with itself.";
         Ones "ones", ":", "Sets every bit of a vector register.";
         TlsAddress "tls_address", ":", "Asks the dynamic linker where a thread-local variable is.";
         SetJump "set_jump", ":", "Records a place to come back to.";
@@ -293,25 +315,31 @@ instructions! {
         PopX87 "pop_x87", ":", "Moves an 80-bit float from the x87 stack to a vector register.";
     }
     Float {
-        FAdd "addf" as "add", "x xm: Y P 0F 58", "Adds floats.";
-        FMul "mulf" as "mul", "x xm: Y P 0F 59", "Multiplies floats.";
-        FSub "subf" as "sub", "x xm: Y P 0F 5C", "Subtracts floats.";
-        FDiv "divf" as "div", "x xm: Y P 0F 5E", "Divides floats.";
+        FAdd "addf" as "add", "x xm: Y P 0F 58",
+        "Adds floats and rounds. The suffix says which: `ss` or `sd` for one, `ps` or `pd` for every lane.";
+        FMul "mulf" as "mul", "x xm: Y P 0F 59",
+        "Multiplies floats and rounds. The suffix says which: `ss` or `sd` for one, `ps` or `pd` for every lane.";
+        FSub "subf" as "sub", "x xm: Y P 0F 5C",
+        "Subtracts the source from the destination as floats, in one lane (`ss`, `sd`) or all (`ps`, `pd`).";
+        FDiv "divf" as "div", "x xm: Y P 0F 5E",
+        "Divides the destination by the source as floats. A divisor of 0 gives an infinity or NaN, and no trap.";
         FMin "minf" as "min", "x xm: Y P 0F 5D", "Keeps the destination if it is less, and else the source.";
         FMax "maxf" as "max", "x xm: Y P 0F 5F", "Keeps the destination if it is greater, and else the source.";
-        Sqrt "sqrt", "x xm: UP Y P 0F 51", "Takes square roots.";
+        Sqrt "sqrt", "x xm: UP Y P 0F 51",
+        "Takes the square root of one float, or of every lane. That of a negative number is NaN.";
         FCmp "cmpf" as "cmp", "x xm ib: Y P 0F C2", "Compares floats, giving all ones or zero.";
         Ucomi "ucomi", "x xm: U D 0F 2E" WRITES_FLAGS, "Compares two floats, and sets the flags.";
         RoundScalar "round_scalar" as "round", "x xm ib: .32 66 0F 3A 0A | x xm ib: .64 66 0F 3A 0B",
             "Rounds a float to an integer value.";
         RoundPacked "round_packed" as "round", "x xm ib: U Y .32 66 0F 3A 08 | x xm ib: U Y .64 66 0F 3A 09",
             "Rounds floats to integer values.";
-        Rcp "rcp", "x xm: .32 UP Y P 0F 53", "Estimates reciprocals.";
+        Rcp "rcp", "x xm: .32 UP Y P 0F 53", "Estimates 1 / x to about 12 bits, much faster than dividing.";
         Rsqrt "rsqrt", "x xm: .32 UP Y P 0F 52", "Estimates reciprocal square roots.";
         Hadd "hadd", "x xm: .32 Y F2 0F 7C | x xm: .64 Y 66 0F 7C", "Adds neighbouring floats.";
         Hsub "hsub", "x xm: .32 Y F2 0F 7D | x xm: .64 Y 66 0F 7D", "Subtracts neighbouring floats.";
         Addsub "addsub", "x xm: .32 Y F2 0F D0 | x xm: .64 Y 66 0F D0", "Subtracts in even lanes and adds in odd ones.";
-        Dp "dp", "x xm ib: .32 Y 66 0F 3A 40 | x xm ib: .64 66 0F 3A 41", "Takes a dot product.";
+        Dp "dp", "x xm ib: .32 Y 66 0F 3A 40 | x xm ib: .64 66 0F 3A 41",
+        "Multiplies the lanes that the constant picks, and adds up the products.";
         Vtest "vtest", "x xm: .32 Y V 66 0F 38 0E | x xm: .64 Y V 66 0F 38 0F" WRITES_FLAGS,
             "Sets the flags from the sign bits.";
         Vpermil "vpermil", "x xv xm: .32 Y V 66 0F 38 0C | x xv xm: .64 Y V 66 0F 38 0D",
@@ -328,9 +356,9 @@ instructions! {
     }
     Lanes {
         Padd "padd", "x xm: Y .8 66 0F FC | x xm: Y .16 66 0F FD | x xm: Y .32 66 0F FE | x xm: Y .64 66 0F D4",
-            "Adds lanes.";
+            "Adds each integer lane to its partner. No carry crosses from one lane to the next.";
         Psub "psub", "x xm: Y .8 66 0F F8 | x xm: Y .16 66 0F F9 | x xm: Y .32 66 0F FA | x xm: Y .64 66 0F FB",
-            "Subtracts lanes.";
+            "Subtracts each integer lane from its partner. No borrow crosses from one lane to the next.";
         Padds "padds", "x xm: Y .8 66 0F EC | x xm: Y .16 66 0F ED", "Adds lanes with signed saturation.";
         Paddus "paddus", "x xm: Y .8 66 0F DC | x xm: Y .16 66 0F DD", "Adds lanes with unsigned saturation.";
         Psubs "psubs", "x xm: Y .8 66 0F E8 | x xm: Y .16 66 0F E9", "Subtracts lanes with signed saturation.";
@@ -339,15 +367,15 @@ instructions! {
         Pmulh "pmulh", "x xm: Y .16 66 0F E5", "Multiplies signed lanes, keeping the high halves.";
         Pmulhu "pmulhu", "x xm: Y .16 66 0F E4", "Multiplies unsigned lanes, keeping the high halves.";
         Pmins "pmins", "x xm: Y .8 66 0F 38 38 | x xm: Y .16 66 0F EA | x xm: Y .32 66 0F 38 39",
-            "Takes signed minimums.";
+            "Keeps the lesser of each two lanes, read as signed.";
         Pmaxs "pmaxs", "x xm: Y .8 66 0F 38 3C | x xm: Y .16 66 0F EE | x xm: Y .32 66 0F 38 3D",
-            "Takes signed maximums.";
+            "Keeps the greater of each two lanes, read as signed.";
         Pminu "pminu", "x xm: Y .8 66 0F DA | x xm: Y .16 66 0F 38 3A | x xm: Y .32 66 0F 38 3B",
-            "Takes unsigned minimums.";
+            "Keeps the lesser of each two lanes, read as unsigned.";
         Pmaxu "pmaxu", "x xm: Y .8 66 0F DE | x xm: Y .16 66 0F 38 3E | x xm: Y .32 66 0F 38 3F",
-            "Takes unsigned maximums.";
+            "Keeps the greater of each two lanes, read as unsigned.";
         Pabs "pabs", "x xm: U Y .8 66 0F 38 1C | x xm: U Y .16 66 0F 38 1D | x xm: U Y .32 66 0F 38 1E",
-            "Takes absolute values.";
+            "Negates the lanes that are negative, and keeps the rest.";
         Pcmpeq "pcmpeq", "x xm: Y .8 66 0F 74 | x xm: Y .16 66 0F 75 | x xm: Y .32 66 0F 76 | x xm: Y .64 66 0F 38 29",
             "Marks the lanes that are equal.";
         Pcmpgt "pcmpgt", "x xm: Y .8 66 0F 64 | x xm: Y .16 66 0F 65 | x xm: Y .32 66 0F 66 | x xm: Y .64 66 0F 38 37",
@@ -355,7 +383,7 @@ instructions! {
         Psll "psll",
             "xm ib: Y .16 66 0F 71 /6 | xm ib: Y .32 66 0F 72 /6 | xm ib: Y .64 66 0F 73 /6 | \
              x xm128: Y .16 66 0F F1 | x xm128: Y .32 66 0F F2 | x xm128: Y .64 66 0F F3",
-            "Shifts lanes left.";
+            "Shifts every lane left by the same count, and fills with zeroes.";
         Psrl "psrl",
             "xm ib: Y .16 66 0F 71 /2 | xm ib: Y .32 66 0F 72 /2 | xm ib: Y .64 66 0F 73 /2 | \
              x xm128: Y .16 66 0F D1 | x xm128: Y .32 66 0F D2 | x xm128: Y .64 66 0F D3",

@@ -7,6 +7,7 @@ use crate::machine::{Arrival, Context, Effects, Encoder, RegisterIsa, Registers}
 use crate::mir::{Address, Base, Block, Features, Frame, Inst, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;
 use crate::support::{Align, Cfi, Symbol};
+use crate::trace::Rule;
 use core::ops::RangeInclusive;
 
 /// The instruction that moves a value of this type to or from memory.
@@ -183,6 +184,11 @@ impl RegisterIsa for X86_64 {
 
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {
         pseudo::finish(cx, inst, operands);
+    }
+
+    fn rules(&self) -> &'static [&'static [&'static Rule]] {
+        static RULES: &[&[&Rule]] = &[pseudo::RULES];
+        RULES
     }
 
     fn reach(&self, _: InstRef) -> Option<RangeInclusive<i64>> {

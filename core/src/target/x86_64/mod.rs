@@ -16,12 +16,14 @@ mod pseudo;
 mod registers;
 mod requests;
 mod syntax;
+mod teaching;
 
 use crate::codegen::emit::output::elf_output;
 use crate::machine::patterns::{Vocabulary, include_patterns};
-use crate::machine::{Banks, FeatureTable, Isa, IsaInfo, RegisterIsa};
-use crate::mir::{Features, PReg, Ty};
+use crate::machine::{Banks, Context, FeatureTable, Isa, IsaInfo, RegisterIsa};
+use crate::mir::{Features, InstRef, PReg, Ty};
 use crate::object::Format;
+use crate::prelude::*;
 use crate::target::Target;
 use crate::trace::Rule;
 use instructions::X;
@@ -161,6 +163,14 @@ impl Isa for X86_64 {
 
     fn mnemonic(&self, opcode: u16) -> &'static str {
         instructions::row(opcode).opcode.word()
+    }
+
+    fn joins_condition(&self, opcode: u16) -> bool {
+        matches!(instructions::row(opcode).opcode, X::Jcc | X::Setcc | X::Cmov)
+    }
+
+    fn effect(&self, cx: &Context, inst: InstRef) -> Option<String> {
+        teaching::effect(cx, inst)
     }
 
     fn help(&self, opcode: u16) -> &'static str {

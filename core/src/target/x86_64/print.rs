@@ -76,7 +76,7 @@ fn mnemonic(chosen: &Chosen, is_intel: bool, out: &mut String) {
     });
 }
 
-fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> String {
+pub fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> String {
     let size = chosen.size(index);
     let indirect = if !is_intel && matches!(chosen.row.opcode, X::Jmp | X::Call) { "*" } else { "" };
     match chosen.operands()[index] {

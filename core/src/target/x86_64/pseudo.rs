@@ -1,13 +1,23 @@
 //! Pseudo-instructions, which become real ones once their registers and offsets are known.
 
-use super::encode::VIA_GOT;
+use super::encode::{VIA_GOT, encode};
 use super::instructions::{CONDITIONS, X, row};
 use super::registers::{RAX, RBP, RCX, RDI, RSP, r};
-use crate::machine::Comparisons;
-use crate::machine::Context;
-use crate::mir::{Address, Base, Inst, InstFlags, Operand, PReg, Ty};
+use crate::machine::{Comparisons, Context, Encoded, Encoder};
+use crate::mir::{Address, Base, Inst, InstFlags, InstRef, Operand, PReg, Ty};
 use crate::object::SymbolKind;
+use crate::prelude::*;
 use crate::support::Cfi;
+use crate::trace::wording::counted;
+use crate::trace::{explain, rules};
+
+rules! {
+    required ZERO = "x86.zero", "A register is cleared by an xor with itself.";
+    required SHORTEN_LEA = "x86.shorten-lea",
+        "A lea whose result got the register of an input becomes an add, inc, dec or mov.";
+    required CLEAR_UPPER = "x86.vzeroupper",
+        "The upper halves of the vector registers are cleared before other code runs.";
+}
 
 fn plain(cx: &mut Context, opcode: X, operands: &[Operand]) {
     cx.push(opcode.sized(Ty::NONE), operands);
@@ -29,18 +39,33 @@ static COMPARISONS: Comparisons = Comparisons {
 };
 
 pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
-    // Code that is not AVX runs slowly while any upper half is in use.
     if inst.flags.intersects(InstFlags::CALL | InstFlags::RETURN)
         && cx.func.widest[1].bits() == 256
         && inst.ty.bits() < 256
     {
+        let exit = cx.origin;
+        cx.origin = cx.recorder.beside(exit);
+        explain!(
+            cx,
+            CLEAR_UPPER,
+            "Code that is not AVX runs slowly while any upper half is in use, and such code may come next."
+        );
         plain(cx, X::Vzeroupper, &[]);
+        cx.origin = exit;
     }
     COMPARISONS.drop_needless(cx, operands);
     let result = operands.first().and_then(|operand| operand.reg()?.physical());
     match (row(inst.machine).opcode, operands, result) {
         (X::Zero, _, Some(register)) => {
             let clear = if register.class() == 0 { X::Xor } else { X::Xorps };
+            let gain = match register.class() {
+                0 if inst.ty == Ty::I64 => {
+                    "That is 3 bytes shorter than moving 0, and writing 32 bits clears the upper half too"
+                }
+                0 => "That is 3 bytes shorter than moving 0",
+                _ => "That needs no constant from memory",
+            };
+            explain!(cx, ZERO, "Any value xor itself is 0. {gain}.");
             cx.push(clear.sized(Ty::I32), &[register.defined(), register.used()]);
         }
         (X::Ones, _, Some(register)) => {
@@ -73,20 +98,37 @@ pub fn finish(cx: &mut Context, inst: Inst, operands: &[Operand]) {
     }
 }
 
-/// Additions are selected as `lea`, which can write any register. Where it wrote one of its own, `add` is shorter.
+/// Additions are selected as `lea`, which can write any register. Where it wrote one of its own, `add` will do.
 fn shorten_lea(cx: &mut Context, ty: Ty, result: PReg, address: Address) {
     let own = result.reg();
-    let addend = match (address.base(), address.index(), address.shift, address.offset) {
-        (Base::Reg(base), None, _, 0) => return cx.push(X::Mov.sized(ty), &[result.defined(), base.into()]),
-        (Base::Reg(base), None, _, step @ (1 | -1)) if base == own => {
-            return cx.push(if step == 1 { X::Inc } else { X::Dec }.sized(ty), &[result.defined()]);
-        }
-        (Base::Reg(base), None, _, offset) if base == own => Operand::Imm(offset.into()),
-        (Base::Reg(base), Some(index), 0, 0) if base == own => index.into(),
-        (Base::Reg(base), Some(index), 0, 0) if index == own => base.into(),
-        _ => return cx.push(X::Lea.sized(ty), &[result.defined(), Operand::Memory(address)]),
+    let lea = [result.defined(), Operand::Memory(address)];
+    let (opcode, input) = match (address.base(), address.index(), address.shift, address.offset) {
+        (Base::Reg(base), None, _, 0) => (X::Mov, Some(base.into())),
+        (Base::Reg(base), None, _, 1) if base == own => (X::Inc, None),
+        (Base::Reg(base), None, _, -1) if base == own => (X::Dec, None),
+        (Base::Reg(base), None, _, offset) if base == own => (X::Add, Some(Operand::Imm(offset.into()))),
+        (Base::Reg(base), Some(index), 0, 0) if base == own => (X::Add, Some(index.into())),
+        (Base::Reg(base), Some(index), 0, 0) if index == own => (X::Add, Some(base.into())),
+        _ => return cx.push(X::Lea.sized(ty), &lea),
     };
-    cx.push(X::Add.sized(ty), &[result.defined(), addend]);
+    let operands = [result.defined(), input.unwrap_or(result.used())];
+    let operands = &operands[..1 + usize::from(input.is_some())];
+    if cx.recorder.is_on() {
+        let saved = length(cx, X::Lea.sized(ty), &lea).saturating_sub(length(cx, opcode.sized(ty), operands));
+        let cause =
+            if opcode == X::Mov { "Nothing is added to the base" } else { "The sum got the register of an input" };
+        let gain =
+            if saved == 0 { "in no more bytes".to_owned() } else { format!("in {} less", counted(saved, "byte")) };
+        explain!(cx, SHORTEN_LEA, "{cause}, so a plain `{}` does the work of the `lea`, {gain}.", opcode.word());
+    }
+    cx.push(opcode.sized(ty), operands);
+}
+
+#[cold]
+fn length(cx: &Context, inst: Inst, operands: &[Operand]) -> usize {
+    let mut scratch = Encoded::default();
+    let mut encoder = Encoder::new(cx, &mut scratch, false);
+    encode(InstRef::new(inst, operands), &mut encoder).map_or(0, |()| encoder.length())
 }
 
 /// The prefixes pad the sequence to the 16 bytes that a linker needs to rewrite it (ELF Handling for TLS, 4.1.6).

@@ -4,14 +4,19 @@
 //! outgoing arguments. Dynamic allocations, and the gap that realigning the stack pointer leaves, go between the last
 //! two. A return or tail call that pops arguments says how many bytes in an immediate, its last operand.
 
+mod map;
+mod reasons;
+
+pub use map::record;
+
 use crate::machine::{Arrival, Context, RegisterIsa};
 use crate::mir::{
     Base, Block, Function, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot, SlotData,
-    SlotKind, UNPROBED_BYTES,
+    UNPROBED_BYTES,
 };
 use crate::prelude::*;
 use crate::support::Cfi;
-use crate::trace::{Area, Origin, explain, rules};
+use crate::trace::{Origin, explain, rules};
 
 rules! {
     required PROLOGUE = "frame.prologue",
@@ -22,15 +27,17 @@ rules! {
     required POP = "frame.pop", "A tailcc function removes its own stack arguments, or resizes them for its tail call.";
     required MARK = "frame.branch-target",
         "With branch protection, each place that an indirect branch may reach starts with a mark.";
-    required RESOLVE = "frame.resolve", "Stack slots become offsets, and pseudo-instructions become real ones.";
+    required RESOLVE = "frame.resolve",
+        "The instruction takes its final form, as assembly writes it, with an offset in place of any slot.";
 }
 
 pub fn run(cx: &mut Context) -> Result {
     let machine = cx.register_isa()?;
     let layout = lay_out(cx, machine)?;
     if cx.recorder.is_on() {
-        record(cx, layout.size, saves(cx, machine, &layout));
+        record(cx, layout.size, map::saves(cx, machine, &layout));
     }
+    let slot_uses = if cx.recorder.is_on() { reasons::slot_uses(&cx.func) } else { Vec::new() };
     resolve_slots(&mut cx.func, machine, &layout);
     let input = cx.func.take_code();
     let start = cx.origin;
@@ -46,15 +53,9 @@ pub fn run(cx: &mut Context) -> Result {
                 mark(cx, machine, start, Arrival::Call, "The function may be called through a pointer");
             }
             cx.origin = cx.recorder.cause("prologue", start);
-            let saved = Some(list(layout.saved.iter().map(|register| cx.isa.register_name(register))))
-                .filter(|_| cx.recorder.is_on());
-            explain!(
-                cx,
-                PROLOGUE,
-                "The frame takes {} bytes, and saves {}.",
-                layout.size,
-                saved.filter(|saved| !saved.is_empty()).unwrap_or("no register".to_owned())
-            );
+            if cx.recorder.is_on() {
+                reasons::explain_prologue(cx, machine, &layout);
+            }
             machine.prologue(cx, &layout);
             realign(cx, machine)?;
         }
@@ -65,7 +66,9 @@ pub fn run(cx: &mut Context) -> Result {
             let is_early_return = inst.flags.contains(InstFlags::RETURN) && index + 1 < input.insts.len();
             let epilogue = inst.flags.contains(InstFlags::RETURN).then(|| {
                 cx.origin = cx.recorder.cause("epilogue", inst.origin);
-                explain!(cx, EPILOGUE, "The {} bytes of the frame are given back.", layout.size);
+                if cx.recorder.is_on() {
+                    reasons::explain_epilogue(cx, machine, &layout);
+                }
                 is_early_return.then(|| cx.cfi(Cfi::Remember));
                 machine.epilogue(cx, &layout);
                 cx.origin
@@ -75,6 +78,9 @@ pub fn run(cx: &mut Context) -> Result {
                 inst.operands = &exit_operands;
             }
             cx.origin = inst.origin;
+            if let Some(Some((operand, slot))) = slot_uses.get(index) {
+                reasons::explain_slot(cx, slot, input.get(index).operands[*operand]);
+            }
             machine.finish(cx, inst.inst, inst.operands);
             if cx.func.marks_branch_targets && inst.flags.contains(InstFlags::RETURNS_TWICE) {
                 mark(cx, machine, inst.origin, Arrival::Jump, "`longjmp` comes back here by a jump");
@@ -198,49 +204,4 @@ fn lay_out(cx: &mut Context, machine: &dyn RegisterIsa) -> Result<Layout> {
     frame.slots[Slot::INCOMING].offset = layout.size as i64;
     frame.slots[Slot::DYNAMIC].offset = outgoing as i64;
     Ok(layout)
-}
-
-fn area(kind: &'static str, name: String, offset: u64, size: u64) -> Area {
-    Area { kind, name, offset: offset as u32, size: size as u32 }
-}
-
-/// What the call and the prologue put at the top of the frame.
-fn saves(cx: &Context, machine: &dyn RegisterIsa, layout: &Layout) -> Vec<Area> {
-    let pushed = u64::from(machine.registers().return_address_bytes);
-    let home = cx.func.frame.home_bytes;
-    let registers = list(layout.saved.iter().map(|register| cx.isa.register_name(register)));
-    vec![
-        area("return-address", String::new(), layout.size - pushed, pushed),
-        area("incoming", String::new(), layout.size - pushed - home, home),
-        area("saved", registers, layout.size - layout.saved_bytes, layout.saved_bytes.saturating_sub(pushed + home)),
-    ]
-}
-
-/// Gives the trace a map of a frame of `size` bytes: these areas, the slots, and the padding between them.
-#[cold]
-pub fn record(cx: &mut Context, size: u64, mut areas: Vec<Area>) {
-    let frame = &cx.func.frame;
-    let name = |slot| cx.show_base(Base::Slot(slot));
-    areas.push(area("outgoing", name(Slot::OUTGOING), 0, frame.outgoing_bytes));
-    for (slot, data) in frame.slots.iter().skip(Slot::FIXED_COUNT) {
-        let kind = match data.kind {
-            SlotKind::Guard => "canary",
-            SlotKind::Temporary => "temporary",
-            SlotKind::Spill => "spill",
-            _ => "local",
-        };
-        areas.push(area(kind, name(slot), data.offset as u64, data.size));
-    }
-    areas.retain(|area| area.size > 0);
-    areas.order_by(|area| !area.offset);
-    let mut map = vec![area("incoming", name(Slot::INCOMING), size, frame.incoming_bytes)];
-    let mut top = size;
-    for next in areas.into_iter().chain([Area::default()]) {
-        let end = u64::from(next.offset + next.size);
-        map.push(area("padding", String::new(), end, top.saturating_sub(end)));
-        top = next.offset.into();
-        map.push(next);
-    }
-    map.retain(|area| area.size > 0);
-    cx.recorder.pending.frame = Some(map);
 }

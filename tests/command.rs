@@ -55,7 +55,7 @@ fn misuse_exits_with_1_and_says_why() {
         (&["-o"], "needs a value"),
         (&["-march=vax"], "vax"),
         (&["-stop-after=nothing"], "nothing"),
-        (&["a.ll", "b.ll"], "two inputs"),
+        (&["-std=c++17"], "takes DIALECT"),
         (&["absent.ll"], "cannot read `absent.ll`"),
         (&["-o", "absent/out.s"], "cannot write `absent/out.s`"),
     ];

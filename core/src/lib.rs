@@ -1,4 +1,4 @@
-//! A compiler back end for LLVM IR that explains every step.
+//! A compiler for C and LLVM IR that explains every step.
 //!
 //! ```
 //! let source = "define i32 @twice(i32 %x) {\n  %r = add i32 %x, %x\n  ret i32 %r\n}";
@@ -7,14 +7,14 @@
 //! # Ok::<(), lowerdeck::Error>(())
 //! ```
 //!
-//! Input is IR text as LLVM 8 to 22 print it, as a string or as the bytes of a file. The crate is `no_std`.
+//! Input is C, or IR text as LLVM 8 to 22 print it, as a string or as the bytes of a file. The crate is `no_std`.
 
 #![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 // Each target needs only part of what the shared layers offer.
 #![cfg_attr(
-    not(all(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "wasm32")),
+    not(all(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "wasm32", feature = "c")),
     allow(dead_code, unused_imports, unused_macros)
 )]
 
@@ -23,6 +23,8 @@ compile_error!("lowerdeck needs one of its features `x86_64`, `aarch64`, `armv7`
 
 extern crate alloc;
 
+#[cfg(feature = "c")]
+mod c;
 #[cfg(test)]
 mod checks;
 mod cli;
@@ -42,10 +44,10 @@ mod target;
 mod trace;
 
 pub use cli::{Command, Outcome};
-pub use diagnostic::{Error, Fix, Location, Message};
+pub use diagnostic::{Error, Fix, Location, Message, Place};
 pub use machine::Selector;
 pub use object::FileType;
-pub use options::Options;
+pub use options::{Language, Options};
 pub use trace::{
     Allocation, Area, Block, Cases, Cluster, DagInput, DagNode, Definition, Edge, Facts, Field, Line, LiveRange,
     Register, Relocation, Shuffle, Stage, Step, Trace,
@@ -166,6 +168,7 @@ pub fn parse(source: impl AsRef<[u8]>, options: &Options) -> Result<outline::Mod
 pub fn optimize(source: impl AsRef<[u8]>, options: &Options) -> Result<Optimized, Error> {
     let source = Source::decode(source.as_ref(), &options.filename);
     let mut session = Session::new(&source, options);
+    session.is_traced = true;
     let text = session.optimize(&Request { traces: Some(&|_| true), ..Request::default() });
     let text = text.ok_or_else(|| session.messages())?;
     let warnings = session.messages().warnings;
@@ -225,7 +228,10 @@ pub fn rules() -> Vec<RuleInfo> {
         let (shape, when) = folds.get(rule.id).copied().unzip();
         RuleInfo { id: rule.id, stage, summary: rule.summary, optional: rule.optional, shape, when }
     };
-    pipeline::all_rules().into_iter().map(describe).collect()
+    let rules = pipeline::all_rules().into_iter();
+    #[cfg(feature = "c")]
+    let rules = c::rules().chain(rules);
+    rules.map(describe).collect()
 }
 
 /// Property tests run the same cases every time.

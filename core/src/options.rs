@@ -28,12 +28,49 @@ pub struct Options {
     pub disabled_rules: Vec<String>,
     /// The passes that [`crate::optimize`] runs, in order, of `verify`, `mem2reg` and `instcombine`.
     pub passes: Option<Vec<String>>,
+    /// Of every input. By default C if its name ends in `.c`, and else IR.
+    pub language: Option<Language>,
+    /// More inputs to link with the first, each with its name.
+    pub linked: Vec<(String, Vec<u8>)>,
+    /// What `#include` can find besides the built-in headers, each with its path.
+    pub headers: Vec<(String, Vec<u8>)>,
+    /// Macros for C, each with its value.
+    pub defines: Vec<(String, String)>,
     pub(crate) flags: Flags,
+}
+
+/// What an input is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Language {
+    /// LLVM IR, as text.
+    Llvm,
+    /// C.
+    C,
+}
+
+/// The flags that only the C front end reads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CFlags {
+    /// Its year, and whether it is GNU's dialect.
+    pub standard: Option<(u16, bool)>,
+    /// In order. One without a value is undefined.
+    pub defines: Vec<(String, Option<String>)>,
+    pub folders: Vec<String>,
+    pub system_folders: Vec<String>,
+    pub wraps: bool,
+    pub allows_any_alias: bool,
+    pub is_for_library: bool,
+    pub has_line_tables: bool,
 }
 
 /// The options that only flags can set.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Flags {
+    pub c: CFlags,
+    pub hides_warnings: bool,
+    pub prints_ir: bool,
     pub is_static: bool,
     pub traps_on_null: bool,
     pub explains_declined: bool,
@@ -60,12 +97,20 @@ impl Default for Options {
             function: None,
             disabled_rules: Vec::new(),
             passes: None,
+            language: None,
+            linked: Vec::new(),
+            headers: Vec::new(),
+            defines: Vec::new(),
             flags: Flags::default(),
         }
     }
 }
 
 impl Options {
+    pub(crate) fn language_of(&self, filename: &str) -> Language {
+        self.language.unwrap_or(if filename.ends_with(".c") { Language::C } else { Language::Llvm })
+    }
+
     pub(crate) fn settings(&self) -> Settings {
         let flags = &self.flags;
         Settings {

@@ -2,7 +2,7 @@
 //!
 //! Globals and blocks are named without their sigil. Types and values are spelt as LLVM 22 prints them.
 
-use crate::diagnostic::{Message, Positions};
+use crate::diagnostic::{Lines, Message};
 use crate::ir::print::BodyPrinter;
 use crate::ir::{self, Body, GlobalId, GlobalKind, Type};
 use crate::prelude::*;
@@ -122,22 +122,26 @@ pub struct Instruction {
 }
 
 /// Collects the bodies, which are read one at a time, and then the rest.
-pub(crate) struct Outliner<'a> {
-    positions: Positions<'a>,
+#[derive(Default)]
+pub(crate) struct Outliner {
+    lines: Lines,
     bodies: HashMap<GlobalId, (Vec<String>, Vec<Block>)>,
 }
 
-impl<'a> Outliner<'a> {
-    pub fn new(text: &'a [u8]) -> Self {
-        Self { positions: Positions::new(text), bodies: HashMap::default() }
+impl Outliner {
+    fn count_lines(&mut self, module: &ir::Module) {
+        if self.lines.is_empty() {
+            self.lines = Lines::new(&module.sources);
+        }
     }
 
-    fn locate(&mut self, position: impl Into<u32>) -> Position {
-        let (line, column) = self.positions.of(position.into());
+    fn locate(&self, position: impl Into<u32>) -> Position {
+        let (line, column) = self.lines.line_and_column(position.into());
         Position { line, column }
     }
 
     pub fn add_body(&mut self, module: &ir::Module, function: GlobalId, body: &Body) {
+        self.count_lines(module);
         let printer = BodyPrinter::new(module, function, body);
         let mut blocks = Vec::new();
         for &block in &body.order {
@@ -160,6 +164,7 @@ impl<'a> Outliner<'a> {
     }
 
     pub fn finish(mut self, module: &ir::Module, warnings: Vec<Message>) -> Module {
+        self.count_lines(module);
         let [triple, data_layout] =
             [module.triple, module.data_layout].map(|header| Some(module.names.text(header?.0).into_owned()));
         let mut outline = Module { schema: 1, triple, data_layout, warnings, ..Module::default() };

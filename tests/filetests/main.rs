@@ -179,7 +179,9 @@ fn main() {
 fn every_rule_fires_in_some_file_test() {
     // The first stage has no earlier lines to rewrite, so no step names its rule.
     let fired: BTreeSet<String> = all().iter().flat_map(FileTest::fired).chain(["parse".to_owned()]).collect();
-    let idle: Vec<_> = lowerdeck::rules().iter().map(|rule| rule.id).filter(|&id| !fired.contains(id)).collect();
+    // Those of C fire in `tests/c`.
+    let is_idle = |id: &&str| !fired.contains(*id) && !id.starts_with("c.");
+    let idle: Vec<_> = lowerdeck::rules().iter().map(|rule| rule.id).filter(is_idle).collect();
     assert!(idle.is_empty(), "rules with no test: {idle:?}");
 }
 

@@ -40,6 +40,10 @@ async function read(path: string): Promise<Uint8Array> {
   return Buffer.concat(chunks);
 }
 
+function readHeader(path: string): Uint8Array | undefined {
+  return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+}
+
 function print(contents: Uint8Array): Promise<void> {
   return new Promise((resolve, reject) => {
     const finish = (error?: NodeJS.ErrnoException | null) =>
@@ -70,10 +74,14 @@ const cannot = (verb: string, path: string) => (error: Error) => {
 };
 
 async function main(words: string[]): Promise<number> {
-  const path = unwrap(call<string | null>((exports) => exports.commandInput(words)));
-  const input = path === null ? new Uint8Array() : await read(path).catch(cannot("read", path));
+  const inputs: [path: string, contents: Uint8Array][] = [];
+  for (const path of unwrap(call<string[]>((exports) => exports.commandInputs(words)))) {
+    inputs.push([path, await read(path).catch(cannot("read", path))]);
+  }
+  const first = inputs[0]?.[1] ?? new Uint8Array();
+  const host = { linked: inputs.slice(1), readHeader };
   const { files, report, status } = unwrap(
-    call<Outcome>((exports) => exports.runCommand(words, input, isColoured, performance)),
+    call<Outcome>((exports) => exports.runCommand(words, first, host, isColoured, performance)),
   );
   process.stderr.write(report);
   for (const [path, contents] of files) await write(path, contents).catch(cannot("write", path));

@@ -1,10 +1,12 @@
 // The compiler's operations, with types.
 
+import { packInput } from "./input.js";
 import { call } from "./instance.js";
 import { unwrap } from "./messages.js";
 import { checkOptions } from "./options.js";
 import type {
   CompileOptions,
+  Input,
   Line,
   Module,
   OptimizeOptions,
@@ -12,25 +14,20 @@ import type {
   Options,
   Output,
   Rule,
-  Source,
   Stage,
   Trace,
   TraceOptions,
   Verdict,
 } from "./types.js";
 
-function callOn<T>(name: "verify" | "parse" | "optimize" | "compile" | "trace", source: Source, options: Options) {
-  // Not `instanceof`, which fails for an array from another realm.
-  if (typeof source !== "string" && !(ArrayBuffer.isView(source) && source.BYTES_PER_ELEMENT === 1)) {
-    throw new TypeError("the source must be a string or a Uint8Array");
-  }
+function callOn<T>(name: "verify" | "parse" | "optimize" | "compile" | "trace", source: Input, options: Options) {
   checkOptions(name, options);
-  const bytes = typeof source === "string" ? new TextEncoder().encode(source) : source;
-  return call<T>((exports) => exports[name](bytes, { ...options }));
+  const [bytes, packed] = packInput(source, options);
+  return call<T>((exports) => exports[name](bytes, packed));
 }
 
-/** Checks that the input is valid IR, for any target. Never throws on bad IR. */
-export function verify(source: Source, options: Options = {}): Verdict {
+/** Checks that the input is valid C, or valid IR for any target. Never throws on bad input. */
+export function verify(source: Input, options: Options = {}): Verdict {
   const reply = callOn<Verdict>("verify", source, options);
   return "Ok" in reply ? reply.Ok : reply.Err;
 }
@@ -39,7 +36,7 @@ export function verify(source: Source, options: Options = {}): Verdict {
  * Reads a module of any triple into plain data.
  * @throws {LowerdeckError} If the input is invalid.
  */
-export function parse(source: Source, options: Options = {}): Module {
+export function parse(source: Input, options: Options = {}): Module {
   return unwrap(callOn<Module>("parse", source, options));
 }
 
@@ -47,7 +44,7 @@ export function parse(source: Source, options: Options = {}): Module {
  * Runs IR passes on a module of any triple.
  * @throws {LowerdeckError} If the input is invalid, or the options make no sense.
  */
-export function optimize(source: Source, options: OptimizeOptions = {}): Optimized {
+export function optimize(source: Input, options: OptimizeOptions = {}): Optimized {
   return unwrap(callOn<Optimized>("optimize", source, options));
 }
 
@@ -55,7 +52,7 @@ export function optimize(source: Source, options: OptimizeOptions = {}): Optimiz
  * Compiles a module to assembly or an object file.
  * @throws {LowerdeckError} If the input is invalid or unsupported, or the options make no sense.
  */
-export function compile(source: Source, options: CompileOptions = {}): Output {
+export function compile(source: Input, options: CompileOptions = {}): Output {
   return unwrap(callOn<Output>("compile", source, options));
 }
 
@@ -88,7 +85,7 @@ function readTrace([head = "", ...stages]: string[]): Trace {
 }
 
 /** Follows one function through every stage. After an error, the trace has the stages that were reached. */
-export function trace(source: Source, options: TraceOptions = {}): Trace {
+export function trace(source: Input, options: TraceOptions = {}): Trace {
   const reply = callOn<string[]>("trace", source, options);
   return "Ok" in reply
     ? readTrace(reply.Ok)

@@ -12,6 +12,9 @@ const COMMON = namesOf<Options>({
   selector: true,
   filename: true,
   flags: true,
+  language: true,
+  headers: true,
+  defines: true,
 });
 
 /** One object may serve all the functions that only compile. */

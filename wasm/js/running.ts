@@ -1,12 +1,13 @@
 // Compiles IR to WebAssembly and runs it: in the caller's thread with its own imports, or as a program in a worker.
 
+import { filesOf } from "./input.js";
 import { initialize } from "./instance.js";
 import { LowerdeckError } from "./messages.js";
 import { compile } from "./operations.js";
 import { checkOptions } from "./options.js";
 import { PAGE_BYTES, STACK_BYTES, describe, initialPages } from "./runtime/program.js";
 import { missingExternals, type Failure, type Job, type Report } from "./runtime/protocol.js";
-import type { Options, RunOptions, RunResult, Source, Verdict } from "./types.js";
+import type { Input, Location, Options, RunOptions, RunResult, Source, Verdict } from "./types.js";
 import { restoreStackOnThrow } from "./unwinding.js";
 
 const DEFAULT_MEMORY_BYTES = 1 << 30;
@@ -47,23 +48,32 @@ function decode(source: Source): string {
   return new TextDecoder(order).decode(source);
 }
 
-function verdictOf(
-  { id, text, line, notes = [] }: Failure,
-  source: Source,
-  { filename = "<input>" }: Options,
-): Verdict {
-  const lineText = line === undefined ? "" : (decode(source).split(/\r?\n/, line)[line - 1] ?? "");
-  const column = lineText.length - lineText.trimStart().length + 1;
-  const location =
-    line === undefined ? null : { file: filename, line, column, length: lineText.trim().length, lineText };
-  return { errors: [{ id, text, location, notes }], warnings: [] };
+/** A module counts its lines through all of its inputs, as if they were one file. */
+function locate(line: number, input: Input, options: Options): Location | null {
+  for (const { filename, source } of filesOf(input, options)) {
+    const lines = decode(source).split(/\r?\n/);
+    const lineText = lines[line - 1];
+    if (lineText !== undefined) {
+      const column = lineText.length - lineText.trimStart().length + 1;
+      return { file: filename, line, column, length: lineText.trim().length, lineText };
+    }
+    line -= lines.length;
+  }
+  return null;
 }
 
-async function build(source: Source, options: Options, target: string) {
+function verdictOf({ id, text, line, notes = [] }: Failure, input: Input, options: Options): Verdict {
+  const location = line === undefined ? null : locate(line, input, options);
+  const located = location ? text.replace(`on line ${line}`, `on line ${location.line}`) : text;
+  return { errors: [{ id, text: located, location, notes }], warnings: [] };
+}
+
+async function build(source: Input, options: Options, target: string) {
   await initialize();
-  const { features, optLevel, selector, filename, flags } = options;
+  const { features, optLevel, selector, filename, flags, language, headers, defines } = options;
+  const common = { features, optLevel, selector, filename, flags, language, headers, defines };
   const chosen = options.target?.startsWith("wasm32") ? options.target : target;
-  const { bytes } = compile(source, { features, optLevel, selector, filename, flags, target: chosen, emit: "wasm" });
+  const { bytes } = compile(source, { ...common, target: chosen, emit: "wasm" });
   return { bytes, module: await WebAssembly.compile(bytes as BufferSource) };
 }
 
@@ -73,7 +83,7 @@ async function build(source: Source, options: Options, target: string) {
  * @throws {LowerdeckError} If it does not compile, or imports are missing.
  */
 export async function instantiate(
-  source: Source,
+  source: Input,
   imports: WebAssembly.Imports = {},
   options: Options = {},
 ): Promise<WebAssembly.Instance> {
@@ -105,7 +115,7 @@ function limit(name: string, value: number | undefined, otherwise: number): numb
  * @throws {LowerdeckError} If it does not compile.
  * @throws {RunError} If it lacks externals, traps or goes over a limit.
  */
-export async function run(source: Source, options: RunOptions = {}): Promise<RunResult> {
+export async function run(source: Input, options: RunOptions = {}): Promise<RunResult> {
   checkOptions("run", options);
   const { entry = "main", args = [], stdin = "", signal } = options;
   if (!Array.isArray(args)) throw new TypeError("`args` must be an array");

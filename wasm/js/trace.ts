@@ -44,6 +44,8 @@ export interface Line {
   parents: number[];
   /** The input lines that it came from, counted from 1. Of more than 32, some are left out. */
   sourceLines: number[];
+  /** Where it came from in the C source, or where the `!dbg` of its IR points. The main place is first. */
+  locations?: Place[];
   /** Why it exists, where no input line asks for it: `prologue`, `spill`... */
   cause?: string;
   /** The values that it defines, until they are given registers. */
@@ -200,4 +202,13 @@ export interface Area {
   values?: string[];
   /** Why padding is there. */
   reason?: string;
+}
+
+/** Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+  /** How much of the line the expression or statement takes, if that is known. */
+  length?: number;
 }

@@ -5,8 +5,11 @@ import type { Step } from "./trace.js";
 export type * from "./outline.js";
 export type * from "./trace.js";
 
-/** LLVM IR text, or the bytes of a file that holds it. */
+/** C or LLVM IR as text, or the bytes of a file that holds it. */
 export type Source = string | Uint8Array;
+
+/** One source, or several, which are linked into one module. */
+export type Input = Source | readonly { filename: string; source: Source }[];
 
 export interface InitializeOptions {
   /** Where `lowerdeck.wasm` is, if not beside the package's code. */
@@ -26,6 +29,12 @@ export interface Options {
   selector?: "global" | "dag";
   /** The name that messages give the input. */
   filename?: string;
+  /** Of every input. By default C if its name ends in `.c`, and else LLVM IR. */
+  language?: "llvm" | "c";
+  /** What `#include` can find besides the built-in headers, by path. */
+  headers?: Readonly<Record<string, Source>>;
+  /** Macros for C, each with its value. */
+  defines?: Readonly<Record<string, string>>;
   /** Command-line flags that say how to compile, such as `-x86-asm-syntax=intel`. They override the other options. */
   flags?: readonly string[];
 }
@@ -103,7 +112,7 @@ export interface Message {
 export interface Fix {
   /**
    * `declaration`: add `text` to the module as a line. `feature`: add it to `features`. `target`: make it the `target`.
-   * Later releases may add kinds.
+   * `include`: add it to the top of the C file as a line. Later releases may add kinds.
    */
   kind: string;
   text: string;

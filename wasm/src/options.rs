@@ -2,6 +2,7 @@
 
 use lowerdeck::{Error, FileType, Message, Options};
 use serde::Deserialize;
+use serde_bytes::ByteBuf;
 use std::fmt::Display;
 use wasm_bindgen::JsValue;
 
@@ -23,6 +24,12 @@ pub fn get<T: for<'a> Deserialize<'a>>(object: &JsValue, name: &str) -> Result<O
     serde_wasm_bindgen::from_value(value).map_err(|error| misuse(name, error))
 }
 
+/// A list of names, each with its bytes.
+pub fn files(object: &JsValue, name: &str) -> Result<Vec<(String, Vec<u8>)>, Error> {
+    let files: Vec<(String, ByteBuf)> = get(object, name)?.unwrap_or_default();
+    Ok(files.into_iter().map(|(name, bytes)| (name, bytes.into_vec())).collect())
+}
+
 pub fn read(object: JsValue) -> Result<Options, Error> {
     let mut options = Options::default();
     options.target = get(&object, "target")?;
@@ -40,6 +47,10 @@ pub fn read(object: JsValue) -> Result<Options, Error> {
         Some(Emit::Wasm) => FileType::Wasm,
     };
     options.selector = get(&object, "selector")?.unwrap_or_default();
+    options.language = get(&object, "language")?;
+    options.defines = get(&object, "defines")?.unwrap_or_default();
+    options.headers = files(&object, "headers")?;
+    options.linked = files(&object, "linked")?;
     options.apply_flags(get::<Vec<String>>(&object, "flags")?.unwrap_or_default())?;
     Ok(options)
 }

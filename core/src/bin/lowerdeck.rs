@@ -36,10 +36,15 @@ fn main() -> ExitCode {
 fn run(is_coloured: bool) -> Result<ExitCode, Error> {
     let arguments = env::args_os().skip(1).map(|argument| argument.into_string()).collect::<Result<Vec<_>, _>>();
     let arguments = arguments.map_err(|word| Message::new("usage", format!("the argument {word:?} is not UTF-8")))?;
-    let command = Command::parse(arguments)?.coloured(is_coloured);
+    let mut command = Command::parse(arguments)?.coloured(is_coloured);
     let input = command.input().map(|path| read(path).map_err(|error| failure("read", path, &error))).transpose()?;
+    for path in command.other_inputs() {
+        let contents = read(&path).map_err(|error| failure("read", &path, &error))?;
+        command.link(path, contents);
+    }
+    let header = |path: &str| fs::metadata(path).is_ok_and(|file| file.is_file()).then(|| read(path).ok())?;
     let start = Instant::now();
-    let outcome = command.run(&input.unwrap_or_default(), &|| start.elapsed().as_nanos() as u64);
+    let outcome = command.run_with_files(&input.unwrap_or_default(), &header, &|| start.elapsed().as_nanos() as u64);
     let _ = io::stderr().write_all(outcome.report.as_bytes());
     for (path, contents) in &outcome.files {
         write(path, contents).map_err(|error| failure("write", path, &error))?;

@@ -3,7 +3,9 @@
 use super::Command;
 use crate::machine::Selector;
 use crate::object::FileType;
+use crate::options::Language;
 use crate::prelude::*;
+use crate::support::spelling::nearest;
 use core::ops::RangeInclusive;
 use core::str::FromStr;
 
@@ -27,6 +29,30 @@ fn add(place: &mut Vec<String>, values: &str) -> Option<()> {
     place.extend(values.split(',').map(str::to_owned));
     Some(())
 }
+
+fn push<T>(place: &mut Vec<T>, value: T) -> Option<()> {
+    place.push(value);
+    Some(())
+}
+
+/// The year of a standard, and whether GNU's extensions are on.
+fn standard(name: &str) -> Option<(u16, bool)> {
+    const YEARS: &[(&str, u16)] = &[
+        ("89", 1989),
+        ("90", 1989),
+        ("99", 1999),
+        ("11", 2011),
+        ("17", 2017),
+        ("18", 2017),
+        ("23", 2023),
+        ("2x", 2023),
+    ];
+    let digits = name.strip_prefix("gnu").or(name.strip_prefix('c'))?;
+    Some((one_of(digits, YEARS)?, name.starts_with("gnu")))
+}
+
+/// As in clang, the value of each of these may follow it without a break.
+const JOINED: [&str; 5] = ["I", "D", "U", "isystem", "O"];
 
 fn within<T: FromStr + PartialOrd>(value: &str, range: RangeInclusive<T>) -> Option<T> {
     value.parse().ok().filter(|number| range.contains(number))
@@ -54,10 +80,33 @@ static FLAGS: &[Flag] = flags! {
     "filetype" "asm|obj|wasm|null", "What to write (default: asm)", |c, v| {
         set(&mut c.options.emit, one_of(v, FILE_TYPES)?)
     };
+    "c" "", "Write an object, as -filetype=obj does", |c, v| switch(v).map(|_| c.options.emit = FileType::Object);
+    "emit-llvm" "", "With -S, write IR, optimised as -O says", |c, v| set(&mut c.options.flags.prints_ir, switch(v)?);
+    "w" "", "Print no warnings", |c, v| set(&mut c.options.flags.hides_warnings, switch(v)?);
     "x86-asm-syntax" "att|intel", "The style of x86 assembly (default: att)",
         |c, v| set(&mut c.options.flags.is_intel_syntax, one_of(v, &[("att", false), ("intel", true)])?);
     "show-encoding" "", "Show each instruction's bytes in assembly",
         |c, v| set(&mut c.options.flags.shows_encoding, switch(v)?);
+    "x" "c|ir", "The language of the inputs (default: C if the name ends in .c)",
+        |c, v| set(&mut c.options.language, Some(one_of(v, &[("c", Language::C), ("ir", Language::Llvm)])?));
+    "std" "DIALECT", "c89, c99, c11, c17 or c23, or the same with gnu (default: gnu17)",
+        |c, v| set(&mut c.options.flags.c.standard, Some(standard(v)?));
+    "I" "FOLDER", "Look for headers there", |c, v| push(&mut c.options.flags.c.folders, v.to_owned());
+    "isystem" "FOLDER", "Take the C library's headers from there, not the built-in ones",
+        |c, v| push(&mut c.options.flags.c.system_folders, v.to_owned());
+    "D" "NAME[=VALUE]", "Define a macro", |c, v| {
+        let (name, value) = v.split_once('=').unwrap_or((v, "1"));
+        push(&mut c.options.flags.c.defines, (name.to_owned(), Some(value.to_owned())))
+    };
+    "U" "NAME", "Undefine a macro", |c, v| push(&mut c.options.flags.c.defines, (v.to_owned(), None));
+    "E" "", "Only preprocess", |c, v| set(&mut c.preprocesses, switch(v)?);
+    "fwrapv" "", "Let signed overflow wrap around", |c, v| set(&mut c.options.flags.c.wraps, switch(v)?);
+    "fno-strict-aliasing" "", "Let a pointer to any type reach any object",
+        |c, v| set(&mut c.options.flags.c.allows_any_alias, switch(v)?);
+    "fPIC" "", "Make code for a shared library, not for a program",
+        |c, v| set(&mut c.options.flags.c.is_for_library, switch(v)?);
+    "g" "", "Give the IR line tables", |c, v| set(&mut c.options.flags.c.has_line_tables, switch(v)?);
+    "Wall" "", "Print every warning, as is done anyway", |_, v| switch(v).map(drop);
     "mtriple" "TRIPLE", "The target (default: the module's, or x86-64)",
         |c, v| set(&mut c.options.target, Some(v.to_owned()));
     "march" "ARCH", "Only its processor: x86_64, aarch64, armv7 or wasm32",
@@ -87,7 +136,7 @@ static FLAGS: &[Flag] = flags! {
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
     "passes" "PASS,...", "Run verify, mem2reg or instcombine, and print IR, for any triple",
         |c, v| add(c.options.passes.get_or_insert_default(), v);
-    "S" "", "Print IR as text, which -passes always does", |_, v| switch(v).map(drop);
+    "S" "", "Write text, which is the default", |_, v| switch(v).map(drop);
     "stop-after" "STAGE", "Write the functions as that stage leaves them",
         |c, v| set(&mut c.stop_after, Some(v.to_owned()));
     "print-after" "STAGE,...", "Print functions after these stages", |c, v| add(&mut c.print_after, v);
@@ -109,10 +158,11 @@ static FLAGS: &[Flag] = flags! {
 };
 
 const INTRODUCTION: &str = "\
-Compiles LLVM IR for x86_64, aarch64, armv7 and wasm32, and explains each step.
+Compiles C and LLVM IR for x86_64, aarch64, armv7 and wasm32, and explains each step.
 
-Usage: lowerdeck [flags] [input.ll | -]
+Usage: lowerdeck [flags] [input.c | input.ll | -]...
 
+  lowerdeck -c main.c list.c -o program.o             Link two inputs into one object
   lowerdeck -filetype=obj hello.ll                    Write hello.o
   lowerdeck -march=aarch64 -explain hello.ll -o -     Print assembly, and the reasons for it
   lowerdeck -passes=mem2reg,instcombine -S hello.ll   Print simpler IR
@@ -121,8 +171,9 @@ Flags take one dash or two, and `=` or a space before a value.
 ";
 
 /// Each heading of `--help`, after the flag that comes first under it.
-const HEADINGS: [(&str, &str); 6] = [
+const HEADINGS: [(&str, &str); 7] = [
     ("o", "Output"),
+    ("x", "C"),
     ("mtriple", "Target"),
     ("O", "Code generation"),
     ("passes", "IR to IR"),
@@ -136,7 +187,7 @@ pub fn help() -> String {
         if let Some(heading) = one_of(flag.name, &HEADINGS) {
             put!(text, "\n{heading}:\n");
         }
-        let sign = if flag.value.is_empty() || flag.name == "O" { "" } else { "=" };
+        let sign = if flag.value.is_empty() || JOINED.contains(&flag.name) { "" } else { "=" };
         put!(text, "  {:30} {}\n", format!("-{}{sign}{}", flag.name, flag.value), flag.help);
     }
     text
@@ -147,17 +198,17 @@ pub fn parse(command: &mut Command, mut arguments: impl Iterator<Item: AsRef<str
     while let Some(argument) = arguments.next() {
         let argument = argument.as_ref();
         let Some(body) = argument.strip_prefix("--").or(argument.strip_prefix('-')).filter(|_| argument != "-") else {
-            if let Some(first) = command.input.replace(argument.to_owned()) {
-                return Err(usage(format!("there are two inputs, `{first}` and `{argument}`"))
-                    .help("join them with `llvm-link -S`"));
-            }
+            command.inputs.push(argument.to_owned());
             continue;
         };
-        let (name, value) = match body.split_once('=') {
-            Some((name, value)) => (name, Some(value.to_owned())),
-            None if body.len() == 2 && body.starts_with('O') => ("O", Some(body[1..].to_owned())),
-            None => (if body == "h" { "help" } else { body }, None),
-        };
+        let joined =
+            JOINED.into_iter().find_map(|name| Some((name, body.strip_prefix(name).filter(|rest| !rest.is_empty())?)));
+        let joined = joined.map(|(name, rest)| (name, rest.strip_prefix('=').unwrap_or(rest)));
+        let (name, value) =
+            match joined.or(one_of(body, &[("xc", ("x", "c")), ("xir", ("x", "ir"))])).or(body.split_once('=')) {
+                Some((name, value)) => (name, Some(value.to_owned())),
+                None => (if body == "h" { "help" } else { body }, None),
+            };
         let flag = FLAGS.iter().find(|flag| flag.name == name).ok_or_else(|| unknown(name))?;
         let value = match (value, flag.value) {
             (Some(value), _) => value,
@@ -174,22 +225,8 @@ pub fn parse(command: &mut Command, mut arguments: impl Iterator<Item: AsRef<str
 
 fn unknown(name: &str) -> Box<Diagnostic> {
     let error = Diagnostic::new(Code::Usage, format_args!("there is no flag `-{name}`"));
-    let nearest = FLAGS.iter().map(|flag| (edit_distance(name, flag.name), flag.name)).min();
-    match nearest.filter(|(distance, _)| *distance <= name.len() / 3) {
-        Some((_, flag)) => error.help(format_args!("did you mean `-{flag}`?")),
+    match nearest(name, FLAGS.iter().map(|flag| flag.name)) {
+        Some(flag) => error.help(format_args!("did you mean `-{flag}`?")),
         None => error.help("`--help` lists the flags"),
     }
-}
-
-/// How many letters must be added, dropped or changed to turn one word into the other.
-fn edit_distance(a: &str, b: &str) -> usize {
-    let mut row: Vec<usize> = (0..=b.len()).collect();
-    for (done, x) in a.bytes().enumerate() {
-        let mut diagonal = core::mem::replace(&mut row[0], done + 1);
-        for (column, y) in b.bytes().enumerate() {
-            let best = (diagonal + usize::from(x != y)).min(row[column] + 1).min(row[column + 1] + 1);
-            diagonal = core::mem::replace(&mut row[column + 1], best);
-        }
-    }
-    row[b.len()]
 }

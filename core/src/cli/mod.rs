@@ -4,7 +4,7 @@ mod dot;
 mod flags;
 mod report;
 
-use crate::diagnostic::{Error, Source};
+use crate::diagnostic::{Error, Source, SourceMap};
 use crate::machine::Selector;
 use crate::object::FileType;
 use crate::options::Options;
@@ -25,13 +25,14 @@ use serde::Serialize;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Command {
     options: Options,
-    input: Option<String>,
+    inputs: Vec<String>,
     output: Option<String>,
     trace_file: Option<String>,
     dot_file: Option<String>,
     stop_after: Option<String>,
     print_after: Vec<String>,
     functions: Vec<String>,
+    preprocesses: bool,
     prints_all: bool,
     explains: bool,
     explains_routine: bool,
@@ -54,7 +55,7 @@ pub struct Outcome {
 }
 
 fn usage_error(diagnostic: &Diagnostic) -> Error {
-    Source::decode(&[], "").message(diagnostic).into()
+    SourceMap::default().message(diagnostic).into()
 }
 
 impl Options {
@@ -94,11 +95,21 @@ impl Command {
         flags::parse(&mut command, arguments.into_iter())
             .and_then(|()| command.check_stages())
             .map_err(|error| usage_error(&error))?;
-        command.options.filename = command.input.clone().filter(|input| input != "-").unwrap_or("<stdin>".to_owned());
+        command.options.filename = command.first_file().unwrap_or("<stdin>").to_owned();
+        if command.options.flags.prints_ir && command.options.opt_level == 0 {
+            command.options.passes.get_or_insert_default();
+        }
         Ok(command)
     }
 
+    fn first_file(&self) -> Option<&str> {
+        self.inputs.first().map(String::as_str).filter(|&input| input != "-")
+    }
+
     fn check_stages(&self) -> Result {
+        if self.options.flags.prints_ir && self.options.emit == FileType::Object {
+            return Err(Diagnostic::new(Code::Usage, "bitcode cannot be written").help("use `-S -emit-llvm` for text"));
+        }
         if self.dot_file.is_some() && (self.options.selector != Selector::Dag || self.prints_ir()) {
             return Err(Diagnostic::new(Code::Usage, "`-dag-dot` needs a selection DAG")
                 .help("add `-global-isel=0`, and leave out `-passes`"));
@@ -113,7 +124,17 @@ impl Command {
 
     /// The path to read, with `-` for standard input; `None` if the command needs no input.
     pub fn input(&self) -> Option<&str> {
-        (!self.shows_help && !self.shows_version).then(|| self.input.as_deref().unwrap_or("-"))
+        (!self.shows_help && !self.shows_version).then(|| self.first_file().unwrap_or("-"))
+    }
+
+    /// The paths of the inputs after the first. The host reads each, and hands it to [`Command::link`].
+    pub fn other_inputs(&self) -> Vec<String> {
+        self.inputs.iter().skip(1).filter(|_| self.input().is_some()).cloned().collect()
+    }
+
+    /// Adds the contents of one of [`Command::other_inputs`].
+    pub fn link(&mut self, path: String, contents: Vec<u8>) {
+        self.options.linked.push((path, contents));
     }
 
     /// Colours the report, for a host whose standard error is a terminal.
@@ -124,13 +145,25 @@ impl Command {
 
     /// Does the work. `clock` gives nanoseconds since any fixed moment, for `-time-passes`.
     pub fn run(&self, input: &[u8], clock: &dyn Fn() -> u64) -> Outcome {
+        self.run_with_files(input, &|_| None, clock)
+    }
+
+    /// Like [`Command::run`], for a host that has files. `read` gives `#include` the one at a path, if there is one.
+    pub fn run_with_files(
+        &self,
+        input: &[u8],
+        read: &dyn Fn(&str) -> Option<Vec<u8>>,
+        clock: &dyn Fn() -> u64,
+    ) -> Outcome {
         if self.input().is_none() {
             let text = if self.shows_help { flags::help() } else { format!("lowerdeck {}\n", crate::VERSION) };
             return Outcome { files: vec![("-".to_owned(), text.into_bytes())], ..Outcome::default() };
         }
         let source = Source::decode(input, &self.options.filename);
         let mut session = Session::new(&source, &self.options);
-        let output = self.produce(&mut session, clock);
+        session.read_file = Some(read);
+        let output = if self.preprocesses { session.preprocess() } else { self.produce(&mut session, clock) };
+        session.add_source_stages();
         let mut report = String::new();
         for (function, stages) in &session.traced {
             for stage in stages {
@@ -159,7 +192,7 @@ impl Command {
     }
 
     fn prints_ir(&self) -> bool {
-        self.options.passes.is_some()
+        self.options.passes.is_some() || self.options.flags.prints_ir
     }
 
     fn produce(&self, session: &mut Session, clock: &dyn Fn() -> u64) -> Option<Vec<u8>> {
@@ -168,6 +201,7 @@ impl Command {
             || self.dot_file.is_some()
             || self.stop_after.is_some()
             || !self.print_after.is_empty();
+        session.is_traced = shows_each || self.trace_file.is_some();
         let wants_first = core::cell::Cell::new(self.trace_file.is_some());
         let traces = |name: &str| {
             (self.functions.is_empty() || self.functions.iter().any(|wanted| wanted == name))
@@ -194,14 +228,15 @@ impl Command {
 
     /// As in `llc`, code goes beside a named input. IR and dumps go to standard output.
     fn output_path(&self) -> String {
-        let input =
-            self.input.as_deref().filter(|&input| input != "-" && !self.prints_ir() && self.stop_after.is_none());
+        let input = self.first_file().filter(|_| !self.preprocesses && !self.prints_ir() && self.stop_after.is_none());
         let extension = match self.options.emit {
             FileType::Object => "o",
             FileType::Wasm => "wasm",
             _ => "s",
         };
-        let beside = input.map(|input| format!("{}.{extension}", input.strip_suffix(".ll").unwrap_or(input)));
+        let beside = input.map(|input| {
+            format!("{}.{extension}", input.strip_suffix(".ll").or(input.strip_suffix(".c")).unwrap_or(input))
+        });
         self.output.clone().or(beside).unwrap_or("-".to_owned())
     }
 }

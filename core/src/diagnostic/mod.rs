@@ -1,11 +1,15 @@
 //! Errors and warnings: as the compiler raises them (a byte position), and as users get them (a line and column).
 
-pub use source::{Positions, Source};
+pub use lines::{Lines, Place};
+pub use map::{Expansion, SourceMap, Span, Text};
+pub use source::Source;
 
 use crate::prelude::*;
 use core::fmt;
 use serde::{Deserialize, Serialize};
 
+mod lines;
+mod map;
 mod source;
 
 pub type Result<T = ()> = core::result::Result<T, Box<Diagnostic>>;
@@ -32,7 +36,7 @@ spellings! {
 pub struct Diagnostic {
     pub code: Code,
     pub text: String,
-    /// A byte offset in the decoded source, or an origin that the pipeline resolves to one.
+    /// A position in the [`SourceMap`], or an origin that the pipeline resolves to one.
     pub position: Option<u32>,
     pub related: Option<(u32, &'static str)>,
     pub help: Option<String>,
@@ -61,6 +65,13 @@ impl Diagnostic {
 
     pub fn also(mut self: Box<Self>, position: impl Into<u32>, what: &'static str) -> Box<Self> {
         self.related = Some((position.into(), what));
+        self
+    }
+
+    /// For an error in a text that was read by itself, and whose first byte has the position `base`.
+    pub fn shifted(mut self: Box<Self>, base: u32) -> Box<Self> {
+        self.position = self.position.map(|position| position + base);
+        self.related = self.related.map(|(position, what)| (position + base, what));
         self
     }
 
@@ -97,7 +108,7 @@ pub struct Message {
 #[non_exhaustive]
 pub struct Fix {
     /// `declaration`: add `text` to the module as a line. `feature`: add it to the features. `target`: make it the
-    /// target.
+    /// target. `include`: add it to the top of the C file as a line.
     pub kind: &'static str,
     /// What to add.
     pub text: String,
@@ -108,7 +119,7 @@ pub struct Fix {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Location {
-    /// The `filename` option.
+    /// The name of the input, or of a file that it includes.
     pub file: String,
     /// The line number.
     pub line: u32,

@@ -1,4 +1,4 @@
-//! LLVM IR: its data structures, reader, verifier and printer. Knows nothing of machines.
+//! LLVM IR: its data structures, reader, verifier, linker and printer. Knows nothing of machines.
 //!
 //! A [`Module`] leaves each function's [`Body`] as text until it is asked for. A caller can read one after another into
 //! the same buffer, so that memory follows the largest function rather than the file, or have the module keep them.
@@ -6,10 +6,13 @@
 mod attributes;
 mod body;
 mod constant;
+mod define;
 mod effects;
 mod interner;
 mod intrinsic;
 mod layout;
+mod link;
+pub mod locations;
 mod metadata;
 mod module;
 mod names;
@@ -24,10 +27,11 @@ pub mod verify;
 pub use attributes::{Attr, AttrSet, AttrSets, Attribute, CallAttrs};
 pub use body::{Access, Block, BlockData, Body, Call, Detail, Inst, InstData, LocalName, Value, ValueKind};
 pub use constant::{AsmOption, Constant, ConstantId, Expression, InlineAsm, Wrapper};
-pub use effects::FloatClasses;
+pub use effects::{FloatClasses, MemoryAccess, MemoryEffects};
 pub use interner::{HashIndex, Interner, hash};
 pub use intrinsic::{Effect, Intrinsic};
 pub use layout::{DataLayout, Layout};
+pub use link::Linker;
 pub use metadata::{Attachment, Metadata, MetadataId, NodeRef};
 pub use module::{
     ComdatKind, ConstantProperty, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Module, Properties,

@@ -4,9 +4,11 @@ use super::{
     Attachment, AttrSet, AttrSets, Body, CallAttrs, Constant, ConstantId, DataLayout, Interner, Intrinsic, LocalName,
     MAX_DEPTH, Metadata, MetadataId, Name, Names, Type, Types, Value,
 };
+use crate::diagnostic::SourceMap;
 use crate::prelude::*;
 use crate::support::{Align, TlsModel, Visibility};
 use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GlobalId(u32);
@@ -155,7 +157,10 @@ pub type Header = Option<(Name, u32)>;
 
 #[derive(Default)]
 pub struct Module<'a> {
+    /// The IR that it was read from; empty if it was built or linked.
     pub text: &'a [u8],
+    /// What its positions stand for.
+    pub sources: Rc<SourceMap<'a>>,
     pub source_filename: Header,
     pub triple: Header,
     pub data_layout: Header,
@@ -180,6 +185,8 @@ pub struct Module<'a> {
     pub attr_groups: BTreeMap<u32, AttrSet>,
     /// The position of each numbered node's text.
     pub metadata_nodes: BTreeMap<u32, u32>,
+    /// The numbered nodes that have no text.
+    pub(super) built_nodes: BTreeMap<u32, Metadata>,
     pub named_metadata: Vec<(Name, Metadata)>,
     /// Whether any constant is an expression that LLVM 22 no longer has.
     pub(super) has_retired_expressions: bool,

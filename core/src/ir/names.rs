@@ -48,6 +48,11 @@ impl Names {
         })
     }
 
+    /// In the order of their handles.
+    pub fn all(&self) -> impl Iterator<Item = &[u8]> {
+        self.spans.keys().map(|name| &self[name])
+    }
+
     pub fn numbered(&mut self, number: u32) -> Name {
         self.intern(format!("\0{number}").as_bytes())
     }

@@ -53,7 +53,7 @@ impl<'a> Driver<'a> {
 
     /// Runs the first `count` passes on a function. While tracing, the recorder holds the stages that were reached.
     pub fn run(&mut self, function: GlobalId, count: usize, traces: bool, clock: Option<Clock>) -> Result {
-        self.cx.recorder.start(traces, self.module.text);
+        self.cx.recorder.start(traces, &self.module.sources);
         let mut is_huge = false;
         for place in 0..count {
             self.run_pass(function, place, clock).map_err(|error| self.locate(error))?;

@@ -2,6 +2,7 @@
 
 use super::ir_listing::IrListing;
 use super::passes::{INSTCOMBINE, MEM2REG, PARSE, Pass};
+use crate::ir::locations::debug_places;
 use crate::ir::read::BodyReader;
 use crate::ir::verify::BodyVerifier;
 use crate::ir::{Body, GlobalId, Intrinsic, Module, Op};
@@ -77,6 +78,9 @@ impl Front {
             Some(pass) => self.edit(pass, module, function, recorder)?,
         }
         if recorder.is_on() {
+            if pass.is_none() {
+                recorder.debug_places.extend(debug_places(module, &self.body));
+            }
             self.snapshot(pass.map_or(&PARSE, IrPass::stage), module, function, recorder);
         }
         Ok(())

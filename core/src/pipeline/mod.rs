@@ -2,10 +2,13 @@
 //!
 //! The driver does the timing, the snapshots and the verification. Stages do none of it.
 
+#[cfg(feature = "c")]
+mod c_input;
 mod configure;
 mod driver;
 mod flow;
 mod front;
+mod input;
 mod ir_listing;
 mod listing;
 mod passes;

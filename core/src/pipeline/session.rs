@@ -2,18 +2,20 @@
 
 use super::driver::Driver;
 use super::front::Front;
+use super::input::{ReadFile, Reading};
 use super::{Clock, configure};
 use crate::codegen::emit::output::Output;
 use crate::codegen::lower::define_globals;
-use crate::diagnostic::{Error, Message, Source};
+use crate::diagnostic::{Error, Lines, Message, Source, SourceMap};
 use crate::ir::{self, GlobalId, Module, print};
 use crate::object::{FileType, Section, SectionKind};
-use crate::options::Options;
+use crate::options::{Language, Options};
 use crate::outline::{self, Outliner};
 use crate::prelude::*;
 use crate::support::Align;
 use crate::target::Target;
 use crate::trace::{Stage, Trace};
+use alloc::rc::Rc;
 
 /// Errors in different functions are independent, so several are reported.
 const MAX_ERRORS: usize = 8;
@@ -32,6 +34,13 @@ pub struct Request<'r> {
 pub struct Session<'s> {
     source: &'s Source<'s>,
     options: &'s Options,
+    sources: Rc<SourceMap<'s>>,
+    #[cfg(feature = "c")]
+    stories: Vec<crate::c::Story>,
+    /// How `#include` reads the host's files.
+    pub read_file: Option<ReadFile<'s>>,
+    /// Whether any function will be traced.
+    pub is_traced: bool,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     target: &'static str,
@@ -47,6 +56,11 @@ impl<'s> Session<'s> {
         Self {
             source,
             options,
+            sources: Rc::default(),
+            #[cfg(feature = "c")]
+            stories: Vec::new(),
+            read_file: None,
+            is_traced: false,
             errors: Vec::new(),
             warnings: Vec::new(),
             target: "",
@@ -58,9 +72,10 @@ impl<'s> Session<'s> {
 
     pub fn messages(&self) -> Error {
         let each = |diagnostics: &[Diagnostic]| -> Vec<Message> {
-            diagnostics.iter().map(|diagnostic| self.source.message(diagnostic)).collect()
+            diagnostics.iter().map(|diagnostic| self.sources.message(diagnostic)).collect()
         };
-        Error { errors: each(&self.errors), warnings: each(&self.warnings[..self.warnings.len().min(MAX_WARNINGS)]) }
+        let most = if self.options.flags.hides_warnings { 0 } else { MAX_WARNINGS };
+        Error { errors: each(&self.errors), warnings: each(&self.warnings[..self.warnings.len().min(most)]) }
     }
 
     /// Keeps the error of a failed step.
@@ -83,10 +98,46 @@ impl<'s> Session<'s> {
         self.errors.is_empty().then_some(())
     }
 
+    fn with_inputs<T>(&mut self, work: impl FnOnce(&mut Reading<'_, 's>, &'s Source<'s>) -> T) -> T {
+        let Self { options, read_file, is_traced, .. } = *self;
+        let sources = SourceMap::default();
+        let mut reading = Reading {
+            options,
+            read_file,
+            is_traced,
+            sources,
+            #[cfg(feature = "c")]
+            stories: &mut self.stories,
+            errors: &mut self.errors,
+            warnings: &mut self.warnings,
+        };
+        let outcome = work(&mut reading, self.source);
+        self.sources = Rc::new(reading.sources);
+        outcome
+    }
+
+    /// Puts the stages of C before those of each function that was traced.
+    pub fn add_source_stages(&mut self) {
+        #[cfg(feature = "c")]
+        if !self.stories.is_empty() {
+            let lines = Lines::new(&self.sources);
+            for (_, stages) in &mut self.traced {
+                self.stories.iter().find_map(|story| story.prepend(stages, &self.sources, &lines));
+            }
+        }
+    }
+
+    pub fn preprocess(&mut self) -> Option<Vec<u8>> {
+        let text = self.with_inputs(|reading, first| reading.preprocessed(first));
+        self.attempt(text)
+    }
+
     fn read(&mut self) -> Option<(Module<'s>, Vec<GlobalId>)> {
-        let source = self.source;
-        let module = self.attempt(source.check().and_then(|()| ir::read::module(&source.text)))?;
-        self.attempt(ir::verify::globals(&module))?;
+        let mut module = self.with_inputs(|reading, first| reading.module(first))?;
+        module.sources = self.sources.clone();
+        if self.options.flags.c.has_line_tables && self.options.language_of(self.source.filename) == Language::C {
+            ir::locations::add_line_tables(&mut module, &Lines::new(&self.sources), self.source.filename);
+        }
         let defined: Vec<GlobalId> =
             module.order.iter().copied().filter(|&global| module.globals[global].has_body()).collect();
         self.functions = defined.iter().map(|&function| module.global_name(function).into_owned()).collect();
@@ -115,7 +166,7 @@ impl<'s> Session<'s> {
     }
 
     pub fn outline(&mut self) -> Option<outline::Module> {
-        let mut outliner = Outliner::new(&self.source.text);
+        let mut outliner = Outliner::default();
         let module = self.check(&mut |module, function, body| outliner.add_body(module, function, body))?;
         Some(outliner.finish(&module, self.messages().warnings))
     }
@@ -130,7 +181,7 @@ impl<'s> Session<'s> {
         front.reader.keep_debug_info = true;
         self.each_function(defined, |session, function| {
             let is_traced = request.traces.is_some_and(|traces| traces(&module.global_name(function)));
-            recorder.start(is_traced, module.text);
+            recorder.start(is_traced, &module.sources);
             let mut stages = [None].into_iter().chain(passes.iter().copied().map(Some));
             stages.try_for_each(|pass| front.run(pass, &mut module, function, &mut recorder))?;
             if is_traced {
@@ -184,6 +235,7 @@ impl<'s> Session<'s> {
 
     /// Follows the function that the options name, and compiles no other.
     pub fn trace(mut self) -> Trace {
+        self.is_traced = true;
         if let Some((_, mut driver, defined)) = self.prepare() {
             let wanted = self.options.function.as_ref();
             let place = self.functions.iter().position(|name| wanted.is_none_or(|wanted| wanted == name));
@@ -200,12 +252,14 @@ impl<'s> Session<'s> {
         {
             self.trace_without_target();
         }
+        self.add_source_stages();
         self.into_first_trace()
     }
 
     /// The passes on IR need no back end, so a module for any other machine still shows those.
     fn trace_without_target(&mut self) {
-        let Some(wanted) = self.options.function.as_ref().or(self.functions.first()).cloned() else { return };
+        let Some(first) = self.functions.first() else { return };
+        let wanted = self.options.function.as_ref().unwrap_or(first).clone();
         let refusal = core::mem::take(&mut self.errors);
         self.optimize(&Request { traces: Some(&|name| name == wanted), ..Request::default() });
         self.errors.splice(..0, refusal);

@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod casts;
 pub mod keywords;
 pub mod sort;
+pub mod spelling;
 mod symbol;
 mod unwind;
 pub mod wildcard;

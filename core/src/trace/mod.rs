@@ -20,7 +20,7 @@ pub use rule::Rule;
 pub(crate) use rule::{explain, routine, rules};
 pub use snapshot::{Draft, RULES};
 
-use crate::diagnostic::Message;
+use crate::diagnostic::{Message, Place};
 use crate::prelude::*;
 use alloc::sync::Arc;
 use serde::Serialize;
@@ -85,6 +85,9 @@ pub struct Line {
     pub parents: Vec<u32>,
     /// The input lines that it came from, counted from 1. Of more than 32, some are left out.
     pub source_lines: Vec<u32>,
+    /// Where it came from in the C source, or where the `!dbg` of its IR points. The main place is first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub locations: Vec<Place>,
     /// Why it exists, where no input line asks for it: `prologue`, `spill`...
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<&'static str>,

@@ -1,6 +1,7 @@
 //! The provenance table and the log of steps.
 
 use super::{Cluster, Draft, Line, Rule, Stage};
+use crate::diagnostic::{Lines, Place, SourceMap};
 use crate::prelude::*;
 use alloc::sync::Arc;
 
@@ -92,8 +93,9 @@ pub struct Recorder {
     pub(super) notes: Vec<Note>,
     pub(super) stages: Vec<Stage>,
     pub(super) next_line: u32,
-    /// Where each line of the source starts.
-    pub(super) line_starts: Vec<u32>,
+    pub(super) lines: Lines,
+    /// Where the `!dbg` of the instruction at each position points.
+    pub debug_places: HashMap<u32, Place>,
 }
 
 impl Recorder {
@@ -101,8 +103,8 @@ impl Recorder {
         Self { disabled: disabled.to_vec(), ..Self::default() }
     }
 
-    /// Starts on a function of `source`, tracing it or not.
-    pub fn start(&mut self, on: bool, source: &[u8]) {
+    /// Starts on a function, tracing it or not.
+    pub fn start(&mut self, on: bool, sources: &SourceMap) {
         self.on = on;
         self.entries.clear();
         self.notes.clear();
@@ -112,9 +114,8 @@ impl Recorder {
             self.shown.clear();
         }
         self.next_line = 0;
-        if on && self.line_starts.is_empty() {
-            self.line_starts.push(0);
-            self.line_starts.extend(memchr::memchr_iter(b'\n', source).map(|newline| newline as u32 + 1));
+        if on && self.lines.is_empty() {
+            self.lines = Lines::new(sources);
         }
     }
 

@@ -4,6 +4,7 @@
 
 use super::recorder::{Entry, Note, Sketch};
 use super::{Facts, Field, Line, Origin, Recorder, Rule, Stage, Step, rules, whole};
+use crate::diagnostic::Place;
 use crate::prelude::*;
 use alloc::sync::Arc;
 
@@ -34,6 +35,7 @@ struct Ancestry {
     /// The subjects whose place it takes, the main one first.
     replaced: Vec<usize>,
     source_lines: Vec<u32>,
+    locations: Vec<Place>,
     /// The latest step on the way to the subject.
     step: Option<usize>,
     cause: Option<&'static str>,
@@ -54,7 +56,10 @@ impl Recorder {
         while let Some((origin, bearing)) = stack.pop() {
             match origin.entry().map(|entry| self.entries[entry].entry) {
                 None if bearing == Bearing::Causing => {}
-                None => found.source_lines.push(self.source_line(origin)),
+                None => {
+                    found.source_lines.push(self.source_line(origin));
+                    found.locations.extend(self.place(origin.into()));
+                }
                 Some(Entry::Line(index)) => found.add_line(index, &self.last_lines()[index], bearing),
                 Some(Entry::Step(step, from)) => {
                     if bearing == Bearing::Replaced {
@@ -76,6 +81,10 @@ impl Recorder {
                 }
             }
         }
+        let mut seen = HashSet::default();
+        found
+            .locations
+            .retain(|place| seen.len() < MAX_SOURCE_LINES && seen.insert((place.line, place.column, place.length)));
         found.source_lines.order_by(|&item| item);
         found.source_lines.dedup();
         if found.source_lines.len() > MAX_SOURCE_LINES {
@@ -87,8 +96,15 @@ impl Recorder {
     }
 
     fn source_line(&self, origin: Origin) -> u32 {
-        let position = self.position(origin.into());
-        self.line_starts.partition_point(|&start| start <= position) as u32
+        self.lines.input_line(self.position(origin.into()))
+    }
+
+    fn place(&self, position: u32) -> Option<Place> {
+        if self.lines.is_in_c(position) {
+            Some(self.lines.place(position))
+        } else {
+            self.debug_places.get(&position).cloned()
+        }
     }
 
     /// Ends a stage, and returns the origin that each line must carry from here on.
@@ -138,6 +154,7 @@ impl Ancestry {
         if bearing != Bearing::Causing {
             self.about.get_or_insert(index);
             self.source_lines.extend(&line.source_lines);
+            self.locations.extend_from_slice(&line.locations);
             self.cause = self.cause.or(line.cause);
         }
     }
@@ -265,7 +282,8 @@ impl<'a> Diff<'a> {
         facts.uses.shrink_to_fit();
         let id = self.next_id;
         self.next_id += 1;
-        Arc::new(Line { id, block, text, parents, source_lines, cause, bytes, fields, facts })
+        let locations = ancestry.locations.clone();
+        Arc::new(Line { id, block, text, parents, source_lines, locations, cause, bytes, fields, facts })
     }
 
     fn add_to_step(&mut self, ancestry: &Ancestry, line: &Arc<Line>) {

@@ -64,14 +64,16 @@ impl<'r, 'a> Reader<'r, 'a> {
 }
 
 pub fn module(text: &[u8]) -> Result<Module<'_>> {
-    let mut module = Module { text, ..Module::default() };
-    module.attr_sets.intern_slice(&[]);
+    let mut module = Module { text, ..Module::empty() };
     Reader { complete: false, ..Reader::new(&mut module, &mut Body::default(), 0) }.top_level()?;
     Ok(module)
 }
 
 /// Parses a numbered node, or gives `None` if it was cut away.
 pub fn metadata_node(module: &mut Module, number: u32) -> Result<Option<Metadata>> {
+    if let Some(node) = module.built_nodes.get(&number) {
+        return Ok(Some(node.clone()));
+    }
     let Some(&position) = module.metadata_nodes.get(&number) else { return Ok(None) };
     Reader::new(module, &mut Body::default(), position).metadata().map(Some)
 }

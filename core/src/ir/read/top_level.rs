@@ -61,9 +61,10 @@ impl Reader<'_, '_> {
         let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| self.rest().starts_with(prefix.as_bytes()));
         match OTHER_LANGUAGES.iter().find(|language| starts(language.0)) {
             Some((_, language, command)) => {
+                let as_c = if language.starts_with("C ") { "compile C with `-x c`, or " } else { "" };
                 Diagnostic::new(Code::NotIr, format_args!("this looks like {language}, not LLVM IR"))
                     .at(self.position())
-                    .help(format_args!("get IR from the source with `{command}`"))
+                    .help(format_args!("{as_c}get IR from the source with `{command}`"))
             }
             None => self.expected("`define`, `declare`, a global, a type or metadata"),
         }

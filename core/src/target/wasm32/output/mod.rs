@@ -14,6 +14,7 @@ use super::abi::Dialect;
 use super::instructions::{Kind, W};
 use super::row;
 use crate::codegen::emit::output::Output;
+use crate::diagnostic::Lines;
 use crate::ir::{GlobalId, Module};
 use crate::machine::{Context, Triple};
 use crate::mir::{Inst, Operand};
@@ -83,7 +84,7 @@ impl Program {
         self.adapt_exports(&mut cx.unit);
         self.contents.list_externals(&cx.unit);
         if !self.is_object() {
-            self.count_lines(module.text);
+            self.count_lines(&Lines::new(&module.sources));
         }
         for data in cx.unit.symbols.values().filter(|data| matches!(data.binding, Binding::Global | Binding::Weak)) {
             ensure!(
@@ -96,10 +97,9 @@ impl Program {
         Ok(())
     }
 
-    fn count_lines(&mut self, text: &[u8]) {
-        let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text).collect();
+    fn count_lines(&mut self, lines: &Lines) {
         for site in self.contents.functions.iter_mut().flat_map(|function| &mut function.sites) {
-            site.1 = breaks.partition_point(|&place| place < site.1 as usize) as u32 + 1;
+            site.1 = lines.running_line(site.1);
         }
     }
 }

@@ -1,0 +1,42 @@
+#ifndef __ERRNO_H
+#define __ERRNO_H
+
+#ifdef __wasi__
+extern _Thread_local int errno;
+#define errno errno
+#define EACCES 2
+#define EAGAIN 6
+#define EBADF 8
+#define EDOM 18
+#define EEXIST 20
+#define EILSEQ 25
+#define EINTR 27
+#define EINVAL 28
+#define EIO 29
+#define ENOENT 44
+#define ENOMEM 48
+#define ENOSPC 51
+#define EOVERFLOW 61
+#define EPERM 63
+#define ERANGE 68
+#else
+int *__errno_location(void);
+#define errno (*__errno_location())
+#define EACCES 13
+#define EAGAIN 11
+#define EBADF 9
+#define EDOM 33
+#define EEXIST 17
+#define EILSEQ 84
+#define EINTR 4
+#define EINVAL 22
+#define EIO 5
+#define ENOENT 2
+#define ENOMEM 12
+#define ENOSPC 28
+#define EOVERFLOW 75
+#define EPERM 1
+#define ERANGE 34
+#endif
+
+#endif

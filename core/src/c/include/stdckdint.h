@@ -1,0 +1,8 @@
+#ifndef __STDCKDINT_H
+#define __STDCKDINT_H
+
+#define ckd_add(result, a, b) __builtin_add_overflow(a, b, result)
+#define ckd_sub(result, a, b) __builtin_sub_overflow(a, b, result)
+#define ckd_mul(result, a, b) __builtin_mul_overflow(a, b, result)
+
+#endif

@@ -1,0 +1,9 @@
+#ifndef __SYS_TYPES_H
+#define __SYS_TYPES_H
+
+#define __need_size_t
+#include <stddef.h>
+
+typedef __PTRDIFF_TYPE__ ssize_t;
+
+#endif

@@ -1,0 +1,149 @@
+//! What each platform settles about C: its data model, its rules for aggregates and the macros that name it.
+
+use super::passing::{self, Convention};
+use super::types::Int;
+use crate::ir::FloatKind;
+
+/// The shape of `va_list`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ListShape {
+    /// One pointer, which walks the stack. No argument is aligned to more than so many bytes.
+    Cursor {
+        max_align: u64,
+    },
+    SystemV,
+    Aapcs64,
+}
+
+pub struct Platform {
+    /// The name of the instruction set, and that of the system unless it is Linux or WASI.
+    pub key: (&'static str, Option<&'static str>),
+    pub triple: &'static str,
+    pub pointer_bytes: u64,
+    pub long_bytes: u64,
+    pub long_double: FloatKind,
+    pub is_char_signed: bool,
+    pub has_int128: bool,
+    pub has_float128: bool,
+    /// `ptrdiff_t` and `intptr_t`. Their unsigned twin is `size_t`.
+    pub ptrdiff: Int,
+    /// `int64_t` and `intmax_t`.
+    pub int64: Int,
+    pub wchar: Int,
+    pub wint: Int,
+    /// What `__attribute__((aligned))` asks for.
+    pub biggest_align: u64,
+    /// An array of at least this many bytes is aligned to as many; 0 if there is no such rule.
+    pub large_array_align: u64,
+    /// Whether a bit-field without a name aligns the struct around it.
+    pub aligns_unnamed_bits: bool,
+    pub convention: Convention,
+    /// Whether a value narrower than `int` is extended by whoever passes it.
+    pub extends_narrow: bool,
+    /// Whether a call without a prototype must be ready for a variadic callee.
+    pub suspects_variadic: bool,
+    pub has_unwind_tables: bool,
+    pub is_position_independent: bool,
+    pub list: ListShape,
+    /// The declaration of `__builtin_va_list`.
+    pub list_type: &'static str,
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub macros: &'static str,
+}
+
+const LINUX_64: Platform = Platform {
+    key: ("x86_64", None),
+    triple: "x86_64-unknown-linux-gnu",
+    pointer_bytes: 8,
+    long_bytes: 8,
+    long_double: FloatKind::X87,
+    is_char_signed: true,
+    has_int128: true,
+    has_float128: true,
+    ptrdiff: Int::Long,
+    int64: Int::Long,
+    wchar: Int::Int,
+    wint: Int::UnsignedInt,
+    biggest_align: 16,
+    large_array_align: 16,
+    aligns_unnamed_bits: false,
+    convention: passing::SYSTEM_V,
+    extends_narrow: true,
+    suspects_variadic: true,
+    has_unwind_tables: true,
+    is_position_independent: true,
+    list: ListShape::SystemV,
+    list_type: "typedef struct __va_list_tag { unsigned gp_offset, fp_offset; \
+        void *overflow_arg_area, *reg_save_area; } __builtin_va_list[1];",
+    macros: "__x86_64__ __x86_64 __amd64__ __amd64 __linux__ __linux __gnu_linux__ __unix__ __unix __ELF__",
+};
+
+static PLATFORMS: &[Platform] = &[
+    LINUX_64,
+    Platform {
+        key: ("aarch64", None),
+        triple: "aarch64-unknown-linux-gnu",
+        long_double: FloatKind::Quad,
+        is_char_signed: false,
+        has_float128: false,
+        wchar: Int::UnsignedInt,
+        large_array_align: 0,
+        aligns_unnamed_bits: true,
+        convention: passing::AAPCS_64,
+        extends_narrow: false,
+        suspects_variadic: false,
+        list: ListShape::Aapcs64,
+        list_type: "typedef struct __va_list { void *__stack, *__gr_top, *__vr_top; int __gr_offs, __vr_offs; } \
+            __builtin_va_list;",
+        macros: "__aarch64__ __AARCH64EL__ __ARM_ARCH=8 __ARM_64BIT_STATE __ARM_PCS_AAPCS64 __ARM_FP=0xE \
+            __linux__ __linux __gnu_linux__ __unix__ __unix __ELF__",
+        ..LINUX_64
+    },
+    Platform {
+        key: ("armv7", None),
+        triple: "armv7-unknown-linux-gnueabihf",
+        pointer_bytes: 4,
+        long_bytes: 4,
+        long_double: FloatKind::Double,
+        is_char_signed: false,
+        has_int128: false,
+        has_float128: false,
+        ptrdiff: Int::Int,
+        int64: Int::LongLong,
+        wchar: Int::UnsignedInt,
+        biggest_align: 8,
+        large_array_align: 0,
+        aligns_unnamed_bits: true,
+        convention: passing::AAPCS_32,
+        suspects_variadic: false,
+        has_unwind_tables: false,
+        list: ListShape::Cursor { max_align: 8 },
+        list_type: "typedef struct __va_list { void *__ap; } __builtin_va_list;",
+        macros: "__arm__ __arm __ARMEL__ __ARM_ARCH=7 __ARM_ARCH_7A__ __ARM_32BIT_STATE __ARM_EABI__ __ARM_PCS \
+            __ARM_PCS_VFP __VFP_FP__ __ARM_FP=0xC __linux__ __linux __gnu_linux__ __unix__ __unix __ELF__",
+        ..LINUX_64
+    },
+    Platform {
+        key: ("wasm32", None),
+        triple: "wasm32-unknown-wasi",
+        pointer_bytes: 4,
+        long_bytes: 4,
+        long_double: FloatKind::Quad,
+        int64: Int::LongLong,
+        wint: Int::Int,
+        convention: passing::WASM,
+        suspects_variadic: false,
+        has_unwind_tables: false,
+        is_position_independent: false,
+        list: ListShape::Cursor { max_align: u64::MAX },
+        list_type: "typedef void *__builtin_va_list;",
+        macros: "__wasm__ __wasm __wasm32__ __wasm32 __wasi__",
+        ..LINUX_64
+    },
+];
+
+impl Platform {
+    pub fn find(architecture: &str, system: Option<&str>) -> Option<&'static Self> {
+        PLATFORMS.iter().find(|platform| platform.key == (architecture, system))
+    }
+}

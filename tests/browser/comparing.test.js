@@ -79,14 +79,12 @@ suite("comparing", (test) => {
     await shows(page.locator(".compare-row[data-current] [data-change]").first(), /callq/);
   });
 
-  test("numbers of virtual registers are no difference, but swapped operands are", async (user, page) => {
+  test("names of virtual registers are no difference, but swapped operands are", async (user, page) => {
     const difference = (first, operands) =>
       `define i32 @f(i32 %x, i32 %y) {\n  ${first}\n  %d = sub i32 ${operands}\n  %r = mul i32 %d, %d\n  ret i32 %r\n}`;
     await user.stage("Translate");
     await compareInputs(user, page, difference("", "%x, %y"), difference("store volatile i8 1, ptr null", "%x, %y"));
     await shows(page.locator(".comparison [data-change]"), /^G_STORE[^\n]*$/);
-    const subtractions = await page.locator(".comparison .line", { hasText: "G_SUB" }).allTextContents();
-    assert.notEqual(subtractions[0], subtractions[1]);
     await user.type(difference("", "%y, %x"), "Input B");
     await shows(page.locator(".comparison [data-change]"), /^.*G_SUB.*\n.*G_SUB.*$/);
     await user.type(difference("", "%x, %y").replaceAll("%d", "%other"), "Input B");

@@ -39,7 +39,7 @@ suite("following an instruction", (test) => {
     await user.press("Keep this stage beside the others");
     await user.stage("Encode");
     await user.line("incq").click(MARGIN);
-    await shows(page.getByRole("region", { name: "Pinned: Translate" }).locator("[data-light]"), /G_ADD %\d+, i64 1/);
+    await shows(page.getByRole("region", { name: "Pinned: Translate" }).locator("[data-light]"), /G_ADD %i, i64 1/);
   });
 
   test("keys walk the stages, the lines and the matches of a search", async (user, page) => {
@@ -61,10 +61,11 @@ suite("stepping", (test) => {
     await user.stage("Translate");
     await user.press("Text");
     const explanation = page.getByRole("region", { name: "Explanation" });
+    await page.getByLabel("Routine too").check();
     await user.press("Next step");
-    await shows(explanation, /1 of \d+.*call\.arguments The function receives rdi, rsi/);
+    await shows(explanation, /1 of \d+.*call\.arguments System V passes.*%items arrives in rdi/);
     await page.keyboard.press(".");
-    await shows(user.view.locator("[data-change]"), /^%empty = icmp.*\n%\d+:i1 = G_ICMP[^\n]*$/);
+    await shows(user.view.locator("[data-change]"), /^%empty = icmp.*\n%empty:i1 = G_ICMP[^\n]*$/);
     await shows(user.view, /G_ARGUMENTS.*%item = load/);
     await page.getByRole("slider", { name: "Step" }).press("End");
     await shows(user.view.locator("[data-change=added]"), /^G_RET/);

@@ -30,7 +30,7 @@ after(() => rmSync(scratch, { recursive: true }));
 
 async function showsStoredState(page) {
   await page.locator("#tab-dag-build[aria-selected=true]").waitFor();
-  await shows(page.locator(".stepper .count"), /^2 of/);
+  await shows(page.locator(".stepper .count"), /^1 of 2$/);
   await shows(page.locator(".pins"), /1 line 6.*3 line 8.*4 %x/s);
   await shows(page.locator(".pinned-stage"), /<b>bold<\/b>/);
   const values = await Promise.all(

@@ -67,11 +67,12 @@ for (const [target, expected] of Object.entries(TARGETS)) {
       await shows(row.locator(".after"), /:i(32|64)/);
     });
 
-    test("a pattern is outlined over what it covers", async (user) => {
+    test("a pattern is outlined over what it covers", async (user, page) => {
       await open(user, "Sum an array");
       await user.stage("Select");
       const row = user.view.getByRole("article").filter({ hasText: "G_LOAD" });
-      await shows(row.locator(".reason"), /select\.pattern The pattern .* => /);
+      await page.getByLabel("Routine too").check();
+      await shows(row.locator(".reason"), /select\.pattern .*(takes in the|an instruction for just this load)/);
       assert.equal(await row.locator(".before").evaluate((box) => getComputedStyle(box).borderStyle), "dashed");
     });
 
@@ -99,14 +100,14 @@ for (const [target, expected] of Object.entries(TARGETS)) {
         const indent = (text) => user.line(text).evaluate((line) => Number(line.style.getPropertyValue("--depth")));
         assert.equal(await indent(/= load/), (await indent(/^loop/)) + 1);
         await user.stage("Stackify");
-        await shows(user.view.locator(".range title"), /%0 is in local 0/);
+        await shows(user.view.locator(".range title"), /%items is in local 0/);
       });
       return;
     }
 
     test("banks colour each value, and a copy between them gives its cost", async (user) => {
       await open(user, "Register banks");
-      await shows(user.line("COPY"), /bank\.copy %\d+ is in \w+ but is needed in gpr, which costs \d/);
+      await shows(user.line("COPY"), /bank\.copy %\w+ is in \w+ but is needed in gpr, which costs \d/);
       const banks = await user.line("COPY").locator("[data-bank]").all();
       assert.equal(new Set(await Promise.all(banks.map((value) => value.getAttribute("data-bank")))).size, 2);
     });
@@ -115,13 +116,15 @@ for (const [target, expected] of Object.entries(TARGETS)) {
       await open(user, "Register pressure");
       await user.line("spill").click(MARGIN);
       const explanation = page.getByRole("region", { name: "Explanation" });
-      await shows(explanation, /%\d+ goes from \$\w+ to offset/);
-      const [, value, register] = /(%\d+) goes from \$(\w+)/.exec(await explanation.textContent());
+      await shows(explanation, /%\w+ is spilled from \w+ to %spill/);
+      const [, value, register] = /(%\w+) is spilled from (\w+)/.exec(await explanation.textContent());
       await shows(explanation.locator(".holders"), new RegExp(`${register}: ${value}`));
       await shows(user.view.locator(".range[data-spilled] title"), new RegExp(`${value} is on the stack`));
       await shows(user.view.locator(".gauge[data-over]"), /5!/);
       await user.press("By value");
       await shows(user.view.locator(".chart-head"), new RegExp(value));
+      await user.stage("Frame");
+      await shows(page.locator(".area[data-light]"), new RegExp(`^Spill slot.*holds.*${value}`));
     });
   });
 }
@@ -132,6 +135,42 @@ suite("the views on any target", (test) => {
     await page.getByRole("img", { name: /^Lanes: %x\[3\], %x\[2\].*%x\[4\], zeroinitializer/ }).waitFor();
     await user.view.getByText("Why not?").click();
     await shows(user.view.locator("details[open]"), /x86\.pshufb\.const-mask.*mask/);
+  });
+
+  test("routine rewrites are folded until they are asked for", async (user, page) => {
+    await user.stage("Translate");
+    const row = user.view.getByRole("article").filter({ hasText: "G_ICMP %count" });
+    await shows(user.view.locator(".routine-run").first(), /^1 routine step%empty = icmp/);
+    assert.equal(await row.count(), 0);
+    await user.view.locator(".routine-run").first().click();
+    await row.waitFor();
+    await page.getByLabel("Routine too").check();
+    await shows(user.view.locator(".routine-run"), /^$/);
+  });
+
+  test("the DAG names its nodes, and grows step by step", async (user, page) => {
+    await user.type("define i32 @f(i32 %x) {\n  %y = xor i32 %x, -1\n  ret i32 %y\n}");
+    await user.choose("Selector", "DAG");
+    await user.stage("DAG");
+    await shows(user.view.locator(".node"), /RETt3/);
+    await user.press("Next step");
+    await shows(user.view.locator(".node-id"), /^t0\nt1$/);
+    await page.getByRole("slider", { name: "Step" }).press("End");
+    await shows(user.view.locator(".node"), /RETt3/);
+  });
+
+  test("an expansion's own line is there until its step, and an instruction gives its effect", async (user, page) => {
+    await user.type("define i32 @f(i32 %x) {\n  %q = sdiv i32 %x, 7\n  ret i32 %q\n}");
+    await user.stage("Legalise");
+    await user.press("Text");
+    await user.press("Next step");
+    await shows(user.view.locator("[data-change=added]"), /^%q\.1:i32 = G_SMULH/);
+    await user.press("Next step");
+    await shows(user.view.locator("[data-change=removed]"), /^%q\.1:i32 = G_SMULH[^\n]*$/);
+    await user.stage("Encode");
+    await user.press("Bytes");
+    await user.line("addl").click(MARGIN);
+    await shows(page.locator(".field-note"), /Here: e\w+ = e\w+ \+ e\w+/);
   });
 
   test("an irreducible graph has all its edges, and no loop", async (user) => {

@@ -1,10 +1,12 @@
 // One block's selection DAG. Values flow down, from a node's typed ports to its users; chains order the side effects.
 
 import type { DagNode, Line, Stage } from "lowerdeck";
+import { useMemo } from "preact/hooks";
 import { groupBy, largest } from "../model/collections";
-import { provenance } from "../state/results";
+import { dagAfter } from "../model/merge";
+import { provenance, stage as current, stageBefore } from "../state/results";
 import { linkedTo } from "../state/selection";
-import { lineInFocus, stepLines } from "../state/stepping";
+import { lineInFocus, step, stepLines } from "../state/stepping";
 import { chosen, update } from "../state/store";
 import { CHAR_WIDTH, Canvas, clip, overlaps, type Box } from "../ui/canvas";
 import { SvgCode } from "../ui/code";
@@ -16,6 +18,7 @@ import { Waiting } from "./waiting";
 const LABEL_HEIGHT = 26;
 const PORT_HEIGHT = 17;
 const MAX_CHARS = 28;
+const ID_WIDTH = 24;
 
 function graphOf(all: DagNode[], centre: DagNode | undefined) {
   const pairs = all.flatMap(({ id, inputs }) => inputs.map(({ node }): [number, number] => [node, id]));
@@ -32,6 +35,7 @@ function graphOf(all: DagNode[], centre: DagNode | undefined) {
     const ports = results.length * (largest(results.map(({ length }) => length)) * 6.6 + 12);
     return {
       width: Math.max(Math.min(label.length, MAX_CHARS) * CHAR_WIDTH + 24, ports, inputs.length * 14),
+      margin: ID_WIDTH / 2,
       height: LABEL_HEIGHT + (results.length > 0 ? PORT_HEIGHT : 0),
     };
   };
@@ -50,7 +54,12 @@ function pastLayer({ x, y }: Point, index: number): Point[] {
 }
 
 export function Dag({ stage }: { stage: Stage }) {
-  const blocks = groupBy(stage.dag ?? [], (node) => node.block);
+  const index = step.value && stage === current.value ? chosen.step.value : null;
+  const nodes = useMemo(
+    () => (index === null ? stage.dag : dagAfter(stageBefore(stage), stage, index)),
+    [stage, index],
+  );
+  const blocks = groupBy(nodes ?? [], (node) => node.block);
   const line = lineInFocus(stage);
   const selection = chosen.selection.value;
   const busiest = [...blocks].sort((a, b) => b[1].length - a[1].length)[0]?.[0] ?? "";
@@ -73,7 +82,14 @@ export function Dag({ stage }: { stage: Stage }) {
   );
   const focus = layout.nodes[graph.nodes.findIndex(({ id }) => id === centre?.id)];
   return (
-    <Canvas title="Selection DAG" width={layout.width} height={layout.height} fitsHeight focus={focus} tools={tools}>
+    <Canvas
+      title="Selection DAG"
+      width={layout.width + ID_WIDTH / 2}
+      height={layout.height}
+      fitsHeight
+      focus={focus}
+      tools={tools}
+    >
       {(visible) => (
         <>
           {graph.edges.map((edge, index) => {
@@ -101,7 +117,7 @@ export function Dag({ stage }: { stage: Stage }) {
   );
 }
 
-function NodeView({ node: { label, results, order }, line, box }: { node: DagNode; line: Line; box: Box }) {
+function NodeView({ node: { id, label, results, order }, line, box }: { node: DagNode; line: Line; box: Box }) {
   const { width, height } = box;
   const text = clip(label, MAX_CHARS);
   return (
@@ -115,6 +131,9 @@ function NodeView({ node: { label, results, order }, line, box }: { node: DagNod
       <rect class="node-box" width={width} height={height} rx={6} />
       <rect class="backing" width={width} height={height} rx={6} />
       <SvgCode text={text} x={(width - text.length * CHAR_WIDTH) / 2} y={LABEL_HEIGHT / 2} />
+      <text class="svg-note node-id" x={width + 3} y={6}>
+        t{id}
+      </text>
       {results.map((type, index) => (
         <g class="port" transform={`translate(${(width * index) / results.length} ${LABEL_HEIGHT})`}>
           <path class="rule" d={`M${width / results.length} 0H0${index > 0 ? `V${PORT_HEIGHT}` : ""}`} />

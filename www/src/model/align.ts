@@ -1,7 +1,7 @@
 // Sets two compilations side by side, each in its own order. Where that allows, what a line became shares a row.
 
 import type { Line, Stage } from "lowerdeck";
-import { differences } from "./differences";
+import { differences, type Notation } from "./differences";
 import { matchUp, type Pair } from "./matching";
 import { originOf } from "./provenance";
 
@@ -77,9 +77,14 @@ function rowsBetween(a: Run[], b: Run[], sharesInput: boolean): Row[] {
 export const isSameLanguage = (first: Compilation, second: Compilation) =>
   first.target === second.target || !first.stage.lines.some(({ help }) => help);
 
-function markDifferences(a: Cell[], b: Cell[], isDag: boolean): void {
+function notationOf({ dag, lines }: Stage): Notation {
+  if (dag) return "dag";
+  return lines.some(({ block, defs }) => defs && block.startsWith("bb.")) ? "machine" : "other";
+}
+
+function markDifferences(a: Cell[], b: Cell[], notation: Notation): void {
   const textsOf = (cells: Cell[]) => cells.map(({ text }) => text);
-  const [onlyInA, onlyInB] = differences(textsOf(a), textsOf(b), isDag);
+  const [onlyInA, onlyInB] = differences(textsOf(a), textsOf(b), notation);
   a.forEach((cell, index) => (cell.differs = onlyInA.has(index)));
   b.forEach((cell, index) => (cell.differs = onlyInB.has(index)));
 }
@@ -87,7 +92,7 @@ function markDifferences(a: Cell[], b: Cell[], isDag: boolean): void {
 export function align(first: Compilation, second: Compilation, sharesInput: boolean): Row[] {
   const cellsA = cellsOf(first.stage);
   const cellsB = cellsOf(second.stage);
-  if (isSameLanguage(first, second)) markDifferences(cellsA, cellsB, first.stage.dag !== undefined);
+  if (isSameLanguage(first, second)) markDifferences(cellsA, cellsB, notationOf(first.stage));
 
   const a = runsOf(cellsA, first.input, sharesInput);
   const b = runsOf(cellsB, second.input, sharesInput);

@@ -2,14 +2,19 @@
 
 import { matchUp } from "./matching";
 
-const NUMBERED = /(?<![\w.])(%|bb\.|\.LBB\d+_)\d+\b/g;
+export type Notation = "dag" | "machine" | "other";
+
+const NUMBERED = /(?<![\w.])(%(?:[-\w$]+\.)*|bb\.|\.LBB\d+_)\d+\b/g;
 /** Elsewhere, `t0` may be a register's own name. */
-const NUMBERED_IN_DAG = /(?<![\w.])(%|bb\.|t)\d+\b/g;
+const NUMBERED_IN_DAG = /(?<![\w.])(%(?:[-\w$]+\.)*|bb\.|t)\d+\b/g;
+
+/** Machine IR keeps the input's names, which say no more about the code than numbers do. */
+const NAMED = /(?<![\w.])(?:(%)(?:"[^"]*"|[-\w$.]+)|(bb\.)\d+\b)/g;
 
 /** For each listing, the indices of the lines that the other lacks. */
-export function differences(a: string[], b: string[], isDag: boolean): [Set<number>, Set<number>] {
-  const numbered = isDag ? NUMBERED_IN_DAG : NUMBERED;
-  const shapeOf = (text: string) => text.replace(numbered, "$1");
+export function differences(a: string[], b: string[], notation: Notation): [Set<number>, Set<number>] {
+  const numbered = { dag: NUMBERED_IN_DAG, machine: NAMED, other: NUMBERED }[notation];
+  const shapeOf = (text: string) => text.replace(numbered, notation === "machine" ? "$1$2" : "$1");
   const onlyInA = new Set(a.keys());
   const onlyInB = new Set(b.keys());
   // Numbers may differ only as a renaming does, so `sub %1, %2` is still not `sub %2, %1`.

@@ -2,6 +2,7 @@
 
 import type { Line, Stage, Step } from "lowerdeck";
 import type { Family } from "./provenance";
+import { inOrder, placesOf } from "./stages";
 
 export interface Chapter {
   stage: Stage;
@@ -15,8 +16,12 @@ export function historyOf(stages: Stage[], family: Family): Chapter[] {
   const isMember = (line: Line) => family.lines.has(line.id);
   const chapters = stages.map((stage, index) => {
     if (index === 0) return { stage, lines: stage.lines.filter(isMember), steps: [] };
-    const makers = stage.steps.filter((step) => step.added.some(isMember));
-    const lines = makers.flatMap((step) => step.added.filter(isMember));
+    const survives = (line: Line) => isMember(line) && placesOf(stage).has(line.id);
+    const makers = stage.steps.filter((step) => step.added.some(survives));
+    const lines = inOrder(
+      makers.flatMap((step) => step.added.filter(survives)).map(({ id }) => id),
+      stage,
+    );
     return {
       stage,
       lines,

@@ -2,6 +2,7 @@
 
 import type { Line, Stage } from "lowerdeck";
 import type { Anchor } from "./anchor";
+import { placesOf } from "./stages";
 
 /** What an anchor lights. */
 export interface Family {
@@ -29,7 +30,7 @@ export class Provenance {
   constructor(private readonly stages: Stage[]) {
     this.#inputBlocks = new Map(stages[0]?.lines.map((line) => [originOf(line), line.block]));
     for (const stage of stages) {
-      for (const line of stage.lines) {
+      for (const line of [...stage.lines, ...stage.steps.flatMap(({ added }) => added)]) {
         if (this.#lines[line.id]) continue;
         this.#lines[line.id] = line;
         this.#births[line.id] = stage;
@@ -56,17 +57,33 @@ export class Provenance {
     const stage = this.#births[line.id];
     const origin = originOf(line);
     const nth = stage?.lines.filter((other) => originOf(other) === origin).findIndex(({ id }) => id === line.id);
-    return { kind: "line", stage: stage?.id ?? "", origin, nth: nth ?? 0 };
+    // A line that its own stage rewrites is in no listing, so its parent stands for it.
+    const [parent] = nth === -1 ? this.parentsOf(line) : [];
+    return parent
+      ? this.anchorOf(parent)
+      : { kind: "line", stage: stage?.id ?? "", origin, nth: Math.max(nth ?? 0, 0) };
   }
 
   family(anchor: Anchor): Family {
     const seeds = this.#seeds(anchor).map((line) => line.id);
     const ancestors = reach(seeds, (id) => this.#lines[id]?.parents);
-    const lines = new Set([...ancestors, ...reach(seeds, (id) => this.#children[id])]);
+    const isOwn = (id: number) => anchor.kind !== "value" || !this.#movesAnother(id, anchor.name);
+    const lines = new Set([...ancestors, ...reach(seeds, (id) => this.#children[id]?.filter(isOwn))]);
     const sourceLines = new Set(seeds.flatMap((id) => this.#lines[id]?.sourceLines ?? []));
     if (anchor.kind !== "value") return { seeds: new Set(seeds), lines, sourceLines };
     for (const user of this.#users(anchor.stage, anchor.name)) lines.add(user.id);
     return { seeds: new Set(seeds), lines, sourceLines, value: anchor };
+  }
+
+  /** One line can define several values, and the spills and copies of them all descend from it. */
+  #movesAnother(id: number, value: string): boolean {
+    const stage = this.#births[id];
+    const ranges = stage?.allocation?.ranges.filter((range) => range.value === value) ?? [];
+    const line = this.#lines[id];
+    if (!stage || ranges.length === 0 || !line?.cause) return false;
+    const place = placesOf(stage).get(id);
+    const hasSiblings = this.parentsOf(line).some(({ defs = [] }) => defs.length > 1);
+    return hasSiblings && !ranges.some(({ from }) => from >> 1 === place && from % 2 === 1);
   }
 
   #linesOf(id: string | undefined): Line[] {

@@ -40,12 +40,31 @@ export interface Pressure {
   counts: number[];
 }
 
+/** When each value is alive. One that is in a register and a slot at once is still one value. */
+function lifetimesOf(ranges: LiveRange[]): LiveRange[] {
+  const joined: LiveRange[] = [];
+  for (const own of groupBy(ranges, ({ value }) => value).values()) {
+    for (const range of own.sort((a, b) => a.from - b.from)) {
+      const last = joined.at(-1);
+      if (last?.value === range.value && range.from <= last.to) last.to = Math.max(last.to, range.to);
+      else joined.push({ ...range });
+    }
+  }
+  return joined;
+}
+
+/** The registers that hold a value only because an instruction or the calling convention demands them. */
+export function demandedOf({ registers, ranges }: Allocation): string[] {
+  const usable = new Set(registers.map(({ name }) => name));
+  return [...new Set(ranges.flatMap(({ register }) => (register && !usable.has(register) ? [register] : [])))];
+}
+
 export function pressuresOf({ registers, ranges }: Allocation, lineCount: number): Pressure[] {
   return Array.from(
     groupBy(ranges, (range) => range.class),
     ([name, ranges]) => {
       const changes = new Array<number>(2 * lineCount + 1).fill(0);
-      for (const { from, to } of ranges) {
+      for (const { from, to } of lifetimesOf(ranges)) {
         changes[from] = (changes[from] ?? 0) + 1;
         changes[to] = (changes[to] ?? 0) - 1;
       }

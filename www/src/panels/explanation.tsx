@@ -5,7 +5,7 @@ import { counted } from "../model/collections";
 import { distinctSteps, rewriteOf } from "../model/rewrites";
 import { configure, withRule } from "../state/editing";
 import { rules, stage, stageBefore } from "../state/results";
-import { isAboutSelection, isPlaying, progress, route, seek, step } from "../state/stepping";
+import { isAboutSelection, isPlaying, progress, route, seek, step, withoutRoutine } from "../state/stepping";
 import { chosen, update } from "../state/store";
 import { Prose } from "../ui/code";
 import { Check, IconButton } from "../ui/controls";
@@ -61,12 +61,15 @@ function Controls() {
       <Check isOn={chosen.stepsOnlySelection.value} onChange={(stepsOnlySelection) => update({ stepsOnlySelection })}>
         Only the selection
       </Check>
+      <Check isOn={chosen.showsRoutine.value} onChange={(showsRoutine) => update({ showsRoutine })}>
+        Routine too
+      </Check>
     </div>
   );
 }
 
 function Overview({ stage }: { stage: Stage }) {
-  const steps = distinctSteps(stage.steps.filter(isAboutSelection));
+  const steps = distinctSteps(withoutRoutine(stage.steps.filter(isAboutSelection)));
   const spill = steps.flatMap(({ added }) => added).find(({ cause }) => cause === "spill");
   return (
     <>
@@ -93,12 +96,15 @@ function Overview({ stage }: { stage: Stage }) {
 function StepView({ stage, step }: { stage: Stage; step: Step }) {
   const rule = rules.value.get(step.rule);
   const spill = step.added.find(({ cause }) => cause === "spill");
+  // A step that only gives a reason shares its lines with the one that acts on it.
+  const isBare = step.added.length + step.removed.length === 0;
+  const steps = isBare ? stage.steps.filter(({ at }) => at === step.at) : [step];
   return (
     <>
       <p class="lead">
         <code class="rule">{step.rule}</code> <Prose text={step.explanation} />
       </p>
-      <BeforeAndAfter stage={stage} rewrite={rewriteOf([step], stageBefore(stage))} />
+      <BeforeAndAfter stage={stage} rewrite={rewriteOf(steps, stageBefore(stage))} />
       {spill && <Holders stage={stage} line={spill} />}
       <p class="aside">
         {rule && rule.summary !== step.explanation && <Prose text={`The rule: ${rule.summary} `} />}

@@ -39,6 +39,7 @@ const details = v.object({
   view,
   step: v.nullable(count),
   stepsOnlySelection: v.boolean(),
+  showsRoutine: v.boolean(),
   search: name,
   selection: anchor,
   pins: v.pipe(v.array(anchor), v.maxLength(PIN_COUNT)),

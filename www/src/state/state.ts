@@ -45,6 +45,8 @@ export interface State {
   /** An index into the stage's steps, or null when not stepping. */
   step: number | null;
   stepsOnlySelection: boolean;
+  /** Whether steps that decide nothing are listed and visited too. */
+  showsRoutine: boolean;
   search: string;
 
   selection: Anchor | null;
@@ -74,6 +76,7 @@ export const DEFAULT_STATE: State = {
   view: "own",
   step: null,
   stepsOnlySelection: false,
+  showsRoutine: false,
   search: "",
   selection: null,
   pins: [],

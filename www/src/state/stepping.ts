@@ -16,13 +16,20 @@ export function isAboutSelection({ at, added, removed }: Step): boolean {
   return lines.has(at) || [...added, ...removed].some((line) => lines.has(line.id));
 }
 
+export const step = computed(() => (chosen.step.value === null ? undefined : stage.value?.steps[chosen.step.value]));
+
+/** Leaves out the routine ones, unless they are wanted or there is nothing else. The current step always stays. */
+export function withoutRoutine(steps: Step[]): Step[] {
+  if (chosen.showsRoutine.value || steps.every(({ routine }) => routine)) return steps;
+  return steps.filter((own) => !own.routine || own === step.value);
+}
+
 /** The steps that the controls visit. */
 export const route = computed(() => {
   const steps = stage.value ? changesOf(stage.value) : [];
-  return chosen.stepsOnlySelection.value && chosen.selection.value ? steps.filter(isAboutSelection) : steps;
+  const isNarrowed = chosen.stepsOnlySelection.value && chosen.selection.value;
+  return withoutRoutine(isNarrowed ? steps.filter(isAboutSelection) : steps);
 });
-
-export const step = computed(() => (chosen.step.value === null ? undefined : stage.value?.steps[chosen.step.value]));
 
 /** How many steps of the route have been taken. */
 export const progress = computed(() => (step.value ? route.value.indexOf(step.value) + 1 : 0));

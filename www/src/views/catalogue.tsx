@@ -48,7 +48,7 @@ const STAGES: Record<string, { purpose: string; own?: View }> = {
   "dag-schedule": { purpose: "The nodes are put in an order, which the numbers show.", own: ["DAG", Dag] },
   legalizer: {
     purpose: "Types and operations that the target lacks are widened, split, expanded or turned into calls.",
-    own: rewrites("Actions", "Illegal", "Legal parts"),
+    own: rewrites("Actions", "Before", "After"),
   },
   "machine-sink": {
     purpose: "An instruction that only one branch needs moves into that branch, and what nothing needs is dropped.",

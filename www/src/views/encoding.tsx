@@ -3,7 +3,8 @@
 import type { Line, Stage } from "lowerdeck";
 import { useMemo } from "preact/hooks";
 import { hex, huesOf, isWordwise } from "../model/encoding";
-import { lineInFocus } from "../state/stepping";
+import { lineInFocus, step } from "../state/stepping";
+import { chosen } from "../state/store";
 import { Fields } from "./fields";
 import { Listing } from "./listing";
 
@@ -12,7 +13,9 @@ export function Encoding({ stage }: { stage: Stage }) {
     let end = 0;
     return new Map(stage.lines.map(({ id, bytes = [] }) => [id, (end += bytes.length) - bytes.length]));
   }, [stage]);
-  const line = [lineInFocus(stage), ...stage.lines].find((line) => line?.fields?.length);
+  const focus = lineInFocus(stage);
+  const hasFocus = step.value !== undefined || chosen.selection.value !== null;
+  const line = hasFocus ? focus : stage.lines.find(({ fields }) => fields?.length);
   const columns = (line: Line) => (
     <>
       <code class="offset">{line.bytes && hex(offsets.get(line.id) ?? 0, 4)}</code>
@@ -22,7 +25,11 @@ export function Encoding({ stage }: { stage: Stage }) {
   return (
     <div class="stack encoding">
       <Listing stage={stage} columns={columns} />
-      {line && <Fields line={line} />}
+      {line?.fields?.length ? (
+        <Fields line={line} />
+      ) : (
+        hasFocus && <p class="legend">What is selected has no machine code of its own.</p>
+      )}
     </div>
   );
 }

@@ -24,7 +24,8 @@ export function Fields({ line }: { line: Line }) {
     const digits = digitsOf(line.bytes ?? [], field, isBinary);
     const operand = field.span && hues[index] !== 0 ? clip(text.slice(...field.span), MAX_MEANING_CHARS) : "";
     // A field that is part of an operand may name that part itself.
-    const caption = operand && field.meaning.length <= MAX_MEANING_CHARS ? field.meaning.replace(/\.$/, "") : "";
+    const part = field.meaning.split(", ").at(-1) ?? "";
+    const caption = operand && part.length <= MAX_MEANING_CHARS ? part.replace(/\.$/, "") : "";
     const width = Math.max(digits.length * CHAR_WIDTH, field.name.length * 6.2, caption.length * 6.2) + 12;
     right += width + 2;
     return { field, digits, caption, width, x: right - width - 2, hue: hues[index] };
@@ -68,7 +69,8 @@ export function Fields({ line }: { line: Line }) {
     </>
   );
   const relocations = line.relocations?.map(({ kind, target }) => ` The linker applies \`${kind}\` for \`${target}\`.`);
-  const note = active ? `\`${active.name}\` ${active.meaning}` : `${line.help ?? ""}${relocations?.join("") ?? ""}`;
+  const effect = line.effect ? ` Here: \`${line.effect}\`.` : "";
+  const note = active ? `\`${active.name}\` ${active.meaning}` : [line.help, effect, ...(relocations ?? [])].join("");
   const tools = (
     <p class="field-note" aria-live="polite">
       <Prose text={note} />

@@ -4,6 +4,7 @@ import type { Area, Stage } from "lowerdeck";
 import { counted } from "../model/collections";
 import { stageBefore } from "../state/results";
 import { lightOf, pointsAt } from "../state/selection";
+import { Prose } from "../ui/code";
 import { Listing } from "./listing";
 
 const KINDS: Record<string, { title: string; hue?: number }> = {
@@ -13,7 +14,7 @@ const KINDS: Record<string, { title: string; hue?: number }> = {
   canary: { title: "Canary", hue: 4 },
   local: { title: "Local", hue: 1 },
   temporary: { title: "Temporary", hue: 1 },
-  spill: { title: "Spill slots", hue: 2 },
+  spill: { title: "Spill slot", hue: 2 },
   outgoing: { title: "Outgoing arguments", hue: 0 },
   padding: { title: "Padding" },
 };
@@ -37,7 +38,8 @@ export function Frame({ stage }: { stage: Stage }) {
   );
 }
 
-function AreaView({ stage, area: { kind, name, offset, size } }: { stage: Stage; area: Area }) {
+function AreaView({ stage, area }: { stage: Stage; area: Area }) {
+  const { kind, name, offset, size, values = [], reason } = area;
   const before = stageBefore(stage);
   const users = before?.lines.filter(({ uses }) => uses?.includes(name)) ?? [];
   const link = before && users.length > 0 && pointsAt(() => ({ kind: "value", stage: before.id, name }));
@@ -54,6 +56,12 @@ function AreaView({ stage, area: { kind, name, offset, size } }: { stage: Stage;
         <strong>{KINDS[kind]?.title ?? kind}</strong>
         <span>{counted(size, "byte")}</span>
         {name && <code>{name}</code>}
+        {values.length > 0 && <code>holds {values.join(", then ")}</code>}
+        {reason && (
+          <p>
+            <Prose text={reason} />
+          </p>
+        )}
       </div>
     </li>
   );

@@ -28,7 +28,7 @@ export function Listing({ stage, isDiff = false, isPinned, banks, columns, ...re
   const index = step.value && stage === current.value ? chosen.step.value : null;
   const entries = useMemo(() => {
     if (isDiff) return merge(previous, stage);
-    return index === null ? plain(stage) : replay(merge(previous, stage), index);
+    return index === null ? plain(stage) : replay(previous, stage, index);
   }, [stage, isDiff, index]);
   const lines = useMemo(() => entries.map(({ line }) => line), [entries]);
   useSearchable(isPinned ? "pinned" : "view", lines);

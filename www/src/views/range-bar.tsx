@@ -7,8 +7,16 @@ import { lightOf, pointsAt } from "../state/selection";
 
 export const HEAD = 30;
 export const ROW = 22;
-export const COLUMN = 40;
+export const COLUMN = 56;
 const INSET = 3;
+
+const MAX_LABEL_CHARS = 7;
+
+/** A name as it fits a column. Values that are made from one differ at their ends, so the middle goes. */
+export function labelOf(name: string): string {
+  const label = name.replace("local ", "L");
+  return label.length > MAX_LABEL_CHARS ? `${label.slice(0, MAX_LABEL_CHARS - 3)}…${label.slice(-2)}` : label;
+}
 
 export const rowTop = (row: number) => HEAD + row * ROW;
 /** A line reads in its upper half, and writes in its lower. */
@@ -48,7 +56,7 @@ export function RangeBar({
     from % 2 === 1 && mentions(lines[from >> 1], ({ defs }) => defs?.some(({ name }) => name === value));
   const reads: number[] = [];
   for (let row = Math.max(first, Math.ceil(from / 2)); register && row < end && 2 * row < to; row++) {
-    if (mentions(lines[row], ({ uses }) => uses?.includes(value))) reads.push(row);
+    if (!lines[row]?.cause && mentions(lines[row], ({ uses }) => uses?.includes(value))) reads.push(row);
   }
   const definition = definitionsOf(before).get(value);
   const label = grouping === "register" ? value : (register ?? "stack");
@@ -69,7 +77,7 @@ export function RangeBar({
         <circle class="read" cx={INSET} cy={rowTop(row) + ROW / 4} r={2.75} />
       ))}
       <text x={COLUMN / 2 + 1} y={Math.min(Math.max(start, top + HEAD) + 9, Math.max(stop - 9, (start + stop) / 2))}>
-        {label.replace("local ", "L")}
+        {labelOf(label)}
       </text>
     </g>
   );

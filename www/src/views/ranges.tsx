@@ -3,7 +3,7 @@
 import type { Allocation, Line, Stage } from "lowerdeck";
 import { useMemo } from "preact/hooks";
 import { largest } from "../model/collections";
-import { byRegister, byValue, pressuresOf, type Pressure } from "../model/ranges";
+import { byRegister, byValue, demandedOf, pressuresOf, type Pressure } from "../model/ranges";
 import { stageBefore } from "../state/results";
 import { linkedTo } from "../state/selection";
 import { lineInFocus, stepLines } from "../state/stepping";
@@ -11,7 +11,7 @@ import { chosen, update } from "../state/store";
 import { CHAR_WIDTH, Canvas, clip, type Box } from "../ui/canvas";
 import { SvgCode } from "../ui/code";
 import { Segments } from "../ui/controls";
-import { COLUMN, HEAD, ROW, RangeBar, rowTop } from "./range-bar";
+import { COLUMN, HEAD, ROW, RangeBar, labelOf, rowTop } from "./range-bar";
 
 const MAX_CHARS = 36;
 const GUTTER = 56;
@@ -33,6 +33,7 @@ export function Ranges({ stage, allocation, isForLocals }: Props) {
   const gauges = GUTTER + chars * CHAR_WIDTH + 60;
   const left = gauges + pressures.length * GAUGE + 8;
   const width = left + columns.length * COLUMN + 12;
+  const demanded = useMemo(() => demandedOf(allocation), [allocation]);
   const focus = lineInFocus(stage);
   const row = lines.findIndex(({ id }) => id === focus?.id);
 
@@ -78,7 +79,8 @@ export function Ranges({ stage, allocation, isForLocals }: Props) {
           ))}
           {shown.map(({ title, x }) => (
             <text class="svg-note is-middle is-strong" x={x + COLUMN / 2} y={13}>
-              {title.replace("local ", "L")}
+              {labelOf(title)}
+              {demanded.includes(title) && "*"}
             </text>
           ))}
         </g>
@@ -93,6 +95,9 @@ export function Ranges({ stage, allocation, isForLocals }: Props) {
     <>
       <Segments label="Columns" value={grouping} choices={groupings} onChange={(rangesBy) => update({ rangesBy })} />
       {!isForLocals && ["written", "read", "spilled"].map((mark) => <span class={`key is-${mark}`}>{mark}</span>)}
+      {demanded.length > 0 && grouping === "register" && (
+        <span class="aside">* not usable, but the ABI or an instruction puts a value there</span>
+      )}
     </>
   );
   const box = row < 0 ? undefined : { x: 0, y: rowTop(row) - HEAD, width: 1, height: HEAD + 2 * ROW };

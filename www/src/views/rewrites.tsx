@@ -1,11 +1,12 @@
 // A stage as rows of what went in and what came out, each with its reasons.
 
 import type { Stage, Step } from "lowerdeck";
-import { useMemo } from "preact/hooks";
-import { distinctSteps, rewritesOf, type Rewrite } from "../model/rewrites";
+import { useMemo, useState } from "preact/hooks";
+import { counted } from "../model/collections";
+import { distinctSteps, folded, rewritesOf, type Rewrite } from "../model/rewrites";
 import { isRefusal } from "../model/stages";
 import { rules, stageBefore } from "../state/results";
-import { useSearchable } from "../state/searching";
+import { matchesSearch, useSearchable } from "../state/searching";
 import { selected } from "../state/selection";
 import { showStep, step as current } from "../state/stepping";
 import { chosen } from "../state/store";
@@ -17,6 +18,8 @@ import { VirtualList } from "../ui/virtual-list";
 import { Clusters } from "./clusters";
 import { Lanes } from "./lanes";
 
+const MAX_GLIMPSED = 6;
+
 interface Props {
   stage: Stage;
   headings: [string, string];
@@ -24,20 +27,27 @@ interface Props {
   isMatch?: boolean;
 }
 
+const linesOf = ({ before, after }: Rewrite) => [...before, ...after];
+const isRoutine = ({ steps }: Rewrite) => steps.every(({ routine }) => routine);
+
 export function Rewrites({ stage, headings, isMatch }: Props) {
   const rewrites = useMemo(() => rewritesOf(stage, stageBefore(stage)), [stage]);
-  const lines = useMemo(() => rewrites.flatMap(({ before, after }) => [...before, ...after]), [rewrites]);
+  const lines = useMemo(() => rewrites.flatMap(linesOf), [rewrites]);
   useSearchable("view", lines);
+  const [opened, setOpened] = useState<ReadonlySet<Rewrite>>(new Set());
   if (rewrites.length === 0) return <Empty>This stage found nothing to change here. Text shows the function.</Empty>;
-  const find = (ids: Set<number>) =>
-    rewrites.findIndex(({ before, after }) => [...before, ...after].some(({ id }) => ids.has(id)));
   const step = current.value;
-  const seeded = find(selected.value.seeds);
-  const focus = step
-    ? rewrites.findIndex(({ steps }) => steps.includes(step))
-    : seeded >= 0
-      ? seeded
-      : find(selected.value.lines);
+  const { seeds, lines: family } = selected.value;
+  const folds = !chosen.showsRoutine.value && !rewrites.every(isRoutine);
+  const isWanted = (rewrite: Rewrite) =>
+    opened.has(rewrite) ||
+    rewrite.steps.some((own) => own === step) ||
+    linesOf(rewrite).some((line) => family.has(line.id) || matchesSearch(line));
+  const rows = folded(rewrites, (rewrite) => folds && isRoutine(rewrite) && !isWanted(rewrite));
+  const find = (test: (rewrite: Rewrite) => boolean) => rows.findIndex((row) => !Array.isArray(row) && test(row));
+  const findAny = (ids: Set<number>) => find((row) => linesOf(row).some(({ id }) => ids.has(id)));
+  const seeded = findAny(seeds);
+  const focus = step ? find(({ steps }) => steps.includes(step)) : seeded >= 0 ? seeded : findAny(family);
   const header = (
     <div class="column-heads pair">
       <span>{headings[0]}</span>
@@ -48,13 +58,30 @@ export function Rewrites({ stage, headings, isMatch }: Props) {
   return (
     <VirtualList
       class={`rewrites ${isMatch ? "is-match" : ""}`}
-      items={rewrites}
+      items={rows}
       itemHeight={60}
       focus={focus}
       header={header}
     >
-      {(rewrite) => <RewriteView stage={stage} rewrite={rewrite} />}
+      {(row) =>
+        Array.isArray(row) ? (
+          <Fold run={row} onOpen={() => setOpened(new Set([...opened, ...row]))} />
+        ) : (
+          <RewriteView stage={stage} rewrite={row} />
+        )
+      }
     </VirtualList>
+  );
+}
+
+/** Neighbouring rewrites in which nothing was decided, with a glimpse of what they were about. */
+function Fold({ run, onOpen }: { run: Rewrite[]; onOpen: () => void }) {
+  const glimpse = run.slice(0, MAX_GLIMPSED).flatMap((rewrite) => linesOf(rewrite)[0]?.text ?? []);
+  return (
+    <button type="button" class="routine-run" aria-expanded={false} onClick={onOpen}>
+      <span>{counted(run.flatMap(({ steps }) => steps).length, "routine step")}</span>
+      <code>{glimpse.join(" · ")}</code>
+    </button>
   );
 }
 

@@ -55,7 +55,7 @@ pub fn run(cx: &mut Context) -> Result {
             explain!(
                 cx,
                 THREAD,
-                "{} only jumps on, so this goes straight to {}.",
+                "{} only jumps on to {}, so this branch need not go through it.",
                 cx.show_operand(old, false),
                 cx.show_operand(*new, false)
             );

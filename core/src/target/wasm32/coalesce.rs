@@ -240,7 +240,7 @@ pub fn run(cx: &mut Context, shape: &mut Shape) {
                 cx.origin = branch;
                 explain!(cx, HOIST, "What {skipped} sets is dead on the other way, so it is set before the branch.");
             } else {
-                explain!(cx, THREAD, "{skipped} only jumps on, so this goes straight to {target}.");
+                explain!(cx, THREAD, "{skipped} only jumps on to {target}, so this branch need not go through it.");
             }
             *operand = Operand::Block(target);
         }

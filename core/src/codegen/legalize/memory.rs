@@ -85,7 +85,7 @@ impl Legalizer<'_> {
             _ => (ty.scalar(), ty.lanes()),
         };
         let rule = if ty.is_vector() { &VECTOR } else { &WIDTH };
-        let size = counted(ty.bytes(), "byte");
+        let size = core::fmt::from_fn(|f| f.write_str(&counted(ty.bytes(), "byte")));
         match count {
             1 => explain!(
                 self,

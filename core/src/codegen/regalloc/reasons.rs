@@ -174,6 +174,8 @@ impl<'a> Reasons<'a> {
         })
     }
 
+    #[cold]
+    #[inline(never)]
     pub fn explain_instruction(&self, cx: &mut Context, index: usize, op: G) {
         let results = || self.operands(index).iter().take_while(|operand| operand.is_def());
         let plain = |result: &Operand| {

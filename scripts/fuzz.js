@@ -1,6 +1,6 @@
-// The long campaigns. Usage: npm run fuzz -- reader|pipeline|programs [SECONDS]
+// The long campaigns. Usage: npm run fuzz -- reader|pipeline|c|programs [SECONDS]
 
-import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ROOT, TaskError, announce, run, which } from "./system.js";
 import { withTool } from "./toolchain.js";
@@ -12,6 +12,10 @@ const FOLDER = join(ROOT, "target/fuzz");
 function seedCorpus(target) {
   const [corpus, tests] = [join(FOLDER, "corpus", target), join(ROOT, "tests/filetests")];
   mkdirSync(corpus, { recursive: true });
+  if (target === "c") {
+    cpSync(join(ROOT, "tests/c/programs"), corpus, { recursive: true });
+    return corpus;
+  }
   for (const name of readdirSync(tests, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".ll"))) {
     const code = readFileSync(join(tests, name), "utf8").replace(/^;.*\n/gm, "");
     writeFileSync(join(corpus, name.replace(/\W/g, "-")), `; ${basename(name)}\n${code}`);
@@ -43,6 +47,6 @@ function programs(seconds) {
 export function fuzz([campaign, seconds = "900"]) {
   if (!(Number(seconds) > 0)) throw new TaskError("give the time in seconds");
   if (campaign === "programs") programs(Number(seconds));
-  else if (campaign === "reader" || campaign === "pipeline") guided(campaign, Number(seconds));
-  else throw new TaskError("the campaigns are: reader, pipeline, programs");
+  else if (campaign === "reader" || campaign === "pipeline" || campaign === "c") guided(campaign, Number(seconds));
+  else throw new TaskError("the campaigns are: reader, pipeline, c, programs");
 }

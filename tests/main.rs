@@ -1,6 +1,7 @@
 //! Tests of the public API and the command, in one binary so that it is linked once.
 
 mod api;
+mod c;
 mod command;
 mod dag;
 mod explanations;

@@ -79,7 +79,7 @@ suite("access", (test) => {
     async (user, page) => {
       await user.press("Lessons");
       await page.getByRole("button", { name: "Spilling" }).click();
-      for (const pane of ["IR", "Stages", "Steps", "Program"]) {
+      for (const pane of ["Source", "Stages", "Steps", "Program"]) {
         await page.getByRole("navigation").getByRole("button", { name: pane }).click();
         assert.equal(await page.locator(".pane:visible").count(), 1);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 360), pane);

@@ -130,7 +130,7 @@ suite("finding things", (test) => {
     await user.press("Run");
     await shows(page.locator(".console:visible"), /^sum 42/);
     assert.ok((await sizeOf(page, "dock")).height > 700);
-    await page.getByRole("checkbox", { name: "IR", exact: true }).check();
+    await page.getByRole("checkbox", { name: "Source", exact: true }).check();
     await page.locator(".pane.source").waitFor();
   });
 

@@ -19,7 +19,7 @@ export async function openSite() {
   const { address, close } = await serve(join(ROOT, "www"), "/sub/path/");
   return {
     /** A page with its first result, and the list of its console messages and requests to other sites. */
-    async visit({ prepare, expected, ...options } = {}) {
+    async visit({ prepare, expected, language = "LLVM IR", ...options } = {}) {
       const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options });
       const page = await context.newPage();
       const problems = [];
@@ -31,6 +31,7 @@ export async function openSite() {
       await prepare?.(page);
       await page.goto(address);
       await page.getByRole("tabpanel").waitFor();
+      await userOf(page).speak(language);
       return { page, problems, user: userOf(page), allow: (start) => allowed.push(start) };
     },
     close: () => Promise.all([browser.close(), close()]),
@@ -48,6 +49,14 @@ export function userOf(page) {
     sourceLine: (hasText) => page.locator(".cm-line", { hasText }).first(),
     press: (name) => page.getByRole("button", { name, exact: true }).first().click(),
     stage: (title) => page.getByRole("tab", { name: new RegExp(`^${title}(,|$)`) }).click(),
+    /** The page opens on C. Choosing a language leaves the focus and the pointer as a new visitor has them. */
+    async speak(name) {
+      const button = page
+        .getByRole("group", { name: "Language", includeHidden: true })
+        .getByText(name, { exact: true });
+      await button.dispatchEvent("click");
+      await settled();
+    },
     open: (contents) =>
       page
         .locator("#source-file")

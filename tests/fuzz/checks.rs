@@ -63,3 +63,15 @@ pub fn pipeline(input: &[u8]) {
         Err(error) => assert_explained(&error, &flags),
     }
 }
+
+/// C is refused with a reason, or becomes IR that is valid as text and has a trace. Its length picks the dialect.
+pub fn c(input: &[u8]) {
+    let target = ["x86_64", "aarch64", "armv7", "wasm32"][input.len() % 4];
+    let flags = format!("-xc -march={target} -passes=verify -std={}", ["gnu17", "gnu89", "c23"][input.len() % 3]);
+    match lowerdeck::optimize(input, &options(&flags)) {
+        Ok(module) => assert_eq!(lowerdeck::verify(&module.text, &Options::default()).errors, [], "{flags}"),
+        Err(error) => return assert_explained(&error, &flags),
+    }
+    let trace = lowerdeck::trace(input, &options(&format!("{flags} -O0")));
+    assert!(trace.errors.iter().all(|error| error.id != "internal"), "{flags}: {:?}", trace.errors);
+}

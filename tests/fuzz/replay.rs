@@ -24,3 +24,14 @@ fn mutants_compile_or_are_explained() {
     }
     support::assert_none(&failures);
 }
+
+#[test]
+fn mutants_of_c_compile_or_are_explained() {
+    let mut failures = Vec::new();
+    for path in support::files(&support::root().join("c/programs"), &["c"]) {
+        let code = std::fs::read_to_string(path).unwrap();
+        let mutants = (0..60).map(|round| mutation::mutate(&code, support::seed() * 60 + round));
+        failures.extend(mutants.filter(|mutant| !passes(|| checks::c(mutant.as_bytes()))));
+    }
+    support::assert_none(&failures);
+}

@@ -19,20 +19,24 @@ export interface Token {
   start: number;
 }
 
-function tokenAt(line: string, start: number): Token {
-  for (const [kind, pattern] of PATTERNS) {
-    pattern.lastIndex = start;
-    const match = pattern.exec(line);
-    if (match) return { kind, text: match[0], start };
-  }
-  return { text: String.fromCodePoint(line.codePointAt(start) ?? 0), start };
+/** At each place, the first pattern that matches gives the token. */
+export function tokeniser(patterns: [TokenKind, RegExp][]): (line: string) => Token[] {
+  const tokenAt = (line: string, start: number): Token => {
+    for (const [kind, pattern] of patterns) {
+      pattern.lastIndex = start;
+      const match = pattern.exec(line);
+      if (match) return { kind, text: match[0], start };
+    }
+    return { text: String.fromCodePoint(line.codePointAt(start) ?? 0), start };
+  };
+  return (line) => {
+    const tokens: Token[] = [];
+    for (let at = 0; at < line.length; at += tokens.at(-1)?.text.length ?? 1) tokens.push(tokenAt(line, at));
+    return tokens;
+  };
 }
 
-export function tokensOf(line: string): Token[] {
-  const tokens: Token[] = [];
-  for (let start = 0; start < line.length; start += tokens.at(-1)?.text.length ?? 1) tokens.push(tokenAt(line, start));
-  return tokens;
-}
+export const tokensOf = tokeniser(PATTERNS);
 
 const ATTRIBUTE =
   "noundef|nonnull|noalias|nocapture|readonly|readnone|writeonly|returned|immarg|dso_local|(?:local_)?unnamed_addr|" +

@@ -362,6 +362,8 @@ pub struct Unit {
     pub initializers: PrimaryMap<InitializerId, Box<[Entry]>>,
     /// Each `asm` outside a function, with its position.
     pub assembly: Vec<(Vec<u8>, u32)>,
+    /// Whether a builtin looks at a caller's frame, which only works if every function keeps a frame pointer.
+    pub walks_frames: bool,
 }
 
 impl core::ops::Index<ExprId> for Unit {
@@ -384,6 +386,10 @@ impl Unit {
 
     pub fn as_integer(&self, id: ExprId) -> Option<i128> {
         if let ExprKind::Int(value) = self[id].kind { Some(value.0) } else { None }
+    }
+
+    pub fn is_string_address(&self, id: ExprId) -> bool {
+        matches!(self[id].kind, ExprKind::Decay(array) if matches!(self[array].kind, ExprKind::String(_)))
     }
 
     /// Whether a constant counts as true.

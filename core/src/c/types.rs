@@ -361,7 +361,8 @@ impl Types {
 
     /// Whether its size is only known when the program runs.
     pub fn is_variable(&self, ty: Ty) -> bool {
-        matches!(self.kind(ty), TypeKind::Array(element, length) if matches!(length, Length::Variable(_)) || self.is_variable(element))
+        let TypeKind::Array(element, length) = self.kind(ty) else { return false };
+        matches!(length, Length::Variable(_)) || self.is_variable(element)
     }
 
     pub fn is_complete(&self, ty: Ty) -> bool {

@@ -44,7 +44,9 @@ pub fn with_front_end<'s, T>(
         names_values: reading.is_traced || options.passes.is_some() || options.flags.prints_ir,
         is_traced: reading.is_traced,
     };
-    let headers = headers.get_or_insert_with(|| Headers::new(&flags.folders, &flags.system_folders));
+    // The headers in the options lie in a folder without a name.
+    let folders = flags.folders.iter().cloned().chain((!options.headers.is_empty()).then(String::new));
+    let headers = headers.get_or_insert_with(|| Headers::new(folders, &flags.system_folders));
     work(&mut Session {
         config,
         sources: &mut reading.sources,

@@ -35,6 +35,13 @@ const NOTHING_TO_CALL: Message = {
 /** Output is passed on in batches, so that a busy program cannot flood the page. */
 const BATCH_MS = 50;
 
+type Reading = Pick<TraceOptions, "language" | "filename" | "target">;
+
+/** IR is read for any target, but the sizes of C's types depend on it. */
+function readingOptions({ language, filename, target }: Reading): Reading {
+  return language === "c" ? { language, filename, target } : {};
+}
+
 function trace(source: string, { function: name, ...options }: TraceOptions) {
   const result = lowerdeck.trace(source, { ...options, function: name || undefined });
   // An edit may have renamed or removed the chosen function.
@@ -43,10 +50,10 @@ function trace(source: string, { function: name, ...options }: TraceOptions) {
 }
 
 function check(source: string, options: Options): Check {
-  const verdict = lowerdeck.verify(source);
+  const verdict = lowerdeck.verify(source, readingOptions(options));
   try {
     const runWarnings = lowerdeck.compile(source, { ...options, emit: "wasm" }).warnings;
-    const entries = entriesOf(lowerdeck.parse(source));
+    const entries = entriesOf(lowerdeck.parse(source, readingOptions(options)));
     return { ...verdict, entries, runErrors: entries.length > 0 ? [] : [NOTHING_TO_CALL], runWarnings };
   } catch (error) {
     if (!(error instanceof lowerdeck.LowerdeckError)) throw error;
@@ -54,9 +61,9 @@ function check(source: string, options: Options): Check {
   }
 }
 
-function prepare(source: string, call: Call): Required<Pick<RunOptions, "entry" | "args">> {
+function prepare(source: string, call: Call, options: Reading): Required<Pick<RunOptions, "entry" | "args">> {
   const refusal = (error: Message) => new lowerdeck.LowerdeckError({ errors: [error], warnings: [] });
-  const entry = chooseEntry(entriesOf(lowerdeck.parse(source)), call.entries);
+  const entry = chooseEntry(entriesOf(lowerdeck.parse(source, readingOptions(options))), call.entries);
   if (!entry) throw refusal(NOTHING_TO_CALL);
   const { name, params } = entry;
   try {
@@ -67,7 +74,7 @@ function prepare(source: string, call: Call): Required<Pick<RunOptions, "entry" 
 }
 
 async function run(source: string, call: Call, options: RunOptions) {
-  const { entry, args } = prepare(source, call);
+  const { entry, args } = prepare(source, call, options);
   const batch: Output[] = [];
   const flush = () => batch.length > 0 && self.postMessage({ output: batch.splice(0) });
   const writeTo = (stream: Output["stream"]) => (text: string) => {

@@ -2,8 +2,11 @@ import type { Options } from "lowerdeck";
 import { processorOf } from "../model/targets";
 import type { Config } from "../state/state";
 
-export function optionsOf({ target, features, selector, optLevel, disabledRules, flags }: Config): Options {
+export const C_FILENAME = "main.c";
+
+export function optionsOf({ language, target, features, selector, optLevel, disabledRules, flags }: Config): Options {
   return {
+    ...(language === "c" && { language, filename: C_FILENAME }),
     target: target || undefined,
     features: features.split(/[\s,]+/).filter(Boolean),
     selector,

@@ -2,6 +2,7 @@
 
 import type { Text } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
+import type { Language } from "../model/language";
 import { tokensOf } from "../syntax";
 
 const isHeader = (text: string) => /^\s*define\b/.test(text);
@@ -17,7 +18,17 @@ function headerAbove(doc: Text, line: number): number | undefined {
   }
 }
 
-export function functionAround(doc: Text, line: number): string | undefined {
+/** In C, a function's first line starts at the margin, and names it before the first parenthesis. */
+function cFunctionAround(doc: Text, line: number): string | undefined {
+  for (let number = line; number > 0; number--) {
+    const { text } = doc.line(number);
+    const name = /^\w[^(=;]*\(/.test(text) ? /(\w+)\s*$/.exec(text.slice(0, text.indexOf("(")))?.[1] : undefined;
+    if (name !== undefined || (number < line && isFooter(text))) return name;
+  }
+}
+
+export function functionAround(doc: Text, line: number, language: Language): string | undefined {
+  if (language === "c") return cFunctionAround(doc, line);
   const header = headerAbove(doc, line);
   return header === undefined
     ? undefined

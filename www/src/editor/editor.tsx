@@ -8,6 +8,7 @@ import { Annotation, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import type { Verdict } from "lowerdeck";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { LANGUAGE_NAMES, type Language } from "../model/language";
 import type { Edit, Side } from "../state/editing";
 import { isReadOnly } from "../state/layout";
 import { colours } from "./colours";
@@ -19,12 +20,13 @@ import { visitable } from "./visiting";
 interface Props {
   side: Side;
   text: string;
+  language: Language;
   verdict: Verdict | undefined;
   onEdit: (edit: Edit) => void;
   extension?: Extension;
 }
 
-const LABELS = { A: "LLVM IR", B: "Input B" };
+const COMMENTS: Record<Language, string> = { c: "//", llvm: ";" };
 
 /** Marks a change that came from `text`, and so needs no reporting. */
 const given = Annotation.define<true>();
@@ -36,10 +38,11 @@ const KEYS = [
   ...historyKeymap,
 ];
 
-export function Editor({ side, text, verdict, onEdit, extension = [] }: Props) {
+export function Editor({ side, text, language, verdict, onEdit, extension = [] }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView | undefined>(undefined);
-  const live = useRef({ text, onEdit });
+  const live = useRef({ text, language, onEdit });
+  live.current.language = language;
   live.current.onEdit = onEdit;
 
   useLayoutEffect(() => {
@@ -49,21 +52,26 @@ export function Editor({ side, text, verdict, onEdit, extension = [] }: Props) {
       live.current.text = edit.text;
       live.current.onEdit(edit);
     };
+    const label = () => (side === "A" ? LANGUAGE_NAMES[live.current.language] : "Input B");
     const editor = new EditorView({
       doc: text,
       parent: parent.current ?? undefined,
       extensions: [
-        [lineNumbers(), history(), search({ top: true }), colours, goToDefinition, visitable(side), extension],
+        [lineNumbers(), history(), search({ top: true }), goToDefinition, visitable(side), extension],
+        colours(() => live.current.language),
         keymap.of(KEYS),
-        EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
+        EditorState.languageData.of(() => [{ commentTokens: { line: COMMENTS[live.current.language] } }]),
         EditorState.readOnly.of(isReadOnly),
-        EditorView.contentAttributes.of({ "aria-label": LABELS[side], tabindex: "0" }),
+        EditorView.contentAttributes.of(() => ({ "aria-label": label(), tabindex: "0" })),
         EditorView.updateListener.of(report),
       ],
     });
     view.current = editor;
     return () => editor.destroy();
   }, []);
+
+  // The colours and the label are read again on any update.
+  useEffect(() => view.current?.dispatch({}), [language]);
 
   // A fix is an edit like any other, which Undo takes back.
   useLayoutEffect(() => {

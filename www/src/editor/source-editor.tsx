@@ -3,6 +3,7 @@
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { computed, effect } from "@preact/signals";
+import { isSameAnchor, type Anchor } from "../model/anchor";
 import { editSource } from "../state/editing";
 import { isStale, stages, trace, verdict } from "../state/results";
 import { hover, hovered, lightOf, pinned, selected, togglePin } from "../state/selection";
@@ -10,6 +11,7 @@ import { chosen, update } from "../state/store";
 import { openings } from "../state/work";
 import { functionAround } from "./definitions";
 import { Editor } from "./editor";
+import { litExpressions } from "./expressions";
 
 type Lights = [line: number, attributes: Record<string, string>][];
 
@@ -64,14 +66,24 @@ const follower = ViewPlugin.define((view) => {
   return { destroy: () => stops.forEach((stop) => stop()) };
 });
 
+/** In C it names the column too, and so the expression there. */
+function anchorAt(doc: Text, position: number): Anchor {
+  const { number: line, from } = doc.lineAt(position);
+  return { kind: "source", line, ...(chosen.config.value.language === "c" && { column: position - from + 1 }) };
+}
+
 /** Moving the caret selects its line, and turns to its function. */
 function followCaret({ transactions, state: { doc, selection } }: ViewUpdate): void {
   if (!transactions.some((transaction) => transaction.isUserEvent("select"))) return;
   const line = doc.lineAt(selection.main.head).number;
-  const name = functionAround(doc, line);
+  const name = functionAround(doc, line, chosen.config.value.language);
   const shown = isStale.value ? chosen.function.value || trace.value?.function : trace.value?.function;
   const isElsewhere = name !== undefined && name !== shown && trace.value?.functions.includes(name);
-  update({ selection: { kind: "source", line }, step: null, ...(isElsewhere && { function: name, pins: [] }) });
+  update({
+    selection: anchorAt(doc, selection.main.head),
+    step: null,
+    ...(isElsewhere && { function: name, pins: [] }),
+  });
 }
 
 function lineAt(view: EditorView, { clientY }: MouseEvent): number {
@@ -81,9 +93,11 @@ function lineAt(view: EditorView, { clientY }: MouseEvent): number {
 const pointer = [
   EditorView.domEventHandlers({
     mousemove(event, view) {
-      const line = lineAt(view, event);
-      const last = hover.value;
-      if (last?.kind !== "source" || last.line !== line) hover.value = { kind: "source", line };
+      const { doc } = view.state;
+      const line = doc.line(lineAt(view, event));
+      const position = view.posAtCoords({ x: event.clientX - view.defaultCharacterWidth / 2, y: event.clientY }, false);
+      const anchor = anchorAt(doc, Math.min(Math.max(position, line.from), line.to));
+      if (!isSameAnchor(hover.value, anchor)) hover.value = anchor;
     },
     mouseleave: () => void (hover.value = null),
   }),
@@ -95,7 +109,7 @@ const pointer = [
   }),
 ];
 
-const extension = [litLines, follower, pointer, EditorView.updateListener.of(followCaret)];
+const extension = [litLines, litExpressions, follower, pointer, EditorView.updateListener.of(followCaret)];
 
 export function SourceEditor() {
   return (
@@ -103,6 +117,7 @@ export function SourceEditor() {
       key={openings.value}
       side="A"
       text={chosen.source.value}
+      language={chosen.config.value.language}
       verdict={verdict.value}
       onEdit={editSource}
       extension={extension}

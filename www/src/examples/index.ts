@@ -4,14 +4,21 @@ import { GALLERY } from "../gallery";
 import type { Scene } from "../state/state";
 import banks from "./banks.ll?raw";
 import frame from "./frame.ll?raw";
+import padding from "./padding.c?raw";
 import pressure from "./pressure.ll?raw";
 import shuffle from "./shuffle.ll?raw";
+import sumInC from "./sum.c?raw";
 import sum from "./sum.ll?raw";
 import switches from "./switch.ll?raw";
 import variables from "./variables.ll?raw";
 import wide from "./wide.ll?raw";
 
 export const EXAMPLES: { title: string; scene: Scene }[] = [
+  {
+    title: "A loop in C",
+    scene: { source: sumInC, config: { language: "c" }, selection: { kind: "source", line: 8 } },
+  },
+  { title: "Macros and padding in C", scene: { source: padding, config: { language: "c" }, stage: "c-layout" } },
   { title: "Sum an array", scene: { source: sum, selection: { kind: "source", line: 13 } } },
   {
     title: "Variables to values",

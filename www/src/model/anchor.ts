@@ -1,7 +1,8 @@
 // Names for things on the page that survive recompiling, which line ids do not.
 
 export type Anchor =
-  | { kind: "source"; line: number }
+  /** With a column, the smallest expression or statement of C that is there. */
+  | { kind: "source"; line: number; column?: number }
   /** The `nth` of a stage's lines that come from one input line, or that have one cause. */
   | { kind: "line"; stage: string; origin: number | string; nth: number }
   | { kind: "value" | "block"; stage: string; name: string };

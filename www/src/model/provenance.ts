@@ -1,8 +1,8 @@
 // Follows the links that the compiler recorded between lines.
 
-import type { Line, Stage } from "lowerdeck";
+import type { Line, Place, Stage } from "lowerdeck";
 import type { Anchor } from "./anchor";
-import { placesOf } from "./stages";
+import { inputOf, placesOf } from "./stages";
 
 /** What an anchor lights. */
 export interface Family {
@@ -11,10 +11,12 @@ export interface Family {
   /** Those, their ancestors and their descendants; for a value, also the lines that use it. */
   lines: Set<number>;
   sourceLines: Set<number>;
+  /** The expressions and statements of C that it names, or came from. */
+  places: Place[];
   value?: { stage: string; name: string };
 }
 
-export const NO_FAMILY: Family = { seeds: new Set(), lines: new Set(), sourceLines: new Set() };
+export const NO_FAMILY: Family = { seeds: new Set(), lines: new Set(), sourceLines: new Set(), places: [] };
 
 /** The last input line is the root of whatever was folded into it. */
 export const originOf = (line: Line) => line.sourceLines.at(-1) ?? line.cause ?? "";
@@ -28,7 +30,7 @@ export class Provenance {
   readonly #inputBlocks: Map<number | string, string>;
 
   constructor(private readonly stages: Stage[]) {
-    this.#inputBlocks = new Map(stages[0]?.lines.map((line) => [originOf(line), line.block]));
+    this.#inputBlocks = new Map(inputOf(stages)?.lines.map((line) => [originOf(line), line.block]));
     for (const stage of stages) {
       for (const line of [...stage.lines, ...stage.steps.flatMap(({ added }) => added)]) {
         if (this.#lines[line.id]) continue;
@@ -43,13 +45,18 @@ export class Provenance {
     return this.#lines[id];
   }
 
+  /** The id of the stage that made a line of this trace. */
+  birthOf(line: Line): string | undefined {
+    return this.#lines[line.id]?.text === line.text ? this.#births[line.id]?.id : undefined;
+  }
+
   parentsOf(line: Line): Line[] {
     return line.parents.flatMap((id) => this.#lines[id] ?? []);
   }
 
   /** Which of several input blocks these lines came from, going by the last that has a source. */
   inputBlockOf(lines: Line[]): string | undefined {
-    if (this.stages[0]?.blocks.length === 1) return undefined;
+    if (inputOf(this.stages)?.blocks.length === 1) return undefined;
     return this.#inputBlocks.get(lines.findLast(({ cause }) => !cause)?.sourceLines[0] ?? 0);
   }
 
@@ -70,9 +77,11 @@ export class Provenance {
     const isOwn = (id: number) => anchor.kind !== "value" || !this.#movesAnother(id, anchor.name);
     const lines = new Set([...ancestors, ...reach(seeds, (id) => this.#children[id]?.filter(isOwn))]);
     const sourceLines = new Set(seeds.flatMap((id) => this.#lines[id]?.sourceLines ?? []));
-    if (anchor.kind !== "value") return { seeds: new Set(seeds), lines, sourceLines };
+    const named = anchor.kind === "source" ? seeds.slice(0, 1) : seeds;
+    const places = named.flatMap((id) => this.#lines[id]?.locations ?? []);
+    if (anchor.kind !== "value") return { seeds: new Set(seeds), lines, sourceLines, places };
     for (const user of this.#users(anchor.stage, anchor.name)) lines.add(user.id);
-    return { seeds: new Set(seeds), lines, sourceLines, value: anchor };
+    return { seeds: new Set(seeds), lines, sourceLines, places, value: anchor };
   }
 
   /** One line can define several values, and the spills and copies of them all descend from it. */
@@ -94,11 +103,26 @@ export class Provenance {
     return this.#linesOf(stage).filter((line) => line.uses?.includes(name));
   }
 
+  /** The nodes of the tree for the smallest piece of C at a column, the outermost first. */
+  #nodesAt(line: number, column = 0): Line[] | undefined {
+    const spans = this.#linesOf("c-tree").flatMap((node) => {
+      const place = node.locations?.[0];
+      return place?.line === line && place.length ? { node, from: place.column, to: place.column + place.length } : [];
+    });
+    const around = spans.filter(({ from, to }) => from <= column && column < to);
+    const [smallest] = around.sort((a, b) => a.to - a.from - (b.to - b.from));
+    return (
+      smallest && spans.filter(({ from, to }) => smallest.from <= from && to <= smallest.to).map(({ node }) => node)
+    );
+  }
+
   #seeds(anchor: Anchor): Line[] {
     const lines = this.#linesOf(anchor.kind === "source" ? this.stages[0]?.id : anchor.stage);
     switch (anchor.kind) {
       case "source":
-        return lines.filter((line) => line.sourceLines.includes(anchor.line));
+        return (
+          this.#nodesAt(anchor.line, anchor.column) ?? lines.filter((line) => line.sourceLines.includes(anchor.line))
+        );
       case "block":
         return lines.filter((line) => line.block === anchor.name);
       case "value": {

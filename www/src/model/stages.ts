@@ -8,13 +8,16 @@ const COUNTERPARTS = [
   ["irtranslator", "dag-build", "dag-combine", "dag-schedule"],
   ["regalloc", "stackify"],
   ["prologepilog", "block-placement", "structure"],
-  ["parse", "mem2reg", "instcombine"],
+  ["parse", "c-source", "c-expand", "c-tree", "c-layout", "mem2reg", "instcombine"],
 ];
 
 export function nearestStage(stages: Stage[], id: string): Stage | undefined {
   const wanted = [id, ...(COUNTERPARTS.find((group) => group.includes(id)) ?? [])];
   return wanted.flatMap((id) => stages.filter((stage) => stage.id === id))[0] ?? stages.at(-1);
 }
+
+/** The first stage that is IR. */
+export const inputOf = (stages: Stage[]) => stages.find(({ id }) => id === "parse");
 
 /** Whether the step only says why a fold did not apply. */
 export const isRefusal = (step: Step) => step.rule === "combine.declined";

@@ -18,7 +18,8 @@ export function History() {
       ),
     [selected.value],
   );
-  if (rows.length === 0) return <Empty>Click an instruction, on either side, to follow it from IR to bytes.</Empty>;
+  if (rows.length === 0)
+    return <Empty>Click an instruction, on either side, to follow it from the source to bytes.</Empty>;
   const focus = rows.findIndex(({ stage }) => stage === current.value);
   return (
     <VirtualList class="history" items={rows} itemHeight={22} focus={focus}>

@@ -24,6 +24,7 @@ const HAS_EDITOR = embedding?.panes.includes("source") ?? true;
 function titleOf({ kind, text }: Fix): string | undefined {
   if (kind === "feature") return `Turn on ${text}`;
   if (kind === "target") return `Compile it for ${nameOf(text)}`;
+  if (kind === "include" && !isReadOnly) return `Add ${text}`;
   return kind === "declaration" && !isReadOnly ? "Add the declaration" : undefined;
 }
 

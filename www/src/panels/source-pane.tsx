@@ -3,15 +3,18 @@
 import { useRef } from "preact/hooks";
 import { Editor } from "../editor/editor";
 import { SourceEditor } from "../editor/source-editor";
+import { EXAMPLES } from "../examples";
 import { Original } from "../gallery/original";
+import { leaveLesson } from "../lessons/progress";
+import { LANGUAGE_NAMES, recognise, type Language } from "../model/language";
 import { editOtherSource } from "../state/comparing";
-import type { Side } from "../state/editing";
+import { configure, showScene, type Side } from "../state/editing";
 import { isReadOnly } from "../state/layout";
 import { openFile } from "../state/opening";
-import { otherTrace } from "../state/results";
+import { otherLanguage, otherTrace } from "../state/results";
 import { chosen } from "../state/store";
 import { openings } from "../state/work";
-import { IconButton } from "../ui/controls";
+import { IconButton, Segments } from "../ui/controls";
 import { Messages } from "./messages";
 import { Recent } from "./recent";
 
@@ -44,7 +47,19 @@ function FilePicker({ side }: { side: Side }) {
   );
 }
 
+const LANGUAGES = (["c", "llvm"] as const).map((language) => [language, LANGUAGE_NAMES[language]] as const);
+
+/** Text that is plainly in the other language makes way for an example, and can be had back. */
+function chooseLanguage(language: Language): void {
+  if (language === chosen.config.value.language) return;
+  const example = EXAMPLES.find(({ scene }) => (scene.config?.language ?? "llvm") === language);
+  if (!example || (recognise(chosen.source.value) ?? language) === language) return configure({ language });
+  leaveLesson();
+  showScene(example.scene);
+}
+
 export function SourcePane() {
+  const { language } = chosen.config.value;
   const other = chosen.compare.value?.source ?? null;
   return (
     <section
@@ -54,7 +69,11 @@ export function SourcePane() {
       onDragOver={(event) => event.preventDefault()}
     >
       <div class="pane-head">
-        <h2>LLVM IR</h2>
+        {isReadOnly ? (
+          <h2>{LANGUAGE_NAMES[language]}</h2>
+        ) : (
+          <Segments label="Language" value={language} choices={LANGUAGES} onChange={chooseLanguage} />
+        )}
         <span class="aside">{isReadOnly ? "" : "Edit, paste or drop. It stays on this page."}</span>
         {!isReadOnly && <Recent />}
         <FilePicker side="A" />
@@ -69,7 +88,14 @@ export function SourcePane() {
             <span class="aside" />
             <FilePicker side="B" />
           </div>
-          <Editor key={openings.value} side="B" text={other} verdict={otherTrace.value} onEdit={editOtherSource} />
+          <Editor
+            key={openings.value}
+            side="B"
+            text={other}
+            language={otherLanguage.value}
+            verdict={otherTrace.value}
+            onEdit={editOtherSource}
+          />
         </div>
       )}
     </section>

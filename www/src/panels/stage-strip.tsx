@@ -2,6 +2,7 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { counted } from "../model/collections";
+import { isStageOfC } from "../model/language";
 import { changesOf } from "../model/stages";
 import { stage, stages } from "../state/results";
 import { moveStage, showStage } from "../state/stepping";
@@ -46,7 +47,7 @@ export function StageStrip() {
             data-idle={index > 0 && count === 0 ? "" : undefined}
             onClick={() => showStage(each.id)}
           >
-            <span class="stop" data-count={index === 0 ? "IR" : count || ""} />
+            <span class="stop" data-count={index === 0 ? (isStageOfC(each.id) ? "C" : "IR") : count || ""} />
             <span class="stop-title">{each.title}</span>
           </button>
         );

@@ -9,7 +9,7 @@ import { Prose } from "../ui/code";
 import { Check, IconButton, Segments } from "../ui/controls";
 import { save } from "../ui/save";
 
-const PANE_TITLES = { source: "IR", stages: "Stages", explanation: "Steps", dock: "Program" };
+const PANE_TITLES = { source: "Source", stages: "Stages", explanation: "Steps", dock: "Program" };
 
 export function Announcements() {
   const { text, action } = announcement.value ?? {};

@@ -45,7 +45,7 @@ function showExample(title: string): void {
 
 function Examples() {
   const current = EXAMPLES.find(({ scene }) => scene.source === chosen.source.value)?.title ?? "";
-  const own = current ? [] : [["", "Your own IR"] as const];
+  const own = current ? [] : [["", chosen.config.value.language === "c" ? "Your own C" : "Your own IR"] as const];
   return (
     <Select
       label="Example"

@@ -2,6 +2,7 @@
 
 import type { Fix } from "lowerdeck";
 import { moveAnchor, type Anchor, type MoveLine } from "../model/anchor";
+import { recognise } from "../model/language";
 import { isCompiling, isStale, provenance } from "./results";
 import { stateOf, type Config, type Scene } from "./state";
 import { chosen, state, update } from "./store";
@@ -28,7 +29,11 @@ export function editSource({ text: source, moveLine, overwrites }: Edit): void {
   const moved = { selection: move(selection), pins: pins.map(move) };
   // New anchors would have the old trace drawn again, just before the new one comes.
   const hasMoved = JSON.stringify(moved) !== JSON.stringify({ selection, pins });
-  typeIn({ source, ...(hasMoved && moved) }, overwrites);
+  // Only a change in what the text looks like overrules a language that was chosen by hand.
+  const language = recognise(source);
+  const isOther = language && language !== chosen.config.value.language && language !== recognise(chosen.source.value);
+  const config = isOther && { config: { ...chosen.config.value, language } };
+  typeIn({ source, ...(hasMoved && moved), ...config }, overwrites);
 }
 
 export function showScene(scene: Scene): void {
@@ -55,7 +60,7 @@ export function applyFix({ kind, text }: Fix, side: Side): void {
   const config = compare?.config ?? chosen.config.value;
   const reconfigure = (change: Partial<Config>) =>
     compare ? update({ compare: { ...compare, config: { ...config, ...change } } }) : configure(change);
-  const withLine = (source: string) => `${source.trimEnd()}\n\n${text}\n`;
+  const withLine = (source: string) => (kind === "include" ? `${text}\n${source}` : `${source.trimEnd()}\n\n${text}\n`);
   if (kind === "feature") reconfigure({ features: [config.features, text].filter(Boolean).join(",") });
   else if (kind === "target") reconfigure({ target: text });
   else if (compare?.source != null) typeIn({ compare: { ...compare, source: withLine(compare.source) } });

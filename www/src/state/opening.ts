@@ -1,6 +1,7 @@
 // Files as input.
 
 import { Lane } from "../compiler/lane";
+import { recognise } from "../model/language";
 import type { Side } from "./editing";
 import { newId } from "./recent";
 import { refusal } from "./results";
@@ -20,7 +21,8 @@ function decode(bytes: Uint8Array): string {
 
 function withSource(old: State, source: string, side: Side): State {
   if (side === "B" && old.compare) return { ...old, compare: { config: old.compare.config, source } };
-  return { ...old, source, function: "", selection: null, pins: [], step: null, run: DEFAULT_STATE.run };
+  const config = { ...old.config, language: recognise(source) ?? old.config.language };
+  return { ...old, source, config, function: "", selection: null, pins: [], step: null, run: DEFAULT_STATE.run };
 }
 
 /** A file that is not text at all, such as bitcode, is named and leaves the editor as it is. */

@@ -5,6 +5,7 @@ import type { Message, Rule, Stage, Trace } from "lowerdeck";
 import type { Check } from "../compiler/jobs";
 import { Lane } from "../compiler/lane";
 import { optionsOf, runOptionsOf } from "../compiler/options";
+import { recognise } from "../model/language";
 import type { Entry } from "../model/entries";
 import { Provenance } from "../model/provenance";
 import { nearestStage } from "../model/stages";
@@ -63,6 +64,11 @@ function show(result: Trace, setting: string): void {
   isCompiling.value = false;
 }
 
+/** A second input is recognised by itself. */
+export const otherLanguage = computed(
+  () => recognise(chosen.compare.value?.source ?? "") ?? chosen.config.value.language,
+);
+
 export function startCompiling(): void {
   const main = new Lane();
   const other = new Lane();
@@ -86,7 +92,10 @@ export function startCompiling(): void {
     const compare = chosen.compare.value;
     const showOther = (result: Trace | undefined) => void (otherTrace.value = result);
     if (!compare) return showOther(undefined);
-    const options = { ...optionsOf(compare.config), function: otherFunction.value };
+    const options = {
+      ...optionsOf({ ...compare.config, language: otherLanguage.value }),
+      function: otherFunction.value,
+    };
     const source = compare.source ?? chosen.source.value;
     other.request("trace", [source, options], showOther, (errors) => showOther(failedTrace(errors)));
   });

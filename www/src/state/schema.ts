@@ -9,6 +9,7 @@ export const view = v.picklist(["own", "text", "diff", "graph", "table"]);
 export const dock = v.picklist(["history", "run"]);
 
 const config = v.object({
+  language: v.picklist(["c", "llvm"]),
   target: name,
   features: name,
   selector: v.picklist(["global", "dag"]),
@@ -20,13 +21,17 @@ export const partialConfig = v.partial(config);
 
 const anchor = v.nullable(
   v.variant("kind", [
-    v.object({ kind: v.literal("source"), line: count }),
+    v.object({ kind: v.literal("source"), line: count, column: v.optional(count) }),
     v.object({ kind: v.literal("line"), stage: name, origin: v.union([count, name]), nth: count }),
     v.object({ kind: v.picklist(["value", "block"]), stage: name, name }),
   ]),
 );
 
-const compare = v.nullable(v.object({ config, source: v.nullable(v.string()), function: v.optional(name) }));
+/** What was stored before there was C names no language. */
+const wholeConfig = v.object({ ...config.entries, language: v.optional(config.entries.language, "llvm") });
+const compare = v.nullable(
+  v.object({ config: wholeConfig, source: v.nullable(v.string()), function: v.optional(name) }),
+);
 
 const details = v.object({
   config: partialConfig,

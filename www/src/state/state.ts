@@ -1,9 +1,11 @@
 // Everything that the user has chosen, as plain data. The whole page is a function of one `State`.
 
 import type { Anchor } from "../model/anchor";
+import type { Language } from "../model/language";
 
 /** One way to compile. */
 export interface Config {
+  language: Language;
   /** Empty for the module's own. */
   target: string;
   /** As for `-mattr`. */
@@ -66,7 +68,7 @@ export const PIN_COUNT = 4;
 export const DEFAULT_STATE: State = {
   version: 1,
   source: "",
-  config: { target: "", features: "", selector: "global", optLevel: 2, disabledRules: [], flags: {} },
+  config: { language: "llvm", target: "", features: "", selector: "global", optLevel: 2, disabledRules: [], flags: {} },
   function: "",
   compare: null,
   closedCompare: null,

@@ -2,6 +2,9 @@
 
 import type { Line } from "lowerdeck";
 import type { ComponentChild } from "preact";
+import { tokensOfC } from "../c-syntax";
+import { isStageOfC } from "../model/language";
+import { provenance } from "../state/results";
 import { chosen } from "../state/store";
 import { hovered, pointsAt, selected } from "../state/selection";
 import { foldAttributes, tokensOf } from "../syntax";
@@ -21,6 +24,7 @@ export function Code({ line, stage, banks }: Props) {
     if (stage && names.has(text)) return <Value stage={stage} name={text} bank={banks?.get(text)} />;
     return kind ? <span class={`token-${kind}`}>{text}</span> : text;
   };
+  if (isStageOfC(provenance.value.birthOf(line))) return <code>{tokensOfC(line.text).map(token)}</code>;
   const parts = chosen.showsAttributes.value ? [line.text] : foldAttributes(line.text);
   // A folded part is still in the text, so that copying keeps it.
   const fold = (text: string) => (

@@ -5,6 +5,7 @@ import type { ComponentType } from "preact";
 import { ControlFlowGraph } from "../graph/cfg";
 import { Dag } from "../graph/dag";
 import type { ViewId } from "../state/state";
+import { isStageOfC } from "../model/language";
 import { Banks } from "./banks";
 import { Encoding } from "./encoding";
 import { Frame } from "./frame";
@@ -27,6 +28,16 @@ const ranges = (title: string, isForLocals = false): View => [
 ];
 
 const STAGES: Record<string, { purpose: string; own?: View }> = {
+  "c-source": { purpose: "The function as you wrote it." },
+  "c-expand": {
+    purpose: "The preprocessor replaces each macro by its text, before anything is understood.",
+    own: rewrites("Macros", "As written", "As the compiler sees it"),
+  },
+  "c-tree": { purpose: "The tokens become a tree. Each expression has a type, and C adds conversions of its own." },
+  "c-layout": {
+    purpose: "Each member of a struct gets an offset, with padding wherever its alignment asks for some.",
+    own: rewrites("Members", "Type", "Offset and member"),
+  },
   parse: { purpose: "The function as the compiler read it. Point at a value to see its definition and its uses." },
   mem2reg: {
     purpose: "Stack variables that are only loaded and stored become plain values, joined by phis.",
@@ -93,7 +104,12 @@ export function viewsOf(stage: Stage): Map<ViewId, View> {
     ...(own ? [["own", own] as const] : []),
     ["text", ["Text", Listing]],
     ["diff", ["Diff", Diff]],
-    ["graph", ["Graph", ControlFlowGraph]],
-    ["table", ["Table", Tables]],
+    // C has no blocks yet.
+    ...(isStageOfC(stage.id)
+      ? []
+      : [
+          ["graph", ["Graph", ControlFlowGraph]],
+          ["table", ["Table", Tables]],
+        ]),
   ] as [ViewId, View][]);
 }

@@ -105,6 +105,10 @@ impl Lowerer<'_, '_> {
             attributes
                 .extend([Attribute::Bare(Attr::WillReturn), Attribute::Memory(ir::MemoryEffects::everywhere(access))]);
         }
+        if self.unit.walks_frames && symbol.function.is_some() {
+            let [key, value] = ["frame-pointer", "all"].map(|text| self.module.names.intern(text.as_bytes()));
+            attributes.push(Attribute::String(key, value));
+        }
         for setting in &symbol.attributes.settings {
             if let Setting::Passed(key, value) = *setting {
                 let names = &mut self.module.names;

@@ -167,6 +167,7 @@ impl Parser<'_> {
         let mut arguments = self.passed(&signature, arguments, position)?;
         if let Builtin::Intrinsic(Intrinsic::ReturnAddress | Intrinsic::FrameAddress) = builtin {
             ensure!(self.unit.as_integer(arguments[0]).is_some(), Invalid, position, "the level must be a constant");
+            self.unit.walks_frames |= self.unit.as_integer(arguments[0]) != Some(0);
         }
         if let Builtin::Intrinsic(Intrinsic::Abs) = builtin {
             arguments.push(self.integer(0, Ty::BOOL, position));
@@ -261,7 +262,7 @@ impl Parser<'_> {
                 self.convert(unknown, self.types().size_type(), Why::Fit)
             }
             (Action::IsConstant, &[value]) => {
-                let is_string = matches!(self.unit[value].kind, ExprKind::Decay(array) if matches!(self.unit[array].kind, ExprKind::String(_)));
+                let is_string = self.unit.is_string_address(value);
                 self.integer((is_string || self.unit.truth(value).is_some()).into(), Ty::INT, position)
             }
             (Action::ClassifyType, &[value]) => self.integer(self.type_class(self.ty(value)), Ty::INT, position),

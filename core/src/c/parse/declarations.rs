@@ -219,8 +219,8 @@ impl Parser<'_> {
         if storage == Storage::Static {
             *traits |= Traits::INTERNAL;
         }
-        if !matches!(self.scopes.find_here(Space::Ordinary, name).map(|old| old.meaning), Some(Meaning::Symbol(old)) if old == id)
-        {
+        let bound = self.scopes.find_here(Space::Ordinary, name).map(|old| old.meaning);
+        if !matches!(bound, Some(Meaning::Symbol(old)) if old == id) {
             self.bind_new(name, Meaning::Symbol(id), position)?;
         }
         Ok(id)

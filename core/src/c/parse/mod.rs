@@ -84,6 +84,7 @@ pub fn run(session: &mut Session, tokens: Tokens) -> Unit {
         strings: PrimaryMap::new(),
         initializers: PrimaryMap::new(),
         assembly: Vec::new(),
+        walks_frames: false,
     };
     let mut parser = Parser {
         config: &session.config,

@@ -174,12 +174,11 @@ impl Parser<'_> {
     /// At least one is a pointer, and the other gets its type.
     fn compared_pointers(&mut self, left: ExprId, right: ExprId, position: u32) -> [ExprId; 2] {
         let [a, b] = [left, right].map(|id| self.ty(id));
-        let is_string = |id: ExprId| matches!(self.unit[id].kind, ExprKind::Decay(array) if matches!(self.unit[array].kind, ExprKind::String(_)));
         let suspect = |text: &str| Diagnostic::new(Code::Suspect, text).at(position);
         if !self.is_null(left) && !self.is_null(right) {
             if !self.types().is_pointer(a) || !self.types().is_pointer(b) {
                 self.warn(suspect("this compares a pointer with a number"));
-            } else if is_string(left) || is_string(right) {
+            } else if self.unit.is_string_address(left) || self.unit.is_string_address(right) {
                 self.warn(
                     suspect("this compares two addresses, not two texts")
                         .help("`strcmp` in <string.h> compares strings"),

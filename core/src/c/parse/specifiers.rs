@@ -161,6 +161,9 @@ impl Parser<'_> {
     fn check_implicit_int(&mut self) -> Result {
         let token = self.peek();
         let next = self.ahead(1);
+        if token.kind == Kind::Word && self.name(token.name).starts_with("_Decimal") {
+            bail!(Unsupported, token.position, "decimal floating types are not supported");
+        }
         if token.kind == Kind::Word && (next.kind == Kind::Word || next.is(Punct::Star)) {
             return Err(self.unknown(token, "is not the name of a type"));
         }

@@ -184,6 +184,8 @@ impl Preprocessor<'_, '_, '_> {
         let body = &used.definition.body[..part.end];
         // Where the tokens start that a `##` would join on to.
         let mut left_start = out.len();
+        // That of an item which comes to nothing goes to the next.
+        let mut spacing = Marks::empty();
         let mut index = part.start;
         while index < body.len() {
             let is_pasted = body[index].is(Punct::HashHash) && index + 1 < body.len();
@@ -191,8 +193,11 @@ impl Preprocessor<'_, '_, '_> {
             let token = body[index];
             let start = out.len();
             index = self.substitute_item(used, index..part.end, is_pasted, out)?;
-            if let Some(first) = out.get_mut(start) {
-                first.marks = (first.marks - Marks::SPACING) | token.marks;
+            if !is_pasted {
+                spacing |= token.marks;
+            }
+            if let Some(first) = out.get_mut(start).filter(|_| !is_pasted || start == left_start) {
+                first.marks = (first.marks - Marks::SPACING) | core::mem::take(&mut spacing);
             }
             let is_rest = token.kind == Kind::Parameter && token.name.index() + 1 == used.arguments.len();
             if !is_pasted {

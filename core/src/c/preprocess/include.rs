@@ -29,8 +29,8 @@ pub struct Headers {
 }
 
 impl Headers {
-    pub fn new(user: &[String], system: &[String]) -> Self {
-        let mut folders: Vec<Folder> = user.iter().cloned().map(Folder::User).collect();
+    pub fn new(user: impl Iterator<Item = String>, system: &[String]) -> Self {
+        let mut folders: Vec<Folder> = user.map(Folder::User).collect();
         folders.push(Folder::BuiltIn(library::COMPILER_HEADERS));
         folders.extend(system.iter().cloned().map(Folder::System));
         if system.is_empty() {

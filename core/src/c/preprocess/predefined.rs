@@ -63,12 +63,13 @@ fn describe_types(mut out: &mut String, platform: &Platform) {
         }
     }
     put!(out, "#define __INT64_C(c) c##{}\n#define __UINT64_C(c) c##{}\n", int64.suffix(), int64.unsigned().suffix());
+    let bytes = |int: Int| u64::from(int.bits(platform) / 8);
     let word = platform.pointer_bytes;
     let long_double = u64::from(platform.long_double.bits().next_power_of_two() / 8);
     #[rustfmt::skip]
     let sizes = [
         ("SHORT", 2), ("INT", 4), ("LONG", platform.long_bytes), ("LONG_LONG", 8), ("POINTER", word), ("SIZE_T", word),
-        ("PTRDIFF_T", word), ("WCHAR_T", u64::from(wchar.bits(platform) / 8)), ("WINT_T", u64::from(wint.bits(platform) / 8)),
+        ("PTRDIFF_T", word), ("WCHAR_T", bytes(wchar)), ("WINT_T", bytes(wint)),
         ("FLOAT", 4), ("DOUBLE", 8), ("LONG_DOUBLE", long_double),
     ];
     sizes.iter().for_each(|(name, bytes)| put!(out, "#define __SIZEOF_{name}__ {bytes}\n"));

@@ -7,7 +7,7 @@ use crate::c::layout::Field;
 use crate::c::tree::StmtKind;
 use crate::c::types::Ty;
 use crate::prelude::*;
-use crate::trace::{Line, Stage};
+use crate::trace::{Line, Stage, Step};
 use alloc::sync::Arc;
 
 fn bytes(count: u64) -> String {
@@ -28,26 +28,27 @@ impl Teller<'_> {
             };
             let ty = unit.types.innermost(ty).bare();
             if seen.insert(ty) {
-                self.add_record(ty, &node.line, &mut stage);
+                self.add_record(ty, &mut stage);
             }
         }
         stage
     }
 
-    fn add_record(&mut self, ty: Ty, user: &Arc<Line>, stage: &mut Stage) -> Option<()> {
+    fn add_record(&mut self, ty: Ty, stage: &mut Stage) -> Option<()> {
         let unit = self.unit;
         let (record, layout) = unit.types.record(ty).zip(unit.types.layout(ty))?;
         let name = unit.show(ty);
+        let heading = Arc::new(Line { block: name.clone(), ..self.line(name.clone(), record.position, None) });
+        let sentence = format!("This function uses `{name}`, so each of its members needs an offset.");
+        stage.lines.push(heading.clone());
+        stage.steps.push(Step { routine: true, ..step(&PLACE, sentence, Vec::new(), vec![heading.clone()]) });
         let mut add = |rows: Vec<(u64, String)>, position: u32, sentence: String| {
             let row = |(offset, text)| {
-                Arc::new(Line {
-                    block: name.clone(),
-                    ..self.line(format!("{offset:>4}  {text}"), position, Some(user))
-                })
+                Arc::new(Line { block: name.clone(), ..self.line(format!("{offset:>4}  {text}"), position, None) })
             };
             let lines: Vec<Arc<Line>> = rows.into_iter().map(row).collect();
             stage.lines.extend(lines.iter().cloned());
-            stage.steps.push(step(&PLACE, sentence, Vec::new(), lines));
+            stage.steps.push(Step { at: heading.id, ..step(&PLACE, sentence, Vec::new(), lines) });
         };
         let mut end = 0;
         for field in &layout.fields {

@@ -36,7 +36,7 @@ impl Teller<'_> {
             }
             position += text.len() as u32 + 1;
         }
-        Stage { id: "c-source", title: "C", lines, ..Stage::default() }
+        Stage { id: "c-source", title: "Input", lines, ..Stage::default() }
     }
 
     fn number_of(&self, position: u32) -> u32 {

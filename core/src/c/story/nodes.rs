@@ -36,6 +36,12 @@ impl Teller<'_> {
 
     /// An expression as it reads once its macros are replaced.
     pub(super) fn code(&self, id: ExprId) -> String {
+        let object = if let ExprKind::Load(object) = self.unit[id].kind { object } else { id };
+        if let ExprKind::Local(local) = self.unit[object].kind
+            && let Some(name) = self.unit.locals[local].name
+        {
+            return self.unit.names.text(name).into_owned();
+        }
         let constant = || self.unit.as_integer(id).map(|value| value.to_string());
         self.tokens_text(self.unit[id].tokens).or_else(constant).unwrap_or_else(|| "its value".to_owned())
     }

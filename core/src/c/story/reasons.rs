@@ -88,10 +88,8 @@ impl Teller<'_> {
                 off the end returns too."
                 .to_owned(),
             Subject::Parameter(local) => {
-                format!(
-                    "`{}` can be assigned like any variable, so the argument is stored in a slot.",
-                    self.declaration(local)
-                )
+                let declared = self.declaration(local);
+                format!("`{declared}` can be assigned like any variable, so the argument is stored in a slot.")
             }
             Subject::Expr(id) => self.why_computed(id, added),
             Subject::Stmt(id) => match unit.stmts[id].kind {
@@ -113,10 +111,10 @@ impl Teller<'_> {
                 StmtKind::Asm(_) => "An `asm` without instructions stays as a barrier that memory accesses cannot \
                     pass."
                     .to_owned(),
-                _ => format!(
-                    "IR has only blocks, and none falls into the next, so `{}` needs explicit branches.",
-                    self.statement_label(id)
-                ),
+                _ => {
+                    let label = self.statement_label(id);
+                    format!("IR has only blocks, and none falls into the next, so `{label}` needs explicit branches.")
+                }
             },
         }
     }

@@ -176,3 +176,10 @@ fn line_tables_lead_back_from_printed_ir() {
     let product = trace.stages.last().unwrap().lines.iter().find(|line| line.text.contains("imul")).unwrap();
     assert!(product.locations.iter().any(|place| (&*place.file, place.line, place.column) == ("a.c", 3, 12)));
 }
+
+#[test]
+fn both_halves_of_a_wide_member_cross_a_call() {
+    let source = b"union u { __int128 wide; int narrow[3]; }; void f(union u value) {}";
+    let ir = Command::parse(["-O0", "-S", "-emit-llvm", "a.c"]).unwrap().run(source, &|| 0).files.remove(0).1;
+    assert!(String::from_utf8(ir).unwrap().contains("@f(i64 %value.part, i64 %value.part.2)"));
+}

@@ -62,7 +62,12 @@ fn pieces(types: &Types, ty: Ty) -> Option<SmallVec<[Piece; 2]>> {
     }
     let size = types.size(ty)?;
     let piece = |(offset, class): (u64, Class)| {
-        let within = || parts.iter().filter(|part| part.0 / 8 == offset / 8 && !matches!(part.1, Part::Start(_)));
+        let reaches = |&&(start, part): &&(u64, Part)| match part {
+            Part::Start(_) => false,
+            Part::Scalar(Scalar::Int(128) | Scalar::Float(FloatKind::X87 | FloatKind::Quad)) => true,
+            _ => start / 8 == offset / 8,
+        };
+        let within = || parts.iter().filter(reaches);
         let is_only = |scalar| within().all(|&part| part == (offset, Part::Scalar(scalar)));
         let scalar = match class {
             Class::Integer => {

@@ -15,6 +15,7 @@ const LAYERS: &[(&[&str], &[&str])] = &[
     (&["machine"], &["optimize", "c"]),
     (&["codegen"], &["optimize", "c"]),
     (&["target"], &["optimize", "c"]),
+    (&["simulate"], &["ir", "optimize", "c", "codegen", "target"]),
     (&["options", "outline"], &[]),
     (&["pipeline"], &[]),
     (&["cli", "lib", "bin", "checks"], &[]),

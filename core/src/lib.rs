@@ -14,7 +14,14 @@
 #![warn(missing_docs)]
 // Each target needs only part of what the shared layers offer.
 #![cfg_attr(
-    not(all(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "wasm32", feature = "c")),
+    not(all(
+        feature = "x86_64",
+        feature = "aarch64",
+        feature = "armv7",
+        feature = "wasm32",
+        feature = "c",
+        feature = "simulate"
+    )),
     allow(dead_code, unused_imports, unused_macros)
 )]
 
@@ -39,6 +46,9 @@ mod options;
 pub mod outline;
 mod pipeline;
 mod prelude;
+#[cfg(feature = "simulate")]
+#[doc(hidden)]
+pub mod simulate;
 mod support;
 mod target;
 mod trace;
@@ -210,6 +220,13 @@ pub fn compile(source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Er
 /// ```
 pub fn trace(source: impl AsRef<[u8]>, options: &Options) -> Trace {
     Session::new(&Source::decode(source.as_ref(), &options.filename), options).trace()
+}
+
+/// Compiles a module for [`simulate::Machine`], to start at [`Options::function`] or else at `main`.
+#[cfg(feature = "simulate")]
+#[doc(hidden)]
+pub fn program(source: impl AsRef<[u8]>, options: &Options) -> Result<simulate::Program, Error> {
+    pipeline::program(&Source::decode(source.as_ref(), &options.filename), options)
 }
 
 /// Every rule, in the order of the stages.

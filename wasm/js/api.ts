@@ -4,6 +4,7 @@ export { initialize } from "./instance.js";
 export { LowerdeckError, formatMessages } from "./messages.js";
 export { compile, optimize, parse, rules, trace, verify } from "./operations.js";
 export { RunError, instantiate, run } from "./running.js";
+export { simulate } from "./simulation/machine.js";
 export type * from "./types.js";
 
 /** The version of this package. */

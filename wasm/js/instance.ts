@@ -65,3 +65,14 @@ export function call<T>(operation: (exports: typeof glue) => unknown): Reply<T> 
     return { Err: { errors: [explain(crash)], warnings: [] } };
   }
 }
+
+/**
+ * Calls into the module and, if that succeeds, gives the caller the instance for good. The next call gets a new one.
+ * @internal
+ */
+export function callAndKeep<T>(operation: (exports: typeof glue) => unknown): [Reply<T>, glue.InitOutput] {
+  const instance = glue.initSync({ module: (compiled ??= loader.loadNow()) });
+  const reply = call<T>(operation);
+  if ("Ok" in reply && glue.initSync({ module: compiled }) === instance) glue.__wbg_reset_state();
+  return [reply, instance];
+}

@@ -48,6 +48,7 @@ const KNOWN = {
   trace: COMPILING,
   instantiate: COMMON,
   run: [...COMMON, ...RUNNING],
+  simulate: [...COMMON, ...RUNNING.filter((name) => name !== "timeoutMs" && name !== "signal"), "maxHistoryBytes"],
 };
 
 /** The fewest letters to add, drop or change. */

@@ -11,7 +11,8 @@ import type { Input, Location, Options, RunOptions, RunResult, Source, Verdict }
 import { restoreStackOnThrow } from "./unwinding.js";
 
 const DEFAULT_MEMORY_BYTES = 1 << 30;
-const DEFAULT_OUTPUT_BYTES = 16 << 20;
+/** @internal */
+export const DEFAULT_OUTPUT_BYTES = 16 << 20;
 /** Timers fire at once for any longer delay. */
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
@@ -105,7 +106,8 @@ export async function instantiate(
   return instance;
 }
 
-function limit(name: string, value: number | undefined, otherwise: number): number {
+/** @internal */
+export function limit(name: string, value: number | undefined, otherwise: number): number {
   if (value === undefined || (typeof value === "number" && value >= 0)) return value ?? otherwise;
   throw new RangeError(`\`${name}\` must be a number that is not negative`);
 }

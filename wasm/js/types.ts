@@ -3,6 +3,7 @@
 import type { Step } from "./trace.js";
 
 export type * from "./outline.js";
+export type * from "./simulation/types.js";
 export type * from "./trace.js";
 
 /** C or LLVM IR as text, or the bytes of a file that holds it. */

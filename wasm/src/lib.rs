@@ -7,6 +7,7 @@ mod command;
 mod messages;
 mod options;
 mod packed;
+mod simulation;
 
 use serde::Serialize;
 use serde_bytes::ByteBuf;

@@ -60,6 +60,10 @@ impl Listing {
             text
         };
         let texts: Vec<String> = self.cx.func.code.all().zip(&self.hints).map(print).collect();
+        #[cfg(feature = "simulate")]
+        if !self.cx.settings.is_intel_syntax {
+            super::behaviour::check(&self.cx, &texts);
+        }
         let mut assembly = machine.assembly_header(&self.cx) + machine.syntax_directive(&self.cx, &mut [].into_iter());
         for (index, text) in texts.iter().enumerate() {
             put!(assembly, "\n{}: {text}\n.balign {SLOT}, {PADDING}\n", self.cx.block_label(Block::new(index)));

@@ -1,7 +1,13 @@
 //! The tests that need the crate's private tables, and span several of its layers.
 
 pub mod assembler;
+#[cfg(feature = "simulate")]
+mod behaviour;
+#[cfg(feature = "simulate")]
+mod equivalence;
 mod flags;
+#[cfg(feature = "simulate")]
+mod generic;
 mod intrinsic_types;
 mod patterns;
 mod requests;

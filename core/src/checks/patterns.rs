@@ -192,7 +192,7 @@ impl Sample<'_> {
 }
 
 /// The patterns that the last instruction gets: its own, and that of its condition.
-fn winners(cx: &Context, is_used: bool) -> Vec<*const Pattern> {
+fn winners(cx: &Context, is_used: bool) -> Vec<&'static Pattern> {
     let code = &cx.func.code;
     let index = code.insts.len() - 1;
     let mut uses = vec![Uses::default(); cx.func.values.len()];
@@ -201,10 +201,16 @@ fn winners(cx: &Context, is_used: bool) -> Vec<*const Pattern> {
     let around = Surroundings { code, uses: &uses, epochs: &vec![0; code.insts.len()], block_start: 0, index };
     let mut search = Match::new(cx, code.get(index), Some(around));
     let own = search.first(&mut { UNBOUND });
-    own.into_iter().chain(search.condition.map(|found| found.pattern)).map(core::ptr::from_ref).collect()
+    own.into_iter().chain(search.condition.map(|found| found.pattern)).collect()
 }
 
-fn idle_patterns(architecture: &str) -> Vec<String> {
+/// Gives up to `tries` trees for each pattern, and shows `accept` those on which it wins. Returns the patterns that it
+/// accepted none for, and how many there are in all.
+fn search(
+    architecture: &str,
+    tries: usize,
+    accept: &mut dyn FnMut(&mut Context, &mut Random, &Pattern) -> bool,
+) -> (Vec<String>, usize) {
     let mut cx = super::context(architecture, &[]);
     let mut random = Random(1);
     let symbols = ["near", "far", "early"].map(|name| cx.unit.external(name, SymbolKind::Function));
@@ -222,7 +228,7 @@ fn idle_patterns(architecture: &str) -> Vec<String> {
         for (ty, candidate) in candidates {
             let pattern = core::ptr::from_ref(candidate.pattern);
             all.push(candidate.pattern);
-            for _ in 0..TRIES {
+            for _ in 0..tries {
                 if fired.contains(&pattern) {
                     break;
                 }
@@ -233,16 +239,38 @@ fn idle_patterns(architecture: &str) -> Vec<String> {
                 let mut sample =
                     Sample { cx: &mut cx, random: &mut random, symbols, ty, variables: HashMap::default() };
                 sample.build(root, candidate, is_condition);
-                fired.extend(winners(&cx, random.pick(&[false, true])));
+                for winner in winners(&cx, random.pick(&[false, true])) {
+                    if !fired.contains(&core::ptr::from_ref(winner)) && accept(&mut cx, &mut random, winner) {
+                        fired.insert(core::ptr::from_ref(winner));
+                    }
+                }
             }
         }
     }
     all.retain(|&pattern| fired.insert(core::ptr::from_ref(pattern)));
-    all.iter().map(|pattern| format!("{architecture}: {}", pattern.text)).collect()
+    (all.iter().map(|pattern| format!("{architecture}: {}", pattern.text)).collect(), fired.len())
 }
 
 #[test]
 fn every_pattern_fires() {
-    let idle: Vec<String> = TARGETS.iter().flat_map(|target| idle_patterns(target.name())).collect();
+    let idle: Vec<String> =
+        TARGETS.iter().flat_map(|target| search(target.name(), TRIES, &mut |_, _, _| true).0).collect();
     assert!(idle.is_empty(), "no input was found for:\n{}", idle.join("\n"));
+}
+
+#[test]
+#[cfg(feature = "simulate")]
+fn patterns_compute_what_they_replace() {
+    let mut memory = crate::simulate::memory::Memory::default();
+    let mut wrong = Vec::new();
+    for name in TARGETS.iter().map(|target| target.name()).filter(|&name| name != "wasm32") {
+        let (left, all) = search(name, TRIES / 50, &mut |cx, random, pattern| {
+            let Some(outcome) = super::equivalence::compare(cx, &mut memory, random) else { return false };
+            wrong.extend(outcome.err().map(|how| format!("{name}: {} {how}", pattern.text)));
+            true
+        });
+        println!("{name}: {} of {all} patterns were compared", all - left.len());
+        assert!(2 * left.len() < all, "most patterns can be compared");
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

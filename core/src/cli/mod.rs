@@ -208,6 +208,7 @@ impl Command {
                 && (wants_first.take() | shows_each)
         };
         let request = Request {
+            output: None,
             stop_after: self.stop_after.as_deref(),
             traces: Some(&traces),
             clock: self.times_passes.then_some(clock),

@@ -113,6 +113,11 @@ pub struct SourceMap<'a> {
 }
 
 impl<'a> SourceMap<'a> {
+    /// Empty if no file has this name.
+    pub fn text_of(&self, name: &str) -> &[u8] {
+        self.files.iter().find(|file| *file.name == *name).map_or(&[], File::bytes)
+    }
+
     fn reserve(&mut self, length: usize, meaning: Meaning) -> Result<u32> {
         let start = self.end;
         if length >= (MAX_POSITION - start) as usize {

@@ -12,7 +12,7 @@ mod lines;
 mod map;
 mod source;
 
-pub type Result<T = ()> = core::result::Result<T, Box<Diagnostic>>;
+pub type Result<T = (), E = Box<Diagnostic>> = core::result::Result<T, E>;
 
 spellings! {
     /// The kind of a message. The spellings are public, as [`Message::id`].

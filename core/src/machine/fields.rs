@@ -16,6 +16,9 @@
 //! A [`Row`] lists its [`Form`]s, and an instruction takes the first that fits. A number with a bit that no field
 //! holds does not fit, so nothing is ever truncated.
 
+#[cfg(feature = "simulate")]
+pub mod decoding;
+
 use super::{Context, Effects, Encoder};
 use crate::mir::{Address, Operand, Ty};
 use crate::object::Reference;
@@ -287,12 +290,16 @@ impl Form {
         for (number, (parameter, argument)) in numbers.iter_mut().zip(self.format.arguments(ty, operands, distance)) {
             *number = (parameter.kind.encode)(argument).filter(|number| number & !parameter.held == 0)?;
         }
-        Some(self.format.fields[..self.format.field_count].iter().fold(self.fixed, |word, field| match field.source {
+        Some(self.assemble(&numbers))
+    }
+
+    fn assemble(&self, numbers: &[u32; MAX_ARGUMENTS]) -> u32 {
+        self.format.fields[..self.format.field_count].iter().fold(self.fixed, |word, field| match field.source {
             Source::Argument(index, from) => {
                 word | (numbers[usize::from(index)] >> from & u32::MAX >> (32 - field.bits)) << field.low
             }
             _ => word,
-        }))
+        })
     }
 }
 

@@ -24,6 +24,8 @@ pub mod print;
 mod registers;
 pub mod requests;
 mod row_effects;
+#[cfg(feature = "simulate")]
+pub mod semantics;
 mod settings;
 pub mod templates;
 mod triple;

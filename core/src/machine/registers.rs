@@ -49,6 +49,10 @@ pub enum Arrival {
 pub trait RegisterIsa: Sync {
     fn registers(&self) -> &'static Registers;
 
+    /// How its code is run.
+    #[cfg(feature = "simulate")]
+    fn processor(&self) -> &'static super::semantics::Processor;
+
     /// Those of one of its own instructions.
     fn effects(&self, inst: InstRef) -> Effects;
 

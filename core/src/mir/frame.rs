@@ -79,6 +79,8 @@ pub enum Signing {
 #[derive(Default)]
 pub struct Frame {
     pub slots: PrimaryMap<Slot, SlotData>,
+    /// Each `alloca` that has a slot.
+    pub variables: Vec<(Slot, crate::ir::Inst)>,
     pub outgoing_bytes: u64,
     pub incoming_bytes: u64,
     /// Room just below the incoming arguments: for those in registers to lie next to them, or for the longer list of

@@ -34,6 +34,7 @@ pub fn context(
     let cx = Context {
         func: Default::default(),
         encoded: Default::default(),
+        routines: Default::default(),
         used_features: Features::NONE,
         unit: Unit::new(requests.module.binds_routines_early),
         recorder: recorder(options)?,

@@ -65,6 +65,11 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
+    /// The IR of the function at hand. That of a huge one is empty once it has been lowered.
+    pub fn body(&self) -> &crate::ir::Body {
+        &self.front.body
+    }
+
     /// Turns the origin of an error into a position in the source.
     fn locate(&self, mut error: Box<Diagnostic>) -> Box<Diagnostic> {
         let origin = error.position.unwrap_or(self.front.header.into());

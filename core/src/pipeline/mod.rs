@@ -9,13 +9,21 @@ mod driver;
 mod flow;
 mod front;
 mod input;
+#[cfg(feature = "simulate")]
+mod interface;
 mod ir_listing;
 mod listing;
 mod passes;
+#[cfg(feature = "simulate")]
+mod program;
 mod session;
 
 #[cfg(test)]
 pub use configure::context;
 pub use driver::Clock;
+#[cfg(all(test, feature = "simulate"))]
+pub use passes::{Runner, wanted_passes};
 pub use passes::{all_passes, all_rules};
+#[cfg(feature = "simulate")]
+pub use program::program;
 pub use session::{Request, Session};

@@ -21,6 +21,8 @@ use alloc::rc::Rc;
 const MAX_ERRORS: usize = 8;
 const MAX_WARNINGS: usize = 32;
 
+type MakeOutput<'r> = &'r dyn Fn(&mut crate::machine::Context) -> Result<Box<dyn Output>>;
+
 /// What to do besides compiling.
 #[derive(Default)]
 pub struct Request<'r> {
@@ -29,6 +31,8 @@ pub struct Request<'r> {
     /// Whether to trace a function, by its name.
     pub traces: Option<&'r dyn Fn(&str) -> bool>,
     pub clock: Option<Clock<'r>>,
+    /// What gets the code, in place of the target's writer of files.
+    pub output: Option<MakeOutput<'r>>,
 }
 
 pub struct Session<'s> {
@@ -208,7 +212,8 @@ impl<'s> Session<'s> {
         let (target, mut driver, defined) = self.prepare()?;
         driver.times.add("parse", now() - start);
         let pass_count = self.attempt(pass_count(&driver, request.stop_after))?;
-        let mut output = self.attempt((target.output)(&mut driver.cx, self.options.emit))?;
+        let usual = |cx: &mut _| (target.output)(cx, self.options.emit);
+        let mut output = self.attempt(request.output.unwrap_or(&usual)(&mut driver.cx))?;
         self.each_function(defined, |session, function| {
             let is_traced = request.traces.is_some_and(|traces| traces(&driver.module.global_name(function)));
             // An `available_externally` body is only checked.
@@ -284,6 +289,7 @@ fn pass_count(driver: &Driver, last: Option<&str>) -> Result<usize> {
 }
 
 fn write_function(driver: &mut Driver, function: GlobalId, output: &mut dyn Output) -> Result {
+    output.source(&driver.module, function, driver.body(), &driver.cx);
     let Driver { module, symbols, cx, .. } = driver;
     let global = &module.globals[function];
     let align = global.properties.align.unwrap_or(Align::ONE);

@@ -90,7 +90,7 @@ const shown = (argument: Argument) => (typeof argument === "string" ? JSON.strin
 export function readArguments(
   process: Process,
   name: string,
-  signature: Signature,
+  signature: Pick<Signature, "params">,
   entry: Entry | undefined,
   args: readonly Argument[],
 ): (number | bigint)[] {

@@ -66,7 +66,7 @@ async function start(job: Job, program: Program, process: Process, report: (repo
   (exports["__wasm_call_ctors"] as (() => void) | undefined)?.();
   const values = Array.from(signature.params, (letter, index) => coerce(args[index], letter));
   const result = (await call(entry, values)) as number | bigint | undefined;
-  process.runExitHandlers();
+  process.complete(process.runExitHandlers());
   return { exitCode: isMain ? Number(coerce(result, "i")) & 0xff : 0, ...(result !== undefined && { result }) };
 }
 

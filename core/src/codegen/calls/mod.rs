@@ -10,7 +10,7 @@ mod tail;
 pub mod transfer;
 mod vectors;
 
-pub use pieces::{carriers, va_arg};
+pub use pieces::{carriers, cut, va_arg};
 pub use places::store_below_arguments;
 pub use tail::{is_sibling, returns_alike, tail_call};
 
@@ -21,7 +21,7 @@ use crate::prelude::*;
 use crate::support::Align;
 use crate::trace::{explain, rules};
 use objects::stack_object;
-use pieces::{cut, join, split};
+use pieces::{join, split};
 use places::{Area, collect, deliver, expect};
 
 rules! {
@@ -198,6 +198,7 @@ pub fn call_routine(
         ..Signature::default()
     };
     let symbol = b.unit.external(name, SymbolKind::Function);
+    b.routines.entry(symbol).or_insert_with(|| signature.clone());
     let callee = b.symbol_address(symbol);
     call(b, &signature, callee, arguments, Exit::Returns)
 }

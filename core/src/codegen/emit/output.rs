@@ -1,7 +1,7 @@
 //! From compiled functions to a file: each leaves its instructions behind, and goes to the object format's writer.
 
 use super::listing::{self, Style};
-use crate::ir::Module;
+use crate::ir::{Body, GlobalId, Module};
 use crate::machine::{Context, RegisterIsa};
 use crate::object::{
     AssemblyWriter, CallFrame, Claims, Data, ElfInfo, ElfWriter, FileType, MachineCode, Placement, Unit, Writer,
@@ -10,6 +10,8 @@ use crate::prelude::*;
 
 /// Makes one output file. It gets each function as soon as that is compiled, so that none need be kept.
 pub trait Output {
+    /// Comes before each function, with the IR that it was made from.
+    fn source(&mut self, _module: &Module, _function: GlobalId, _body: &Body, _cx: &Context) {}
     fn function(&mut self, cx: &mut Context, placement: &Placement) -> Result;
     fn data(&mut self, unit: &Unit, data: &Data) -> Result;
     /// The module is for a format that needs more of the input than its symbols say.

@@ -80,6 +80,7 @@ impl Translator<'_, '_> {
                 );
                 let slot = self.slot_for(inst, kind, size, align.min(self.b.slot_align()));
                 self.source_name(inst).inspect(|name| self.b.func.names.house(slot, name));
+                self.b.func.frame.variables.push((slot, inst));
                 self.b.slot_address(slot, 0)
             }
             None => {

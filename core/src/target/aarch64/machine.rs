@@ -38,6 +38,11 @@ impl RegisterIsa for AArch64 {
         &REGISTERS
     }
 
+    #[cfg(feature = "simulate")]
+    fn processor(&self) -> &'static crate::machine::semantics::Processor {
+        &super::semantics::PROCESSOR
+    }
+
     fn effects(&self, inst: InstRef) -> Effects {
         A::of(&inst).row().effects
     }

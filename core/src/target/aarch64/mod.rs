@@ -1,6 +1,8 @@
 //! AArch64, with the AAPCS64 ABI.
 
 mod abi;
+#[cfg(feature = "simulate")]
+mod decode;
 mod elf;
 #[cfg(test)]
 mod encoding_tests;
@@ -16,6 +18,8 @@ mod peepholes;
 mod pseudo;
 mod registers;
 mod requests;
+#[cfg(feature = "simulate")]
+mod semantics;
 
 use crate::codegen::emit::output::elf_output;
 use crate::machine::Context;

@@ -77,6 +77,11 @@ impl RegisterIsa for Arm {
         &REGISTERS
     }
 
+    #[cfg(feature = "simulate")]
+    fn processor(&self) -> &'static crate::machine::semantics::Processor {
+        &super::semantics::PROCESSOR
+    }
+
     fn effects(&self, inst: InstRef) -> Effects {
         let own = A::of(&inst).row().effects;
         if predicate(inst).is_none() {

@@ -2,6 +2,8 @@
 
 mod abi;
 mod banks;
+#[cfg(feature = "simulate")]
+mod decode;
 mod elf;
 #[cfg(test)]
 mod encoding_tests;
@@ -17,6 +19,8 @@ mod predication;
 mod pseudo;
 mod registers;
 mod requests;
+#[cfg(feature = "simulate")]
+mod semantics;
 
 use crate::codegen::emit::output::elf_output;
 use crate::machine::Context;

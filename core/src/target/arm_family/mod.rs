@@ -4,5 +4,7 @@
 pub mod conditions;
 pub mod field_meanings;
 pub mod fixed_point;
+#[cfg(feature = "simulate")]
+pub mod semantics;
 pub mod structured;
 pub mod templates;

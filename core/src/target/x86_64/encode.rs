@@ -115,6 +115,16 @@ fn kinds_of(operand: &Operand, inst: &Inst) -> u32 {
 }
 
 impl Chosen {
+    /// For a decoder, to ask what prefixes and sizes a form has at a type.
+    #[cfg(feature = "simulate")]
+    pub fn without_operands(row: &'static Row, listed: &'static Form, ty: Ty, has_vex: bool) -> Self {
+        let mut form = *listed;
+        if has_vex && listed.has_vex_twin() {
+            form.add_vex(ty.is_vector());
+        }
+        Self { row, listed, form, operands: [Operand::Imm(0); 4], ty }
+    }
+
     pub fn operands(&self) -> &[Operand] {
         &self.operands[..self.form.operands().len()]
     }
@@ -146,7 +156,7 @@ impl Chosen {
         named.unwrap_or("none").to_owned()
     }
 
-    fn mandatory_prefix(&self) -> Option<u8> {
+    pub fn mandatory_prefix(&self) -> Option<u8> {
         match (self.form.prefix, self.ty.is_vector(), self.ty.lane_bits() == 64) {
             (Prefix::Byte(byte), ..) => Some(byte),
             (Prefix::ByFloatType, false, is_double) => Some(if is_double { 0xF2 } else { 0xF3 }),
@@ -156,7 +166,7 @@ impl Chosen {
     }
 
     /// The W, R, X and B bits, as REX has them.
-    fn extension_bits(&self) -> u8 {
+    pub fn extension_bits(&self) -> u8 {
         let is_wide = match self.form.wide {
             Wide::Always => true,
             wide => (wide == Wide::ByType || self.row.style == Style::Sized) && self.ty.lane_bits() == 64,

@@ -50,6 +50,11 @@ impl RegisterIsa for X86_64 {
         &REGISTERS
     }
 
+    #[cfg(feature = "simulate")]
+    fn processor(&self) -> &'static crate::machine::semantics::Processor {
+        &super::semantics::PROCESSOR
+    }
+
     fn effects(&self, inst: InstRef) -> Effects {
         super::instructions::row(inst.machine).effects
     }

@@ -1,6 +1,8 @@
 //! x86-64, with the System V ABI.
 
 mod abi;
+#[cfg(feature = "simulate")]
+mod decode;
 mod elf;
 mod encode;
 #[cfg(test)]
@@ -15,6 +17,8 @@ mod print;
 mod pseudo;
 mod registers;
 mod requests;
+#[cfg(feature = "simulate")]
+mod semantics;
 mod syntax;
 mod teaching;
 

@@ -9,7 +9,7 @@ export function conversions(process: Process): Functions {
   function read<T>(address: number, end: number, parse: (input: Input) => T | undefined): T | undefined {
     // Only the first word is copied, since a program may walk along a long string.
     let length = 0;
-    const next = () => process.slice(address + length, 1)[0] ?? 0;
+    const next = () => process.byteAt(address + length);
     while (next() === 32 || (next() >= 9 && next() <= 13)) length++;
     while (/[\w+\-.()]/.test(String.fromCharCode(next()))) length++;
     const input = new Input(process.string(address, length));

@@ -150,7 +150,7 @@ export class Formatter {
     const { process } = this;
     const template = this.#template(address);
     if (!template) return process.fail("EINVAL", { text: "", result: -1 });
-    const values = template.sizes.map((bytes) => args.bits(bytes));
+    const values = template.sizes.map((bytes, index) => args.bits(bytes, template.floats.has(index)));
     const valueOf = (amount: Amount) =>
       typeof amount === "number" ? amount : Number(BigInt.asIntN(32, values[amount.argument] ?? 0n));
     let text = "";

@@ -13,6 +13,16 @@ function capacityFor(size: number): number {
   return Math.max(1, Math.ceil(size / step)) * step;
 }
 
+/** The blocks in use between two addresses, as far as their headers are whole. */
+export function* blocksIn(process: Process, start: number, end: number): Generator<{ address: number; size: number }> {
+  for (let address = start + HEADER_BYTES; address < end; address += HEADER_BYTES) {
+    const size = process.loadWord(address - 8);
+    if (size % HEADER_BYTES !== 0 || address + size > end) return;
+    if (process.loadWord(address - 4) === IN_USE) yield { address, size };
+    address += size;
+  }
+}
+
 export class Heap {
   end = 0;
   #freed = new Map<number, number[]>();
@@ -55,7 +65,7 @@ export class Heap {
     if (address !== 0 && size <= capacity) return address;
     const moved = this.allocate(size);
     if (moved !== 0) {
-      this.process.bytes.copyWithin(moved, address, address + capacity);
+      if (address !== 0) this.process.slice(moved, capacity).set(this.process.read(address, capacity));
       this.free(address);
     }
     return moved;

@@ -5,7 +5,7 @@ import { conversions } from "./conversions.js";
 import { RUNE_TYPES, ctype, fillRuneLocale } from "./ctype.js";
 import { fortified } from "./fortified.js";
 import { math } from "./math.js";
-import type { Delegate, Functions, Process } from "./process.js";
+import type { Calling, Delegate, Functions, Process, Result } from "./process.js";
 import { FILES, stdio } from "./stdio.js";
 import { stdlib } from "./stdlib.js";
 import { string } from "./string.js";
@@ -30,7 +30,7 @@ const SPELLINGS: [RegExp, string][] = [
 const EXACT = ["labs", "llabs", "imaxabs", "ldiv", "lldiv", "imaxdiv"];
 
 type Wasm = number | bigint;
-type Implementation = (...args: Wasm[]) => Wasm | boolean | void;
+export type Implementation = (...args: Wasm[]) => Result | Calling<Result>;
 
 export class Library {
   #functions: Map<string, Implementation>;
@@ -53,13 +53,23 @@ export class Library {
     this.#functions = new Map(rows as [string, Implementation][]);
   }
 
-  function(name: string, { params, result }: Signature): ((...args: Wasm[]) => Wasm) | undefined {
+  /** The function of this name, for arguments of these types. */
+  find(name: string, params: string): Implementation | undefined {
     const names = [name, ...SPELLINGS.map(([form, plain]) => name.replace(form, plain))];
     const known = names.find((candidate) => this.#functions.has(candidate)) ?? "";
     const implementation = this.#functions.get(known);
+    if (!implementation || !params.includes("I") || EXACT.includes(known)) return implementation;
+    return (...args) => implementation(...args.map(Number));
+  }
+
+  /** The same, as an import of a wasm module. */
+  function(name: string, { params, result }: Signature): ((...args: Wasm[]) => Wasm) | undefined {
+    const implementation = this.find(name, params);
     if (!implementation) return undefined;
-    if (!params.includes("I") || EXACT.includes(known)) return (...args) => coerce(implementation(...args), result);
-    return (...args) => coerce(implementation(...args.map(Number)), result);
+    return (...args) => {
+      const outcome = implementation(...args);
+      return coerce(typeof outcome === "object" ? this.process.complete(outcome) : outcome, result);
+    };
   }
 
   /** The address of a variable. It has its value once `initialize` has run. */

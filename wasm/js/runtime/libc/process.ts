@@ -1,11 +1,12 @@
 // The state of a running program, and access to its memory. Text is kept as one character for each byte.
 
-import { PAGE_BYTES, STACK_BYTES, coerce, type Dialect, type Program } from "../program.js";
+import { PAGE_BYTES, STACK_BYTES, coerce, type Dialect } from "../program.js";
 import type { Failure, Job, Report } from "../protocol.js";
 import { errorNumber, errorText, type ErrorName } from "./errors.js";
 import { Heap } from "./heap.js";
 import { Streams } from "./streams.js";
-import { systemOf, type System } from "./system.js";
+import { systemOf, type Platform, type System } from "./system.js";
+import { Arguments } from "./varargs.js";
 
 /** Thrown by `exit` and its relatives. */
 export class Exit {
@@ -19,8 +20,19 @@ export class Stop extends Error {
   }
 }
 
+/** A call of the program's function at a pointer. */
+export interface Callback {
+  pointer: number;
+  args: (number | bigint)[];
+}
+
+/** A function that calls the program. It yields each call and gets its result, so a simulator can step through that. */
+export type Calling<Result> = Generator<Callback, Result, number>;
+
+export type Result = number | bigint | boolean | void;
+
 /** C functions by name. They get numbers, and their results are converted to what the import returns. */
-export type Functions = Record<string, (...args: never[]) => number | bigint | boolean | void>;
+export type Functions = Record<string, (...args: never[]) => Result | Calling<Result>>;
 
 /** Calls one of the library's functions by its plain name. */
 export type Delegate = (name: string, ...args: number[]) => number;
@@ -49,20 +61,21 @@ export class Process {
   readonly guardBytes: number;
   readonly streams: Streams;
   readonly heap = new Heap(this);
-  readonly exitHandlers: (() => void)[] = [];
+  readonly exitHandlers: Callback[] = [];
   readonly errno: number;
   readonly signgam: number;
   /** Whether the locale has more characters than ASCII. */
   usesUtf8 = false;
   #nextVariable: number;
   #exports: WebAssembly.Exports = {};
-  #memory = new WebAssembly.Memory({ initial: 0 });
+  protected memory = new WebAssembly.Memory({ initial: 0 });
+  #table: WebAssembly.Table | undefined;
   #bytes = new Uint8Array(0);
   #view = new DataView(new ArrayBuffer(0));
 
   constructor(
-    private readonly job: Job,
-    program: Program,
+    protected readonly job: Pick<Job, "stdin" | "maxMemoryBytes" | "maxOutputBytes">,
+    program: Platform & { guardBytes: number },
     report: (report: Report) => void,
   ) {
     this.dialect = program.dialect;
@@ -77,10 +90,9 @@ export class Process {
   attach(exports: WebAssembly.Exports): void {
     this.#exports = exports;
     // Found by its type, since the input may define something else called `memory`.
-    this.#memory = Object.values(exports).find((value) => value instanceof WebAssembly.Memory) ?? this.#memory;
+    this.memory = Object.values(exports).find((value) => value instanceof WebAssembly.Memory) ?? this.memory;
     this.heap.end = this.#global("__heap_base");
-    const destructors = exports["__wasm_call_dtors"];
-    if (typeof destructors === "function") this.exitHandlers.push(destructors as () => void);
+    this.#table = Object.values(exports).find((value) => value instanceof WebAssembly.Table);
   }
 
   #global(name: string): number {
@@ -92,9 +104,9 @@ export class Process {
   }
 
   /** Growing the memory empties the old views. */
-  get bytes(): Uint8Array {
+  protected get bytes(): Uint8Array {
     if (this.#bytes.length === 0) {
-      [this.#bytes, this.#view] = [new Uint8Array(this.#memory.buffer), new DataView(this.#memory.buffer)];
+      [this.#bytes, this.#view] = [new Uint8Array(this.memory.buffer), new DataView(this.memory.buffer)];
     }
     return this.#bytes;
   }
@@ -106,51 +118,71 @@ export class Process {
       throw new Stop({ id: "limit", text: `over the memory limit of ${limit} bytes` });
     try {
       // Growing is slow, so it goes in steps of at least a megabyte.
-      if (end > this.bytes.length) this.#memory.grow(Math.max(16, Math.ceil((end - this.bytes.length) / PAGE_BYTES)));
+      if (end > this.bytes.length) this.memory.grow(Math.max(16, Math.ceil((end - this.bytes.length) / PAGE_BYTES)));
       return true;
     } catch {
       return false;
     }
   }
 
-  /** The bytes at an address; traps as an instruction would if they are not all there. */
-  slice(address: number, length: number): Uint8Array {
+  /** Where the bytes at an address are in `bytes`; traps as an instruction would if they are not all there. */
+  protected place(address: number, length: number, _mayChange: boolean): number {
     if (length > 0 && address >= 0 && address < this.guardBytes) {
       throw new WebAssembly.RuntimeError("the C library was given a null pointer");
     }
-    if (length > 0 && (address < 0 || address + length > this.bytes.length)) {
-      throw new WebAssembly.RuntimeError("memory access out of bounds");
+    if (address + length > this.bytes.length || address < 0) {
+      if (length > 0) throw new WebAssembly.RuntimeError("memory access out of bounds");
     }
-    return this.bytes.subarray(address, address + length);
+    return address;
   }
 
-  #at(address: number, length: number): DataView {
-    if (address < this.guardBytes || address + length > this.bytes.length) this.slice(address, length);
-    return this.#view;
+  /** Bytes that may be changed. */
+  slice(address: number, length: number): Uint8Array {
+    const start = this.place(address, length, true);
+    return this.bytes.subarray(start, start + length);
+  }
+
+  /** Bytes that are only read. */
+  read(address: number, length: number): Uint8Array {
+    const start = this.place(address, length, false);
+    return this.bytes.subarray(start, start + length);
+  }
+
+  byteAt(address: number): number {
+    const start = this.place(address, 1, false);
+    return this.#bytes[start] ?? 0;
   }
 
   /** An unsigned integer of 1, 2, 4, 8 or 16 bytes. */
   load(address: number, length: number): bigint {
     if (length === 16) return this.load(address, 8) | (this.load(address + 8, 8) << 64n);
     if (length === 4) return BigInt(this.loadWord(address));
-    if (length === 8) return this.#at(address, 8).getBigUint64(address, true);
-    return BigInt(this.slice(address, length).reduceRight((number, byte) => number * 256 + byte, 0));
+    if (length === 8) {
+      const start = this.place(address, 8, false);
+      return this.#view.getBigUint64(start, true);
+    }
+    return BigInt(this.read(address, length).reduceRight((number, byte) => number * 256 + byte, 0));
   }
 
   store(address: number, length: number, value: bigint | number): void {
     const bits = BigInt(value);
-    if (length === 8) return this.#at(address, 8).setBigUint64(address, bits, true);
+    if (length === 8) {
+      const start = this.place(address, 8, true);
+      return this.#view.setBigUint64(start, bits, true);
+    }
     if (length === 4) return this.storeWord(address, Number(BigInt.asUintN(32, bits)));
     const bytes = this.slice(address, length);
     bytes.forEach((_, index) => (bytes[index] = Number((bits >> BigInt(8 * index)) & 0xffn)));
   }
 
   loadWord(address: number): number {
-    return this.#at(address, 4).getUint32(address, true);
+    const start = this.place(address, 4, false);
+    return this.#view.getUint32(start, true);
   }
 
   storeWord(address: number, value: number): void {
-    this.#at(address, 4).setUint32(address, value, true);
+    const start = this.place(address, 4, true);
+    this.#view.setUint32(start, value, true);
   }
 
   storePointer(address: number, pointer: number): void {
@@ -158,20 +190,35 @@ export class Process {
   }
 
   storeFloat(address: number, length: 4 | 8, value: number): void {
-    this.#at(address, length)[length === 4 ? "setFloat32" : "setFloat64"](address, value, true);
+    const start = this.place(address, length, true);
+    this.#view[length === 4 ? "setFloat32" : "setFloat64"](start, value, true);
+  }
+
+  /** Stores a `long double` that is given in IEEE's 128-bit format. */
+  storeQuad(address: number, bits: bigint): void {
+    this.store(address, 16, bits);
+  }
+
+  /** The unnamed arguments of the call at hand, from what stands in their place. */
+  unnamed(buffer: number): Arguments {
+    return new Arguments(this, buffer);
+  }
+
+  /** The arguments of a `va_list`, which some ABIs pass by reference. */
+  listed(list: number): Arguments {
+    const offset = { wasm: undefined, plain64: undefined, systemv: 8, aapcs64: 0 }[this.dialect];
+    return new Arguments(this, offset === undefined ? list : this.loadWord(list + offset));
   }
 
   /** The length of a string, counting no further than `limit`. */
   length(address: number, limit = Infinity): number {
-    const bytes = this.bytes;
     let length = 0;
-    if (address < this.guardBytes) this.slice(address, limit);
-    while (length < limit && (bytes[address + length] ?? this.slice(address + length, 1)) !== 0) length++;
+    while (length < limit && this.byteAt(address + length) !== 0) length++;
     return length;
   }
 
   string(address: number, limit = Infinity): string {
-    return toText(this.slice(address, this.length(address, limit)));
+    return toText(this.read(address, this.length(address, limit)));
   }
 
   /** Writes exactly these bytes, and returns the address. */
@@ -231,16 +278,27 @@ export class Process {
     throw new Exit(ABORTED);
   }
 
-  /** The program's function at a pointer, for arguments that are pointers. */
-  callback(pointer: number): (...pointers: number[]) => number {
-    const table = Object.values(this.#exports).find((value) => value instanceof WebAssembly.Table);
-    const callee: unknown = table && pointer >= 0 && pointer < table.length ? table.get(pointer) : null;
-    if (typeof callee !== "function") throw new WebAssembly.RuntimeError("call of a null or invalid function pointer");
+  /** Makes the calls that a function yields, where the program is WebAssembly. Their arguments are pointers. */
+  complete<T>(calling: Calling<T>): T {
+    const table = this.#table;
     const letter = this.system.pointerBytes === 8 ? "I" : "i";
-    return (...pointers) => Number(callee(...pointers.map((value) => coerce(value, letter))));
+    let next = calling.next();
+    while (!next.done) {
+      const { pointer, args } = next.value;
+      const callee: unknown = table && pointer >= 0 && pointer < table.length ? table.get(pointer) : null;
+      if (typeof callee !== "function")
+        throw new WebAssembly.RuntimeError("call of a null or invalid function pointer");
+      next = calling.next(Number(callee(...args.map((value) => coerce(value, letter)))));
+    }
+    return next.value;
   }
 
-  runExitHandlers(): void {
-    while (this.exitHandlers.length > 0) this.exitHandlers.pop()?.();
+  *runExitHandlers(): Calling<void> {
+    for (let handler; (handler = this.exitHandlers.pop());) yield handler;
+    const destructors = this.#exports["__wasm_call_dtors"];
+    // A destructor may call `exit`.
+    this.#exports = { ...this.#exports, __wasm_call_dtors: () => {} };
+    if (typeof destructors === "function") destructors();
+    if (this.exitHandlers.length > 0) yield* this.runExitHandlers();
   }
 }

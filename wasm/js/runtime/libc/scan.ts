@@ -99,7 +99,8 @@ export function scan(process: Process, input: Input, template: number, args: Arg
     if (star) continue;
     const address = destination();
     if ("bits" in field) {
-      process.store(address, field.bytes, field.bits);
+      if (field.bytes === 16) process.storeQuad(address, field.bits);
+      else process.store(address, field.bytes, field.bits);
     } else if (allocates) {
       process.storePointer(address, process.duplicate(field.text));
     } else if (hasSizes && field.text.length > (args.int() >>> 0) * field.characterBytes) {

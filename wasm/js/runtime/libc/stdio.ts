@@ -5,7 +5,7 @@ import { Formatter } from "./format.js";
 import { size, toText, type Functions, type Process } from "./process.js";
 import { scan } from "./scan.js";
 import { EOF, Input } from "./streams.js";
-import { Arguments } from "./varargs.js";
+import type { Arguments } from "./varargs.js";
 
 export const FILES = { stdin: 1, stdout: 2, stderr: 3 };
 
@@ -55,7 +55,7 @@ export function stdio(process: Process): Functions {
     return text.length;
   };
   const write = (descriptor: number, buffer: number, count: number) =>
-    streams.write(descriptor, toText(process.slice(buffer, size(count))));
+    streams.write(descriptor, toText(process.read(buffer, size(count))));
   const getdelim = (line: number, room: number, delimiter: number, file: number) => {
     const text = take(file, Infinity, String.fromCharCode(delimiter & 0xff));
     if (!text) return EOF;
@@ -67,9 +67,9 @@ export function stdio(process: Process): Functions {
     return text.length;
   };
   const errorStrings = new Map<number, number>();
-  const onLists = Object.entries(formatted(process, (list) => Arguments.ofList(process, list)));
+  const onLists = Object.entries(formatted(process, (list) => process.listed(list)));
   return {
-    ...formatted(process, (buffer) => new Arguments(process, buffer)),
+    ...formatted(process, (buffer) => process.unnamed(buffer)),
     ...Object.fromEntries(onLists.map(([name, implementation]) => [`v${name}`, implementation])),
     fgetc,
     fputc,

@@ -1,6 +1,6 @@
 // <stdlib.h>, <assert.h>, <errno.h> and <time.h>.
 
-import { Exit, size, type Functions, type Process } from "./process.js";
+import { Exit, size, type Calling, type Functions, type Process } from "./process.js";
 
 /** The additive generator that glibc uses, so that a seed gives the numbers that it gives on Linux. */
 function additiveGenerator(seed: number): () => number {
@@ -27,6 +27,25 @@ function congruentialGenerator(seed: number): () => number {
   };
 }
 
+/** A stable merge sort of addresses, by the program's comparison. */
+function* sorted(items: number[], comparison: number): Calling<number[]> {
+  let from = items;
+  for (let width = 1; width < items.length; width *= 2) {
+    const merged: number[] = [];
+    for (let start = 0; start < from.length; start += 2 * width) {
+      const middle = Math.min(start + width, from.length);
+      const end = Math.min(middle + width, from.length);
+      for (let left = start, right = middle; left < middle || right < end;) {
+        const args = [from[left] ?? 0, from[right] ?? 0];
+        const takesLeft = left < middle && (right === end || (yield { pointer: comparison, args }) <= 0);
+        merged.push(from[takesLeft ? left++ : right++] ?? 0);
+      }
+    }
+    from = merged;
+  }
+  return from;
+}
+
 const isPowerOfTwo = (value: number) => Number.isInteger(Math.log2(value));
 
 export function stdlib(process: Process): Functions {
@@ -42,10 +61,7 @@ export function stdlib(process: Process): Functions {
     const [what, where, within] = [condition, file, name].map((text) => process.string(text));
     process.abort(`${where}:${line}: ${within}: Assertion \`${what}' failed.\n`);
   };
-  const onExit = (handler: number, argument = 0) => {
-    const call = process.callback(handler);
-    process.exitHandlers.push(() => call(argument));
-  };
+  const onExit = (pointer: number, argument = 0) => void process.exitHandlers.push({ pointer, args: [argument] });
   const absolute = (value: number | bigint) => (value < 0 ? -value : value);
   /** The quotient and the remainder come back in one `i64`, or through a pointer that precedes the operands. */
   const division =
@@ -79,18 +95,16 @@ export function stdlib(process: Process): Functions {
     },
     free: (address: number) => heap.free(address),
 
-    qsort(base: number, count: number, each: number, comparison: number) {
-      const starts = Array.from({ length: count }, (_, index) => base + index * each).sort(
-        process.callback(comparison),
-      );
-      const [array, original] = [process.slice(base, count * each), process.slice(base, count * each).slice()];
+    *qsort(base: number, count: number, each: number, comparison: number) {
+      const unsorted = Array.from({ length: count }, (_, index) => base + index * each);
+      const starts = yield* sorted(unsorted, comparison);
+      const [array, original] = [process.slice(base, count * each), process.read(base, count * each).slice()];
       starts.forEach((start, index) => array.set(original.subarray(start - base, start - base + each), index * each));
     },
-    bsearch(key: number, base: number, count: number, each: number, comparison: number) {
-      const compare = process.callback(comparison);
+    *bsearch(key: number, base: number, count: number, each: number, comparison: number): Calling<number> {
       for (let [low, high] = [0, count]; low < high;) {
         const middle = (low + high) >>> 1;
-        const order = compare(key, base + middle * each);
+        const order = yield { pointer: comparison, args: [key, base + middle * each] };
         if (order === 0) return base + middle * each;
         [low, high] = order < 0 ? [low, middle] : [middle + 1, high];
       }
@@ -121,8 +135,8 @@ export function stdlib(process: Process): Functions {
 
     atexit: onExit,
     __cxa_atexit: onExit,
-    exit(code: number) {
-      process.runExitHandlers();
+    *exit(code: number) {
+      yield* process.runExitHandlers();
       quit(code);
     },
     _Exit: quit,

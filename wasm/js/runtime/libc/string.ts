@@ -4,12 +4,11 @@ import { toLower } from "./ctype.js";
 import { size, type Functions, type Process } from "./process.js";
 
 export function string(process: Process): Functions {
-  const byteAt = (address: number) =>
-    (address >= process.guardBytes ? process.bytes[address] : undefined) ?? process.slice(address, 1)[0] ?? 0;
+  const byteAt = (address: number) => process.byteAt(address);
   const found = (address: number, index: number) => (index < 0 ? 0 : address + index);
-  const withEnd = (text: number) => process.slice(text, process.length(text) + 1);
+  const withEnd = (text: number) => process.read(text, process.length(text) + 1);
   const memmove = (to: number, from: number, count: number) => {
-    process.slice(to, size(count)).set(process.slice(from, size(count)));
+    process.slice(to, size(count)).set(process.read(from, size(count)));
     return to;
   };
   const memset = (to: number, byte: number, count: number) => {
@@ -27,7 +26,7 @@ export function string(process: Process): Functions {
     };
   /** The length of the prefix whose bytes are all in the set, or all outside it. */
   const span = (text: number, set: number, isInside: boolean) => {
-    const members = process.slice(set, process.length(set));
+    const members = process.read(set, process.length(set));
     let length = 0;
     while (byteAt(text + length) !== 0 && members.includes(byteAt(text + length)) === isInside) length++;
     return length;
@@ -77,8 +76,11 @@ export function string(process: Process): Functions {
     memset_pattern16(to: number, pattern: number, count: number) {
       for (let done = 0; done < count; done += 16) memmove(to + done, pattern, Math.min(16, count - done));
     },
-    memchr: (start: number, byte: number, count: number) =>
-      found(start, process.slice(start, Math.min(size(count), process.bytes.length - start)).indexOf(byte & 0xff)),
+    memchr(start: number, byte: number, count: number) {
+      for (let index = 0; index < size(count); index++)
+        if (byteAt(start + index) === (byte & 0xff)) return start + index;
+      return 0;
+    },
     strlen: (text: number) => process.length(text),
     strnlen: (text: number, count: number) => process.length(text, size(count)),
     stpcpy: (to: number, from: number) => strcpy(to, from) + process.length(from),

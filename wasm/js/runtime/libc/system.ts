@@ -11,12 +11,15 @@ interface Constants {
   characterCategories: number[];
 }
 
+/** What a program was compiled for. */
+export type Platform = Pick<Program, "triple" | "dialect" | "longBytes">;
+
 export interface System extends Constants {
   family: Family;
   pointerBytes: 4 | 8;
   longBytes: number;
   timeBytes: 4 | 8;
-  /** x86's 80-bit format never gets here, since the compiler refuses it. */
+  /** The library sees x86's 80-bit format as the 128-bit one; see `Process.storeQuad`. */
   longDoubleBytes: 8 | 16;
   /** Whether an invalid operation, such as 0 / 0, gives a NaN with its sign set. */
   makesNegativeNaNs: boolean;
@@ -34,7 +37,7 @@ const CONSTANTS: Record<Family, Constants> = {
   windows: { wcharBytes: 2, clocksPerSecond: 1e3, characterCategories: [0, 2] },
 };
 
-function familyOf({ triple, dialect }: Program): Family {
+function familyOf({ triple, dialect }: Platform): Family {
   if (/-(windows|mingw|win32)/.test(triple)) return "windows";
   if (/-(apple|darwin|macos)/.test(triple)) return "macos";
   const isWasm = triple === "" ? dialect === "wasm" : triple.startsWith("wasm");
@@ -46,7 +49,7 @@ function ilogbOf(family: Family, isX86: boolean): System["ilogbOf"] {
   return family === "linux" && !isX86 ? { zero: -INT_MAX, nan: INT_MAX } : { zero: INT_MIN, nan: INT_MIN };
 }
 
-export function systemOf(program: Program): System {
+export function systemOf(program: Platform): System {
   const { triple, dialect, longBytes } = program;
   const family = familyOf(program);
   const pointerBytes = dialect === "wasm" ? 4 : 8;

@@ -27,6 +27,8 @@ export interface Template {
   pieces: (string | Directive)[];
   /** The size of each argument. */
   sizes: number[];
+  /** The indices of those that are floats. */
+  floats: Set<number>;
 }
 
 const LETTERS: Record<Kind, string> = {
@@ -55,6 +57,7 @@ export function readTemplate(system: System, text: string): Template | undefined
   const amount = String.raw`(\*(?:\d+\$)?|\d*)`;
   const pattern = String.raw`[^%]+|%(\d+\$)?([-+ #0']*)${amount}(?:\.${amount})?(${modifiersOf(system)})(.?)`;
   const sizes: number[] = [];
+  const floats = new Set<number>();
   let next = 0;
   let isValid = true;
   const claim = (position: string | undefined, bytes: number) => {
@@ -71,8 +74,9 @@ export function readTemplate(system: System, text: string): Template | undefined
     const width = amountOf(widthText);
     const precision = amountOf(precisionText);
     const argument = kind === "error" ? -1 : claim(position, argumentBytes(system, kind, modifier));
+    if (kind === "float") floats.add(argument);
     return { kind, letter, flags, width, precision, modifier, argument };
   });
   // An argument that no directive names is taken for an `int`.
-  return isValid ? { pieces, sizes: Array.from(sizes, (bytes) => bytes ?? 4) } : undefined;
+  return isValid ? { pieces, floats, sizes: Array.from(sizes, (bytes) => bytes ?? 4) } : undefined;
 }

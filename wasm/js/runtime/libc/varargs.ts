@@ -12,30 +12,20 @@ export class Arguments {
     this.#next = first;
   }
 
-  /** The arguments of a `va_list`, which some ABIs pass by reference. */
-  static ofList(process: Process, list: number): Arguments {
-    const offset = { wasm: undefined, plain64: undefined, systemv: 8, aapcs64: 0 }[process.dialect];
-    return new Arguments(process, offset === undefined ? list : process.loadWord(list + offset));
-  }
-
-  #take(length: number): number {
+  /** The next argument, of any type of this size. */
+  bits(length: number, _isFloat = false): bigint {
     const slot = Math.max(length, this.process.system.pointerBytes);
     const address = Math.ceil(this.#next / slot) * slot;
     this.#next = address + slot;
-    return address;
-  }
-
-  /** The next argument, of any type of this size. */
-  bits(length: number): bigint {
-    return this.process.load(this.#take(length), length);
+    return this.process.load(address, length);
   }
 
   int(): number {
-    return this.process.loadWord(this.#take(4)) | 0;
+    return Number(BigInt.asIntN(32, this.bits(4)));
   }
 
   pointer(): number {
-    return this.process.loadWord(this.#take(this.process.system.pointerBytes));
+    return Number(BigInt.asUintN(32, this.bits(this.process.system.pointerBytes)));
   }
 
   /** One argument of a list that holds only pointers. */

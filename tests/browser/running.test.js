@@ -8,7 +8,14 @@ const FOREVER = "  br label %again\nagain:\n";
 
 const terminal = (page) => page.locator(".console");
 
-suite("running", (test) => {
+suite("running as WebAssembly", (define) => {
+  const test = (name, body) =>
+    define(name, async (user, page) => {
+      await user.press("Program");
+      await user.choose("Run on", "wasm32");
+      await body(user, page);
+    });
+
   test("says what ran, whatever the target", async (user, page) => {
     await user.press("Run");
     await shows(terminal(page), /^sum 42\n@main ran as WebAssembly and exited with code 0, in \d+ ms/);
@@ -27,7 +34,7 @@ suite("running", (test) => {
   test("calls any function with scalars", async (user, page) => {
     await user.choose("Example", "Variables to values");
     await user.press("Run");
-    await shows(terminal(page), /@gcd ran as WebAssembly and returned 21,/);
+    await shows(terminal(page), /@gcd ran on a simulated \w+ and returned 21,/);
   });
 
   test("points a trap at its line, and lists missing externals", async (user, page) => {

@@ -1,6 +1,8 @@
 // The keys that work anywhere on the page.
 
 import { lesson, page, turnTo } from "./lessons/progress";
+import { MACHINE_KEYS, MACHINE_SHORTCUTS } from "./machine/keys";
+import { isStepping, move, toggleStepping } from "./machine/state";
 import { embedding, isProjecting } from "./state/layout";
 import { toggleRun } from "./state/running";
 import { moveStage, progress, route, seek } from "./state/stepping";
@@ -14,6 +16,7 @@ export const SHORTCUTS = [
   ["↑ ↓", "Walk the lines of a view or graph"],
   ["Enter", "Pin the selected line"],
   ["Ctrl+Enter", "Run"],
+  ...MACHINE_SHORTCUTS,
   ["Esc", "Leave the editor; clear the pins"],
   ["P", "Projector mode"],
   ["PgUp PgDn", "When projecting: back and on, as a clicker does"],
@@ -28,6 +31,7 @@ const KEYS: Record<string, () => void> = {
   ".": () => seek(progress.value + 1),
   "/": () => document.getElementById("search")?.focus(),
   "?": () => document.getElementById("keys")?.showPopover(),
+  s: toggleStepping,
   p: () => (isProjecting.value = !isProjecting.value && !embedding),
   Escape: () => (isProjecting.value ? (isProjecting.value = false) : update({ selection: null, pins: [], step: null })),
 };
@@ -35,7 +39,8 @@ const KEYS: Record<string, () => void> = {
 /** Turns the lesson's page, or else takes a step, and goes on to the next stage after the last. */
 function click(by: 1 | -1): void {
   const taken = progress.value + by;
-  if (lesson.value) turnTo(page.value + by);
+  if (isStepping.value) move("instruction", by < 0);
+  else if (lesson.value) turnTo(page.value + by);
   else if (taken < 0 || taken > route.value.length) moveStage(by);
   else seek(taken);
 }
@@ -53,7 +58,8 @@ export function onKeyDown(event: KeyboardEvent): void {
   const target = event.target as Element;
   const isTyping = target.closest(".editor, textarea, select, input:not([type=range], [type=checkbox])");
   const takesSlideKeys = (isProjecting.value || embedding) && !event.defaultPrevented && !target.matches("input");
-  const action = KEYS[event.key] ?? (takesSlideKeys ? SLIDE_KEYS[event.key] : undefined);
+  const own = isStepping.value ? MACHINE_KEYS[event.key] : undefined;
+  const action = own ?? KEYS[event.key] ?? (takesSlideKeys ? SLIDE_KEYS[event.key] : undefined);
   if (isCommand && event.key === "Enter") toggleRun();
   else if (isCommand || isTyping || !action || document.querySelector(":popover-open")) return;
   else action();

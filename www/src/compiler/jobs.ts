@@ -1,7 +1,8 @@
 // What a worker can be asked to do. Only workers import this file's code.
 
 import * as lowerdeck from "lowerdeck";
-import type { Message, Options, RunOptions, TraceOptions, Verdict } from "lowerdeck";
+import type { CompileOptions, Message, RunOptions, SimulateOptions, TraceOptions, Verdict } from "lowerdeck";
+import { step as stepMachine, type Move } from "../machine/session";
 import { readArguments, readCommandLine } from "../model/arguments";
 import { chooseEntry, entriesOf, type Entry } from "../model/entries";
 
@@ -34,6 +35,8 @@ const NOTHING_TO_CALL: Message = {
 
 /** Output is passed on in batches, so that a busy program cannot flood the page. */
 const BATCH_MS = 50;
+/** So many instructions are simulated between two chances to do that. */
+const SLICE_STEPS = 2_000_000;
 
 type Reading = Pick<TraceOptions, "language" | "filename" | "target">;
 
@@ -49,10 +52,10 @@ function trace(source: string, { function: name, ...options }: TraceOptions) {
   return isGone ? lowerdeck.trace(source, options) : result;
 }
 
-function check(source: string, options: Options): Check {
+function check(source: string, options: CompileOptions): Check {
   const verdict = lowerdeck.verify(source, readingOptions(options));
   try {
-    const runWarnings = lowerdeck.compile(source, { ...options, emit: "wasm" }).warnings;
+    const runWarnings = lowerdeck.compile(source, options).warnings;
     const entries = entriesOf(lowerdeck.parse(source, readingOptions(options)));
     return { ...verdict, entries, runErrors: entries.length > 0 ? [] : [NOTHING_TO_CALL], runWarnings };
   } catch (error) {
@@ -73,7 +76,29 @@ function prepare(source: string, call: Call, options: Reading): Required<Pick<Ru
   }
 }
 
-async function run(source: string, call: Call, options: RunOptions) {
+/** Like `lowerdeck.run`, on the simulated target. */
+async function simulate(source: string, { timeoutMs = Infinity, ...options }: RunOptions, flush: () => void) {
+  const machine = await lowerdeck.simulate(source, options);
+  const deadline = performance.now() + timeoutMs;
+  const failure = (error: Message) => new lowerdeck.LowerdeckError({ errors: [error], warnings: [] });
+  for (; performance.now() < deadline; flush()) {
+    const stop = machine.step(SLICE_STEPS);
+    if (stop?.reason === "fault") throw failure(stop.message);
+    if (stop?.reason === "exit") return { ...stop, executed: machine.executed };
+  }
+  throw failure({ id: "timeout", text: `over the time limit of ${timeoutMs} ms`, location: null, notes: [] });
+}
+
+/** Reading the module for its entry at each step would take longer than the step. */
+let prepared: { key: string; call: ReturnType<typeof prepare> } | undefined;
+
+function step(source: string, call: Call, options: SimulateOptions, move: Move, breakpoints: number[]) {
+  const key = JSON.stringify([source, call, readingOptions(options)]);
+  if (prepared?.key !== key) prepared = { key, call: prepare(source, call, options) };
+  return stepMachine(source, { ...options, ...prepared.call }, move, breakpoints);
+}
+
+async function run(source: string, call: Call, options: RunOptions, simulates: boolean) {
   const { entry, args } = prepare(source, call, options);
   const batch: Output[] = [];
   const flush = () => batch.length > 0 && self.postMessage({ output: batch.splice(0) });
@@ -86,12 +111,22 @@ async function run(source: string, call: Call, options: RunOptions) {
   const start = performance.now();
   try {
     const streams = { onStdout: writeTo("stdout"), onStderr: writeTo("stderr") };
-    const { exitCode, result } = await lowerdeck.run(source, { ...options, ...streams, entry, args });
-    return { name: entry, exitCode, result, milliseconds: Math.round(performance.now() - start) };
+    const all = { ...options, ...streams, entry, args };
+    const { exitCode, result, ...rest } = await (simulates ? simulate(source, all, flush) : lowerdeck.run(source, all));
+    const executed = "executed" in rest ? rest.executed : undefined;
+    return { name: entry, exitCode, result, executed, milliseconds: Math.round(performance.now() - start) };
   } finally {
     clearInterval(timer);
     flush();
   }
 }
 
-export const JOBS = { trace, check, run, verify: lowerdeck.verify, compile: lowerdeck.compile, rules: lowerdeck.rules };
+export const JOBS = {
+  trace,
+  check,
+  run,
+  step,
+  verify: lowerdeck.verify,
+  compile: lowerdeck.compile,
+  rules: lowerdeck.rules,
+};

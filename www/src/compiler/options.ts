@@ -19,7 +19,7 @@ export function optionsOf({ language, target, features, selector, optLevel, disa
   };
 }
 
-/** Programs always run as wasm32, so another target's features mean nothing. */
+/** For running as wasm32, where another target's features mean nothing. */
 export function runOptionsOf(config: Config): Options {
   return optionsOf(
     processorOf(config.target) === "wasm32" ? config : { ...config, target: "wasm32-lp64", features: "" },

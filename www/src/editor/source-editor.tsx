@@ -4,6 +4,7 @@ import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, ViewPlugin, lineNumbers, type ViewUpdate } from "@codemirror/view";
 import { computed, effect } from "@preact/signals";
 import { isSameAnchor, type Anchor } from "../model/anchor";
+import { stepping } from "../machine/editor";
 import { editSource } from "../state/editing";
 import { isStale, stages, trace, verdict } from "../state/results";
 import { hover, hovered, lightOf, pinned, selected, togglePin } from "../state/selection";
@@ -109,7 +110,7 @@ const pointer = [
   }),
 ];
 
-const extension = [litLines, litExpressions, follower, pointer, EditorView.updateListener.of(followCaret)];
+const extension = [litLines, litExpressions, follower, pointer, stepping, EditorView.updateListener.of(followCaret)];
 
 export function SourceEditor() {
   return (

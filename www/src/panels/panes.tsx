@@ -1,5 +1,8 @@
 // The four panes in two columns, and the dividers that size them.
 
+import { MemoryPane } from "../machine/memory";
+import { MachinePane } from "../machine/pane";
+import { isStepping } from "../machine/state";
 import {
   PANES,
   MAX_SHARE,
@@ -76,9 +79,9 @@ export function Panes() {
       </div>
       {(shows("source") || shows("dock")) && (shows("stages") || shows("explanation")) && <Divider part="left" />}
       <div class="column is-right">
-        {has("stages") && <StagePane />}
+        {has("stages") && (isStepping.value ? <MachinePane /> : <StagePane />)}
         {shows("stages") && shows("explanation") && <Divider part="explanation" />}
-        {has("explanation") && <Explanation />}
+        {has("explanation") && (isStepping.value ? <MemoryPane /> : <Explanation />)}
       </div>
     </main>
   );

@@ -2,8 +2,8 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { signatureOf } from "../model/arguments";
-import { check, entries } from "../state/results";
-import { entry, isOutdated, isRunning, obstacle, outcome, output } from "../state/running";
+import { check, entries, isNative, simulates, trace } from "../state/results";
+import { entry, isOutdated, isRunning, manner, obstacle, outcome, output } from "../state/running";
 import { chosen, update } from "../state/store";
 import { isOverwrite, typeIn } from "../state/work";
 import { Prose } from "../ui/code";
@@ -35,6 +35,19 @@ export function RunPanel() {
           choices={entries.value.map(({ name }) => [name, `@${name}`])}
           onChange={(entry) => update({ run: { ...chosen.run.value, entry } })}
         />
+        {isNative.value && (
+          <Select
+            label="Run on"
+            value={chosen.runsOn.value}
+            choices={
+              [
+                ["target", trace.value?.target ?? ""],
+                ["wasm32", "wasm32"],
+              ] as const
+            }
+            onChange={(runsOn) => update({ runsOn })}
+          />
+        )}
         <input
           aria-label="Arguments"
           placeholder={hint()}
@@ -56,10 +69,13 @@ export function RunPanel() {
 
 function summary(): string {
   if (isRunning.value)
-    return isOutdated.value ? "Running the input as it was before your edit…" : "Running as WebAssembly…";
-  if (obstacle.value) return "This module cannot run as WebAssembly.";
+    return isOutdated.value ? "Running the input as it was before your edit…" : `Running ${manner.value}…`;
+  if (obstacle.value) return `This module cannot run ${manner.value}.`;
   if (isOutdated.value) return "The input has changed since the last run. Run it again.";
-  return outcome.value?.summary ?? "Run compiles for wasm32, whatever the target, and runs that here.";
+  const plan = simulates.value
+    ? `${trace.value?.target} and simulates that. wasm32 is faster`
+    : "wasm32 and runs that here";
+  return outcome.value?.summary ?? `Run compiles for ${plan}.`;
 }
 
 function Console() {

@@ -2,11 +2,12 @@ import { EXAMPLES } from "../examples";
 import { LessonMenu } from "../lessons/menu";
 import { leaveLesson } from "../lessons/progress";
 import logo from "../logo.svg?inline";
+import { isStepping, toggleStepping } from "../machine/state";
 import { Share } from "../sharing/share";
 import { toggleCompare } from "../state/comparing";
 import { configure, showScene } from "../state/editing";
-import { trace } from "../state/results";
-import { isRunning, obstacle, toggleRun } from "../state/running";
+import { isNative, trace } from "../state/results";
+import { isRunning, manner, obstacle, toggleRun } from "../state/running";
 import { chosen } from "../state/store";
 import { Select } from "../ui/controls";
 import { Icon } from "../ui/icon";
@@ -31,6 +32,7 @@ export function TopBar() {
         Compare
       </button>
       <Share />
+      <StepButton />
       <RunButton />
     </header>
   );
@@ -56,6 +58,25 @@ function Examples() {
   );
 }
 
+function StepButton() {
+  const canStep = isNative.value || isStepping.value;
+  return (
+    <button
+      type="button"
+      class="button"
+      aria-pressed={isStepping.value}
+      aria-disabled={!canStep}
+      title={
+        canStep ? "Step through the machine code (S)" : "Choose a processor as the target to step through its code"
+      }
+      onClick={toggleStepping}
+    >
+      <Icon name="arrow" />
+      Step
+    </button>
+  );
+}
+
 function RunButton() {
   const reason = isRunning.value ? undefined : obstacle.value?.text;
   return (
@@ -63,7 +84,7 @@ function RunButton() {
       type="button"
       class="button is-primary"
       aria-disabled={reason !== undefined}
-      title={reason ? `This cannot run: ${reason}` : "Run as WebAssembly (Ctrl+Enter)"}
+      title={reason ? `This cannot run: ${reason}` : `Run ${manner.value} (Ctrl+Enter)`}
       onClick={toggleRun}
     >
       <Icon name={isRunning.value ? "stop" : "play"} />

@@ -32,6 +32,11 @@ export const refusal = signal<Message | undefined>(undefined);
 export const notice = signal<Message | undefined>(undefined);
 
 export const isStale = computed(() => trace.value !== latest.value);
+/** A module for a system that there is no target for may still run as WebAssembly. */
+const isForeign = computed(() => latest.value?.target === "" && latest.value.functions.length > 0);
+/** Whether the code on show is a processor's, and whether Run is to simulate that. */
+export const isNative = computed(() => !["", "wasm32"].includes(trace.value?.target ?? ""));
+export const simulates = computed(() => isNative.value && !isForeign.value && chosen.runsOn.value === "target");
 export const stages = computed(() => trace.value?.stages ?? []);
 export const stage = computed(() => nearestStage(stages.value, chosen.stage.value));
 export const provenance = computed(() => new Provenance(stages.value));
@@ -105,7 +110,8 @@ export function startCompiling(): void {
   effect(() => {
     if (!hasStarted.value) return;
     const source = chosen.source.value;
-    const options = runOptionsOf(chosen.config.value);
+    const emit = simulates.value ? "object" : "wasm";
+    const options = { ...(simulates.value ? optionsOf : runOptionsOf)(chosen.config.value), emit } as const;
     let isCurrent = true;
     const accept = (result: Check) => {
       if (!isCurrent) return;

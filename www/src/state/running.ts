@@ -1,17 +1,17 @@
-// Runs the module as WebAssembly, in a worker that Stop can always end.
+// Runs the module on the simulated target or as WebAssembly, in a worker that Stop can always end.
 
 import { computed, signal } from "@preact/signals";
 import type { Message } from "lowerdeck";
 import type { Output } from "../compiler/jobs";
 import { Lane } from "../compiler/lane";
-import { runOptionsOf } from "../compiler/options";
+import { optionsOf, runOptionsOf } from "../compiler/options";
 import { chooseEntry } from "../model/entries";
 import { embedding, showPane } from "./layout";
-import { check, entries, trace } from "./results";
+import { check, entries, simulates, trace } from "./results";
 import { chosen, update } from "./store";
 import { programs } from "./work";
 
-const LIMITS = { timeoutMs: 30_000, maxOutputBytes: 1 << 17, maxMemoryBytes: 1 << 29 };
+export const LIMITS = { timeoutMs: 30_000, maxOutputBytes: 1 << 17, maxMemoryBytes: 1 << 29 };
 
 export const output = signal<Output[]>([]);
 export const outcome = signal<{ summary: string; errors: Message[] } | undefined>(undefined);
@@ -24,10 +24,13 @@ export const isOutdated = computed(
   () => sourceThatRan.value !== undefined && sourceThatRan.value !== chosen.source.value,
 );
 
+/** How Run runs a program, to follow that verb. */
+export const manner = computed(() => (simulates.value ? `on a simulated ${trace.value?.target}` : "as WebAssembly"));
+
 /** Why the module cannot run, if it cannot. */
 export const obstacle = computed(() => check.value?.runErrors[0]);
 
-const wantedEntries = computed(() => [chosen.run.value.entry, "main", trace.value?.function ?? ""]);
+export const wantedEntries = computed(() => [chosen.run.value.entry, "main", trace.value?.function ?? ""]);
 export const entry = computed(() => chooseEntry(entries.value, wantedEntries.value));
 
 function stop(): void {
@@ -57,16 +60,18 @@ export function toggleRun(): void {
   if (isRunning.value) return finish("Stopped.");
   if (obstacle.value) return;
   const { args, stdin } = chosen.run.value;
-  const options = { ...runOptionsOf(chosen.config.value), ...LIMITS, stdin };
+  const options = { ...(simulates.value ? optionsOf : runOptionsOf)(chosen.config.value), ...LIMITS, stdin };
+  const how = manner.value;
   clear();
   sourceThatRan.value = chosen.source.value;
   lane.value = new Lane(append);
   lane.value.request(
     "run",
-    [chosen.source.value, { entries: wantedEntries.value, args }, options],
-    ({ name, exitCode, result, milliseconds }) => {
+    [chosen.source.value, { entries: wantedEntries.value, args }, options, simulates.value],
+    ({ name, exitCode, result, executed, milliseconds }) => {
       const end = name === "main" || result === undefined ? `exited with code ${exitCode}` : `returned ${result}`;
-      finish(`\`@${name}\` ran as WebAssembly and ${end}, in ${milliseconds} ms with compiling.`);
+      const length = executed === undefined ? "" : `${executed.toLocaleString("en")} instructions and `;
+      finish(`\`@${name}\` ran ${how} and ${end}, in ${length}${milliseconds} ms with compiling.`);
     },
     (errors) => finish(errors[0]?.id === "call" ? "Nothing ran." : "The program did not finish.", errors),
   );

@@ -53,6 +53,8 @@ const details = v.object({
   showsAttributes: v.boolean(),
   dock,
   run: v.object({ entry: name, args: v.string(), stdin: v.string() }),
+  runsOn: v.picklist(["target", "wasm32"]),
+  machine: v.nullable(v.object({ position: count, breakpoints: v.pipe(v.array(count), v.maxLength(1000)) })),
 });
 const stored = v.object({ version: v.literal(1), source: v.string(), ...v.partial(details).entries });
 

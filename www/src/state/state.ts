@@ -61,6 +61,10 @@ export interface State {
   showsAttributes: boolean;
   dock: "history" | "run";
   run: { entry: string; args: string; stdin: string };
+  /** Whether Run simulates the target on show, or compiles for wasm32 whatever that is. */
+  runsOn: "target" | "wasm32";
+  /** The Step view, if it is open: how many instructions have run, and the lines that have breakpoints. */
+  machine: { position: number; breakpoints: number[] } | null;
 }
 
 export const PIN_COUNT = 4;
@@ -87,6 +91,8 @@ export const DEFAULT_STATE: State = {
   showsAttributes: false,
   dock: "history",
   run: { entry: "", args: "", stdin: "" },
+  runsOn: "target",
+  machine: null,
 };
 
 /** A state that gives only what differs from the default. */

@@ -119,13 +119,14 @@ impl Bench {
     }
 
     /// Changes the registers of an access so that it lands in the arena.
-    fn aim(&mut self, meaning: &Meaning, place: usize, is_aligned: bool) -> Option<()> {
+    fn aim(&mut self, meaning: &Meaning, place: usize) -> Option<()> {
         let access = meaning.operations[place];
         let mut arithmetic = Meaning { operations: meaning.operations[..place].to_vec(), writes: Vec::new() };
         arithmetic.operations.retain(|operation| !matches!(operation.action, Action::Trap(..) | Action::Require(_)));
         let registers = sources(meaning, access.b);
         registers.iter().for_each(|&cell| self.cells[cell] = self.random.below(3) as u64);
-        let wanted = ARENA + 96 + if is_aligned { 0 } else { self.random.pick(&[0, 0, 0, 3]) };
+        // Arm traps some accesses that are not aligned, which the simulator lets pass.
+        let wanted = ARENA + 96 + if self.architecture == "x86_64" { self.random.pick(&[0, 0, 0, 3]) } else { 0 };
         let mut address = |cells: &mut Cells| {
             preview(&arithmetic, cells, &mut self.memory).ok().map(|_| cells[access.b].wrapping_add(access.plus))
         };
@@ -165,7 +166,7 @@ impl Bench {
         self.shuffle();
         let is_access = |own: &Operation| own.is_store() || matches!(own.action, Action::Load | Action::LoadIf(_));
         if let Some(place) = meaning.operations.iter().position(is_access) {
-            self.aim(meaning, place, mnemonic.contains("pop") || mnemonic.contains("push"))?;
+            self.aim(meaning, place)?;
         }
         if self.architecture == "x86_64" && matches_any("div idiv", mnemonic) {
             self.cells[GENERAL + 2] &= self.random.pick(&[0, 0, !0]);

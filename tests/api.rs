@@ -1,6 +1,6 @@
 //! The library's promises: about traces, over every file test that compiles, and about the forms that input may take.
 
-use crate::support::filetests;
+use crate::support::filetests::{self, FileTest};
 use crate::support::targets::{PATHS, TARGETS, targets_of};
 use crate::support::{assert_none, files, root, words};
 use lowerdeck::{Command, Line, Options, Trace};
@@ -13,7 +13,8 @@ pub const TWICE: &str = "; café\ndefine i32 @twice(i32 %x) {\n  %r = add i32 %x
 /// Every file test that compiles, on each of its targets and by each path: a label, its text and its flags.
 fn compilations() -> Vec<(String, String, Vec<String>)> {
     let mut all = Vec::new();
-    for test in filetests::all().iter().filter(|test| !test.has("error") && !test.has("passes")) {
+    let compiles = |test: &&FileTest| !test.has("error") && (!test.has("passes") || test.name.starts_with("optimiser"));
+    for test in filetests::all().iter().filter(compiles) {
         for (target, path) in targets_of(&test.text).iter().flat_map(|target| PATHS.map(|path| (target, path))) {
             let own = words(&test.text, "flags").into_iter().chain(path).map(str::to_owned);
             let label = format!("{} {} {path:?}", test.name, target.name);

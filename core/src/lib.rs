@@ -169,7 +169,7 @@ pub fn parse(source: impl AsRef<[u8]>, options: &Options) -> Result<outline::Mod
 /// let source = "define i32 @f(i32 %x) {\n  %r = add i32 %x, 0\n  ret i32 %r\n}";
 /// let optimized = lowerdeck::optimize(source, &Default::default())?;
 /// assert!(optimized.text.contains("ret i32 %x"));
-/// assert_eq!(optimized.steps[0].rule, "support.algebra");
+/// assert_eq!(optimized.steps[0].rule, "algebra.add-zero");
 /// # Ok::<(), lowerdeck::Error>(())
 /// ```
 ///

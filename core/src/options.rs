@@ -26,7 +26,7 @@ pub struct Options {
     pub function: Option<String>,
     /// The ids of optional rules to switch off.
     pub disabled_rules: Vec<String>,
-    /// The passes that [`crate::optimize`] runs, in order, of `verify`, `mem2reg` and `instcombine`.
+    /// The passes that [`crate::optimize`] runs, in order. `default<O2>` stands for the whole optimiser.
     pub passes: Option<Vec<String>>,
     /// Of every input. By default C if its name ends in `.c`, and else IR.
     pub language: Option<Language>,

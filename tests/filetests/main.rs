@@ -3,12 +3,12 @@
 //! | Directive | Means |
 //! |---|---|
 //! | `targets: NAME...` | Where `run` lines run (default: everywhere). The other checks use the first |
-//! | `flags: FLAG...` | More flags for every compilation |
+//! | `flags: FLAG...` | More flags for every compilation. The level is `-O1` unless they give one |
 //! | `passes: LIST`, `stop-after: STAGE` | What `expect` describes, if not the assembly |
 //! | `fires: RULE...`, `does-not-fire: RULE...` | Rules that `-explain` must, or must not, name |
 //! | `declines: RULE: CLAUSE` | With only that fold on, it leaves the next function alone, for want of this clause |
 //! | `error: LINE:COLUMN: TEXT` | Compilation fails there, with a message that holds the text |
-//! | `run: @f(1, 0xFF, 2.5) == 3` | A call on integers or floats, made at `-O0` and `-O2`, under both selectors |
+//! | `run: @f(1, 0xFF, 2.5) == 3` | A call on integers or floats, made at every level, under both selectors |
 //! | `honours: NAME...` | Attributes, features or flags without which the output would differ |
 //! | `has: TEXT`, `lacks: TEXT` | What some line of the output must, or no line may, hold |
 //! | `expect: LINE` | Together, the whole output but for blank lines |
@@ -176,11 +176,16 @@ fn main() {
     libtest_mimic::run(&Arguments::from_args(), files.chain(wholes).collect()).exit();
 }
 
+/// `properties/equations.rs` tries each of these on every small number.
+fn is_equation(id: &str) -> bool {
+    id.starts_with("algebra.")
+}
+
 fn every_rule_fires_in_some_file_test() {
     // The first stage has no earlier lines to rewrite, so no step names its rule.
     let fired: BTreeSet<String> = all().iter().flat_map(FileTest::fired).chain(["parse".to_owned()]).collect();
     // Those of C fire in `tests/c`.
-    let is_idle = |id: &&str| !fired.contains(*id) && !id.starts_with("c.");
+    let is_idle = |id: &&str| !fired.contains(*id) && !id.starts_with("c.") && !is_equation(id);
     let idle: Vec<_> = lowerdeck::rules().iter().map(|rule| rule.id).filter(is_idle).collect();
     assert!(idle.is_empty(), "rules with no test: {idle:?}");
 }

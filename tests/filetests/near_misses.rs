@@ -1,6 +1,6 @@
 //! The `declines` directive. Each case is the text from one such line to the next, after what precedes the first.
 
-use super::all;
+use super::{all, is_equation};
 use crate::support::directives;
 use lowerdeck::Options;
 
@@ -38,6 +38,6 @@ pub fn every_fold_has_one() {
         .flat_map(|test| directives(&test.text, "declines"))
         .filter_map(|line| line.split(':').next())
         .collect();
-    let missing: Vec<_> = fold_ids().into_iter().filter(|id| !covered.contains(id)).collect();
+    let missing: Vec<_> = fold_ids().into_iter().filter(|id| !covered.contains(id) && !is_equation(id)).collect();
     assert!(missing.is_empty(), "folds with no `declines` case: {missing:?}");
 }

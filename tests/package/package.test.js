@@ -82,7 +82,7 @@ test("only a terminal gets colour", { skip: process.platform !== "linux" && "thi
 test("optimize gives the new text and the steps that made it", () => {
   const { text, steps } = api.optimize(ADD.replace("%a, %b", "%a, 0"));
   assert.match(text, /ret i32 %a/);
-  assert.equal(steps[0].rule, "support.algebra");
+  assert.equal(steps[0].rule, "algebra.add-zero");
   assert.deepEqual(api.optimize(ADD.replace("%a, %b", "%a, 0"), { passes: ["mem2reg"] }).steps, []);
   assert.throws(() => api.optimize(BROKEN), api.LowerdeckError);
 });

@@ -1,5 +1,5 @@
 //! Each `.c` or `.ll` file here is a program that must print the `.out` file beside it, as an object and through
-//! assembly, at `-O0` and `-O2`, under both selectors. Comments that start a line steer it: `targets: NAME...` limits
+//! assembly, at every level, under both selectors. Comments that start a line steer it: `targets: NAME...` limits
 //! where it runs, `cflags: FLAG...` go to clang, and `peer: FLAG...` links in a copy that clang alone compiled with
 //! those flags.
 

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod arithmetic;
+mod equations;
 mod folds;
 mod generated;
 mod operations;

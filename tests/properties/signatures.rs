@@ -10,7 +10,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 const FUNCTIONS: usize = 48;
-const PATHS: [[&str; 2]; 2] = [["-O2", "-global-isel=1"], ["-O0", "-global-isel=0"]];
+const PATHS: [[&str; 2]; 2] = [["-O1", "-global-isel=1"], ["-O0", "-global-isel=0"]];
 
 const HEADER: &str = "#include <stdarg.h>
 long long number(int);

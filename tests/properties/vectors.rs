@@ -92,7 +92,7 @@ fn aarch64() {
 
 #[test]
 fn armv7() {
-    check("armv7", &[], 128, &["double", "round", "float-division"]);
+    check("armv7", &["-mattr=+flush-subnormals"], 128, &["double", "round", "float-division"]);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use std::collections::HashSet;
 use std::fmt::Write;
 
+#[derive(Clone)]
 pub struct Call {
     /// As after the `call` keyword and the result type: `@f(i32 1)`.
     pub text: String,
@@ -38,7 +39,9 @@ impl Module {
     fn with_driver(&self, prefix: &str) -> String {
         let mut text = format!("{}\ndeclare void @report(ptr, i32)\n", self.source);
         let buffer = self.calls.iter().map(|call| call.bits.div_ceil(8)).max().unwrap_or(0);
-        writeln!(text, "define void @{prefix}() {{\n  %out = alloca [{buffer} x i8], align 16").unwrap();
+        // Inlined, a call would be worked out from its arguments, and none of its code would run.
+        writeln!(text, "define void @{prefix}() noinline optnone {{").unwrap();
+        writeln!(text, "  %out = alloca [{buffer} x i8], align 16").unwrap();
         for (index, Call { text: call, ty, bits, .. }) in self.calls.iter().enumerate() {
             writeln!(text, "  %r{index} = call {ty} {call}\n  store {ty} %r{index}, ptr %out, align 1").unwrap();
             writeln!(text, "  call void @report(ptr %out, i32 {})", bits.div_ceil(8)).unwrap();
@@ -63,20 +66,24 @@ impl Module {
 
 /// Makes every call on each of its module's targets, by each path, and fails if any result is wrong.
 pub fn check(modules: &[Module]) {
+    check_by(modules, &PATHS);
+}
+
+pub fn check_by(modules: &[Module], paths: &[[&str; 2]]) {
     let is_wanted =
         |target: &&Target| modules.iter().flat_map(|module| &module.targets).any(|own| own.name == target.name);
     let toolchains = TARGETS.iter().filter(is_wanted).filter_map(Target::toolchain);
-    super::assert_none(&toolchains.flat_map(|toolchain| failures(modules, &toolchain)).collect::<Vec<_>>());
+    super::assert_none(&toolchains.flat_map(|toolchain| failures(modules, paths, &toolchain)).collect::<Vec<_>>());
 }
 
-fn failures(modules: &[Module], toolchain: &Toolchain) -> Vec<String> {
+fn failures(modules: &[Module], paths: &[[&str; 2]], toolchain: &Toolchain) -> Vec<String> {
     let Toolchain { target, scratch, .. } = toolchain;
     let mut failures = Vec::new();
     let mut inputs = Vec::new();
     let mut calls = Vec::new();
     let mut main = format!("{}\nint main(void) {{\n", include_str!("report.c"));
     for module in modules.iter().filter(|module| module.targets.iter().any(|own| own.name == target.name)) {
-        for [level, selector] in PATHS {
+        for &[level, selector] in paths {
             let entry = format!("test{}", inputs.len());
             let place = format!("{} {} {level} {selector}", module.name, target.name);
             let flags: Vec<&str> =

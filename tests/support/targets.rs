@@ -53,9 +53,14 @@ pub static TARGETS: &[Target] = &[
     },
 ];
 
-/// The flags for each way that executed tests are compiled: both levels, under both selectors.
-pub const PATHS: [[&str; 2]; 4] =
-    [["-O0", "-global-isel=1"], ["-O2", "-global-isel=1"], ["-O0", "-global-isel=0"], ["-O2", "-global-isel=0"]];
+/// The flags for each way that executed tests are compiled. `-O1` shows the back end a function as it was written.
+pub const PATHS: [[&str; 2]; 5] = [
+    ["-O0", "-global-isel=1"],
+    ["-O0", "-global-isel=0"],
+    ["-O1", "-global-isel=1"],
+    ["-O1", "-global-isel=0"],
+    ["-O2", "-global-isel=1"],
+];
 
 /// Stops a program that wrong code has sent into an endless loop.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -68,9 +73,9 @@ pub fn targets_of(text: &str) -> Vec<&'static Target> {
 }
 
 impl Target {
-    /// The flags that every compilation in a test starts with.
-    pub fn flags(&self) -> [String; 2] {
-        [format!("-mtriple={}", self.triple), "-verify-machineinstrs".to_owned()]
+    /// The flags that every compilation in a test starts with. A test of the optimiser asks for it.
+    pub fn flags(&self) -> [String; 3] {
+        [format!("-mtriple={}", self.triple), "-verify-machineinstrs".to_owned(), "-O1".to_owned()]
     }
 
     pub fn options(&self, flags: &[&str]) -> Options {

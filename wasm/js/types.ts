@@ -42,7 +42,7 @@ export interface Options {
 
 export interface OptimizeOptions extends Options {
   /** In order; `["mem2reg", "instcombine"]` by default. */
-  passes?: readonly ("verify" | "mem2reg" | "instcombine")[];
+  passes?: readonly Pass[];
 }
 
 export interface CompileOptions extends Options {
@@ -153,3 +153,24 @@ export interface Rule {
   /** For a fold of the combiner, what must hold, as a clause. */
   when: string | null;
 }
+
+/** A pass on IR. `default<O2>` is the whole optimiser. */
+export type Pass =
+  | "verify"
+  | "default<O2>"
+  | "mem2reg"
+  | "instcombine"
+  | "simplifycfg"
+  | "inline"
+  | "sroa"
+  | "sccp"
+  | "gvn"
+  | "constraint-elimination"
+  | "tailcallelim"
+  | "loop-rotate"
+  | "licm"
+  | "loop-unroll"
+  | "dse"
+  | "adce"
+  | "indvars"
+  | "tail-calls";

@@ -115,7 +115,7 @@ static FLAGS: &[Flag] = flags! {
     "mattr" "+A,-B", "Add or remove features", |c, v| add(&mut c.options.features, v);
     "relocation-model" "pic|static", "How code finds symbols (default: pic)",
         |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);
-    "O" "0|1|2|3", "Optimisation level (default: -O2)",
+    "O" "0|1|2|3", "-O1 only cleans up; -O2 (default) optimises raw IR, and -O3 any",
         |c, v| set(&mut c.options.opt_level, within(v, 0..=3)?);
     "global-isel" "", "=0 lowers through a selection DAG (default: the translator)",
         |c, v| set(&mut c.options.selector, if switch(v)? { Selector::Global } else { Selector::Dag });
@@ -134,7 +134,7 @@ static FLAGS: &[Flag] = flags! {
     "trap-on-null" "", "In a stand-alone wasm module, make a null pointer trap",
         |c, v| set(&mut c.options.flags.traps_on_null, switch(v)?);
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
-    "passes" "PASS,...", "Run verify, mem2reg or instcombine, and print IR, for any triple",
+    "passes" "PASS,...", "Run these passes, or default<O2>, and print IR, for any triple",
         |c, v| add(c.options.passes.get_or_insert_default(), v);
     "S" "", "Write text, which is the default", |_, v| switch(v).map(drop);
     "stop-after" "STAGE", "Write the functions as that stage leaves them",

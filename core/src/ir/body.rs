@@ -314,7 +314,10 @@ impl Body {
     /// Fills `graph` with this function's control flow. Its nodes are block indices.
     pub fn control_flow(&self, graph: &mut crate::support::analysis::Graph) {
         graph.rebuild(self.blocks.len(), |node, edges| {
-            edges.extend(self.successors(Block(node)).map(Block::as_u32));
+            // A block that a pass has emptied is in no order, and leads nowhere.
+            if self.blocks[Block(node)].last.is_some() {
+                edges.extend(self.successors(Block(node)).map(Block::as_u32));
+            }
         });
     }
 }

@@ -28,6 +28,11 @@ impl MemoryEffects {
         self.named[kind as usize] = access;
     }
 
+    /// The access to one kind of memory, or with `None` to all that has no name.
+    pub fn on(self, kind: Option<MemoryKind>) -> MemoryAccess {
+        kind.map_or(self.other, |kind| self.named[kind as usize])
+    }
+
     pub fn writes(self) -> bool {
         let mut all = self.named.into_iter().chain([self.other]);
         all.any(|access| matches!(access, MemoryAccess::Write | MemoryAccess::ReadWrite))

@@ -27,15 +27,15 @@ pub mod verify;
 pub use attributes::{Attr, AttrSet, AttrSets, Attribute, CallAttrs};
 pub use body::{Access, Block, BlockData, Body, Call, Detail, Inst, InstData, LocalName, Value, ValueKind};
 pub use constant::{AsmOption, Constant, ConstantId, Expression, InlineAsm, Wrapper};
-pub use effects::{FloatClasses, MemoryAccess, MemoryEffects};
+pub use effects::{FloatClasses, MemoryAccess, MemoryEffects, MemoryKind};
 pub use interner::{HashIndex, Interner, hash};
 pub use intrinsic::{Effect, Intrinsic};
 pub use layout::{DataLayout, Layout};
 pub use link::Linker;
 pub use metadata::{Attachment, Metadata, MetadataId, NodeRef};
 pub use module::{
-    ComdatKind, ConstantProperty, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Module, Properties,
-    Sanitizer, StringProperty, UnnamedAddr,
+    BodySource, ComdatKind, ConstantProperty, DllStorage, Function, Global, GlobalId, GlobalKind, Linkage, Module,
+    Properties, Sanitizer, StringProperty, UnnamedAddr,
 };
 pub use names::{NUMBERED, Name, Names};
 pub use op::{Flags, FloatPredicate, IntPredicate, Op, OpFact, Ordering, RmwOp, TailKind};

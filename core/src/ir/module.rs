@@ -241,6 +241,23 @@ impl Module<'_> {
         }
     }
 
+    /// Takes out definitions that no code or data mentions. Where metadata may, they stay as declarations.
+    pub fn remove_definitions(&mut self, globals: &[GlobalId]) {
+        let first_node = self.metadata_nodes.values().min().and_then(|&start| self.text.get(start as usize..));
+        let may_be_mentioned = first_node.is_some_and(|rest| rest.contains(&b'@'));
+        for &global in globals {
+            let own = &mut self.globals[global];
+            own.properties = Properties { tls: own.properties.tls, ..Properties::default() };
+            match &mut own.kind {
+                GlobalKind::Function(function) => function.body = None,
+                GlobalKind::Variable { initializer, .. } => *initializer = None,
+                _ => {}
+            }
+        }
+        let removed: HashSet<GlobalId> = globals.iter().copied().collect();
+        self.order.retain(|global| may_be_mentioned || !removed.contains(global));
+    }
+
     /// The function that `callee` names directly.
     pub fn as_function(&self, callee: Value) -> Option<&Function> {
         self.globals[self.as_global(callee)?].function()

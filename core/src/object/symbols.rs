@@ -85,6 +85,12 @@ impl Unit {
         self.symbols.push(data)
     }
 
+    /// Says that a definition will not come after all. Nothing may refer to it.
+    pub fn withdraw(&mut self, symbol: Symbol) {
+        let data = &mut self.symbols[symbol];
+        *data = SymbolData { name: core::mem::take(&mut data.name), kind: data.kind, ..SymbolData::default() };
+    }
+
     pub fn find(&self, name: &[u8]) -> Option<Symbol> {
         self.by_name.get(name).copied()
     }

@@ -43,6 +43,15 @@ impl Site<'_, '_, '_> {
         if self.type_of(value) == to { Some(value) } else { self.build(op, Detail::None, to, &[value]) }
     }
 
+    /// The address that is so many bytes on from a pointer.
+    pub fn offset_by(&mut self, pointer: Value, bytes: i64) -> Option<Value> {
+        if bytes == 0 {
+            return Some(pointer);
+        }
+        let bytes = self.module.int(Type::I64, bytes);
+        self.build(Op::GetElementPtr, Detail::Element(Type::I8), Type::VOID, &[pointer, bytes])
+    }
+
     pub fn icmp(&mut self, predicate: IntPredicate, a: Value, b: Value) -> Option<Value> {
         self.build(Op::ICmp, Detail::IntPredicate(predicate), Type::VOID, &[a, b])
     }

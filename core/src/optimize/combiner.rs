@@ -1,14 +1,16 @@
-//! The engine of `instcombine`, which rewrites calls and intrinsics until no rule applies.
+//! The engine of `instcombine`, which rewrites single instructions until no rule applies.
 //!
 //! It sweeps the reachable blocks with definitions first, looking at what a rewrite builds at once, so one sweep does
 //! nearly everything; it sweeps again while anything changes. Fuel in proportion to the body bounds the whole.
 
 use super::rules::FAMILIES;
+use super::rules::equations::Equation;
 use super::site::{Change, Site};
-use super::{Editor, branches};
+use super::{Editor, Effort, Wishes, branches, surgery};
 use crate::ir::{Block, Flags, GlobalId, Inst, Op};
 use crate::prelude::*;
 use crate::support::analysis::ControlFlow;
+use crate::support::wildcard;
 use crate::trace::{Rule, rules};
 use alloc::rc::Rc;
 
@@ -17,7 +19,7 @@ rules! {
     required DECLINED = "combine.declined", "On request, a call that was left alone says which condition failed.";
 }
 
-pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, branches::RULES];
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, branches::RULES, surgery::RULES];
 
 const MAX_SWEEPS: usize = 12;
 /// How many rewrites each instruction of the input pays for.
@@ -33,9 +35,32 @@ pub struct Fold {
     /// What must hold, as a clause. In it, `a`, `b`... are the operands in order and `W` is the width of a lane;
     /// explanations put the actual values in their place.
     pub when: &'static str,
-    /// False for one that only helps a later optimiser, and so is skipped on the way to machine code.
-    pub helps_code: bool,
-    pub(super) apply: fn(&mut Site) -> Option<Change>,
+    /// The least effort at which it is tried on the way to machine code; `None` if it only helps a later optimiser.
+    pub effort: Option<Effort>,
+    pub(super) action: Action,
+}
+
+pub(super) enum Action {
+    Code(fn(&mut Site) -> Option<Change>),
+    /// It has its own root.
+    Equation(&'static Equation),
+}
+
+impl Fold {
+    fn has_root(&self, op: Op, names: &[&str]) -> bool {
+        let is_named = |root: &str| names.iter().any(|name| wildcard::matches(root, name));
+        match self.action {
+            Action::Code(_) => self.roots.split_ascii_whitespace().any(is_named),
+            Action::Equation(equation) => equation.has_root(op),
+        }
+    }
+
+    fn apply(&self, site: &mut Site) -> Option<Change> {
+        match self.action {
+            Action::Code(apply) => apply(site),
+            Action::Equation(equation) => equation.apply(site, self.rule.summary),
+        }
+    }
 }
 
 pub fn folds() -> impl Iterator<Item = &'static Fold> {
@@ -51,11 +76,7 @@ struct Candidates {
 
 #[derive(Default)]
 pub struct Combiner {
-    /// Whether machine code comes next. Then control flow is simplified too.
-    pub is_compiling: bool,
-    pub explains_declined: bool,
-    /// Each fold, once for each of its roots.
-    roots: Vec<(&'static str, &'static Fold)>,
+    wishes: Wishes,
     by_opcode: Vec<Option<Rc<Candidates>>>,
     by_callee: HashMap<GlobalId, Rc<Candidates>>,
     pending: Vec<Inst>,
@@ -64,14 +85,11 @@ pub struct Combiner {
 }
 
 impl Combiner {
-    pub fn run(&mut self, editor: &mut Editor, flow: &mut ControlFlow) {
-        if self.by_opcode.is_empty() {
-            self.by_opcode.resize(Op::ALL.len(), None);
-            let is_wanted =
-                |fold: &&Fold| editor.recorder.allows(&fold.rule) && (fold.helps_code || !self.is_compiling);
-            let roots = |fold: &'static Fold| fold.roots.split_ascii_whitespace().map(move |root| (root, fold));
-            self.roots = folds().filter(is_wanted).flat_map(roots).collect();
-        }
+    /// On the way to machine code, branches on constants are folded too.
+    pub fn run(&mut self, editor: &mut Editor, flow: &mut ControlFlow, wishes: Wishes) {
+        self.wishes = wishes;
+        editor.is_compiling = wishes.is_compiling;
+        self.by_opcode.resize(Op::ALL.len(), None);
         let mut fuel = FUEL * editor.body.insts.len();
         for _ in 0..MAX_SWEEPS {
             editor.begin();
@@ -89,7 +107,7 @@ impl Combiner {
                 }
             }
             let has_changed = editor.finish();
-            if !(self.is_compiling && branches::simplify(editor, flow) || has_changed) {
+            if !(wishes.is_compiling && branches::simplify(editor, flow) || has_changed) {
                 break;
             }
         }
@@ -99,9 +117,10 @@ impl Combiner {
     fn candidates(&mut self, editor: &Editor, inst: Inst) -> Rc<Candidates> {
         let op = editor.body[inst].op;
         let gather = |name: String, names: &[&str]| {
-            let is_root = |pattern: &str| names.iter().any(|name| crate::support::wildcard::matches(pattern, name));
-            let mut folds: Vec<_> = self.roots.iter().filter(|root| is_root(root.0)).map(|root| root.1).collect();
-            folds.dedup_by_key(|fold| fold.rule.id);
+            let is_wanted = |fold: &&Fold| {
+                editor.recorder.allows(&fold.rule) && (fold.effort.is_some() || !self.wishes.is_compiling)
+            };
+            let folds = folds().filter(is_wanted).filter(|fold| fold.has_root(op, names)).collect();
             Rc::new(Candidates { name, is_intrinsic: names.contains(&"intrinsic"), folds })
         };
         if op == Op::Call
@@ -133,19 +152,23 @@ impl Combiner {
         if editor.is_only_a_null_check(inst) {
             editor.body.insts[inst].flags |= Flags::VOLATILE;
         }
+        let op = editor.body[inst].op;
+        if op.is_terminator() && !op.is_call() {
+            return false;
+        }
         let candidates = self.candidates(editor, inst);
         // What a rewrite's sentence mentions, as it is before the rewrite.
         let inputs = editor.recorder.is_on().then(|| editor.inputs(inst));
         let is_strict = candidates.is_intrinsic && editor.is_strict(inst);
-        for &fold in &candidates.folds {
+        for &fold in candidates.folds.iter().filter(|fold| fold.effort <= Some(self.wishes.effort)) {
             let mut site = Site::new(editor, flow, inst, &candidates.name);
-            let change = if is_strict { site.decline("it is not `strictfp`") } else { (fold.apply)(&mut site) };
+            let change = if is_strict { site.decline("it is not `strictfp`") } else { fold.apply(&mut site) };
             let failed = site.failed.get();
             if let Some(revisit) = site.conclude(fold, change, inputs.as_deref().unwrap_or_default()) {
                 self.pending.extend(revisit.into_iter().rev());
                 return true;
             }
-            if self.explains_declined {
+            if self.wishes.explains_declined {
                 // A fold that meets every call or operator is mentioned only if it came close enough to name a clause.
                 let is_specific = candidates.is_intrinsic && !fold.roots.ends_with("intrinsic");
                 self.declined.extend(failed.or(is_specific.then_some(fold.when)).map(|clause| (inst, fold, clause)));

@@ -1,10 +1,12 @@
 //! Changes a body without use lists: each value has a use count, and a replaced one forwards to its replacement.
 
+use super::Namer;
 use super::{known, rules};
 use crate::ir::{
     Attr, AttrSet, Body, Detail, Effect, Flags, GlobalId, Inst, InstData, Intrinsic, LocalName, Module, Op, OpFact,
     Type, Value, print,
 };
+use crate::ir::{Block, ValueKind};
 use crate::prelude::*;
 use crate::trace::{Origin, Recorder, Rule};
 
@@ -12,25 +14,42 @@ pub struct Editor<'e, 'm> {
     pub module: &'e mut Module<'m>,
     pub body: &'e mut Body,
     pub recorder: &'e mut Recorder,
+    pub namer: &'e mut Namer,
     pub function: GlobalId,
+    /// As in [`super::Wishes`]. Only the combiner sets it.
+    pub(super) is_compiling: bool,
+    /// The blocks whose addresses are taken.
+    pub(super) addressed: HashSet<Block>,
     uses: Vec<u32>,
     forwards: Vec<Option<Value>>,
+    /// Since [`Self::begin`], and since the editor was made.
     has_changed: bool,
+    pub has_ever_changed: bool,
     /// For each value, the conditions about it that hold from some instruction on. Built when first asked for.
     pub(super) facts: Option<HashMap<Value, SmallVec<[known::Fact; 1]>>>,
     users: Option<HashMap<Inst, SmallVec<[Inst; 2]>>>,
 }
 
 impl<'e, 'm> Editor<'e, 'm> {
-    pub fn new(module: &'e mut Module<'m>, function: GlobalId, body: &'e mut Body, recorder: &'e mut Recorder) -> Self {
+    pub fn new(
+        module: &'e mut Module<'m>,
+        function: GlobalId,
+        body: &'e mut Body,
+        recorder: &'e mut Recorder,
+        namer: &'e mut Namer,
+    ) -> Self {
         Self {
+            addressed: body.address_taken.iter().map(|entry| entry.1).collect(),
             module,
             body,
             recorder,
+            namer,
             function,
+            is_compiling: false,
             uses: Vec::new(),
             forwards: Vec::new(),
             has_changed: false,
+            has_ever_changed: false,
             facts: None,
             users: None,
         }
@@ -56,6 +75,7 @@ impl<'e, 'm> Editor<'e, 'm> {
     pub(super) fn finish(&mut self) -> bool {
         if self.has_changed {
             self.body.insts.keys().for_each(|inst| self.refresh(inst));
+            self.has_ever_changed = true;
         }
         self.has_changed
     }
@@ -140,15 +160,55 @@ impl<'e, 'm> Editor<'e, 'm> {
         }
     }
 
-    /// Adds an instruction before `anchor`.
-    pub fn insert(&mut self, anchor: Inst, data: InstData, operands: &[Value]) -> Inst {
+    /// Makes an instruction that is in no block yet.
+    pub fn add(&mut self, mut data: InstData, operands: &[Value]) -> Inst {
+        if data.name.is_none() && data.ty != Type::VOID {
+            data.name = self.namer.number();
+        }
+        data.block = None.into();
         let inst = self.body.insts.push(data);
         self.uses.push(0);
         self.forwards.push(None);
-        self.body.insert_before(anchor, inst);
         self.body.set_operands(inst, operands);
         operands.iter().for_each(|&operand| self.count(operand, 1));
         inst
+    }
+
+    /// Adds an instruction before `anchor`.
+    pub fn insert(&mut self, anchor: Inst, data: InstData, operands: &[Value]) -> Inst {
+        let inst = self.add(data, operands);
+        self.body.insert_before(anchor, inst);
+        inst
+    }
+
+    /// Adds an instruction at the end of a block.
+    pub fn append(&mut self, block: Block, data: InstData, operands: &[Value]) -> Inst {
+        let inst = self.add(data, operands);
+        self.body.append(block, inst);
+        inst
+    }
+
+    /// Adds a phi at the top of a block, named after the value that it stands for.
+    pub fn insert_phi(&mut self, block: Block, ty: Type, model: Inst, origin: Origin) -> Inst {
+        let mut data = InstData::new(Op::Phi, ty, origin);
+        data.name = self.name_like(model, "");
+        let phi = self.add(data, &[]);
+        let first = self.body.insts_of(block).next();
+        match first {
+            Some(first) => self.body.insert_before(first, phi),
+            None => self.body.append(block, phi),
+        }
+        phi
+    }
+
+    pub fn name_like(&mut self, model: Inst, suffix: &str) -> Option<LocalName> {
+        self.namer.like(&mut self.module.names, self.body[model].name, suffix)
+    }
+
+    /// Puts `value` in the place of an instruction, and leaves its operands for a later pass to find dead.
+    pub fn replace(&mut self, inst: Inst, value: Value) {
+        self.forward(inst, value);
+        self.discard(inst);
     }
 
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
@@ -202,7 +262,7 @@ impl<'e, 'm> Editor<'e, 'm> {
         }
     }
 
-    /// Removes an instruction that a failed rule had built. Nothing else goes, and nothing has changed.
+    /// Removes an instruction and nothing else. That alone is no change, as a failed rule does it to what it built.
     pub(super) fn discard(&mut self, inst: Inst) {
         if self.body[inst].block.is_some() {
             self.body.remove(inst);
@@ -317,13 +377,40 @@ impl<'e, 'm> Editor<'e, 'm> {
         clause.split('`').enumerate().map(piece).collect()
     }
 
-    /// A value as a sentence mentions it.
+    /// Puts an instruction down to a step too, which then shows it among the lines that it changed.
+    pub fn credit(&mut self, step: Origin, inst: Inst) {
+        self.body.insts[inst].origin = self.recorder.within(step, self.body[inst].origin);
+    }
+
+    /// Removes an instruction as part of a step, whatever still uses it.
+    pub fn remove_by(&mut self, step: Origin, inst: Inst) {
+        self.recorder.claim(step, self.body[inst].origin);
+        self.body.remove(inst);
+        self.has_changed = true;
+    }
+
+    /// A value or a block, as a sentence mentions it.
     pub fn show(&self, value: Value) -> String {
-        match (value.inst().and_then(|inst| self.body[inst].name), value.inst()) {
-            (Some(LocalName::Named(name)), _) => format!("%{}", self.module.spell(name)),
-            (Some(LocalName::Number(number)), _) => format!("%{number}"),
-            (None, Some(inst)) => format!("a new {}", self.callee_name(inst).unwrap_or(self.body[inst].op.word())),
-            (None, None) => print::constant(self.module, value),
+        let name = match value.kind() {
+            ValueKind::Inst(inst) => self.body[inst].name,
+            ValueKind::Block(block) => self.body.blocks[block].name,
+            ValueKind::Constant(_) => return print::constant(self.module, value),
+        };
+        match name {
+            Some(LocalName::Named(name)) => format!("%{}", self.module.spell(name)),
+            Some(LocalName::Number(number)) => format!("%{number}"),
+            None => "a new value".to_owned(),
+        }
+    }
+
+    /// An instruction that touches memory, as a sentence mentions it.
+    pub fn describe(&self, inst: Inst) -> String {
+        let operand = |index: usize| self.show(self.resolve(self.body.operands(inst)[index]));
+        match self.body[inst].op {
+            Op::Store => format!("the store to {}", operand(1)),
+            Op::Load => format!("the load from {}", operand(0)),
+            op if op.is_call() => format!("the call of {}", operand(0)),
+            op => format!("the `{op}`"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What a rule sees: the instruction that it is asked about, and ways to take values apart.
 
 use super::{Editor, Fold};
-use crate::ir::{Attribute, Call, Detail, Flags, FloatKind, Inst, Intrinsic, LocalName, Op, Type, Value};
+use crate::ir::{Attribute, Call, Detail, Flags, Inst, Intrinsic, LocalName, Op, Type, Value};
 use crate::prelude::*;
 use crate::support::analysis::ControlFlow;
 use core::cell::Cell;
@@ -86,6 +86,13 @@ pub fn to(value: Value) -> Option<Change> {
     Some(Change::To(value))
 }
 
+impl<'e, 'm> Editor<'e, 'm> {
+    /// For a pass that wants the folds' ways to build: what it builds goes before `anchor`.
+    pub fn before<'s>(&'s mut self, anchor: Inst, flow: &'s ControlFlow) -> Site<'s, 'e, 'm> {
+        Site::new(self, flow, anchor, "")
+    }
+}
+
 impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
     #[inline]
     pub(super) fn new(editor: &'s mut Editor<'e, 'm>, flow: &'s ControlFlow, root: Inst, name: &'s str) -> Self {
@@ -155,14 +162,6 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
         Some(revisit)
     }
 
-    /// The first `N` inputs of an instruction.
-    #[inline]
-    pub fn inputs_of<const N: usize>(&self, inst: Inst) -> Option<[Value; N]> {
-        let mut inputs = *self.raw_inputs(inst).first_chunk()?;
-        inputs.iter_mut().for_each(|input| *input = self.resolve(*input));
-        Some(inputs)
-    }
-
     #[inline]
     pub fn args<const N: usize>(&self) -> Option<[Value; N]> {
         self.inputs_of(self.root)
@@ -172,43 +171,14 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
         self.body[self.root].op
     }
 
-    /// The inputs of the `op` instruction that gives this value.
-    #[inline]
-    pub fn defined_by<const N: usize>(&self, value: Value, op: Op) -> Option<[Value; N]> {
-        self.inputs_of(value.inst().filter(|&inst| self.body[inst].op == op)?)
-    }
-
-    /// The arguments of the call of `intrinsic` that gives this value.
-    pub fn called<const N: usize>(&self, value: Value, intrinsic: Intrinsic) -> Option<[Value; N]> {
-        self.inputs_of(value.inst().filter(|&inst| self.intrinsic(inst) == Some(intrinsic))?)
-    }
-
     /// The arguments of a call of the root's own intrinsic.
     pub fn called_alike<const N: usize>(&self, value: Value) -> Option<[Value; N]> {
         self.called(value, self.intrinsic(self.root)?)
     }
 
-    pub fn is_single_use(&self, value: Value) -> bool {
-        self.use_count(value) == 1
-    }
-
-    pub fn flags_of(&self, value: Value) -> Flags {
-        value.inst().map_or(Flags::empty(), |inst| self.body[inst].flags)
-    }
-
     /// Gives new instructions the root's fast-math flags.
     pub fn keep_flags(&mut self) {
         self.flags = self.body[self.root].flags & Flags::FAST;
-    }
-
-    /// The width of an integer or float, or of its lanes.
-    pub fn bits(&self, ty: Type) -> u32 {
-        let types = &self.module.types;
-        types.int_bits(ty).or(types.float_kind(ty).map(FloatKind::bits)).unwrap_or(0)
-    }
-
-    pub fn bits_of(&self, value: Value) -> u32 {
-        self.bits(self.type_of(value))
     }
 
     /// The lane count of a fixed vector that is small enough to take apart.

@@ -1,7 +1,8 @@
 //! Settles the target, its features and the data layout, from the options and the module's header.
 
 use super::all_rules;
-use super::front::IrPass;
+use super::passes::Pass;
+use super::schedule;
 use crate::ir::{DataLayout, Module};
 use crate::machine::requests::{Kind, Requests, Rows, read_requests};
 use crate::machine::{Context, Triple};
@@ -9,6 +10,7 @@ use crate::mir::{Features, Ty};
 use crate::object::Unit;
 use crate::options::Options;
 use crate::prelude::*;
+use crate::support::wildcard;
 use crate::target::{TARGETS, Target};
 use crate::trace::Recorder;
 
@@ -51,29 +53,37 @@ pub fn context(
     Ok((target, cx))
 }
 
+/// An id may have `*` for any text, and then stands for all the optional rules that it matches.
 pub fn recorder(options: &Options) -> Result<Recorder> {
+    let mut disabled = Vec::new();
     for id in &options.disabled_rules {
-        match all_rules().iter().find(|entry| entry.1.id == id) {
-            Some((_, rule)) if rule.optional => {}
-            Some(_) => {
-                return Err(Diagnostic::new(
-                    Code::Usage,
-                    format_args!("the rule `{id}` is mandatory, so it cannot be disabled"),
-                ));
-            }
-            None => return Err(Diagnostic::new(Code::Usage, format_args!("there is no rule `{id}`"))),
+        let is_plain = id.matches('*').count() <= 1;
+        let named: Vec<_> = all_rules()
+            .into_iter()
+            .map(|entry| entry.1)
+            .filter(|rule| is_plain && wildcard::matches(id, rule.id))
+            .collect();
+        if named.is_empty() {
+            return Err(Diagnostic::new(Code::Usage, format_args!("there is no rule `{id}`")));
+        } else if !named.iter().any(|rule| rule.optional) {
+            return Err(Diagnostic::new(
+                Code::Usage,
+                format_args!("the rule `{id}` is mandatory, so it cannot be disabled"),
+            ));
         }
+        disabled.extend(named.iter().filter(|rule| rule.optional).map(|rule| rule.id.to_owned()));
     }
-    Ok(Recorder::new(&options.disabled_rules))
+    Ok(Recorder::new(&disabled))
 }
 
-pub fn ir_passes(options: &Options) -> Result<Vec<IrPass>> {
-    let Some(names) = &options.passes else { return Ok(IrPass::ALL.to_vec()) };
-    let unknown = |name| {
-        Diagnostic::new(Code::Usage, format_args!("there is no pass `{name}`"))
-            .help("the passes are: verify, mem2reg, instcombine")
-    };
-    names.iter().filter_map(|name| IrPass::named(name).ok_or_else(|| unknown(name)).transpose()).collect()
+/// The reading of a function, and then the passes that the options name.
+pub fn ir_passes(options: &Options) -> Result<Vec<&'static Pass>> {
+    let usual = ["mem2reg", "instcombine"].map(str::to_owned);
+    let mut passes = vec![&schedule::SCHEDULE[0]];
+    for name in options.passes.as_deref().unwrap_or(&usual) {
+        passes.extend(schedule::named(name)?);
+    }
+    Ok(passes)
 }
 
 /// Gives the module the triple that the options name, which is all that IR passes know of a target.

@@ -3,6 +3,7 @@
 use super::front::Front;
 use super::listing;
 use super::passes::{Pass, Runner, wanted_passes};
+use super::whole::{Bench, Whole};
 use crate::codegen::dag::Dag;
 use crate::codegen::lower::{Input, Symbols};
 use crate::codegen::verify;
@@ -32,6 +33,7 @@ impl Times {
 pub struct Driver<'a> {
     pub module: Module<'a>,
     pub symbols: Symbols,
+    pub whole: Whole,
     front: Front,
     dag: Dag,
     pub cx: Context,
@@ -44,18 +46,55 @@ pub struct Driver<'a> {
 impl<'a> Driver<'a> {
     pub fn new(module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
         let symbols = Symbols::declare(&module, &mut cx)?;
-        front.combiner.is_compiling = true;
+        front.tools.wishes.is_compiling = true;
         let passes = wanted_passes(&cx);
         debug_assert!(passes.is_sorted_by(|a, b| a.gives == b.needs));
         let runners = passes.iter().map(|pass| (pass.start)()).collect();
-        Ok(Self { module, symbols, front, dag: Dag::default(), cx, passes, runners, times: Times::default() })
+        Ok(Self {
+            module,
+            symbols,
+            whole: Whole::default(),
+            front,
+            dag: Dag::default(),
+            cx,
+            passes,
+            runners,
+            times: Times::default(),
+        })
     }
 
-    /// Runs the first `count` passes on a function. While tracing, the recorder holds the stages that were reached.
+    pub fn bench<'b>(&'b mut self, clock: Option<Clock<'b>>) -> (&'b mut Whole, Bench<'b, 'a>) {
+        let Self { module, whole, front, cx, times, .. } = self;
+        (whole, Bench { module, front, recorder: &mut cx.recorder, times, clock })
+    }
+
+    /// Tells the inliner which functions may use which instructions.
+    pub fn note_features(&mut self, functions: &[GlobalId]) {
+        let table = &self.cx.isa.info().features;
+        for &function in functions {
+            let set = self.module.globals[function].function().map(|own| own.attrs.function).unwrap_or_default();
+            let features = self.cx.requests.features_of(table, &self.module, set);
+            self.front.tools.program.features.insert(function, features.0);
+        }
+    }
+
+    /// Leaves out of the file what the optimiser found no need for.
+    pub fn drop_unneeded(&mut self) {
+        for &global in &self.whole.unneeded {
+            self.cx.unit.withdraw(self.symbols.of(global));
+        }
+    }
+
+    /// Takes a function on to the end of the first `count` passes. While tracing, the recorder holds the stages that
+    /// were reached.
     pub fn run(&mut self, function: GlobalId, count: usize, traces: bool, clock: Option<Clock>) -> Result {
-        self.cx.recorder.start(traces, &self.module.sources);
+        let (whole, mut bench) = self.bench(clock);
+        whole.take_up(&mut bench, function, traces);
         let mut is_huge = false;
-        for place in 0..count {
+        for place in self.whole.done..count {
+            if self.passes[place].effort > self.front.tools.wishes.effort && self.passes[place].is_on_ir() {
+                continue;
+            }
             self.run_pass(function, place, clock).map_err(|error| self.locate(error))?;
             is_huge |= self.front.body.insts.len().max(self.cx.func.values.len()) > HUGE_FUNCTION;
             if is_huge {
@@ -83,8 +122,7 @@ impl<'a> Driver<'a> {
         let start = clock.map(|now| now());
         cx.origin = front.header;
         let outcome = match &mut self.runners[place] {
-            Runner::Read => front.run(None, module, function, &mut cx.recorder),
-            Runner::OnIr(pass) => front.run(Some(*pass), module, function, &mut cx.recorder),
+            Runner::Read | Runner::OnIr(_) => front.run(pass, module, function, &mut cx.recorder),
             Runner::FromIr(run) => {
                 run(Input { module, symbols, function, body: &front.body, flow: front.flow() }, cx, dag)
             }
@@ -93,7 +131,7 @@ impl<'a> Driver<'a> {
         };
         cx.error.take().map_or(outcome, Err)?;
         if let Some((now, start)) = clock.zip(start) {
-            self.times.add(pass.id, now() - start);
+            self.times.add(pass.name(), now() - start);
         }
         match pass.gives {
             // The stages on IR verify and record their own results.

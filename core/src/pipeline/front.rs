@@ -1,37 +1,25 @@
 //! One function while it is IR. Nothing here needs a target, so it serves modules of any triple.
 
 use super::ir_listing::IrListing;
-use super::passes::{INSTCOMBINE, MEM2REG, PARSE, Pass};
+use super::passes::{Pass, Runner};
+use super::schedule::IrPass;
 use crate::ir::locations::debug_places;
 use crate::ir::read::BodyReader;
 use crate::ir::verify::BodyVerifier;
 use crate::ir::{Body, GlobalId, Intrinsic, Module, Op};
-use crate::optimize::mem2reg::mem2reg;
-use crate::optimize::{Combiner, Editor};
+use crate::optimize::memory::{self, Knowledge};
+use crate::optimize::{Combiner, Editor, Effort, Namer, Program, Wishes};
 use crate::prelude::*;
 use crate::support::analysis::{ControlFlow, Loops};
 use crate::trace::{Origin, Recorder};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum IrPass {
-    Mem2Reg,
-    InstCombine,
-}
-
-impl IrPass {
-    pub const ALL: [Self; 2] = [Self::Mem2Reg, Self::InstCombine];
-
-    pub fn stage(self) -> &'static Pass {
-        match self {
-            Self::Mem2Reg => &MEM2REG,
-            Self::InstCombine => &INSTCOMBINE,
-        }
-    }
-
-    /// The passes that a name stands for. `verify` needs none, as reading verifies.
-    pub fn named(name: &str) -> Option<Option<Self>> {
-        Self::ALL.into_iter().find(|pass| pass.stage().id == name).map(Some).or((name == "verify").then_some(None))
-    }
+/// What the passes on IR keep from one function to the next.
+#[derive(Default)]
+pub struct Tools {
+    pub combiner: Combiner,
+    pub knowledge: Knowledge,
+    pub program: Program,
+    pub wishes: Wishes,
 }
 
 #[derive(Default)]
@@ -39,11 +27,16 @@ pub struct Front {
     pub body: Body,
     /// The origin of the function's first line.
     pub header: Origin,
+    pub namer: Namer,
     pub reader: BodyReader,
-    pub combiner: Combiner,
+    pub tools: Tools,
     /// Whether to verify again after each pass.
     pub verifies: bool,
+    /// Whether the IR will be printed, so that what is made needs a name.
+    pub prints: bool,
     verifier: BodyVerifier,
+    /// The passes that have run since the function last changed.
+    settled: Vec<&'static str>,
 }
 
 impl Front {
@@ -61,38 +54,89 @@ impl Front {
 
     pub fn read(&mut self, module: &mut Module, function: GlobalId) -> Result {
         self.header = Origin::at(module.globals[function].position);
+        self.settled.clear();
         self.reader.read(module, function, &mut self.body)?;
         self.verifier.check(module, function, &self.body)
     }
 
-    /// One stage, with its snapshot while tracing: a pass, or with `None` the reading of the function.
+    /// Takes up a body that was set aside.
+    pub fn resume(&mut self, body: &Body) {
+        self.body.clone_from(body);
+        self.settled.clear();
+        self.body.control_flow(&mut self.verifier.flow.graph);
+        self.verifier.flow.analyse();
+    }
+
+    /// One stage, if the function's effort calls for it, with its snapshot while tracing.
     pub fn run(
         &mut self,
-        pass: Option<IrPass>,
+        pass: &'static Pass,
         module: &mut Module,
         function: GlobalId,
         recorder: &mut Recorder,
     ) -> Result {
-        match pass {
-            None => self.read(module, function)?,
-            Some(pass) => self.edit(pass, module, function, recorder)?,
+        let effort = self.tools.wishes.effort;
+        let is_repeat = pass.id != pass.name();
+        if pass.effort > effort {
+            return Ok(());
         }
-        if recorder.is_on() {
-            if pass.is_none() {
-                recorder.debug_places.extend(debug_places(module, &self.body));
+        let has_changed = match (pass.start)() {
+            Runner::OnIr(run) => self.edit(run, pass.name(), is_repeat, module, function, recorder)?,
+            _ => {
+                self.read(module, function)?;
+                if recorder.is_on() {
+                    recorder.debug_places.extend(debug_places(module, &self.body));
+                }
+                self.namer = if self.prints || recorder.is_on() { Namer::of(&mut self.body) } else { Namer::default() };
+                true
             }
-            self.snapshot(pass.map_or(&PARSE, IrPass::stage), module, function, recorder);
+        };
+        // Below the full effort, `inline` has only what insists to do.
+        let is_expected = !is_repeat && (pass.effort > Effort::Least || effort == Effort::Full);
+        if recorder.is_on() && (has_changed || is_expected) {
+            self.snapshot(pass, module, function, recorder);
         }
         Ok(())
     }
 
-    fn edit(&mut self, pass: IrPass, module: &mut Module, function: GlobalId, recorder: &mut Recorder) -> Result {
-        let mut editor = Editor::new(module, function, &mut self.body, recorder);
-        match pass {
-            IrPass::Mem2Reg => mem2reg(&mut editor, &self.verifier.flow),
-            IrPass::InstCombine => self.combiner.run(&mut editor, &mut self.verifier.flow),
+    fn edit(
+        &mut self,
+        run: IrPass,
+        name: &'static str,
+        is_repeat: bool,
+        module: &mut Module,
+        function: GlobalId,
+        recorder: &mut Recorder,
+    ) -> Result<bool> {
+        if is_repeat && self.settled.contains(&name) {
+            return Ok(false);
         }
-        if self.verifies { self.verifier.check(module, function, &self.body) } else { Ok(()) }
+        let wishes = self.tools.wishes;
+        self.tools.wishes.explains_declined &= !is_repeat;
+        let mut editor = Editor::new(module, function, &mut self.body, recorder, &mut self.namer);
+        run(&mut editor, &mut self.verifier.flow, &mut self.tools);
+        let has_changed = editor.has_ever_changed;
+        self.tools.wishes = wishes;
+        if has_changed {
+            self.settled.clear();
+        }
+        self.settled.push(name);
+        if self.verifies {
+            let blame = |error: Box<Diagnostic>| {
+                let text = format!("after `{name}`, {}", error.text);
+                Diagnostic::internal(text).at(recorder.position(error.position.unwrap_or(self.header.into())))
+            };
+            self.verifier.check(module, function, &self.body).map_err(blame)?;
+        }
+        Ok(has_changed)
+    }
+
+    /// What the function does, for the passes on its callers.
+    pub fn infer_behaviour(&mut self, module: &mut Module, function: GlobalId, recorder: &mut Recorder) {
+        let mut editor = Editor::new(module, function, &mut self.body, recorder, &mut self.namer);
+        if let Some(behaviour) = memory::infer(&mut editor, &mut self.verifier.flow, &mut self.tools.knowledge) {
+            self.tools.knowledge.behaviours.inferred.insert(function, behaviour);
+        }
     }
 
     /// Ends a stage of the trace.

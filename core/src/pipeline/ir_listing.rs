@@ -18,7 +18,7 @@ pub struct IrListing<'a> {
 
 impl<'a> IrListing<'a> {
     pub fn new(module: &'a Module<'a>, function: GlobalId, body: &'a Body) -> Self {
-        Self { module, function, body, printer: BodyPrinter::new(module, function, body) }
+        Self { module, function, body, printer: BodyPrinter::new(module, function, body).keeping_numbers() }
     }
 
     pub fn lines(&self, header: Origin) -> Vec<Draft> {

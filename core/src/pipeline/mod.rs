@@ -16,7 +16,9 @@ mod listing;
 mod passes;
 #[cfg(feature = "simulate")]
 mod program;
+mod schedule;
 mod session;
+mod whole;
 
 #[cfg(test)]
 pub use configure::context;

@@ -1,12 +1,12 @@
 //! The table of stages.
 
-use super::front::IrPass;
+use super::schedule::{IrPass, SCHEDULE};
 use crate::codegen::dag::{self, Dag};
 use crate::codegen::lower::{self, Input};
 use crate::codegen::{emit, frame, legalize, placement, regalloc, regbank, select, sink};
 use crate::machine::{Appender, Context, Isa, Selector};
 use crate::mir::Form::{self, Allocated, Banked, Encoded, Final, Generic, Ir, Legal, Placed, Selected};
-use crate::optimize::{self, mem2reg};
+use crate::optimize::{self, Effort};
 use crate::prelude::*;
 use crate::target::TARGETS;
 #[cfg(feature = "wasm32")]
@@ -64,8 +64,8 @@ pub struct Pass {
     pub id: &'static str,
     pub title: &'static str,
     pub start: fn() -> Runner,
-    /// Whether `-O0` leaves it out.
-    pub optimizes: bool,
+    /// The least effort at which it runs.
+    pub effort: Effort,
     pub needs: Form,
     pub gives: Form,
     /// The rule for the changes that need no explanation of their own.
@@ -74,34 +74,37 @@ pub struct Pass {
 }
 
 impl Pass {
-    const fn new(id: &'static str, title: &'static str, start: fn() -> Runner) -> Self {
-        Self { id, title, start, optimizes: false, needs: Ir, gives: Ir, routine: &READ, rules: &[] }
+    pub const fn new(id: &'static str, title: &'static str, start: fn() -> Runner) -> Self {
+        Self { id, title, start, effort: Effort::Least, needs: Ir, gives: Ir, routine: &READ, rules: &[] }
     }
 
-    const fn optimizing(self) -> Self {
-        Self { optimizes: true, ..self }
+    pub const fn from(self, effort: Effort) -> Self {
+        Self { effort, ..self }
+    }
+
+    pub const fn again(self, id: &'static str) -> Self {
+        Self { id, effort: Effort::Full, rules: &[], ..self }
+    }
+
+    /// The id without the number of a repeat.
+    pub fn name(&self) -> &'static str {
+        self.id.split('.').next().unwrap_or(self.id)
+    }
+
+    pub fn is_on_ir(&self) -> bool {
+        self.gives == Ir
     }
 
     const fn turns(self, needs: Form, gives: Form) -> Self {
         Self { needs, gives, ..self }
     }
 
-    const fn explains(self, routine: &'static Rule, rules: &'static [&'static [&'static Rule]]) -> Self {
+    pub const fn explains(self, routine: &'static Rule, rules: &'static [&'static [&'static Rule]]) -> Self {
         Self { routine, rules, ..self }
     }
 }
 
-pub static PARSE: Pass = Pass::new("parse", "Input", || Runner::Read).explains(&READ, &[RULES, trace::RULES]);
-
-pub static MEM2REG: Pass = Pass::new("mem2reg", "Promote", || Runner::OnIr(IrPass::Mem2Reg))
-    .explains(&optimize::RENAME, &[mem2reg::RULES])
-    .optimizing();
-
-pub static INSTCOMBINE: Pass = Pass::new("instcombine", "Combine", || Runner::OnIr(IrPass::InstCombine))
-    .explains(&optimize::RENAME, optimize::RULE_GROUPS)
-    .optimizing();
-
-static IR_PASSES: [&Pass; 3] = [&PARSE, &MEM2REG, &INSTCOMBINE];
+pub const PARSE: Pass = Pass { rules: &[RULES, trace::RULES], ..Pass::new("parse", "Input", || Runner::Read) };
 
 #[rustfmt::skip]
 static TRANSLATOR: &[Pass] = &[
@@ -124,7 +127,7 @@ static SHARED_PASSES: &[Pass] = &[
     Pass::new("legalizer", "Legalise", || on_code(legalize::run))
         .turns(Generic, Legal).explains(&legalize::LEGAL, &[legalize::RULES]),
     Pass::new("machine-sink", "Sink", || on_code(sink::Sinker::run))
-        .turns(Legal, Legal).explains(&sink::BLOCK, &[sink::RULES]).optimizing(),
+        .turns(Legal, Legal).explains(&sink::BLOCK, &[sink::RULES]).from(Effort::Light),
     Pass::new("regbankselect", "Banks", || on_code(regbank::run))
         .turns(Legal, Banked).explains(&regbank::MAP, &[regbank::RULES]),
     Pass::new("instruction-select", "Select", || on_code(select::run))
@@ -164,22 +167,28 @@ fn late_passes(isa: &dyn Isa) -> &'static [Pass] {
 
 pub fn all_passes(isa: &dyn Isa, selector: Selector) -> impl Iterator<Item = &'static Pass> + use<> {
     let lowering = if selector == Selector::Dag { DAG_PASSES } else { TRANSLATOR };
-    IR_PASSES.into_iter().chain(lowering).chain(SHARED_PASSES).chain(late_passes(isa))
+    SCHEDULE.iter().chain(lowering).chain(SHARED_PASSES).chain(late_passes(isa))
+}
+
+/// The most that is done to any function at an optimisation level.
+pub fn effort_at(level: u8) -> Effort {
+    [Effort::Least, Effort::Light].get(usize::from(level)).copied().unwrap_or(Effort::Full)
 }
 
 /// The passes that the settings ask for.
 pub fn wanted_passes(cx: &Context) -> Vec<&'static Pass> {
-    all_passes(cx.isa, cx.settings.selector).filter(|pass| cx.optimizes() || !pass.optimizes).collect()
+    let most = effort_at(cx.settings.opt_level);
+    all_passes(cx.isa, cx.settings.selector).filter(|pass| pass.effort <= most).collect()
 }
 
 /// Every rule once, with the id of its stage.
 pub fn all_rules() -> Vec<(&'static str, &'static Rule)> {
     let isas = || TARGETS.iter().map(|target| target.isa);
-    let early = IR_PASSES.into_iter().chain(TRANSLATOR).chain(DAG_PASSES).chain(SHARED_PASSES);
+    let early = SCHEDULE.iter().chain(TRANSLATOR).chain(DAG_PASSES).chain(SHARED_PASSES);
     let mut all = Vec::new();
     for pass in early.chain(isas().flat_map(late_passes)) {
         all.extend(pass.rules.iter().copied().flatten().map(|&rule| (pass.id, rule)));
-        if pass.id == INSTCOMBINE.id {
+        if pass.id == "instcombine" {
             all.extend(optimize::folds().map(|fold| (pass.id, &fold.rule)));
         }
     }

@@ -1,14 +1,17 @@
 //! One run over one input: checking it, printing it, or compiling it, with the messages that arise.
 
-use super::driver::Driver;
+use super::driver::{Driver, Times};
 use super::front::Front;
 use super::input::{ReadFile, Reading};
+use super::passes::Pass;
+use super::whole::{Bench, Whole};
 use super::{Clock, configure};
 use crate::codegen::emit::output::Output;
 use crate::codegen::lower::define_globals;
 use crate::diagnostic::{Error, Lines, Message, Source, SourceMap};
 use crate::ir::{self, GlobalId, Module, print};
 use crate::object::{FileType, Section, SectionKind};
+use crate::optimize::Effort;
 use crate::options::{Language, Options};
 use crate::outline::{self, Outliner};
 use crate::prelude::*;
@@ -151,7 +154,7 @@ impl<'s> Session<'s> {
     fn front(&self) -> Front {
         let mut front = Front::default();
         front.verifies = self.options.flags.verifies;
-        front.combiner.explains_declined = self.options.flags.explains_declined;
+        front.tools.wishes.explains_declined = self.options.flags.explains_declined;
         front
     }
 
@@ -182,19 +185,72 @@ impl<'s> Session<'s> {
         let (mut module, defined) = self.read()?;
         let mut front = self.front();
         configure::adopt_triple(&mut module, self.options);
-        front.reader.keep_debug_info = true;
+        // Debug records cannot follow their values through the passes that copy them.
+        let is_local = passes.iter().all(|pass| pass.effort != Effort::Full && pass.id != "inline");
+        front.reader.keep_debug_info = is_local;
+        front.prints = true;
+        front.tools.wishes.is_compiling = passes.iter().any(|pass| pass.id != pass.name());
+        let traced = traced_functions(&module, &defined, request);
+        let mut whole = Whole::with_full_effort();
+        let mut times = Times::default();
+        let mut bench = Bench {
+            module: &mut module,
+            front: &mut front,
+            recorder: &mut recorder,
+            times: &mut times,
+            clock: request.clock,
+        };
+        if !is_local {
+            self.work_on_whole(&mut whole, &mut bench, &defined, &passes, &traced)?;
+        }
         self.each_function(defined, |session, function| {
-            let is_traced = request.traces.is_some_and(|traces| traces(&module.global_name(function)));
-            recorder.start(is_traced, &module.sources);
-            let mut stages = [None].into_iter().chain(passes.iter().copied().map(Some));
-            stages.try_for_each(|pass| front.run(pass, &mut module, function, &mut recorder))?;
-            if is_traced {
+            whole.take_up(&mut bench, function, traced.contains(&function));
+            bench.run(function, &passes[whole.done..])?;
+            let Bench { module, front, recorder, .. } = &mut bench;
+            if recorder.is_on() {
                 session.traced.push((module.global_name(function).into_owned(), recorder.take_stages()));
             }
+            front.namer.release_numbers(&mut front.body);
             module.keep_body(function, front.body.clone());
             Ok(())
         })?;
+        self.times = times.0;
+        module.remove_definitions(&whole.unneeded);
         self.attempt(print::whole_module(&mut module))
+    }
+
+    fn work_on_whole(
+        &mut self,
+        whole: &mut Whole,
+        bench: &mut Bench,
+        defined: &[GlobalId],
+        passes: &[&'static Pass],
+        traced: &HashSet<GlobalId>,
+    ) -> Option<()> {
+        whole.start(bench);
+        self.each_function(defined.to_vec(), |_, function| {
+            whole.read(bench, function, passes, traced.contains(&function))
+        })?;
+        self.attempt(whole.finish(bench, defined, passes))
+    }
+
+    /// Does what needs all the functions at once, among the first `count` passes.
+    fn optimize_module(
+        &mut self,
+        driver: &mut Driver,
+        defined: &[GlobalId],
+        count: usize,
+        traced: &HashSet<GlobalId>,
+        clock: Option<Clock>,
+    ) -> Option<()> {
+        driver.whole = Whole::plan(&driver.module, defined, self.options.opt_level);
+        if driver.whole.is_needed(&driver.module) {
+            let passes = driver.passes[..count].to_vec();
+            driver.note_features(defined);
+            let (whole, mut bench) = driver.bench(clock);
+            self.work_on_whole(whole, &mut bench, defined, &passes, traced)?;
+        }
+        Some(())
     }
 
     fn prepare(&mut self) -> Option<(&'static Target, Driver<'s>, Vec<GlobalId>)> {
@@ -212,11 +268,14 @@ impl<'s> Session<'s> {
         let (target, mut driver, defined) = self.prepare()?;
         driver.times.add("parse", now() - start);
         let pass_count = self.attempt(pass_count(&driver, request.stop_after))?;
+        let traced = traced_functions(&driver.module, &defined, request);
+        self.optimize_module(&mut driver, &defined, pass_count, &traced, request.clock)?;
+        driver.drop_unneeded();
         let usual = |cx: &mut _| (target.output)(cx, self.options.emit);
         let mut output = self.attempt(request.output.unwrap_or(&usual)(&mut driver.cx))?;
         self.each_function(defined, |session, function| {
-            let is_traced = request.traces.is_some_and(|traces| traces(&driver.module.global_name(function)));
-            // An `available_externally` body is only checked.
+            let is_traced = traced.contains(&function);
+            // An `available_externally` body is only checked, and one that is unneeded goes no further.
             let is_emitted = driver.cx.unit.symbols[driver.symbols.of(function)].is_defined;
             let outcome = driver.run(function, if is_emitted { pass_count } else { 1 }, is_traced, request.clock);
             if is_traced {
@@ -245,9 +304,7 @@ impl<'s> Session<'s> {
             let wanted = self.options.function.as_ref();
             let place = self.functions.iter().position(|name| wanted.is_none_or(|wanted| wanted == name));
             if let Some(place) = place {
-                let outcome = driver.run(defined[place], driver.passes.len(), true, None);
-                self.attempt(outcome);
-                self.traced.push((self.functions[place].clone(), driver.cx.recorder.take_stages()));
+                self.follow(&mut driver, &defined, place);
             } else if let Some(wanted) = wanted {
                 self.errors
                     .push(*Diagnostic::new(Code::Usage, format_args!("the module defines no function `{wanted}`")));
@@ -259,6 +316,21 @@ impl<'s> Session<'s> {
         }
         self.add_source_stages();
         self.into_first_trace()
+    }
+
+    fn follow(&mut self, driver: &mut Driver, defined: &[GlobalId], place: usize) {
+        let count = driver.passes.len();
+        let traced = [defined[place]].into_iter().collect();
+        if self.optimize_module(driver, defined, count, &traced, None).is_none() {
+            // Another function is at fault, and this one can still be shown by itself.
+            driver.whole = Whole::plan(&driver.module, &[], self.options.opt_level);
+        }
+        if let Err(error) = driver.run(defined[place], count, true, None)
+            && !self.errors.iter().any(|known| known.position == error.position)
+        {
+            self.errors.push(*error);
+        }
+        self.traced.push((self.functions[place].clone(), driver.cx.recorder.take_stages()));
     }
 
     /// The passes on IR need no back end, so a module for any other machine still shows those.
@@ -275,6 +347,11 @@ impl<'s> Session<'s> {
         let (function, stages) = self.traced.into_iter().next().unwrap_or_default();
         Trace { schema: 1, target: self.target, function, functions: self.functions, stages, errors, warnings }
     }
+}
+
+fn traced_functions(module: &Module, defined: &[GlobalId], request: &Request) -> HashSet<GlobalId> {
+    let is_traced = |&function: &GlobalId| request.traces.is_some_and(|traces| traces(&module.global_name(function)));
+    defined.iter().copied().filter(is_traced).collect()
 }
 
 /// How many passes run, if `last` is the id of the last.

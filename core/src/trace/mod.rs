@@ -15,7 +15,7 @@ pub use facts::{
     Allocation, Area, Block, Cases, Cluster, DagInput, DagNode, Definition, Edge, Facts, Field, LiveRange, Register,
     Relocation, Shuffle, span,
 };
-pub use recorder::{Interim, Origin, Recorder};
+pub use recorder::{Interim, Origin, Recorder, Suspended};
 pub use rule::Rule;
 pub(crate) use rule::{explain, routine, rules};
 pub use snapshot::{Draft, RULES};

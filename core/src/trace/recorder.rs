@@ -98,6 +98,12 @@ pub struct Recorder {
     pub debug_places: HashMap<u32, Place>,
 }
 
+pub struct Suspended {
+    entries: Vec<Record>,
+    stages: Vec<Stage>,
+    next_line: u32,
+}
+
 impl Recorder {
     pub fn new(disabled: &[String]) -> Self {
         Self { disabled: disabled.to_vec(), ..Self::default() }
@@ -167,6 +173,32 @@ impl Recorder {
             note.sentence = sentence;
             note.is_routine = is_routine;
         }
+    }
+
+    /// The origin of something that comes from `own`, and that the step which gave `step` has also changed.
+    pub fn within(&mut self, step: Origin, own: Origin) -> Origin {
+        let Some(Entry::Step(note, _)) = step.entry().map(|entry| self.entries[entry].entry) else { return own };
+        let from = if self.tree_size(own) > MAX_STEP_TREE { self.main_leaf(own) } else { own };
+        self.add(Entry::Step(note, from), self.position(own.into()))
+    }
+
+    /// Says that the step which gave `step` also takes away what `own` leads back to.
+    pub fn claim(&mut self, step: Origin, own: Origin) {
+        if let Some(Entry::Step(note, _)) = step.entry().map(|entry| self.entries[entry].entry) {
+            self.notes[note].at = self.join(self.notes[note].at, own);
+        }
+    }
+
+    /// Between two stages: sets a function's trace aside, so that another function can be worked on.
+    pub fn suspend(&mut self) -> Suspended {
+        Suspended { entries: core::mem::take(&mut self.entries), stages: self.take_stages(), next_line: self.next_line }
+    }
+
+    /// After [`Self::start`]: carries on with a trace that was set aside.
+    pub fn resume(&mut self, Suspended { entries, stages, next_line }: Suspended) {
+        self.entries = entries;
+        self.stages = stages;
+        self.next_line = next_line;
     }
 
     /// Adds the clusters of a switch to the step that gave this origin.

@@ -1,6 +1,6 @@
 //! Named rules, and the macros that declare and report them.
 
-/// A rewrite or decision that users can see. Its id is public and never changes.
+/// A rewrite or decision that users can see. Its id is public: links, lessons and programs name it.
 #[derive(Debug)]
 pub struct Rule {
     pub id: &'static str,

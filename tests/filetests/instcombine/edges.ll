@@ -167,8 +167,7 @@ failed:
 ; expect:   ret float 1.000000e+00
 ; expect: }
 ; expect: define i32 @exact_shift_of_bswap(i32 %a) {
-; expect:   %1 = shl i32 %a, 24
-; expect:   %r = lshr i32 %1, 24
+; expect:   %r = and i32 %a, 255
 ; expect:   ret i32 %r
 ; expect: }
 ; expect: define i8 @nuw_trunc_of_funnel(i32 %a, i32 %b) {

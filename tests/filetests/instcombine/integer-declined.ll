@@ -107,57 +107,14 @@ define i8 @int.sat.nested.2(i8 %a) {
   ret i8 %r
 }
 
-; declines: support.const: these constants give one defined result, the same in every environment
-define i8 @support.const() {
+; declines: const.fold: these constants give one defined result, the same in every environment
+define i8 @const.fold() {
   %r = sdiv i8 -128, -1
   ret i8 %r
 }
 
-; declines: support.const: these constants give one defined result, the same in every environment
-define float @support.const.2() "denormal-fp-math"="ieee,preserve-sign" {
+; declines: const.fold: these constants give one defined result, the same in every environment
+define float @const.fold.2() "denormal-fp-math"="ieee,preserve-sign" {
   %r = fadd float 0x36A0000000000000, 0.0
   ret float %r
-}
-
-; declines: support.identity: an identity of the intrinsic applies to %s
-define i32 @support.identity(i32 %a) {
-  %s = call i32 @llvm.bitreverse.i32(i32 %a)
-  %r = call i32 @llvm.bswap.i32(i32 %s)
-  ret i32 %r
-}
-
-; declines: support.identity: an identity of the intrinsic applies to %x
-define float @support.identity.2(float %a) {
-  %x = fmul nnan nsz float %a, %a
-  %r = call float @llvm.fabs.f32(float %x)
-  ret float %r
-}
-
-; declines: support.cleanup: the two casts together do what one can
-define i32 @support.cleanup(i32 %a) {
-  %t = trunc i32 %a to i8
-  %r = zext i8 %t to i32
-  ret i32 %r
-}
-
-; declines: support.demanded: the bits of %s that are read have a simpler source
-define i32 @support.demanded(i32 %a) {
-  %s = call i32 @llvm.bswap.i32(i32 %a)
-  %r = and i32 %s, 511
-  ret i32 %r
-}
-
-; declines: support.known: all that %x can be is on one side of 15
-define i1 @support.known(i32 %a) {
-  %x = and i32 %a, 15
-  %r = icmp ult i32 %x, 15
-  ret i1 %r
-}
-
-; declines: support.algebra: %x is used only here
-define i32 @support.algebra(i32 %a, ptr %p) {
-  %x = add i32 %a, 1
-  store i32 %x, ptr %p
-  %r = add i32 %x, 2
-  ret i32 %r
 }

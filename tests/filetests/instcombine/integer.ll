@@ -1,8 +1,8 @@
 ; passes: instcombine
 ; fires: int.bswap.trunc int.count.known int.count.permuted int.count.nonzero int.count.range
 ; fires: int.funnel.shift int.funnel.amount int.commute int.overflow.identity int.overflow.known
-; fires: int.sat.known int.sat.negate int.sat.nested support.const support.identity support.cleanup
-; fires: support.known support.algebra
+; fires: int.sat.known int.sat.negate int.sat.nested const.fold int.swap.twice cast.merge
+; fires: known.compare algebra.xor-self
 
 declare i32 @llvm.bswap.i32(i32)
 declare i16 @llvm.bswap.i16(i16)
@@ -91,30 +91,30 @@ define i8 @int.sat.nested(i8 %a) {
   ret i8 %r
 }
 
-define i32 @support.const() {
+define i32 @const.fold() {
   %r = call i32 @llvm.bswap.i32(i32 1)
   ret i32 %r
 }
 
-define i32 @support.identity(i32 %a) {
+define i32 @int.swap.twice(i32 %a) {
   %s = call i32 @llvm.bswap.i32(i32 %a)
   %r = call i32 @llvm.bswap.i32(i32 %s)
   ret i32 %r
 }
 
-define i8 @support.cleanup(i8 %a) {
+define i8 @cast.merge(i8 %a) {
   %z = zext i8 %a to i32
   %r = trunc i32 %z to i8
   ret i8 %r
 }
 
-define i1 @support.known(i32 %a) {
+define i1 @known.compare(i32 %a) {
   %x = and i32 %a, 15
   %r = icmp ult i32 %x, 16
   ret i1 %r
 }
 
-define i32 @support.algebra(i32 %a) {
+define i32 @algebra.xor-self(i32 %a) {
   %r = xor i32 %a, %a
   ret i32 %r
 }
@@ -187,18 +187,18 @@ define i32 @support.algebra(i32 %a) {
 ; expect:   %r = call i8 @llvm.sadd.sat.i8(i8 %a, i8 30)
 ; expect:   ret i8 %r
 ; expect: }
-; expect: define i32 @support.const() {
+; expect: define i32 @const.fold() {
 ; expect:   ret i32 16777216
 ; expect: }
-; expect: define i32 @support.identity(i32 %a) {
+; expect: define i32 @int.swap.twice(i32 %a) {
 ; expect:   ret i32 %a
 ; expect: }
-; expect: define i8 @support.cleanup(i8 %a) {
+; expect: define i8 @cast.merge(i8 %a) {
 ; expect:   ret i8 %a
 ; expect: }
-; expect: define i1 @support.known(i32 %a) {
+; expect: define i1 @known.compare(i32 %a) {
 ; expect:   ret i1 true
 ; expect: }
-; expect: define i32 @support.algebra(i32 %a) {
+; expect: define i32 @algebra.xor-self(i32 %a) {
 ; expect:   ret i32 0
 ; expect: }

@@ -1,6 +1,6 @@
 ; The general clean-up would remove the cast first.
 ; passes: instcombine
-; flags: -disable-rule=support.cleanup
+; flags: -disable-rule=cast.merge
 ; fires: call.varargs-cast
 
 declare void @print(i32, ...)

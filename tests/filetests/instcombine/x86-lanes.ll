@@ -1,6 +1,6 @@
 ; passes: instcombine
 ; fires: x86.sse4a.lanes x86.cvt.low-lane x86.comi.low-lane x86.scalar.lanes x86.pclmul.undef
-; fires: x86.pclmul.lanes support.demanded
+; fires: x86.pclmul.lanes demand.lanes
 
 declare <2 x i64> @llvm.x86.sse4a.extrq(<2 x i64>, <16 x i8>)
 declare i32 @llvm.x86.sse.cvtss2si(<4 x float>)
@@ -44,7 +44,7 @@ define <2 x i64> @x86.pclmul.lanes(<2 x i64> %a, i64 %x, <2 x i64> %b) {
   ret <2 x i64> %r
 }
 
-define float @support.demanded(<4 x float> %a, float %x) {
+define float @demand.lanes(<4 x float> %a, float %x) {
   %c = insertelement <4 x float> %a, float %x, i32 1
   %m = call <4 x float> @llvm.x86.sse.rcp.ss(<4 x float> %c)
   %r = extractelement <4 x float> %m, i32 0
@@ -80,7 +80,7 @@ define float @support.demanded(<4 x float> %a, float %x) {
 ; expect:   %r = call <2 x i64> @llvm.x86.pclmulqdq(<2 x i64> %a, <2 x i64> %b, i8 0)
 ; expect:   ret <2 x i64> %r
 ; expect: }
-; expect: define float @support.demanded(<4 x float> %a, float %x) {
+; expect: define float @demand.lanes(<4 x float> %a, float %x) {
 ; expect:   %m = call <4 x float> @llvm.x86.sse.rcp.ss(<4 x float> %a)
 ; expect:   %r = extractelement <4 x float> %m, i32 0
 ; expect:   ret float %r

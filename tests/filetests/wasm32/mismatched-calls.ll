@@ -4,6 +4,7 @@
 ; run: @fixed_prototype(4096) == 4
 @word = constant [6 x i8] c"hello\00"
 @format = constant [3 x i8] c"%d\00"
+@kept = global ptr null
 declare i64 @strlen(ptr)
 declare ptr @malloc(i64)
 declare i32 @sprintf(ptr, ptr, i32)
@@ -15,6 +16,7 @@ define i64 @length() {
 
 define i1 @too_large() {
   %block = call ptr @malloc(i64 4294967300)
+  store ptr %block, ptr @kept
   %failed = icmp eq ptr %block, null
   ret i1 %failed
 }

@@ -13,6 +13,9 @@ import switches from "./switch.ll?raw";
 import variables from "./variables.ll?raw";
 import wide from "./wide.ll?raw";
 
+/** For an example that is about the back end, which the optimiser would leave nothing to show. */
+const optLevel = 1;
+
 export const EXAMPLES: { title: string; scene: Scene }[] = [
   {
     title: "A loop in C",
@@ -33,16 +36,16 @@ export const EXAMPLES: { title: string; scene: Scene }[] = [
     scene: {
       source: switches,
       stage: "irtranslator",
-      config: { flags: { "min-jump-table-entries": "4" } },
+      config: { optLevel, flags: { "min-jump-table-entries": "4" } },
       selection: { kind: "source", line: 5 },
     },
   },
   { title: "128-bit arithmetic", scene: { source: wide, stage: "legalizer" } },
-  { title: "Register banks", scene: { source: banks, stage: "regbankselect", config: { target: "armv7" } } },
+  { title: "Register banks", scene: { source: banks, stage: "regbankselect", config: { optLevel, target: "armv7" } } },
   {
     title: "Register pressure",
-    scene: { source: pressure, stage: "regalloc", config: { flags: { "usable-registers": "4" } } },
+    scene: { source: pressure, stage: "regalloc", config: { optLevel, flags: { "usable-registers": "4" } } },
   },
-  { title: "A protected frame", scene: { source: frame, stage: "prologepilog" } },
+  { title: "A protected frame", scene: { source: frame, stage: "prologepilog", config: { optLevel } } },
   ...GALLERY.map(({ title, source }) => ({ title, scene: { source } })),
 ];

@@ -1,6 +1,7 @@
 // A lesson file, as docs/lessons.md describes it.
 
 import * as v from "valibot";
+import { currentIds } from "../state/retired-rules";
 import { checked, count, dock, name, partialConfig, view } from "../state/schema";
 
 const MAX_BYTES = 1 << 20;
@@ -18,9 +19,9 @@ const step = v.object({
   dock: v.optional(dock),
 });
 
-export const lessonSchema = v.object({
+const fields = v.object({
   format: v.literal("lowerdeck-lesson"),
-  version: v.literal(1),
+  version: v.picklist([1, 2]),
   id: name,
   title: v.pipe(text, v.maxLength(80)),
   summary: text,
@@ -31,8 +32,24 @@ export const lessonSchema = v.object({
   edit: v.object({ ...step.entries, find: text, replace: v.string() }),
 });
 
-export type Lesson = v.InferOutput<typeof lessonSchema>;
+export type Lesson = v.InferOutput<typeof fields>;
 export type LessonStep = v.InferOutput<typeof step>;
+
+/** In version 1, every level above 0 was what level 1 is, and a lesson's words describe that code. */
+function migrated(lesson: Lesson): Lesson {
+  if (lesson.version === 2) return lesson;
+  const lowered = (config: Lesson["config"]) => (config?.optLevel ? { ...config, optLevel: 1 as const } : config);
+  const migrate = <Step extends LessonStep>(own: Step): Step => ({
+    ...own,
+    rule: own.rule && currentIds(own.rule).join(" "),
+    config: lowered(own.config),
+    compare: lowered(own.compare),
+  });
+  const config = lowered({ optLevel: 1, ...lesson.config });
+  return { ...lesson, version: 2, config, steps: lesson.steps.map(migrate), edit: migrate(lesson.edit) };
+}
+
+export const lessonSchema = v.pipe(fields, v.transform(migrated));
 
 export function readLesson(data: unknown): Lesson {
   const read = checked(lessonSchema, data);

@@ -104,7 +104,7 @@ export function resumeLesson(bookmark: Bookmark | undefined, before: Desk | unde
 effect(() => {
   const [rule, shown] = [wantedRule.value, stage.value];
   if (!rule || !shown || isCompiling.value) return;
-  const index = shown.steps.findIndex((step) => step.rule === rule);
+  const index = shown.steps.findIndex((step) => rule.split(" ").includes(step.rule));
   wantedRule.value = undefined;
   untracked(() => update({ step: index < 0 ? null : index }));
 });

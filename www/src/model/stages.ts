@@ -12,15 +12,18 @@ const COUNTERPARTS = [
 ];
 
 export function nearestStage(stages: Stage[], id: string): Stage | undefined {
-  const wanted = [id, ...(COUNTERPARTS.find((group) => group.includes(id)) ?? [])];
+  const wanted = [id, passOf(id), ...(COUNTERPARTS.find((group) => group.includes(id)) ?? [])];
   return wanted.flatMap((id) => stages.filter((stage) => stage.id === id))[0] ?? stages.at(-1);
 }
 
 /** The first stage that is IR. */
 export const inputOf = (stages: Stage[]) => stages.find(({ id }) => id === "parse");
 
-/** Whether the step only says why a fold did not apply. */
-export const isRefusal = (step: Step) => step.rule === "combine.declined";
+/** Whether the step only says why something was not done. */
+export const isRefusal = (step: Step) => step.rule.endsWith(".declined");
+
+/** The pass that made a stage. One that runs again is numbered, as in `gvn.2`. */
+export const passOf = (id: string) => id.replace(/\.\d+$/, "");
 
 export const changesOf = cached((stage: Stage) => stage.steps.filter((step) => !isRefusal(step)));
 

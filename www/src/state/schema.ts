@@ -1,6 +1,7 @@
 // Checks states that come from outside: links, saved pages, storage and lessons. Unknown keys are dropped.
 
 import * as v from "valibot";
+import { currentIds } from "./retired-rules";
 import { PIN_COUNT, stateOf, type State } from "./state";
 
 export const name = v.pipe(v.string(), v.maxLength(4096));
@@ -14,7 +15,10 @@ const config = v.object({
   features: name,
   selector: v.picklist(["global", "dag"]),
   optLevel: v.picklist([0, 1, 2, 3]),
-  disabledRules: v.array(name),
+  disabledRules: v.pipe(
+    v.array(name),
+    v.transform((ids) => ids.flatMap(currentIds)),
+  ),
   flags: v.record(name, name),
 });
 export const partialConfig = v.partial(config);

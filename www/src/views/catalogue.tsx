@@ -4,6 +4,7 @@ import type { Stage } from "lowerdeck";
 import type { ComponentType } from "preact";
 import { ControlFlowGraph } from "../graph/cfg";
 import { Dag } from "../graph/dag";
+import { passOf } from "../model/stages";
 import type { ViewId } from "../state/state";
 import { isStageOfC } from "../model/language";
 import { Banks } from "./banks";
@@ -27,6 +28,8 @@ const ranges = (title: string, isForLocals = false): View => [
     stage.allocation ? <Ranges stage={stage} allocation={stage.allocation} isForLocals={isForLocals} /> : null,
 ];
 
+const optimising = (purpose: string) => ({ purpose, own: rewrites("Rewrites", "Before", "After") });
+
 const STAGES: Record<string, { purpose: string; own?: View }> = {
   "c-source": { purpose: "The function as you wrote it." },
   "c-expand": {
@@ -39,14 +42,25 @@ const STAGES: Record<string, { purpose: string; own?: View }> = {
     own: rewrites("Members", "Type", "Offset and member"),
   },
   parse: { purpose: "The function as the compiler read it. Point at a value to see its definition and its uses." },
-  mem2reg: {
-    purpose: "Stack variables that are only loaded and stored become plain values, joined by phis.",
-    own: rewrites("Rewrites", "Before", "After"),
-  },
+  mem2reg: optimising("Stack variables that are only loaded and stored become plain values, joined by phis."),
   instcombine: {
-    purpose: "Calls and intrinsics are folded into simpler IR, where their operands allow it.",
+    purpose: "Single instructions are folded into simpler ones, by algebra and by what is known of their operands.",
     own: rewrites("Folds", "Before", "After"),
   },
+  simplifycfg: optimising("Blocks are joined, empty ones are skipped, and short branches become selects."),
+  inline: optimising("A call is replaced by the callee's body, if that is not much larger than the call."),
+  sroa: optimising("Local structs are split into their members, which can then leave memory."),
+  sccp: optimising("Values that are the same on every path that can be taken become constants."),
+  gvn: optimising("What has been computed or loaded already, on every path, is not done again."),
+  "constraint-elimination": optimising("A check goes if the branches on the way to it have settled its answer."),
+  tailcallelim: optimising("A function that ends by calling itself becomes a loop."),
+  "loop-rotate": optimising("A loop's test moves to its end, so that a turn takes one branch."),
+  licm: optimising("What is the same on every turn of a loop is done once, before it."),
+  "loop-unroll": optimising("A loop with a few known turns is written out."),
+  dse: optimising("A store goes if nothing can read what it wrote."),
+  adce: optimising("An instruction goes if no effect of the function depends on it."),
+  indvars: optimising("What a loop computes from its counter gets a counter of its own."),
+  "tail-calls": optimising("A call that only a return follows is marked, so that it can become a jump."),
   irtranslator: {
     purpose: "Each IR instruction becomes generic machine instructions. Calls, switches and addresses are spelled out.",
     own: rewrites("Translation", "LLVM IR", "Generic machine IR"),
@@ -96,10 +110,10 @@ const STAGES: Record<string, { purpose: string; own?: View }> = {
   },
 };
 
-export const purposeOf = (stage: Stage) => STAGES[stage.id]?.purpose ?? "";
+export const purposeOf = (stage: Stage) => STAGES[passOf(stage.id)]?.purpose ?? "";
 
 export function viewsOf(stage: Stage): Map<ViewId, View> {
-  const own = STAGES[stage.id]?.own;
+  const own = STAGES[passOf(stage.id)]?.own;
   return new Map([
     ...(own ? [["own", own] as const] : []),
     ["text", ["Text", Listing]],

@@ -43,6 +43,17 @@ impl<'p> BodyPrinter<'p> {
         Self { module, body, numbers, forwards_varargs: module.types.signature(module.globals[function].value_type).2 }
     }
 
+    /// Keeps each number even where it is out of order, which a listing may do and a module may not.
+    pub fn keeping_numbers(mut self) -> Self {
+        for (value, number) in &mut self.numbers {
+            let name = value.inst().map(|inst| self.body[inst].name);
+            if let Some(Some(LocalName::Number(own))) = name.or(value.block().map(|own| self.body.blocks[own].name)) {
+                *number = own;
+            }
+        }
+        self
+    }
+
     pub(super) fn values(&'p self) -> Values<'p> {
         Values { module: self.module, locals: Some(self) }
     }

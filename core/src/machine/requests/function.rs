@@ -47,9 +47,9 @@ impl Requests {
             (own, asked) => own.or(asked).unwrap_or_else(|| table.baseline()),
         };
         let own = table.apply(start, stated("target-features").unwrap_or_default());
-        let features = table.apply(own, &self.feature_changes);
+        let features = table.apply(own, &self.feature_changes) | self.module_wide;
         self.features.insert(attributes, features);
-        features | self.module_wide
+        features
     }
 
     fn refused_attribute(&mut self, module: &Module, set: AttrSet, place: Places) -> Option<Refusal> {

@@ -11,6 +11,8 @@ static ATTRIBUTES: &[Row] = &[
     Attribute.honoured("alignstack stackrealign",
         "On a function, the prologue aligns the stack. On an argument, `alignstack` aligns its place there."),
     Attribute.honoured("target-cpu target-features", "They choose the function's instructions; see each target."),
+    Attribute.honoured("alwaysinline noinline", "The call is inlined at every level, or at none."),
+    Attribute.honoured("optnone", "The function gets no more than `-O1`."),
     Attribute.honoured("noimplicitfloat", "No copy, bit count or variadic entry uses a vector register."),
     Attribute.honoured("frame-pointer", "The function keeps a frame record, or leaves that register alone.")
         .taking("all non-leaf non-leaf-no-reserve reserved none"),
@@ -40,8 +42,8 @@ static ATTRIBUTES: &[Row] = &[
          no-signed-zeros-fp-math no-trapping-math reciprocal-estimates unsafe-fp-math",
         "It permits inexact floating point, and never demands it."),
     Attribute.harmless(
-        "alwaysinline cold coro_elide_safe coro_only_destroy_when_complete hot inlinehint jumptable noinline optdebug
-         optforfuzzing optnone min-legal-vector-width no-inline-line-tables prefer-vector-width profile-sample-accurate
+        "cold coro_elide_safe coro_only_destroy_when_complete hot inlinehint jumptable optdebug optforfuzzing
+         min-legal-vector-width no-inline-line-tables prefer-vector-width profile-sample-accurate
          sample-profile-suffix-elision-policy tls-load-hoist tune-cpu use-sample-profile",
         "It steers an optimiser, and changes no result."),
     Attribute.harmless(
@@ -83,10 +85,10 @@ static ATTRIBUTES: &[Row] = &[
 #[rustfmt::skip]
 static MODULE_FLAGS: &[Row] = &[
     ModuleFlag.honoured("RtLibUseGOT", "Routines of the run-time library are called as if `nonlazybind`."),
+    ModuleFlag.honoured("SemanticInterposition", "A function that is not `dso_local` is neither inlined nor analysed."),
     ModuleFlag.honoured("override-stack-alignment", "Calls are made with the stack aligned to that."),
     ModuleFlag.harmless(
-        "PIE_Level direct-access-external-data SemanticInterposition frame-pointer uwtable probe-stack
-         stack-probe-size",
+        "PIE_Level direct-access-external-data frame-pointer uwtable probe-stack stack-probe-size",
         "Each function and variable says the same of itself."),
     ModuleFlag.harmless(
         "wchar_size min_enum_size MaxTLSAlign NumRegisterParameters SDK_Version target-abi Large_Data_Threshold

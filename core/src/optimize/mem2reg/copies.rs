@@ -7,7 +7,7 @@ use crate::prelude::*;
 use crate::support::Align;
 
 /// The longest copy that is taken apart, in bytes.
-const MAX_LENGTH: i64 = 64;
+const MAX_LENGTH: i64 = 96;
 /// Each round carries the cuts along a chain of copies in both directions, so few are ever needed.
 const MAX_ROUNDS: usize = 4;
 

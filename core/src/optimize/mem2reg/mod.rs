@@ -3,12 +3,13 @@
 //! Phis go on the iterated dominance frontier of a variable's stores (Cytron and others, 1991), where it is live.
 
 mod copies;
+mod reshape;
 
 use super::Editor;
 use crate::ir::{Block, Constant, Detail, Flags, Inst, InstData, Intrinsic, Op, Type, TypeKind, Types, Value};
 use crate::prelude::*;
 use crate::support::analysis::ControlFlow;
-use crate::trace::rules;
+use crate::trace::{Rule, rules};
 
 rules! {
     optional PROMOTE = "mem2reg.promote",
@@ -20,7 +21,7 @@ rules! {
 }
 
 /// The most variables that one alloca is split into.
-const MAX_SLICES: usize = 16;
+const MAX_SLICES: usize = 24;
 
 /// A stretch of an alloca that is always accessed whole.
 struct Variable {
@@ -42,31 +43,71 @@ struct Promoter<'p, 'e, 'm> {
     variables: Vec<Variable>,
 }
 
+pub static SROA_RULES: &[&Rule] = reshape::RULES;
+
+/// A local that holds another's address must go before the other can, and nested members are cut a level at a time.
+const MAX_ROUNDS: usize = 4;
+
 pub fn mem2reg(editor: &mut Editor, flow: &ControlFlow) {
-    let body = &*editor.body;
-    let module = &*editor.module;
-    let is_single = |&inst: &Inst| {
-        matches!(body[inst].detail, Detail::Alloca(ty, _) if !module.types.layout(ty).scalable)
-            && module.as_unsigned(body.operands(inst)[0]) == Some(1)
-    };
-    let slices: HashMap<Inst, SmallVec<_>> =
-        body.insts_of(body.order[0]).filter(is_single).map(|alloca| (alloca, SmallVec::new())).collect();
-    if slices.is_empty() || !editor.recorder.allows(&PROMOTE) {
-        return;
-    }
+    promote(editor, flow);
+}
+
+/// `mem2reg` after reshaping, for as long as that gets anywhere.
+pub fn sroa(editor: &mut Editor, flow: &ControlFlow) {
     editor.begin();
-    let mut promoter =
-        Promoter { places: vec![None; editor.body.insts.len()], editor, flow, slices, variables: Vec::new() };
+    for block in flow.order.iter().map(|&node| Block::from_u32(node)) {
+        let is_candidate = |&inst: &Inst| matches!(editor.body[inst].op, Op::Phi | Op::Load);
+        for inst in editor.body.insts_of(block).filter(is_candidate).collect::<Vec<_>>() {
+            match editor.body[inst].op {
+                _ if editor.body[inst].block.is_none() => None,
+                Op::Phi => reshape::split_phi(editor, block, inst),
+                _ => reshape::split_choice(editor, inst),
+            };
+        }
+    }
+    editor.finish();
+    for _ in 0..MAX_ROUNDS {
+        let Some(mut promoter) = Promoter::start(editor, flow) else { return };
+        promoter.cut_accesses();
+        let has_cut = editor.finish();
+        if !promote(editor, flow) && !has_cut {
+            return;
+        }
+    }
+}
+
+fn promote(editor: &mut Editor, flow: &ControlFlow) -> bool {
+    let Some(mut promoter) = Promoter::start(editor, flow) else { return false };
     promoter.find_variables();
     if !promoter.slices.is_empty() {
         let phis = promoter.place_phis();
         promoter.rename(&phis);
-        editor.finish();
+    }
+    editor.finish()
+}
+
+impl<'p, 'e, 'm> Promoter<'p, 'e, 'm> {
+    /// Finds the candidates and the pointers into them.
+    fn start(editor: &'p mut Editor<'e, 'm>, flow: &'p ControlFlow) -> Option<Self> {
+        let body = &*editor.body;
+        let module = &*editor.module;
+        let is_single = |&inst: &Inst| {
+            matches!(body[inst].detail, Detail::Alloca(ty, _) if !module.types.layout(ty).scalable)
+                && module.as_unsigned(body.operands(inst)[0]) == Some(1)
+        };
+        let slices: HashMap<Inst, SmallVec<_>> =
+            body.insts_of(body.order[0]).filter(is_single).map(|alloca| (alloca, SmallVec::new())).collect();
+        need(!slices.is_empty() && editor.recorder.allows(&PROMOTE))?;
+        editor.begin();
+        let mut promoter =
+            Self { places: vec![None; editor.body.insts.len()], editor, flow, slices, variables: Vec::new() };
+        promoter.find_places();
+        Some(promoter)
     }
 }
 
 /// Whether a value of one type can stand for the same bytes of another.
-fn conversion(types: &Types, from: Type, to: Type) -> Option<Op> {
+pub fn conversion(types: &Types, from: Type, to: Type) -> Option<Op> {
     let a = types.layout(from);
     let b = types.layout(to);
     if a.bits != b.bits || a.bits == 0 || !a.bits.is_multiple_of(8) || a.scalable || b.scalable {
@@ -130,9 +171,8 @@ impl Promoter<'_, '_, '_> {
         self.converted(repeated, ty, before)
     }
 
-    fn find_variables(&mut self) {
-        let reachable = self.reachable();
-        for &inst in &reachable {
+    fn find_places(&mut self) {
+        for inst in self.reachable() {
             self.places[inst.index()] = match self.editor.body[inst].op {
                 Op::Alloca => Some((inst, 0)),
                 Op::GetElementPtr | Op::BitCast
@@ -147,6 +187,9 @@ impl Promoter<'_, '_, '_> {
                 _ => None,
             };
         }
+    }
+
+    fn find_variables(&mut self) {
         let mut fillings = Vec::new();
         let mut copies = Vec::new();
         for inst in self.editor.body.insts.keys() {
@@ -187,8 +230,7 @@ impl Promoter<'_, '_, '_> {
             return;
         }
         copies.iter().for_each(|copy| self.expand(copy));
-        let reachable = if copies.is_empty() { reachable } else { self.reachable() };
-        reachable.into_iter().for_each(|inst| self.note_blocks(inst));
+        self.reachable().into_iter().for_each(|inst| self.note_blocks(inst));
     }
 
     fn reachable(&self) -> Vec<Inst> {
@@ -253,23 +295,9 @@ impl Promoter<'_, '_, '_> {
         }
     }
 
-    fn frontiers(&self) -> Vec<SmallVec<[u32; 2]>> {
-        let mut frontiers = vec![SmallVec::<[u32; 2]>::new(); self.flow.graph.node_count()];
-        for &join in &self.flow.order {
-            for &(mut runner) in self.flow.graph.predecessors(join).iter().filter(|&&from| self.flow.is_reachable(from))
-            {
-                while runner != self.flow.dominator(join) && frontiers[runner as usize].last() != Some(&join) {
-                    frontiers[runner as usize].push(join);
-                    runner = self.flow.dominator(runner);
-                }
-            }
-        }
-        frontiers
-    }
-
     /// For each block, its new phis with their variables.
     fn place_phis(&mut self) -> Vec<Vec<(Inst, usize)>> {
-        let frontiers = self.frontiers();
+        let frontiers = self.flow.frontiers();
         let count = self.flow.graph.node_count();
         // Each holds the last variable for which the block had that property.
         let [mut stored, mut live, mut reached] = [(); 3].map(|()| vec![usize::MAX; count]);
@@ -293,9 +321,9 @@ impl Promoter<'_, '_, '_> {
             while let Some(node) = work.pop() {
                 for &join in frontiers[node as usize].iter().filter(|&&join| live[join as usize] == index) {
                     if core::mem::replace(&mut reached[join as usize], index) != index {
-                        let first = self.editor.body.insts_of(Block::from_u32(join)).next().unwrap_or(variable.alloca);
-                        let data = InstData::new(Op::Phi, variable.ty, self.editor.body[variable.alloca].origin);
-                        phis[join as usize].push((self.editor.insert(first, data, &[]), index));
+                        let origin = self.editor.body[variable.alloca].origin;
+                        let phi = self.editor.insert_phi(Block::from_u32(join), variable.ty, variable.alloca, origin);
+                        phis[join as usize].push((phi, index));
                         work.push(join);
                     }
                 }

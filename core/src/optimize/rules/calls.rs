@@ -22,7 +22,7 @@ folds! {
     "call.free": CALLS, "free(null) => nothing",
         "the argument `a` is null or undef",
         "Freeing null does nothing, and freeing undef is undefined." => free;
-    "call.dead-allocation" for_optimisers: CALLS, "p = malloc(n); free(p) => nothing",
+    "call.dead-allocation" when_optimising: CALLS, "p = malloc(n); free(p) => nothing",
         "the memory is only freed, stored to, or compared with null",
         "Nothing can tell whether the allocation happened." => remove_allocation;
     "call.cast.direct": CALLS, "call as another type @f => call @f with casts",

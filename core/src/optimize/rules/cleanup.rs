@@ -1,56 +1,124 @@
-//! Simplifications of plain instructions, which the other rules need before them and after them.
+//! Casts, choices and addresses that only give back a value which is at hand.
 
 use super::folds;
-use crate::ir::{Constant, Detail, Effect, Flags, IntPredicate, Intrinsic, Op, Value};
+use crate::ir::{Constant, Detail, Effect, Flags, Op, Type, Value};
 use crate::optimize::constants::{Lanes, ones};
 use crate::optimize::site::{Change, Site, because, require, to};
 use crate::prelude::*;
 use crate::support::casts::Cast;
 
 folds! {
-    "support.cleanup": "trunc zext sext bitcast fptrunc fpext inttoptr select phi freeze extractelement insertelement \
-         shufflevector extractvalue load getelementptr",
-        "trunc(zext a) => a; select true, a, b => a; ...",
-        "it only passes on or rearranges its operands, from `a` on",
-        "The instruction only gives back a value that is at hand." => clean_up;
-    "support.demanded": "extractelement insertelement shufflevector and lshr trunc", "extractelement(a, K) reads a[K]",
-        "a lane or a bit of `a` that is not read can be simplified",
-        "Lanes or bits that nothing reads need not be computed." => demand;
-    "support.known": "icmp and", "icmp(a, K) => true | false",
-        "what is known of `a` and `b` decides the result",
-        "What is known of the operands decides the result." => decide;
-    "support.algebra": "add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp", "a + 0 => a; a ^ a => 0; ...",
-        "an everyday integer identity applies to `a` and `b`",
-        "An integer identity makes the operation simpler or needless." => algebra;
+    "cast.merge": "trunc zext sext bitcast fptrunc fpext", "trunc(zext x) => x; zext(zext x) => zext x",
+        "`a` is a cast that can be joined with this one, or has the type already",
+        "One cast at most does the work." => |s| merge_casts(s, s.args::<1>()?[0]);
+    "cast.round-trip" when_optimising: "inttoptr ptrtoint", "inttoptr(ptrtoint p) => p",
+        "`a` is the opposite cast, and the integer is as wide as an address",
+        "The address comes back unchanged." => round_trip;
+    "cast.mask" when_optimising: "zext", "zext(trunc x) => x & K",
+        "`a` is a single-use truncation from the result's type",
+        "Cutting bits off and putting zeroes back is a mask." => mask_for_casts;
+    "select.known": "select", "select true, b, c => b",
+        "the condition `a` is constant, or the choices leave it nothing to decide",
+        "There is nothing left to choose." => select;
+    "phi.same": "phi", "phi(x, x, itself) => x",
+        "every edge gives the same value, which is at hand in the block",
+        "It makes no difference which way control came." => same_inputs;
+    "freeze.const": "freeze", "freeze K => K",
+        "`a` is a constant without undefined lanes",
+        "There is nothing undefined to fix." => freeze_constant;
+    "address.zero": "getelementptr", "getelementptr p, 0, 0 => p",
+        "every index is zero",
+        "The first member is at the address of the whole." => zero_offset;
+    "address.merge" when_optimising: "getelementptr", "(p + K) + L => p + (K + L)",
+        "both this and `a` add constants",
+        "Two constant offsets are one." => merge_offsets;
+    "address.distance" when_optimising: "sub", "ptrtoint(p + n) - ptrtoint(p) => n",
+        "`a` and `b` are the addresses of two places in one object, a known step apart",
+        "The object's own address cancels out." => distance;
+    "aggregate.extract": "extractvalue", "extractvalue(insertvalue(v, x, K), K) => x",
+        "`a` is constant, or is put together here",
+        "The member can be taken from where it came from." => extract_member;
+    "load.const": "load", "load @constant => K",
+        "`a` is at a known offset in a constant",
+        "What never changes can be read now." => |s| load_constant(s, s.args::<1>()?[0]);
+    "const.last": "add mul and or xor icmp", "K + x => x + K",
+        "only `a` is constant",
+        "With constants second, the other rules need look in one place only." => commute;
 }
 
-fn clean_up(s: &mut Site) -> Option<Change> {
-    let [first] = s.args()?;
-    match s.op() {
-        Op::Select => select(s),
-        Op::Phi => {
-            let mut values =
-                s.body.incoming(s.root).map(|(value, _)| s.resolve(value)).filter(|&value| value != s.root.into());
-            let only = values.next().filter(|&only| values.all(|other| other == only))?;
-            // In a block that only its own loop enters, or after an invoke, the value may not be available.
-            let home = only.inst().and_then(|inst| s.body[inst].block.expand().map(|block| (inst, block)));
-            let here = s.body[s.root].block.expand()?;
-            need(home.is_none_or(|(inst, home)| {
-                home != here && !s.body[inst].op.is_terminator() && s.flow.dominates(home.as_u32(), here.as_u32())
-            }))
-            .and(to(only))
-        }
-        Op::Freeze => need(s.lanes(first)?.iter().all(Option::is_some)).and(to(first)),
-        Op::GetElementPtr => {
-            need((1..).map_while(|index| s.input(s.root, index)).all(|index| s.is_zero(index))).and(to(first))
-        }
-        Op::ExtractElement => extract_lane(s),
-        Op::InsertElement => insert_lane(s),
-        Op::ShuffleVector => shuffle(s),
-        Op::ExtractValue => extract_member(s),
-        Op::Load => load_constant(s, first),
-        _ => merge_casts(s, first),
+fn same_inputs(s: &mut Site) -> Option<Change> {
+    let mut values = s.body.incoming(s.root).map(|(value, _)| s.resolve(value)).filter(|&value| value != s.root.into());
+    let only = values.next().filter(|&only| values.all(|other| other == only));
+    let only = require!(s, only, "every edge gives the same value");
+    // In a block that only its own loop enters, or after an invoke, the value may not be available.
+    if let Some((inst, home)) = only.inst().zip(s.home(only)) {
+        let here = s.block_of(s.root);
+        need(home != here && !s.body[inst].op.is_terminator() && s.flow.dominates(home.as_u32(), here.as_u32()))?;
     }
+    to(only)
+}
+
+fn freeze_constant(s: &mut Site) -> Option<Change> {
+    let [value] = s.args()?;
+    require!(s, s.lanes(value)?.iter().all(Option::is_some), "no lane of `a` is undefined");
+    to(value)
+}
+
+fn zero_offset(s: &mut Site) -> Option<Change> {
+    let mut indices = (1..).map_while(|index| s.input(s.root, index));
+    need(indices.next().is_none_or(|first| s.is_zero(first)))?;
+    require!(s, indices.all(|index| s.is_zero(index)), "every index is zero");
+    to(s.args::<1>()?[0])
+}
+
+fn merge_offsets(s: &mut Site) -> Option<Change> {
+    let [inner] = s.args()?;
+    need(s.defined_by::<1>(inner, Op::GetElementPtr).is_some())?;
+    let (_, second, 0) = s.step_back(s.root.into())? else { return None };
+    let Some((base, first, 0)) = s.step_back(inner) else { return s.decline("`a` adds a constant too") };
+    because!(s, "{} is {first} bytes from {}, and this is {second} further.", s.show(inner), s.show(base));
+    to(s.offset_by(base, first.wrapping_add(second))?)
+}
+
+fn distance(s: &mut Site) -> Option<Change> {
+    let [end, start] = s.args()?.map(|address| s.defined_by(address, Op::PtrToInt).map(|[pointer]| pointer));
+    let (end, start) = end.zip(start)?;
+    need(s.bits(s.ty) == s.module.types.data_layout.pointer_bits && s.type_of(end) == Type::PTR)?;
+    let [to_end, to_start] = [end, start].map(|pointer| s.base_and_offset(pointer));
+    if to_end.0 == to_start.0 {
+        return s.becomes_number(i128::from(to_end.1.wrapping_sub(to_start.1)) as u128);
+    }
+    let is_step = s.defined_by(end, Op::GetElementPtr) == Some([start]);
+    require!(s, is_step, "one pointer is a known step from the other");
+    let Detail::Element(element) = s.body[end.inst()?].detail else { return None };
+    let [_, count] = s.inputs(end.inst()?)[..] else { return None };
+    need(s.type_of(count) == s.ty && !s.module.types.layout(element).scalable)?;
+    let size = s.module.types.size(element);
+    // Without that promise, a later division by the size could not cancel.
+    s.flags = if s.flags_of(end).contains(Flags::INBOUNDS) && size < 1 << 30 { Flags::NSW } else { Flags::empty() };
+    to(if size.is_power_of_two() {
+        s.make_with(Op::Shl, count, size.ilog2().into())?
+    } else {
+        s.make_with(Op::Mul, count, size.into())?
+    })
+}
+
+fn round_trip(s: &mut Site) -> Option<Change> {
+    let [middle] = s.args()?;
+    let (opposite, integer) =
+        if s.op() == Op::IntToPtr { (Op::PtrToInt, s.type_of(middle)) } else { (Op::IntToPtr, s.ty) };
+    let [source] = s.defined_by(middle, opposite)?;
+    need([s.ty, s.type_of(middle)].contains(&Type::PTR))?;
+    require!(s, s.bits(integer) == s.module.types.data_layout.pointer_bits, "the integer is as wide as an address");
+    to(source)
+}
+
+fn mask_for_casts(s: &mut Site) -> Option<Change> {
+    let [narrow] = s.args()?;
+    let [source] = s.defined_by(narrow, Op::Trunc)?;
+    need(s.type_of(source) == s.ty)?;
+    require!(s, s.is_single_use(narrow), "`a` is used only here");
+    to(s.make_with(Op::And, source, ones(s.bits_of(narrow)))?)
 }
 
 const CASTS: &[(Op, Cast)] =
@@ -85,119 +153,9 @@ fn select(s: &mut Site) -> Option<Change> {
     } else if s.is_all_ones(a) && s.is_zero(b) && s.type_of(condition) == s.ty {
         return to(condition);
     }
-    let lanes = s.lanes(condition)?;
     let count = s.count_of(condition)?;
+    let lanes = require!(s, s.lanes(condition), "every lane of the condition is known");
     to(s.shuffle(a, b, (0..).zip(lanes).map(|(lane, is_set)| if is_set == Some(0) { count + lane } else { lane }))?)
-}
-
-/// A constant index that is within a vector.
-fn lane_index(s: &Site, vector: Value, index: Value) -> Option<u32> {
-    s.splat(index)
-        .and_then(|index| u32::try_from(index).ok())
-        .filter(|&index| s.count_of(vector).is_some_and(|count| index < count))
-}
-
-/// The scalar in a lane, if it is at hand; or else the earliest vector and lane that have it.
-fn find_lane(s: &mut Site, mut vector: Value, mut lane: u32) -> core::result::Result<Value, (Value, u32)> {
-    for _ in 0..32 {
-        if let Some(member) = s.module.constant_member(vector, lane.into()) {
-            return Ok(member);
-        }
-        let inserted = s
-            .defined_by(vector, Op::InsertElement)
-            .and_then(|[into, value, index]| Some((into, value, lane_index(s, into, index)?)));
-        let shuffled = s
-            .defined_by(vector, Op::ShuffleVector)
-            .and_then(|[a, b, mask]| Some((a, b, s.count_of(a)?, s.mask(mask)?[lane as usize]?)));
-        (vector, lane) = match (inserted, shuffled) {
-            (Some((_, value, at)), _) if at == lane => return Ok(value),
-            (Some((into, ..)), _) => (into, lane),
-            (_, Some((a, b, count, entry))) => (if entry < count { a } else { b }, entry % count),
-            _ => break,
-        };
-    }
-    Err((vector, lane))
-}
-
-fn extract_lane(s: &mut Site) -> Option<Change> {
-    let [vector, index] = s.args()?;
-    match find_lane(s, vector, lane_index(s, vector, index)?) {
-        Ok(value) => to(value),
-        Err((source, lane)) => need(source != vector).and_then(|()| to(s.extract(source, lane)?)),
-    }
-}
-
-fn insert_lane(s: &mut Site) -> Option<Change> {
-    let [vector, value, index] = s.args()?;
-    let lane = lane_index(s, vector, index)?;
-    let is_same = s
-        .defined_by(value, Op::ExtractElement)
-        .is_some_and(|[source, from]| source == vector && lane_index(s, source, from) == Some(lane));
-    if is_same || s.is_poison(value) {
-        return to(vector);
-    }
-    if value.constant().is_none() {
-        return merge_moves(s, vector);
-    }
-    let mut members = s.members(vector)?;
-    members[lane as usize] = value;
-    to(s.aggregate(s.ty, members)?)
-}
-
-/// If this inserts a lane of a vector like itself: what it inserts into, at which lane, and that vector and its lane.
-fn moved_lane(s: &Site, insert: Value) -> Option<(Value, u32, (Value, u32))> {
-    let [into, value, index] = s.defined_by(insert, Op::InsertElement)?;
-    let [source, from] = s.defined_by(value, Op::ExtractElement).filter(|&[source, _]| s.type_of(source) == s.ty)?;
-    Some((into, lane_index(s, into, index)?, (source, lane_index(s, source, from)?)))
-}
-
-/// A lane that is moved into the result of another move, or of a shuffle, makes one shuffle with it.
-fn merge_moves(s: &mut Site, inner: Value) -> Option<Change> {
-    let (_, lane, moved) = moved_lane(s, s.root.into()).filter(|_| s.is_single_use(inner))?;
-    let count = s.count(s.ty)?;
-    let mut picks: Vec<Option<(Value, u32)>> = match moved_lane(s, inner) {
-        Some((base, at, earlier)) => {
-            (0..count).map(|lane| Some(if lane == at { earlier } else { (base, lane) })).collect()
-        }
-        None => {
-            let [a, b, mask] = s.defined_by(inner, Op::ShuffleVector).filter(|&[a, _, _]| s.type_of(a) == s.ty)?;
-            let pick = |entry: u32| (if entry < count { a } else { b }, entry % count);
-            s.mask(mask)?.into_iter().map(|entry| entry.map(pick)).collect()
-        }
-    };
-    picks[lane as usize] = Some(moved);
-    picks.iter_mut().for_each(|pick| *pick = pick.filter(|pick| !s.is_poison(pick.0)));
-    let mut sources = picks.iter().flatten().map(|pick| pick.0);
-    let first = sources.next()?;
-    let second = sources.find(|&source| source != first).unwrap_or_else(|| s.poison(s.ty));
-    require!(s, sources.all(|source| source == first || source == second), "the lanes come from at most two vectors");
-    let entry = |(source, lane): (Value, u32)| if source == first { lane } else { count + lane };
-    to(s.shuffle_some(first, second, &picks.iter().map(|pick| pick.map(entry)).collect::<Vec<_>>())?)
-}
-
-fn shuffle(s: &mut Site) -> Option<Change> {
-    let [a, b, mask] = s.args()?;
-    let mask = s.mask(mask)?;
-    let count = s.count_of(a)?;
-    if s.unshuffled(s.root, u128::MAX).is_some() {
-        // Once the shuffle is gone, nothing shows which lanes are unread.
-        (0..count).find(|_| !s.demand_shuffle(s.root, u128::MAX, u32::MAX));
-        return to(s.unshuffled(s.root, u128::MAX)?);
-    }
-    let sources = [a, b].map(|side| s.members(side));
-    let poison = s.poison(s.module.types.scalar(s.ty));
-    let member = |entry: &Option<u32>| {
-        entry.map_or(Some(poison), |entry| Some(sources[(entry / count) as usize].as_ref()?[(entry % count) as usize]))
-    };
-    if let Some(members) = mask.iter().map(member).collect() {
-        return to(s.aggregate(s.ty, members)?);
-    }
-    // Merged only if nothing else needs the inner one, as one general shuffle can cost more than two simple ones.
-    let [x, y, inner] = s
-        .defined_by(a, Op::ShuffleVector)
-        .filter(|_| s.is_single_use(a) && mask.iter().flatten().all(|&entry| entry < count))?;
-    let inner = s.mask(inner)?;
-    to(s.shuffle_some(x, y, &mask.iter().map(|entry| inner[(*entry)? as usize]).collect::<Vec<_>>())?)
 }
 
 fn extract_member(s: &mut Site) -> Option<Change> {
@@ -211,7 +169,8 @@ fn extract_member(s: &mut Site) -> Option<Change> {
     if inserted[2..] == inputs[1..] {
         return to(inserted[1]);
     }
-    need(inserted[2..].iter().zip(&inputs[1..]).any(|(a, b)| a != b))?;
+    let is_apart = inserted[2..].iter().zip(&inputs[1..]).any(|(a, b)| a != b);
+    require!(s, is_apart, "the member that was put in is this one, or is apart from it");
     inputs[0] = inserted[0];
     s.with_inputs(&[(0, inputs[0])])
 }
@@ -220,7 +179,7 @@ fn load_constant(s: &mut Site, pointer: Value) -> Option<Change> {
     let base = s.defined_by(pointer, Op::GetElementPtr).map_or(pointer, |[base]| base);
     need(base.constant().is_some() && s.effect(s.root) != Effect::Acts)?;
     let (object, offset) = s.base_and_offset(pointer);
-    let mut value = s.constant_contents(object)?;
+    let mut value = require!(s, s.constant_contents(object), "what `a` points at never changes");
     let mut offset = u64::try_from(offset).ok()?;
     because!(s, "It reads from byte {offset} of {}, which never changes.", s.show(object));
     while s.type_of(value) != s.ty || offset > 0 {
@@ -246,109 +205,9 @@ fn load_constant(s: &mut Site, pointer: Value) -> Option<Change> {
     to(value)
 }
 
-fn demand(s: &mut Site) -> Option<Change> {
-    let root = s.root;
-    let [first] = s.args()?;
-    let bits = match s.op() {
-        Op::ShuffleVector => return s.demand_shuffle(root, u128::MAX, u32::MAX).then_some(Change::InPlace),
-        Op::ExtractElement => return s.demand_inputs(root, &[(0, 1 << lane_index(s, first, s.args::<2>()?[1])?)]),
-        Op::InsertElement => return s.demand_inputs(root, &[(0, !(1 << lane_index(s, first, s.args::<3>()?[2])?))]),
-        // Only the intrinsics that move bits are worth looking through.
-        _ if !matches!(s.intrinsic(first.inst()?)?, Intrinsic::Bswap | Intrinsic::Fshl | Intrinsic::Fshr) => {
-            return None;
-        }
-        Op::And => s.literal(1)?,
-        Op::LShr => ones(s.bits(s.ty)).checked_shl(s.literal(1)?.try_into().ok()?)? & ones(s.bits(s.ty)),
-        _ => ones(s.bits(s.ty)),
-    };
-    let simpler = require!(s, s.demand_bits(first, bits), "the bits of `a` that are read have a simpler source");
-    // `exact`, `nuw` and `nsw` spoke of the bits that are not read.
-    s.body.insts[root].flags = Flags::empty();
-    s.with_inputs(&[(0, simpler)])
-}
-
-fn decide(s: &mut Site) -> Option<Change> {
-    let [a, b] = s.args()?;
-    if let Detail::IntPredicate(predicate) = s.body[s.root].detail
-        && s.module.types.is_pointer(s.type_of(a))
-    {
-        need(predicate.is_equality() && s.is_zero(b) && s.is_nonnull(a))?;
-        because!(s, "{} is known not to be null.", s.show(a));
-        return s.becomes_number((predicate == IntPredicate::Ne).into());
-    }
-    let constant = s.splat(b)?;
-    let Detail::IntPredicate(predicate) = s.body[s.root].detail else {
-        let possible = !s.known(a).zeros & ones(s.bits(s.ty));
-        return if possible & !constant == 0 {
-            to(a)
-        } else {
-            need(possible & constant == 0).and_then(|()| s.becomes_zero())
-        };
-    };
-    let known = s.known(a);
-    let bits = s.bits_of(a);
-    need(known.zeros | known.ones != 0 || constant == 0 && !predicate.is_equality() || constant == ones(bits))?;
-    let (least, most) = s.range(a, predicate.is_signed())?;
-    let [low, high] = [least, most]
-        .map(|end| crate::optimize::constants::compare(predicate, end as u128 & ones(bits), constant, bits));
-    let holds = match predicate.is_equality() {
-        true => {
-            need(constant & known.zeros != 0 || !constant & known.ones != 0).map(|()| predicate == IntPredicate::Ne)?
-        }
-        false => require!(s, (low == high).then_some(low), "all that `a` can be is on one side of `b`"),
-    };
-    because!(
-        s,
-        "{} is within {least}..={most}, with the bits {:#x} set and {:#x} clear.",
-        s.show(a),
-        known.ones,
-        known.zeros
-    );
-    s.becomes_number(holds.into())
-}
-
-fn algebra(s: &mut Site) -> Option<Change> {
-    use Op::*;
-    let [a, b] = s.args()?;
-    let op = s.op();
-    if let Detail::IntPredicate(predicate) = s.body[s.root].detail {
-        return comparison(s, predicate, a, b);
-    }
-    match (op, s.splat(b)) {
-        (Sub | Xor, _) if a == b => s.becomes_zero(),
-        (And | Or, _) if a == b => to(a),
-        (Add | Mul | And | Or | Xor, None) => s.constant_last(),
-        (Shl | LShr | AShr, _) if s.is_zero(a) => s.becomes_zero(),
-        (Add | Sub | Or | Xor | Shl | LShr | AShr, Some(0)) | (Mul | UDiv, Some(1)) => to(a),
-        (SDiv, Some(1)) if s.bits(s.ty) > 1 => to(a),
-        (Mul, Some(0)) | (URem | SRem, Some(1)) => s.becomes_zero(),
-        (Or, Some(_)) if s.is_all_ones(b) => s.becomes_number(u128::MAX),
-        (Xor, Some(1))
-            if s.is_single_use(a)
-                && let Detail::IntPredicate(predicate) = s.body[a.inst()?].detail =>
-        {
-            let [x, y] = s.inputs_of(a.inst()?)?;
-            to(s.icmp(predicate.inverse(), x, y)?)
-        }
-        (Add | And | Or | Xor, Some(outer)) => {
-            let [source, inner] = s.defined_by(a, op)?;
-            require!(s, s.is_single_use(a), "`a` is used only here");
-            let both = crate::optimize::constants::integer_operation(op, s.splat(inner)?, outer, s.bits(s.ty))?;
-            to(s.make_with(op, source, both)?)
-        }
-        _ => None,
-    }
-}
-
-fn comparison(s: &mut Site, predicate: IntPredicate, a: Value, b: Value) -> Option<Change> {
-    if a == b && a.constant().is_none() {
-        return s.becomes_number(predicate.holds(0, 0).into());
-    }
-    if a.constant().is_some() && b.constant().is_none() {
-        return to(s.icmp(predicate.swapped(), b, a)?);
-    }
-    let [boolean] = s
-        .defined_by(a, Op::ZExt)
-        .filter(|&[source]| s.bits_of(source) == 1 && predicate.is_equality() && s.is_zero(b))?;
-    to(if predicate == IntPredicate::Ne { boolean } else { s.make_with(Op::Xor, boolean, 1)? })
+fn commute(s: &mut Site) -> Option<Change> {
+    let Some((predicate, a, b)) = s.comparison(s.root.into()) else { return s.constant_last() };
+    need(a.constant().is_some())?;
+    require!(s, b.constant().is_none(), "`a` is constant and `b` is not");
+    to(s.icmp(predicate.swapped(), b, a)?)
 }

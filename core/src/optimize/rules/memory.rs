@@ -29,10 +29,10 @@ folds! {
     "mem.align": ALL, "memcpy(a, b, n) => memcpy(align K a, b, n)",
         "a pointer is known to be better aligned than stated",
         "A greater alignment allows wider accesses." => align;
-    "mem.small-copy" for_optimisers: COPIES, "memcpy(a, b, 4) => store (load b), a",
+    "mem.small-copy" when_optimising: COPIES, "memcpy(a, b, 4) => store (load b), a",
         "the length (`c`) is 1, 2, 4 or 8, and an atomic copy is aligned to it",
-        "One load and one store do it; as bytes, so that one poison byte does not spread." => copy_by_load;
-    "mem.small-set" for_optimisers: "@memset*", "memset(a, K, 4) => store",
+        "One load and one store do it." => copy_by_load;
+    "mem.small-set" when_optimising: "@memset*", "memset(a, K, 4) => store",
         "the byte `b` is constant, the length (`c`) is 1, 2, 4 or 8, and an atomic fill is aligned to it",
         "One store of the repeated byte does it." => small_set;
     "mem.objectsize": "@objectsize", "objectsize(p) => K",
@@ -175,8 +175,9 @@ fn whole_member_tag(s: &mut Site) -> Option<u32> {
 fn copy_by_load(s: &mut Site) -> Option<Change> {
     let [to, from] = plain(s)?;
     let size = small_size(s, 2)?;
-    let ty =
-        if size == 1 || is_atomic(s) { s.module.types.int(8 * size) } else { s.module.types.vector(Type::I8, size) };
+    // Only another optimiser would let one poison byte spread.
+    let is_whole = size == 1 || is_atomic(s) || s.is_compiling;
+    let ty = if is_whole { s.module.types.int(8 * size) } else { s.module.types.vector(Type::I8, size) };
     let load = s.load(ty, from, stated_align(s, 1))?;
     let store = s.store(load, to, stated_align(s, 0))?;
     [load, store].into_iter().for_each(|access| finish_access(s, access));

@@ -1,16 +1,20 @@
 //! The rules, one file for each family. Within a family, the first that applies wins.
 
+pub mod algebra;
 mod amdgcn;
+mod bits;
 mod calls;
 mod cleanup;
+pub mod equations;
+mod fixed;
 mod float;
 mod integer;
+mod lanes;
 mod markers;
 mod memory;
 mod neon;
 mod nvvm;
 mod powerpc;
-mod support;
 mod x86;
 pub(super) mod x86_lanes;
 mod x86_shuffles;
@@ -22,7 +26,7 @@ use crate::ir::{Effect, FloatKind, Type, Value};
 use crate::support::wildcard::matches_any;
 
 pub static FAMILIES: &[&[Fold]] = &[
-    support::FOLDS,
+    fixed::FOLDS,
     x86::FOLDS,
     x86_shuffles::FOLDS,
     x86_lanes::FOLDS,
@@ -36,9 +40,13 @@ pub static FAMILIES: &[&[Fold]] = &[
     markers::FOLDS,
     calls::FOLDS,
     cleanup::FOLDS,
+    lanes::FOLDS,
+    algebra::IDENTITIES,
+    bits::FOLDS,
+    algebra::SIMPLIFICATIONS,
 ];
 
-/// Each row is: `id [for_optimisers] on roots, shape, when, why => function;`
+/// Each row is: `id [when_optimising | for_optimisers]: roots, shape, when, why => function;`
 ///
 /// A function with several conditions names each with `require!`. One whose reason has values that `when` cannot show
 /// says it with `because!`.
@@ -49,10 +57,13 @@ macro_rules! folds {
             roots: $roots,
             shape: $shape,
             when: $when,
-            helps_code: stringify!($($only)?).is_empty(),
-            apply: $apply,
+            effort: folds!(@effort $($only)?),
+            action: crate::optimize::combiner::Action::Code($apply),
         }),*];
     };
+    (@effort) => { Some(crate::optimize::Effort::Light) };
+    (@effort when_optimising) => { Some(crate::optimize::Effort::Full) };
+    (@effort for_optimisers) => { None };
 }
 use folds;
 

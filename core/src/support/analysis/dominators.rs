@@ -137,6 +137,20 @@ impl ControlFlow {
         entry(a).zip(entry(b)).is_some_and(|(a, b)| b.rank.wrapping_sub(a.rank) < a.size)
     }
 
+    /// For each node, the joins where its dominance ends (Cooper, Harvey and Kennedy, 2001).
+    pub fn frontiers(&self) -> Vec<SmallVec<[u32; 2]>> {
+        let mut frontiers = vec![SmallVec::<[u32; 2]>::new(); self.graph.node_count()];
+        for &join in &self.order {
+            for &(mut runner) in self.graph.predecessors(join).iter().filter(|&&from| self.is_reachable(from)) {
+                while runner != self.dominator(join) && frontiers[runner as usize].last() != Some(&join) {
+                    frontiers[runner as usize].push(join);
+                    runner = self.dominator(runner);
+                }
+            }
+        }
+        frontiers
+    }
+
     /// The immediate dominator of a reachable node. The entry is its own.
     pub fn dominator(&self, node: u32) -> u32 {
         self.visited[self.visited[self.preorder[node as usize] as usize].dominator as usize].node
@@ -160,17 +174,18 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded())]
+            #![proptest_config(crate::seeded())]
 
-        #[test]
-        fn dominance_matches_its_definition(edges in prop::collection::vec((0..10u32, 0..10u32), 0..25)) {
-            let mut flow = ControlFlow::default();
-            flow.graph.rebuild(10, |node, out| out.extend(edges.iter().filter(|edge| edge.0 == node).map(|edge| edge.1)));
-            flow.analyse();
-            for (a, b) in (0..10).flat_map(|a| (0..10).map(move |b| (a, b))) {
-                let expected = reaches_avoiding(&flow.graph, b, NO_NODE) && !reaches_avoiding(&flow.graph, b, a);
-                prop_assert_eq!(flow.dominates(a, b), expected, "{} over {}", a, b);
+            #[test]
+            fn dominance_matches_its_definition(edges in prop::collection::vec((0..10u32, 0..10u32), 0..25)) {
+                let mut flow = ControlFlow::default();
+                let targets = |node| edges.iter().filter(move |edge| edge.0 == node).map(|edge| edge.1);
+    flow.graph.rebuild(10, |node, out| out.extend(targets(node)));
+                flow.analyse();
+                for (a, b) in (0..10).flat_map(|a| (0..10).map(move |b| (a, b))) {
+                    let expected = reaches_avoiding(&flow.graph, b, NO_NODE) && !reaches_avoiding(&flow.graph, b, a);
+                    prop_assert_eq!(flow.dominates(a, b), expected, "{} over {}", a, b);
+                }
             }
         }
-    }
 }

@@ -108,6 +108,11 @@ impl Loops {
         self.nodes[header as usize].size
     }
 
+    /// Whether the graph had this node.
+    pub fn knows(&self, node: u32) -> bool {
+        (node as usize) < self.nodes.len()
+    }
+
     pub fn contains(&self, header: u32, node: u32) -> bool {
         self.nodes[node as usize].place.wrapping_sub(self.nodes[header as usize].place) < self.size(header)
     }

@@ -1,7 +1,7 @@
-//! Constant folding, and the identities of the generic intrinsics.
+//! Results that are fixed: constant folding, and the identities of the generic intrinsics.
 
 use super::folds;
-use crate::ir::{Attr, Detail, Flags, FloatKind, Inst, Intrinsic, Op, Value};
+use crate::ir::{Attr, Detail, Flags, FloatKind, Intrinsic, Op, Value};
 use crate::optimize::constants::{
     checked_operator, compare, integer_intrinsic, integer_operation, ones, passed_limit, signed,
 };
@@ -12,16 +12,48 @@ use crate::prelude::*;
 const OPERATORS: &str = "add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem fneg \
     icmp fcmp trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp bitcast intrinsic";
 
+const ROUNDINGS: &str = "@floor @ceil @trunc @round @roundeven @rint @nearbyint";
+
 folds! {
-    "support.const": OPERATORS, "op(K, K) => K",
+    "const.fold": OPERATORS, "op(K, K) => K",
         "every operand is constant",
         "Every operand is constant, so the result is too." => fold_const;
-    "support.identity": "@bswap @bitreverse @fabs @floor @ceil @trunc @round @roundeven @rint @nearbyint @minnum \
-         @maxnum @minimum @maximum @powi @fshl @fshr @*add.sat @*sub.sat @*.with.overflow @*.invariant.group @ctpop \
-         @expect",
-        "bswap(bswap a) => a; min(a, a) => a; ...",
-        "an identity of the intrinsic applies to `a`",
-        "The call changes nothing here, or its result is fixed." => identity;
+    "const.is-constant" when_optimising: "@is.constant", "is.constant(K) => true",
+        "`a` is a number",
+        "It has turned out to be known now." => |s| s.lanes(s.args::<1>()?[0]).and_then(|_| s.becomes_number(1));
+    "hint.expect.const": "@expect", "expect(K, b) => K",
+        "`a` is constant",
+        "What is known need not be guessed." => |s| s.args().filter(|[a]| a.constant().is_some()).and_then(|[a]| to(a));
+    "int.swap.twice": "@bswap @bitreverse", "bswap(bswap x) => x",
+        "`a` is the same operation",
+        "Reversing twice restores the order." => |s| to(s.called_alike::<1>(s.args::<1>()?[0])?[0]);
+    "int.count.one-bit": "@ctpop", "ctpop(x & 1) => x & 1",
+        "`a` can only be 0 or 1",
+        "Such a value is its own count." => count_one_bit;
+    "int.funnel.still": "@fshl @fshr", "fshl(a, b, 0) => a",
+        "the amount `c` is a multiple of `W`, or all the bits are alike",
+        "The shift changes nothing." => funnel_still;
+    "int.checked.fixed": "@*add.sat @*sub.sat @*.with.overflow", "sub.sat(a, a) => 0; add.sat(a, 0) => a",
+        "`a` and `b` are equal, undefined or at a limit",
+        "The result is fixed, or is the other operand." => checked_fixed;
+    "int.overflow.unasked" when_optimising: "extractvalue", "add.with.overflow(x, y).0 => x + y",
+        "`a` is checked arithmetic whose flag nothing reads",
+        "Plain arithmetic gives the same bits." => overflow_unasked;
+    "fp.fabs.positive": "@fabs", "|a| => a",
+        "the sign of `a` is known to be clear",
+        "There is no sign to take off." => |s| s.args().filter(|&[a]| s.has_clear_sign(a)).and_then(|[a]| to(a));
+    "fp.round.whole": ROUNDINGS, "floor(ceil x) => ceil x",
+        "`a` is a whole number",
+        "There is no fraction to round." => round_whole;
+    "fp.minmax.decided": "@minnum @maxnum @minimum @maximum", "min(a, a) => a; min(a, inf) => a",
+        "`a` and `b` are the same, or one is undefined, infinite or a NaN",
+        "It is known which of the two wins." => extreme;
+    "fp.powi.trivial": "@powi", "powi(a, 0) => 1.0; powi(a, 1) => a",
+        "the exponent `b` is 0 or 1",
+        "There is nothing to multiply." => trivial_power;
+    "marker.invariant-group.null": "@*.invariant.group", "launder(null) => null",
+        "`a` is undef, or null where null is not valid",
+        "It points at nothing that could have changed." => group_of_nothing;
 }
 
 fn fold_const(s: &mut Site) -> Option<Change> {
@@ -97,43 +129,54 @@ fn fold_call(s: &mut Site, inputs: &[Value]) -> Option<Value> {
     })
 }
 
-fn identity(s: &mut Site) -> Option<Change> {
-    use Intrinsic::*;
-    let intrinsic = s.intrinsic(s.root)?;
+fn count_one_bit(s: &mut Site) -> Option<Change> {
     let [a] = s.args()?;
-    match intrinsic {
-        Bswap | BitReverse => to(s.called_alike::<1>(a)?[0]),
-        Ctpop => need(s.known(a).zeros | 1 == ones(s.bits(s.ty)) && s.bits(s.ty) <= 128).and(to(a)),
-        Expect => need(a.constant().is_some()).and(to(a)),
-        Fabs => need(s.has_clear_sign(a)).and(to(a)),
-        Floor | Ceil | Trunc | Round | RoundEven | Rint | NearbyInt => {
-            let is_whole = |inst: Inst| {
-                matches!(s.intrinsic(inst), Some(Floor | Ceil | Trunc | Round | RoundEven | Rint | NearbyInt))
-                    || matches!(s.body[inst].op, Op::SiToFp | Op::UiToFp)
-            };
-            need(a.inst().is_some_and(is_whole)).and(to(a))
-        }
-        MinNum | MaxNum | Minimum | Maximum => extreme(s, intrinsic),
-        Powi => match s.literal(1)? {
-            0 => to(s.float(s.ty, 1.0)?),
-            exponent => need(exponent == 1 && s.bits_of(s.args::<2>()?[1]) > 1).and(to(a)),
-        },
-        Fshl | Fshr => {
-            let [_, b, amount] = s.args()?;
-            let is_still = s
-                .lanes(amount)
-                .is_some_and(|lanes| lanes.iter().flatten().all(|amount| amount % u128::from(s.bits(s.ty)) == 0));
-            need(is_still || s.is_undef(a) && s.is_undef(b) || a == b && (s.is_zero(a) || s.is_all_ones(a)))
-                .and(to(if intrinsic == Fshl { a } else { b }))
-        }
-        LaunderInvariantGroup | StripInvariantGroup => {
-            need(s.is_undef(a) || s.is_zero(a) && !s.is_null_valid(a)).and(to(a))
-        }
-        _ => arithmetic_identity(s, checked_operator(intrinsic)?),
+    need(s.known(a).zeros | 1 == ones(s.bits(s.ty)) && s.bits(s.ty) <= 128)?;
+    to(a)
+}
+
+fn round_whole(s: &mut Site) -> Option<Change> {
+    use Intrinsic::*;
+    let [a] = s.args()?;
+    let is_rounded =
+        matches!(s.intrinsic(a.inst()?), Some(Floor | Ceil | Trunc | Round | RoundEven | Rint | NearbyInt));
+    need(is_rounded || matches!(s.body[a.inst()?].op, Op::SiToFp | Op::UiToFp))?;
+    to(a)
+}
+
+fn trivial_power(s: &mut Site) -> Option<Change> {
+    let [a, exponent] = s.args()?;
+    match s.literal(1)? {
+        0 => to(s.float(s.ty, 1.0)?),
+        1 if s.bits_of(exponent) > 1 => to(a),
+        _ => None,
     }
 }
 
-fn arithmetic_identity(s: &mut Site, (op, is_signed): (Op, bool)) -> Option<Change> {
+fn funnel_still(s: &mut Site) -> Option<Change> {
+    let [a, b, amount] = s.args()?;
+    let width = u128::from(s.bits(s.ty));
+    let is_still = s.lanes(amount).is_some_and(|lanes| lanes.iter().flatten().all(|amount| amount % width == 0));
+    need(is_still || s.is_undef(a) && s.is_undef(b) || a == b && (s.is_zero(a) || s.is_all_ones(a)))?;
+    to(if s.intrinsic(s.root)? == Intrinsic::Fshl { a } else { b })
+}
+
+fn group_of_nothing(s: &mut Site) -> Option<Change> {
+    let [a] = s.args()?;
+    need(s.is_undef(a) || s.is_zero(a) && !s.is_null_valid(a))?;
+    to(a)
+}
+
+fn overflow_unasked(s: &mut Site) -> Option<Change> {
+    let [pair, member] = s.args()?;
+    let (op, _) = checked_operator(s.intrinsic(pair.inst()?)?).filter(|_| s.is_zero(member))?;
+    require!(s, s.is_single_use(pair), "nothing else reads `a`");
+    let inputs: [Value; 2] = s.inputs_of(pair.inst()?)?;
+    to(s.make(op, &inputs)?)
+}
+
+fn checked_fixed(s: &mut Site) -> Option<Change> {
+    let (op, is_signed) = checked_operator(s.intrinsic(s.root)?)?;
     let [a, b] = s.args()?;
     let saturates = !s.module.types.is_aggregate(s.ty);
     let ty = s.type_of(a);
@@ -151,7 +194,8 @@ fn arithmetic_identity(s: &mut Site, (op, is_signed): (Op, bool)) -> Option<Chan
     to(if saturates { value } else { s.pair(value, false)? })
 }
 
-fn extreme(s: &mut Site, intrinsic: Intrinsic) -> Option<Change> {
+fn extreme(s: &mut Site) -> Option<Change> {
+    let intrinsic = s.intrinsic(s.root)?;
     let [a, b] = s.args()?;
     let ignores_nan = matches!(intrinsic, Intrinsic::MinNum | Intrinsic::MaxNum);
     // The classes of the infinity that always wins, and of the one that never does.

@@ -231,3 +231,14 @@ join:
   %r = phi i8 [ 1, %entry ], [ 2, %side ]
   ret i8 %r
 }
+
+; declines: mem.constant-local: nothing else can write to %local
+@primes = constant [4 x i8] c"\02\03\05\07"
+define i8 @mem.constant-local(i64 %index) {
+  %local = alloca [4 x i8]
+  call void @llvm.memcpy.p0.p0.i64(ptr %local, ptr @primes, i64 4, i1 false)
+  %place = getelementptr i8, ptr %local, i64 %index
+  store i8 0, ptr %place
+  %r = load i8, ptr %local
+  ret i8 %r
+}

@@ -139,12 +139,15 @@ impl Reader<'_, '_> {
         Ok(FloatClasses(bits))
     }
 
-    /// A parameter's or argument's type and attributes.
-    pub fn attributed_type(&mut self) -> Result<(Type, AttrSet)> {
+    /// A parameter's or argument's type and attributes. One that assembly takes as memory needs an `elementtype`.
+    pub fn attributed_type(&mut self, is_memory_operand: bool) -> Result<(Type, AttrSet)> {
         let start = self.at;
         let ty = self.parameter_type()?;
         let end = self.at;
         let mut set = self.attributes(Place::Value)?;
+        if is_memory_operand && !self.module.has_attr(set, Attr::ElementType) {
+            set = self.module.with_attr(set, Attribute::Bare(Attr::ElementType));
+        }
         while let Some(kind) = self.module.attr_sets[set].iter().find_map(|attribute| match attribute {
             Attribute::Bare(kind) if kind.takes_type() => Some(*kind),
             _ => None,

@@ -143,7 +143,7 @@ impl Reader<'_, '_> {
         function.intrinsic = Intrinsic::from_name(&self.module.names[name]);
         let mut params = Vec::new();
         let variadic = self.parameter_list(|reader| {
-            let (ty, attrs) = reader.attributed_type()?;
+            let (ty, attrs) = reader.attributed_type(false)?;
             let position = reader.position();
             let name = if reader.peek() == b'%' { Some(reader.local_name(1)?) } else { None };
             params.push(ty);

@@ -1,5 +1,6 @@
 //! The syntax of each instruction.
 
+use crate::ir::Constant;
 use super::Reader;
 use super::attributes::Place;
 use crate::ir::verify::Operation;
@@ -320,6 +321,17 @@ impl Reader<'_, '_> {
         Ok(if data.op.is_pad() { Type::TOKEN } else { Type::VOID })
     }
 
+    /// For each argument of inline assembly, whether its constraint makes it the address of the operand.
+    fn memory_operands(&self, callee: Value) -> Vec<bool> {
+        let Some(Constant::InlineAsm(asm)) = self.module.as_constant(callee) else { return Vec::new() };
+        let passed = |constraint: &[u8]| match constraint {
+            [b'*', ..] | [b'=', b'*', ..] => Some(true),
+            [] | [b'=' | b'~' | b'!', ..] => None,
+            _ => Some(false),
+        };
+        self.module.names[asm.constraints].split(|&byte| byte == b',').filter_map(passed).collect()
+    }
+
     fn call(&mut self, data: &mut InstData, operands: &mut Operands, tail: Option<TailKind>, caller: Type) -> Result {
         let position = data.origin.into();
         let convention = self.calling_convention()?;
@@ -329,8 +341,9 @@ impl Reader<'_, '_> {
         let pointer = self.module.types.pointer(space);
         let callee_position = self.at;
         let undeclared = self.callee(pointer, operands)?;
+        let in_memory = self.memory_operands(operands.values[0]);
         let forwards = self.parameter_list(|reader| {
-            let (ty, set) = reader.attributed_type()?;
+            let (ty, set) = reader.attributed_type(in_memory.get(attrs.params.len()) == Some(&true))?;
             attrs.params.push(set);
             reader.untyped(ty, operands)
         })?;

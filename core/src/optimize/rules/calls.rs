@@ -1,5 +1,6 @@
 //! Call sites, whatever they call.
 
+use crate::ir::GlobalKind;
 use super::{folds, memory};
 use crate::ir::{
     AsmOption, Attr, AttrSet, Attribute, Block, Call, CallAttrs, Constant, Detail, Effect, Flags, Inst, InstData,
@@ -251,8 +252,19 @@ fn refitted(s: &mut Site, set: AttrSet, from: Type, to: Type) -> Option<AttrSet>
     if from == to { Some(set) } else { need(!s.module.attributes(set).any(is_binding)).map(|()| AttrSet::default()) }
 }
 
+/// What an alias stands for, unless the linker may put something else in its place.
+fn past_aliases(s: &Site, callee: Value) -> Value {
+    let aliased = |&value: &Value| match s.module.as_global(value).filter(|&alias| s.is_final(alias)) {
+        Some(alias) if let GlobalKind::Alias(target) = s.module.globals[alias].kind => Some(s.stripped(target)),
+        _ => None,
+    };
+    // An alias keeps this module's definition, even where the linker gives its name to another.
+    let is_same_everywhere = |value: &Value| s.module.as_global(*value).is_some_and(|own| s.is_final(own));
+    core::iter::successors(Some(callee), aliased).take(8).last().filter(is_same_everywhere).unwrap_or(callee)
+}
+
 fn retype(s: &mut Site) -> Option<Change> {
-    let target = callee(s);
+    let target = past_aliases(s, callee(s));
     let global = s
         .module
         .as_global(target)

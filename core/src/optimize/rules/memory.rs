@@ -1,6 +1,6 @@
 //! `memcpy`, `memmove` and `memset` with their atomic forms, `objectsize`, and masked accesses.
 
-use super::folds;
+use super::{copies, folds};
 use crate::ir::{
     Access, Attachment, Attr, Attribute, Detail, Flags, GlobalKind, Intrinsic, Metadata, NodeRef, Op, Ordering, Type,
     Value, read,
@@ -26,6 +26,9 @@ folds! {
     "mem.move-from-const": "@memmove*", "memmove(a, constant, n) => memcpy",
         "the source `b` is in a constant global",
         "What cannot be written cannot overlap the destination." => move_from_const;
+    "mem.constant-local" when_optimising: "@memcpy @memmove", "memcpy(local, constant, n); load local => load constant",
+        "`a` is a local that is only read after this fills it from the constant `b`",
+        "The constant can be read where it is." => copies::read_constant_in_place;
     "mem.align": ALL, "memcpy(a, b, n) => memcpy(align K a, b, n)",
         "a pointer is known to be better aligned than stated",
         "A greater alignment allows wider accesses." => align;
@@ -58,7 +61,7 @@ fn self_copy(s: &mut Site) -> Option<Change> {
 }
 
 fn move_from_const(s: &mut Site) -> Option<Change> {
-    let source = s.module.as_global(s.underlying(plain(s)?[1]).0)?;
+    let source = s.module.as_global(copies::object_in_any_space(s, plain(s)?[1]))?;
     need(matches!(s.module.globals[source].kind, GlobalKind::Variable { constant: true, .. }))?;
     let attrs = s.call()?.attrs.clone();
     let copy = if is_atomic(s) { Intrinsic::MemCpyAtomic } else { Intrinsic::MemCpy };
@@ -125,7 +128,7 @@ fn is_fill(s: &Site) -> bool {
 }
 
 /// The first two arguments, unless the call is volatile.
-fn plain(s: &Site) -> Option<[Value; 2]> {
+pub fn plain(s: &Site) -> Option<[Value; 2]> {
     need(s.intrinsic(s.root)?.is_checked())?;
     require!(s, is_atomic(s) || s.literal(3) == Some(0), "it is not volatile");
     s.args()

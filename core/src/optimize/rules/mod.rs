@@ -5,6 +5,7 @@ mod amdgcn;
 mod bits;
 mod calls;
 mod cleanup;
+mod copies;
 pub mod equations;
 mod fixed;
 mod float;

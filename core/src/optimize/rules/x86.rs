@@ -13,7 +13,8 @@ const ANY_SHIFTS: &str = "@x86.sse2.psll* @x86.sse2.psr* @x86.avx#.psll.* @x86.a
 const VARIABLE_SHIFTS: &str = "@x86.avx#.psllv.* @x86.avx#.psrlv.* @x86.avx#.psrav.*";
 pub const PACKS: &str = "@x86.sse*.pack* @x86.avx2.pack* @x86.avx512.pack*";
 const SIGNED_PACKS: &str = "x86.*.packss*";
-const UNSIGNED_COMPARISONS: &str = "x86.xop.vpcomu*";
+/// By their codes. Before LLVM 4 each was part of an intrinsic's name, as in `vpcomltub`.
+const XOP_PREDICATES: [&str; 8] = ["lt", "le", "gt", "ge", "eq", "ne", "false", "true"];
 const SIGN_MASKS: &str = "@x86.*movmsk*";
 const MASK_LOADS: &str = "@x86.avx*.maskload.*";
 const SCALAR_ARITHMETIC: &str = "@x86.avx512.mask.add.s*.round @x86.avx512.mask.sub.s*.round \
@@ -352,11 +353,13 @@ fn compare_difference(s: &mut Site) -> Option<Change> {
 fn compare_lanes(s: &mut Site) -> Option<Change> {
     use IntPredicate::*;
     let [a, b] = s.args()?;
-    let code = s.literal(2)? as usize & 7;
+    let form = s.name.strip_prefix("x86.xop.vpcom")?;
+    let named = (0..).zip(XOP_PREDICATES).find_map(|(code, name)| Some((code, form.strip_prefix(name)?)));
+    let (code, lanes) = named.or_else(|| Some((s.literal(2)? as usize & 7, form)))?;
     let Some(&predicate) = [Slt, Sle, Sgt, Sge, Eq, Ne].get(code) else {
         return s.becomes_number(if code == 7 { u128::MAX } else { 0 });
     };
-    let predicate = if s.is_one_of(UNSIGNED_COMPARISONS) { predicate.unsigned() } else { predicate };
+    let predicate = if lanes.starts_with('u') { predicate.unsigned() } else { predicate };
     because!(s, "Code {code} is the comparison `{predicate}`.");
     let holds = s.icmp(predicate, a, b)?;
     to(s.cast(Op::SExt, holds, s.ty)?)

@@ -1,6 +1,6 @@
 //! What a function keeps on the stack, and how to unwind past it.
 
-use super::{Operand, PReg, RegSet};
+use super::{Block, Operand, PReg, RegSet};
 use crate::prelude::*;
 use crate::support::{Align, Cfi};
 
@@ -99,6 +99,8 @@ pub struct Frame {
     pub saves_all: bool,
     /// If set, the stack is touched each time it grows by so much, so that its guard page is not skipped.
     pub probe_bytes: Option<u64>,
+    /// A block, placed last, that returns without a frame. The prologue then follows the entry's branch to it.
+    pub early_exit: Option<Block>,
     pub varargs: VarArgs,
     scratch: Option<Slot>,
 }

@@ -140,7 +140,7 @@ static REGISTER_PASSES: &[Pass] = &[
     Pass::new("regalloc", "Allocate", || on_code(regalloc::Allocator::run))
         .turns(Selected, Allocated).explains(&regalloc::ASSIGN, &[regalloc::RULES]),
     Pass::new("block-placement", "Place", || stateless(placement::run))
-        .turns(Allocated, Placed).explains(&placement::JUMP, &[placement::RULES]),
+        .turns(Allocated, Placed).explains(&placement::JUMP, placement::RULE_GROUPS),
     Pass::new("prologepilog", "Frame", || stateless(frame::run))
         .turns(Placed, Final).explains(&frame::RESOLVE, &[frame::RULES]),
     Pass::new("emit", "Encode", || on_code(emit::Emitter::run))

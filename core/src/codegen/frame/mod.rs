@@ -16,7 +16,7 @@ use crate::mir::{
 };
 use crate::prelude::*;
 use crate::support::Cfi;
-use crate::trace::{Origin, explain, rules};
+use crate::trace::{Origin, explain, routine, rules};
 
 rules! {
     required PROLOGUE = "frame.prologue",
@@ -41,6 +41,7 @@ pub fn run(cx: &mut Context) -> Result {
     resolve_slots(&mut cx.func, machine, &layout);
     let input = cx.func.take_code();
     let start = cx.origin;
+    let early_exit = cx.func.frame.early_exit;
     let marked = if cx.func.marks_branch_targets { indirect_targets(&input) } else { HashSet::default() };
     for (place, (block, range)) in input.blocks().enumerate() {
         cx.func.code.start_block(block);
@@ -48,23 +49,24 @@ pub fn run(cx: &mut Context) -> Result {
             let origin = input.insts.get(range.start).map_or(start, |first| first.origin);
             mark(cx, machine, origin, Arrival::Jump, "A jump through a register may land here");
         }
-        if place == 0 {
-            if cx.func.marks_entry {
-                mark(cx, machine, start, Arrival::Call, "The function may be called through a pointer");
-            }
-            cx.origin = cx.recorder.cause("prologue", start);
-            if cx.recorder.is_on() {
-                reasons::explain_prologue(cx, machine, &layout);
-            }
-            machine.prologue(cx, &layout);
-            realign(cx, machine)?;
+        if place == 0 && cx.func.marks_entry {
+            mark(cx, machine, start, Arrival::Call, "The function may be called through a pointer");
+        }
+        if place == 0 && early_exit.is_none() {
+            prologue(cx, machine, &layout, start)?;
+        }
+        let is_framed = Some(block) != early_exit;
+        if !is_framed {
+            cx.origin = cx.recorder.cause("epilogue", input.insts[range.start].origin);
+            routine!(cx, EPILOGUE, "This way out has no frame, and unwinders are told so.");
+            cx.cfi(Cfi::Restore);
         }
         for index in range {
             let mut inst = input.get(index);
             let exit_operands: SmallVec<[Operand; 8]>;
             // Code that follows an epilogue still runs in the whole frame.
             let is_early_return = inst.flags.contains(InstFlags::RETURN) && index + 1 < input.insts.len();
-            let epilogue = inst.flags.contains(InstFlags::RETURN).then(|| {
+            let epilogue = (is_framed && inst.flags.contains(InstFlags::RETURN)).then(|| {
                 cx.origin = cx.recorder.cause("epilogue", inst.origin);
                 if cx.recorder.is_on() {
                     reasons::explain_epilogue(cx, machine, &layout);
@@ -82,6 +84,9 @@ pub fn run(cx: &mut Context) -> Result {
                 reasons::explain_slot(cx, slot, input.get(index).operands[*operand]);
             }
             machine.finish(cx, inst.inst, inst.operands);
+            if place == 0 && early_exit.is_some_and(|exit| inst.blocks().any(|target| target == exit)) {
+                prologue(cx, machine, &layout, start)?;
+            }
             if cx.func.marks_branch_targets && inst.flags.contains(InstFlags::RETURNS_TWICE) {
                 mark(cx, machine, inst.origin, Arrival::Jump, "`longjmp` comes back here by a jump");
             }
@@ -96,6 +101,18 @@ pub fn run(cx: &mut Context) -> Result {
         machine.polish(cx);
     }
     Ok(())
+}
+
+fn prologue(cx: &mut Context, machine: &dyn RegisterIsa, layout: &Layout, start: Origin) -> Result {
+    cx.origin = cx.recorder.cause("prologue", start);
+    if cx.recorder.is_on() {
+        reasons::explain_prologue(cx, machine, layout);
+    }
+    if cx.func.frame.early_exit.is_some() {
+        cx.cfi(Cfi::Remember);
+    }
+    machine.prologue(cx, layout);
+    realign(cx, machine)
 }
 
 fn realign(cx: &mut Context, machine: &dyn RegisterIsa) -> Result {

@@ -1,12 +1,14 @@
 //! The `block-placement` stage: puts blocks in their final order, and keeps only the jumps that this order needs.
 
 mod chains;
+mod exits;
 
 use crate::machine::{Context, RegisterIsa};
 use crate::mir::{Block, G, Inst, InstFlags, Operand, Sequence};
 use crate::prelude::*;
-use crate::trace::{explain, routine, rules};
+use crate::trace::{Rule, explain, routine, rules};
 use core::ops::Range;
+use exits::Exits;
 
 rules! {
     required THREAD = "layout.thread", "A branch to a block that only jumps on goes straight to the destination.";
@@ -17,11 +19,20 @@ rules! {
     required INVERT = "layout.invert", "A branch to the next block is reversed, so that it falls through instead.";
 }
 
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, exits::RULES];
+
 pub fn run(cx: &mut Context) -> Result {
     let machine = cx.register_isa()?;
     let mut input = cx.func.take_code();
     let destinations = destinations(&input, cx.func.blocks.len());
     let mut order: Vec<_> = input.blocks().filter(|(block, _)| destinations[block.index()] == *block).collect();
+    let mut ranges = vec![0..0; destinations.len()];
+    input.blocks().for_each(|(block, range)| ranges[block.index()] = range);
+    let exits = Exits { code: &input, ranges: &ranges, destinations: &destinations, machine };
+    let may_copy = cx.optimizes() && order.len() > 2;
+    let tails = if may_copy { exits.tails(cx) } else { Vec::new() };
+    let early = may_copy.then(|| exits.early(cx)).flatten();
+    order.retain(|entry| early.as_ref().is_none_or(|early| !early.abandoned.contains(&entry.0)));
     let source_order: Vec<Block> = order.iter().map(|entry| entry.0).filter(|_| cx.recorder.is_on()).collect();
     if cx.optimizes() && order.len() > 2 && cx.recorder.allows(&CHAINS) {
         order = chains::order(&nodes(cx, &input, &order, &destinations))
@@ -39,6 +50,7 @@ pub fn run(cx: &mut Context) -> Result {
         }
     }
     input.swap_operands(&mut cx.func.code);
+    let exits = Exits { code: &input, ranges: &ranges, destinations: &destinations, machine };
     for (place, (block, range)) in order.iter().enumerate() {
         cx.func.code.start_block(*block);
         cx.func.code.insts.extend_from_slice(&input.insts[range.start..range.end - 1]);
@@ -74,13 +86,27 @@ pub fn run(cx: &mut Context) -> Result {
                  run {frequency:.2} times a call."
             );
         }
-        end_block(cx, machine, last, &mut operands, next);
+        let onward = match early.as_ref().filter(|_| place == 0) {
+            Some(early) => branch_out_early(cx, machine, last, &mut operands, early),
+            None => end_block(cx, machine, last, &mut operands, next),
+        };
+        match onward {
+            None => {}
+            Some(target) if onward == next => {
+                cx.func.fall_through();
+                routine!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
+            }
+            Some(target) if tails.contains(&target) => exits.copy_tail(cx, target),
+            Some(target) => machine.jump(cx, target),
+        }
     }
+    early.inspect(|early| exits.copy_early(cx, early));
     cx.func.recycle(input);
     Ok(())
 }
 
 fn nodes(cx: &Context, code: &Sequence, blocks: &[(Block, Range<usize>)], destinations: &[Block]) -> Vec<chains::Node> {
+    // A block that is left out counts as the entry, which nothing falls into.
     let mut places = vec![0; destinations.len()];
     blocks.iter().enumerate().for_each(|(place, (block, _))| places[block.index()] = place);
     let node = |(block, range): &(Block, Range<usize>)| {
@@ -119,14 +145,34 @@ fn destinations(code: &Sequence, count: usize) -> Vec<Block> {
     (0..count).map(|block| find(&mut destinations, Block::new(block))).collect()
 }
 
+/// Ends the entry with a branch that is taken for the early exit. Returns the block where the other way goes on.
+fn branch_out_early(
+    cx: &mut Context,
+    machine: &dyn RegisterIsa,
+    mut last: Inst,
+    operands: &mut [Operand],
+    early: &exits::EarlyExit,
+) -> Option<Block> {
+    let count = operands.len() - 1;
+    if operands[count].block() == Some(early.first) {
+        explain!(cx, INVERT, "The prologue will follow this branch, so it is reversed, and is taken to leave early.");
+        operands.swap(count - 1, count);
+        machine.invert_branch(&mut last, operands);
+    }
+    operands[count - 1] = Operand::Block(early.copy);
+    cx.push(last, &operands[..count]);
+    operands[count].block()
+}
+
+/// Returns the block that control still has to be led to.
 fn end_block(
     cx: &mut Context,
     machine: &dyn RegisterIsa,
     mut last: Inst,
     operands: &mut [Operand],
     next: Option<Block>,
-) {
-    let onward = match (last.op, &mut *operands) {
+) -> Option<Block> {
+    match (last.op, &mut *operands) {
         (G::Unreachable, _) => {
             routine!(cx, FALL_THROUGH, "Control never gets here, so the block needs no way out.");
             None
@@ -163,13 +209,5 @@ fn end_block(
             cx.push(last, operands);
             None
         }
-    };
-    match onward {
-        Some(target) if onward == next => {
-            cx.func.fall_through();
-            routine!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
-        }
-        Some(target) => machine.jump(cx, target),
-        None => {}
     }
 }

@@ -37,6 +37,9 @@ impl Walker<'_> {
         let entry = self.record(!phis);
         self.plan.entries.push(entry);
         self.loop_registers = if is_header { self.occupied } else { self.loop_registers };
+        for register in each(if self.problem.after_test == Some(block) { self.occupied } else { 0 }) {
+            self.send_home(self.problem.blocks[block].insts.start, self.holder(register));
+        }
     }
 
     pub fn leave(&mut self) {
@@ -204,7 +207,8 @@ impl Walker<'_> {
     fn place_phi(&mut self, phi: usize, arriving_in: Option<Register>) {
         let Operand { value, next, .. } = self.problem.operands[phi];
         let free = self.problem.choices(value) & !self.occupied;
-        let wishes = [self.problem.values[value].home, arriving_in].into_iter().flatten();
+        let result = self.homes.returned_in(value).filter(|_| self.problem.blocks[self.block].own_loop.is_empty());
+        let wishes = [self.problem.values[value].home, result, arriving_in].into_iter().flatten();
         let register = wishes
             .into_iter()
             .find(|&wish| free & bit(wish) != 0)

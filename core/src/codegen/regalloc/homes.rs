@@ -4,8 +4,9 @@
 //! then kept for it at every call that it is live across. A value without one is spilled around calls.
 
 use super::problem::{Problem, Value};
-use super::registers::{Mask, bit, lowest, prefer};
+use super::registers::{Mask, Register, bit, lowest, prefer};
 use super::survey::Survey;
+use crate::mir::InstFlags;
 use crate::prelude::*;
 
 /// How many calls may be looked at for each instruction.
@@ -27,12 +28,15 @@ pub struct Homes {
     taken: Vec<Mask>,
     /// All the homes.
     pub used: Mask,
+    /// The family that ends in the function's result through a phi, and the result's register.
+    pub result: Option<(Value, Register)>,
     budget: usize,
 }
 
 impl Homes {
     pub fn choose(&mut self, problem: &mut Problem, survey: &Survey) {
         self.find_families(problem, survey);
+        self.result = Self::returned_phi(problem).map(|(phi, register)| (self.family(phi), register));
         refill(&mut self.taken, survey.call_count as usize, 0);
         self.used = 0;
         self.budget = BUDGET * problem.insts.len();
@@ -100,6 +104,18 @@ impl Homes {
             self.totals[family.index()].weight += data.weight;
             self.totals[family.index()].crossing += data.crossing;
         }
+    }
+
+    fn returned_phi(problem: &Problem) -> Option<(Value, Register)> {
+        let lasts = problem.blocks.iter().map(|block| &problem.insts[block.insts.end - 1]);
+        let mut returns = lasts.filter(|last| last.flags.contains(InstFlags::RETURN));
+        let result = returns.find_map(|last| problem.operands[last.operands()].first())?;
+        Some((result.value, result.fixed?)).filter(|_| problem.values[result.value].is_phi)
+    }
+
+    /// The register that a value had best be in, as it may become the result.
+    pub fn returned_in(&self, value: Value) -> Option<Register> {
+        self.result.filter(|result| result.0 == self.family(value)).map(|result| result.1)
     }
 
     pub fn family(&self, value: Value) -> Value {

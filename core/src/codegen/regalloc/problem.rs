@@ -125,6 +125,8 @@ pub struct Problem {
     pub operands: Vec<Operand>,
     /// The registers that instructions other than calls and returns insist on.
     pub contested: Mask,
+    /// The block where the work starts, if the entry only tests whether to return at once. Values go home only there.
+    pub after_test: Option<usize>,
     edges: Vec<u32>,
     /// For each of the function's values, and for each of its blocks: its number here.
     numbers: Vec<Value>,
@@ -151,6 +153,19 @@ impl Problem {
         (0..).zip(&shape.loops.order).for_each(|(place, &node)| self.places[node as usize] = place);
         shape.loops.order.iter().for_each(|&node| self.add_block(cx, machine, shape, node));
         self.file.set_widest(cx.abi, self.widest);
+        self.after_test = self.find_work_after_test().filter(|_| cx.optimizes());
+    }
+
+    fn find_work_after_test(&self) -> Option<usize> {
+        let returns_soon = |first: u32| {
+            let onward = |&block: &u32| self.blocks[block as usize].jumps.then(|| self.successors(block as usize)[0]);
+            let way = core::iter::successors(Some(first), onward).take(3).map(|block| &self.blocks[block as usize]);
+            let mut quiet = way.take_while(|block| !block.has_calls && block.insts.len() <= 3);
+            quiet.any(|block| self.insts[block.insts.end - 1].flags.contains(InstFlags::RETURN))
+        };
+        let &[a, b] = self.successors(0) else { return None };
+        let (_, work) = [(a, b), (b, a)].into_iter().find(|sides| returns_soon(sides.0))?;
+        (!self.blocks[0].has_calls && self.predecessors(work as usize).len() == 1).then_some(work as usize)
     }
 
     fn add_block(&mut self, cx: &Context, machine: &dyn RegisterIsa, shape: &Shape, node: u32) {

@@ -126,7 +126,7 @@ impl Walker<'_> {
     /// The best of the `allowed` registers that hold nothing which is needed. `liked` settles what is left open.
     pub fn take_free(&mut self, value: Value, allowed: Mask, liked: Mask) -> Option<Register> {
         let allowed = allowed & self.problem.choices(value);
-        let wishes = [self.preference(value), self.problem.values[value].hint];
+        let wishes = [self.preference(value).or(self.homes.returned_in(value)), self.problem.values[value].hint];
         let is_free = |&register: &Register| self.occupied & bit(register) == 0 || self.is_spare_copy(register);
         let wished = wishes
             .into_iter()
@@ -136,7 +136,9 @@ impl Walker<'_> {
         let spare_copy = || each(allowed & self.occupied).find(|&register| self.is_spare_copy(register));
         let register = wished.or_else(|| {
             let leaves_block = self.at(value).next >= self.problem.blocks[self.block].length;
-            let contested = if leaves_block { self.problem.contested } else { 0 };
+            let lives_on = leaves_block || self.problem.values[value].heir.is_some();
+            let result = self.homes.result.filter(|_| lives_on).map_or(0, |result| bit(result.1));
+            let contested = result | if leaves_block { self.problem.contested } else { 0 };
             let dislikes =
                 [self.unopened, self.upcoming, self.problem.file.callee_saved, self.loop_registers, contested, !liked];
             let best = dislikes.into_iter().fold(allowed & !self.occupied, |free, disliked| prefer(free, !disliked));

@@ -163,13 +163,22 @@ impl Walker<'_> {
     /// After an instruction: drops a result that nothing reads, or copies one to the home that it will need.
     fn settle(&mut self, index: usize, result: usize) {
         let Operand { value, next, .. } = self.problem.operands[result];
-        let data = &self.problem.values[value];
         if next == NEVER {
             self.release(self.at(value).registers);
-        } else if let Some(home) = data.home.filter(|&home| data.crosses_warm_call && self.occupied & bit(home) == 0)
-            && index + 1 < self.problem.blocks[self.block].insts.end
-        {
-            self.fetch(index + 1, value, home);
+        } else if index + 1 < self.problem.blocks[self.block].insts.end && !self.is_before_frame() {
+            self.send_home(index + 1, value);
+        }
+    }
+
+    /// Whether the code so far may yet run without a prologue, and so had best leave the homes alone.
+    fn is_before_frame(&self) -> bool {
+        self.block == 0 && self.problem.after_test.is_some()
+    }
+
+    pub fn send_home(&mut self, index: usize, value: Value) {
+        let data = &self.problem.values[value];
+        if let Some(home) = data.home.filter(|&home| data.crosses_warm_call && self.occupied & bit(home) == 0) {
+            self.fetch(index, value, home);
         }
     }
 

@@ -1,8 +1,8 @@
 //! The syntax of each instruction.
 
-use crate::ir::Constant;
 use super::Reader;
 use super::attributes::Place;
+use crate::ir::Constant;
 use crate::ir::verify::Operation;
 use crate::ir::{
     Access, Call, CallAttrs, Detail, Flags, Global, GlobalKind, InstData, Intrinsic, Name, Op, Ordering, RmwOp,

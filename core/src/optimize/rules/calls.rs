@@ -1,7 +1,7 @@
 //! Call sites, whatever they call.
 
-use crate::ir::GlobalKind;
 use super::{folds, memory};
+use crate::ir::GlobalKind;
 use crate::ir::{
     AsmOption, Attr, AttrSet, Attribute, Block, Call, CallAttrs, Constant, Detail, Effect, Flags, Inst, InstData,
     IntPredicate, Intrinsic, Op, TailKind, Type, TypeKind, Types, Value,

@@ -184,13 +184,15 @@ fn shuffle_bytes(s: &mut Site) -> Option<Change> {
             byte.map_or(lane, |byte| if byte & 0x80 != 0 { count + lane } else { lane / 16 * 16 + (byte as u32 & 15) })
         })
         .collect();
-    match picks.iter().position(|&pick| pick >= count) {
-        Some(lane) => because!(
+    let zeroed: Vec<u32> = (0..count).filter(|&lane| picks[lane as usize] >= count).collect();
+    match zeroed.is_empty() {
+        false => because!(
             s,
-            "Mask byte {lane} has its top bit set, so lane {lane} is zero; the others pick bytes by their low four \
-             bits."
+            "A mask byte with its top bit set makes its lane zero, which holds for {}; any others pick bytes by their \
+             low four bits.",
+            list(&zeroed)
         ),
-        None => because!(s, "No mask byte has its top bit set, so the lanes are bytes {} of the source.", list(&picks)),
+        true => because!(s, "No mask byte has its top bit set, so the lanes are bytes {} of the source.", list(&picks)),
     }
     to(s.shuffle(source, zero, picks)?)
 }

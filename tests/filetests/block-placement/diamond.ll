@@ -15,8 +15,10 @@ end:
 ; expect: ; @f after block-placement
 ; expect: bb.0:
 ; expect:   test.i32 $rdi, $rdi
-; expect:   jne bb.3
+; expect:   jne bb.4
 ; expect: bb.1:
 ; expect:   call @work
 ; expect: bb.3:
+; expect:   ret
+; expect: bb.4:
 ; expect:   ret

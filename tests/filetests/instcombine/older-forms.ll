@@ -33,4 +33,33 @@ define i32 @memory.operands(i16* %out, double* %in) {
   %r = call i32 asm "", "=r,=*m,r,*m,~{memory}"(i16* %out, i32 1, double* %in)
   ret i32 %r
 }
-; expect:
+; expect: target triple = "x86_64-linux-gnu"
+; expect: @table = addrspace(2) constant [4 x i32] [i32 2, i32 3, i32 5, i32 7], align 4
+; expect: @other.name = alias float (float), ptr @same
+; expect: declare <4 x i32> @llvm.x86.xop.vpcomgeud(<4 x i32>, <4 x i32>)
+; expect: declare <4 x i32> @llvm.x86.xop.vpcomtrued(<4 x i32>, <4 x i32>)
+; expect: define <4 x i32> @named.predicates(<4 x i32> %a, <4 x i32> %b) {
+; expect:   %1 = icmp uge <4 x i32> %a, %b
+; expect:   %above = sext <4 x i1> %1 to <4 x i32>
+; expect:   %r = add <4 x i32> %above, splat (i32 1)
+; expect:   ret <4 x i32> %r
+; expect: }
+; expect: define i32 @same(i32 %x) {
+; expect:   ret i32 %x
+; expect: }
+; expect: define float @through.an.alias(float %x) {
+; expect:   %1 = bitcast float %x to i32
+; expect:   %2 = call i32 @same(i32 %1)
+; expect:   %r = bitcast i32 %2 to float
+; expect:   ret float %r
+; expect: }
+; expect: define i32 @prime(i64 %index) {
+; expect:   %place = getelementptr [4 x i32], ptr addrspace(2) @table, i64 0, i64 %index
+; expect:   %r = load i32, ptr addrspace(2) %place
+; expect:   ret i32 %r
+; expect: }
+; expect: define i32 @memory.operands(ptr %out, ptr %in) {
+; expect:   %r = call i32 asm "", "=r,=*m,r,*m,~{memory}"(ptr elementtype(i16) %out, i32 1, ptr elementtype(double) %in) nounwind
+; expect:   ret i32 %r
+; expect: }
+; expect: declare void @llvm.memcpy.p0.p2.i64(ptr, ptr addrspace(2), i64, i1)

@@ -62,13 +62,12 @@ done:
 ; expect:  jne .LBB0_1
 ; expect: .LBB0_3:
 ; expect:  movl $1, %eax
-; expect: .LBB0_2:
 ; expect:  .cfi_remember_state
 ; expect:  retq
 ; expect:  .cfi_restore_state
 ; expect: .LBB0_1:
 ; expect:  movl $2, %eax
-; expect:  jmp .LBB0_2
+; expect:  retq
 ; expect:  .cfi_endproc
 ; expect:  .size in_range_or_zero, .-in_range_or_zero
 ; expect:  .p2align 4, 0xcc

@@ -43,6 +43,21 @@ fails:
   ret i32 0
 }
 ; expect: target triple = "x86_64-linux-gnu"
+; expect: define void @walks(ptr nonnull align 4 %start, ptr %results) {
+; expect: entry:
+; expect:   br label %loop
+; expect: loop:
+; expect:   %p = phi ptr [ %start, %entry ], [ %next, %loop ]
+; expect:   %address = ptrtoint ptr %p to i32
+; expect:   %low = and i32 %address, 3
+; expect:   store volatile i1 true, ptr %results
+; expect:   %lower = and i32 %address, 7
+; expect:   %unknown = icmp eq i32 %lower, 0
+; expect:   store volatile i1 %unknown, ptr %results
+; expect:   store volatile i1 false, ptr %results
+; expect:   %next = getelementptr inbounds i64, ptr %p, i32 1
+; expect:   br label %loop
+; expect: }
 ; expect: define i32 @f(i32 %i) {
 ; expect: entry:
 ; expect:   %inside = icmp ult i32 %i, 10

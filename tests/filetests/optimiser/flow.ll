@@ -84,6 +84,13 @@ no:
 ; expect: no:
 ; expect:   ret i32 2
 ; expect: }
+; expect: define ptr @child(ptr %node, i1 %goes.left) {
+; expect: entry:
+; expect:   %second = getelementptr ptr, ptr %node, i32 1
+; expect:   %l.1.1 = select i1 %goes.left, ptr %node, ptr %second
+; expect:   %0 = load ptr, ptr %l.1.1
+; expect:   ret ptr %0
+; expect: }
 ; expect: define i32 @likely(i1 %c) {
 ; expect: entry:
 ; expect:   br i1 %c, label %yes, label %no, !prof !{!"branch_weights", i32 2000, i32 1}

@@ -30,7 +30,7 @@ const X87_STACK: Cell = PRIVATE + 4;
 
 /// What whole programs test instead, as one instruction alone cannot be compared: it leaves, or traps; it uses state
 /// that is not the same on the two; its estimate differs between makers; only AMD has it.
-const NOT_ALONE: &str = "j jmp call ret b b_* bl* br bx cb*z tb*z ud* int3 brk bkpt data16 rex64 literal clflush \
+const NOT_ALONE: &str = "j jmp call ret b b_* bl* br bx cb*z tb*z ud* int3 brk bkpt data16 rex64 literal clflush adrp \
     rdtsc *mxcsr f*cw mrs msr mrc vmsr hint paciasp autiasp xpaclri strex* stlx* ldax* ldrex* rcp rsqrt extrq insertq";
 
 /// The flags that x86 leaves undefined. A shift's overflow is defined for a count of one alone.
@@ -99,6 +99,11 @@ struct Bench {
 }
 
 impl Bench {
+    /// The simulator computes some that a processor lacks.
+    fn real_flags(&self) -> u64 {
+        self.processor.flags.iter().map(|flag| flag.1).sum()
+    }
+
     fn shuffle(&mut self) {
         let style = self.random.below(7);
         let word_bits = self.processor.banks[0].bits;
@@ -109,7 +114,7 @@ impl Bench {
         }
         let arena: Vec<u8> = (0..8).flat_map(|_| self.random.lanes(style).to_le_bytes()).collect();
         self.memory.fill(ARENA, &arena.repeat(ARENA_BYTES / 64));
-        self.cells[FLAGS] = self.random.word() & self.processor.flags.iter().map(|flag| flag.1).sum::<u64>();
+        self.cells[FLAGS] = self.random.word() & self.real_flags();
         self.cells[PRIVATE] = if self.architecture == "armv7" { self.random.word() & 0xF000_0000 } else { 0 };
         for cell in (X87_STACK..X87_STACK + 8).step_by(2).filter(|_| self.architecture == "x86_64") {
             self.cells[cell] = self.random.word() << self.random.pick(&[0, 60]) | 1 << 63;
@@ -173,6 +178,7 @@ impl Bench {
         }
         let before = self.record(code);
         perform_once(packed, &mut self.cells, &mut self.memory, &mut Control::default(), 0).ok()?;
+        self.cells[FLAGS] &= self.real_flags();
         // A shift of a narrow operand by its width or more leaves the carry, or all, undefined.
         let shifts_far = |own: &Operation| own.bits < 32 && matches!(own.action, Action::Formula(_));
         let is_shift = self.architecture == "x86_64" && matches_any("shl shr shld shrd", mnemonic);
@@ -222,6 +228,15 @@ fn difference(architecture: &str, case: &Case, real: &[u8]) -> Option<String> {
     ))
 }
 
+fn can_run_alone(architecture: &str, mnemonic: &str, text: &str) -> bool {
+    let reads_own_place = text.contains("rip") || architecture == "armv7" && text.contains("pc");
+    let has_two_accesses = matches_any("push pop", mnemonic) && text.contains('(');
+    let is_repeat = |(first, second): (&str, &str)| first.ends_with(second);
+    // The manual leaves the outcome unknown.
+    let permutes_itself = matches_any("vtrn vuzp vzip", mnemonic) && text.split_once(", ").is_some_and(is_repeat);
+    !(matches_any(NOT_ALONE, mnemonic) || reads_own_place || has_two_accesses || permutes_itself)
+}
+
 /// Checks the instructions of the encoded function, whose assembly is `texts`.
 pub fn check(cx: &Context, texts: &[String]) {
     let architecture = cx.isa.name();
@@ -251,11 +266,7 @@ pub fn check(cx: &Context, texts: &[String]) {
                 || describe(processor, &bench.memory, CODE).unwrap_or_else(|| panic!("`{text}` does not decode"));
             let (decoded, meaning) = read();
             assert!(usize::from(decoded.length) == code.len() || text.contains('\n'), "`{text}` has another length");
-            if matches_any(NOT_ALONE, mnemonic)
-                || text.contains("pc") && architecture == "armv7"
-                || text.contains("rip")
-                || mnemonic == "push" && text.contains('(')
-            {
+            if !can_run_alone(architecture, mnemonic, text) {
                 continue;
             }
             untried.insert(mnemonic);

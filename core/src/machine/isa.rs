@@ -22,6 +22,8 @@ pub struct IsaInfo {
     pub may_flush_subnormals: Features,
     /// Whether a result can take the place of an input that nothing else reads, so that the order of inputs matters.
     pub reuses_inputs: bool,
+    /// Whether a loop over an array is shorter with a pointer that moves than with a counter and an index.
+    pub prefers_pointers: bool,
 
     /// The fewest clusters of a switch that make a jump table.
     pub min_jump_table: u32,

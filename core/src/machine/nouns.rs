@@ -31,7 +31,7 @@ static NOUNS: &[(&[G], &str)] = &[
     (&[FSqrt], "square root"),
     (&[Fma, FMulAdd], "multiply-add"),
     (&[ICmp, FCmp, ICmpPair], "comparison"),
-    (&[Select], "choice"),
+    (&[Select, SelectPair], "choice"),
     (&[Trunc], "truncation"),
     (&[ZExt, SExt, AnyExt], "extension"),
     (&[FpTrunc, FpExt, FpToSi, FpToUi, FpToSiSat, FpToUiSat, SiToFp, UiToFp], "conversion"),

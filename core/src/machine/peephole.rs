@@ -41,6 +41,8 @@ pub struct Peepholes {
     pub step: fn(InstRef) -> Option<i64>,
     /// One access for two alike, of which the first has the lower address.
     pub pair: fn(InstRef, InstRef) -> Option<Inst>,
+    /// Whether the first sets the flags as the comparison that is second would, given the same inputs.
+    pub compares_as: fn(InstRef, InstRef) -> bool,
     /// The mode of an address that is used before its offset is added to its base.
     pub post_index: u8,
     pub is_encodable: fn(&Inst, &[Operand]) -> bool,
@@ -118,10 +120,17 @@ impl Peepholes {
 
     fn merged(&self, earlier: InstRef, later: InstRef, roles: (Role, Role)) -> Option<(&'static Rule, Merged)> {
         let is_same = || (earlier.machine, earlier.ty, earlier.operands) == (later.machine, later.ty, later.operands);
+        let has_compared = || {
+            let keeps_inputs = !earlier.results().any(|result| mentions(later, result));
+            (self.compares_as)(earlier, later) && earlier.inputs() == later.operands && keeps_inputs
+        };
         let (rule, merged) = match roles {
             (Role::Access, Role::Access) => (&PAIR, self.paired(earlier, later)?),
             (Role::Access, Role::Step(sign)) => (&POST_INDEX, self.stepped(earlier, later, sign)?),
             (Role::Compare, Role::Compare) if is_same() => (&SAME_FLAGS, (earlier.inst, earlier.operands.into())),
+            (Role::SetsFlags, Role::Compare) if has_compared() => {
+                (&SAME_FLAGS, (earlier.with_flags(later.flags), earlier.operands.into()))
+            }
             _ => return None,
         };
         (self.is_encodable)(&merged.0, &merged.1).then_some((rule, merged))

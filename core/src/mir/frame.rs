@@ -125,6 +125,11 @@ impl Frame {
         *self.scratch.insert(slot)
     }
 
+    /// Whether it has any slot, or any argument on the stack.
+    pub fn uses_stack(&self) -> bool {
+        self.incoming_bytes + self.home_bytes > 0 || self.slots.values().any(|slot| slot.size > 0)
+    }
+
     pub fn has_frame_pointer(&self) -> bool {
         let is_asked_for = match self.frame_pointer {
             FramePointer::Always => true,

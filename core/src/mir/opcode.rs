@@ -112,6 +112,8 @@ opcodes! {
         SubPair "sub_pair" LANEWISE | UNIFORM;
         /// `a_low, a_high, b_low, b_high, predicate`, where the predicate is an order that the borrow decides.
         ICmpPair "icmp_pair" LANEWISE | UNIFORM;
+        /// `low, high = condition, a_low, a_high, b_low, b_high`
+        SelectPair "select_pair" LANEWISE | UNIFORM;
 
         // Floats.
         FAdd "fadd" LANEWISE | UNIFORM | COMMUTES | FLOAT_STATE;

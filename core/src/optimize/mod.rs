@@ -65,5 +65,7 @@ pub struct Wishes {
     pub effort: Effort,
     /// Whether the result is for making code of, rather than for another optimiser to read.
     pub is_compiling: bool,
+    /// Whether the target moves a pointer on more cheaply than it counts and indexes.
+    pub prefers_pointers: bool,
     pub explains_declined: bool,
 }

@@ -47,6 +47,7 @@ impl<'a> Driver<'a> {
     pub fn new(module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
         let symbols = Symbols::declare(&module, &mut cx)?;
         front.tools.wishes.is_compiling = true;
+        front.tools.wishes.prefers_pointers = cx.isa.info().prefers_pointers;
         let passes = wanted_passes(&cx);
         debug_assert!(passes.is_sorted_by(|a, b| a.gives == b.needs));
         let runners = passes.iter().map(|pass| (pass.start)()).collect();

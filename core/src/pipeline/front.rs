@@ -92,7 +92,7 @@ impl Front {
             }
         };
         // Below the full effort, `inline` has only what insists to do.
-        let is_expected = !is_repeat && (pass.effort > Effort::Least || effort == Effort::Full);
+        let is_expected = !pass.is_quiet && (pass.effort > Effort::Least || effort == Effort::Full);
         if recorder.is_on() && (has_changed || is_expected) {
             self.snapshot(pass, module, function, recorder);
         }

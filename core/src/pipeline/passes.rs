@@ -66,6 +66,8 @@ pub struct Pass {
     pub start: fn() -> Runner,
     /// The least effort at which it runs.
     pub effort: Effort,
+    /// Whether a trace leaves it out when it changes nothing.
+    pub is_quiet: bool,
     pub needs: Form,
     pub gives: Form,
     /// The rule for the changes that need no explanation of their own.
@@ -75,7 +77,17 @@ pub struct Pass {
 
 impl Pass {
     pub const fn new(id: &'static str, title: &'static str, start: fn() -> Runner) -> Self {
-        Self { id, title, start, effort: Effort::Least, needs: Ir, gives: Ir, routine: &READ, rules: &[] }
+        Self {
+            id,
+            title,
+            start,
+            effort: Effort::Least,
+            is_quiet: false,
+            needs: Ir,
+            gives: Ir,
+            routine: &READ,
+            rules: &[],
+        }
     }
 
     pub const fn from(self, effort: Effort) -> Self {
@@ -83,7 +95,11 @@ impl Pass {
     }
 
     pub const fn again(self, id: &'static str) -> Self {
-        Self { id, effort: Effort::Full, rules: &[], ..self }
+        Self { id, effort: Effort::Full, rules: &[], ..self.quiet() }
+    }
+
+    pub const fn quiet(self) -> Self {
+        Self { is_quiet: true, ..self }
     }
 
     /// The id without the number of a repeat.

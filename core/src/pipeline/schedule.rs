@@ -6,7 +6,7 @@
 
 use super::front::Tools;
 use super::passes::{PARSE, Pass, Runner};
-use crate::optimize::loops::{counters, hoist, promote, rotate, unroll};
+use crate::optimize::loops::{counters, hoist, pointers, promote, rotate, unroll};
 use crate::optimize::{self, Editor, Effort, RENAME, adce, checks, dse, gvn, inline, mem2reg, sccp, simplifycfg, tail};
 use crate::prelude::*;
 use crate::support::analysis::ControlFlow;
@@ -47,6 +47,11 @@ passes! {
     ADCE "adce" "Dead code", Full, &[adce::RULES]
         => |editor, flow, tools| adce::run(editor, flow, &mut tools.knowledge);
     INDVARS "indvars" "Counters", Full, &[counters::RULES] => |editor, flow, _| counters::run(editor, flow);
+    POINTERS "loop-reduce" "Pointers", Light, &[pointers::RULES] => |editor, flow, tools| {
+        if tools.wishes.prefers_pointers {
+            pointers::run(editor, flow);
+        }
+    };
     TAIL_CALLS "tail-calls" "Tail calls", Full, &[] => |editor, flow, _| tail::mark(editor, flow);
 }
 
@@ -92,7 +97,7 @@ pub static SCHEDULE: &[Pass] = &[
     INSTCOMBINE.again("instcombine.6"), SIMPLIFYCFG.again("simplifycfg.6"),
 
     // Once nothing will inline the function any more.
-    INDVARS, LAST_ADCE.again("adce.2"), TAIL_CALLS,
+    INDVARS, LAST_ADCE.again("adce.2"), POINTERS.quiet(), TAIL_CALLS,
 ];
 
 /// Where a list of passes starts to need callees finished first, and where it has finished with callers.

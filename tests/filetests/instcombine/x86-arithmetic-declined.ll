@@ -173,7 +173,7 @@ define <4 x float> @x86.arith.scalar(<4 x float> %a, <4 x float> %b, <4 x float>
 }
 
 ; declines: x86.vpcom.const: the predicate `c` is constant
-define <4 x i32> @x86.vpcom.const(<4 x i32> %a, <4 x i32> %b) {
-  %r = call <4 x i32> @llvm.x86.xop.vpcomltd(<4 x i32> %a, <4 x i32> %b)
+define <4 x i32> @x86.vpcom.const(<4 x i32> %a, <4 x i32> %b, i8 %c) {
+  %r = call <4 x i32> @llvm.x86.xop.vpcomd(<4 x i32> %a, <4 x i32> %b, i8 %c)
   ret <4 x i32> %r
 }

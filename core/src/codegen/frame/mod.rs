@@ -11,7 +11,7 @@ pub use map::record;
 
 use crate::machine::{Arrival, Context, RegisterIsa};
 use crate::mir::{
-    Base, Block, Function, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot, SlotData,
+    Base, Block, Function, G, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot, SlotData,
     UNPROBED_BYTES,
 };
 use crate::prelude::*;
@@ -22,6 +22,7 @@ rules! {
     required PROLOGUE = "frame.prologue",
         "The prologue saves the registers that the caller expects back, and makes room for the slots.";
     required EPILOGUE = "frame.epilogue", "Before each return, the epilogue undoes the prologue.";
+    required SHARE = "frame.shared-return", "An epilogue just before a bare return needs no return of its own.";
     required REALIGN = "frame.realign",
         "The prologue rounds the stack pointer down when it needs more alignment than the caller promises.";
     required POP = "frame.pop", "A tailcc function removes its own stack arguments, or resizes them for its tail call.";
@@ -44,6 +45,9 @@ pub fn run(cx: &mut Context) -> Result {
     let early_exit = cx.func.frame.early_exit;
     let marked = if cx.func.marks_branch_targets { indirect_targets(&input) } else { HashSet::default() };
     for (place, (block, range)) in input.blocks().enumerate() {
+        if Some(block) == early_exit {
+            share_return(cx, input.get(range.start), block);
+        }
         cx.func.code.start_block(block);
         if marked.contains(&block) {
             let origin = input.insts.get(range.start).map_or(start, |first| first.origin);
@@ -101,6 +105,18 @@ pub fn run(cx: &mut Context) -> Result {
         machine.polish(cx);
     }
     Ok(())
+}
+
+/// If the early exit is only a return, and the code so far ends in the same, that runs on into it instead.
+fn share_return(cx: &mut Context, first: InstRef, exit: Block) -> Option<()> {
+    let code = &cx.func.code;
+    let index = code.current_range().rfind(|&index| code.insts[index].op != G::Cfi)?;
+    let last = code.get(index);
+    need(first.flags.contains(InstFlags::RETURN) && (last.machine, last.operands) == (first.machine, first.operands))?;
+    cx.origin = cx.func.code.insts.remove(index).origin;
+    explain!(cx, SHARE, "{exit} comes next and only returns, so the epilogue runs on into it.");
+    cx.func.fall_through();
+    Some(())
 }
 
 fn prologue(cx: &mut Context, machine: &dyn RegisterIsa, layout: &Layout, start: Origin) -> Result {

@@ -30,8 +30,10 @@ fn saves(cx: &Context, machine: &dyn RegisterIsa, layout: &Layout) -> [String; 3
             true if frame.has_calls => {
                 format!("The return address is in {link}, which a call overwrites, so it is saved.")
             }
-            true if !has_frame_pointer => format!("Saving {link} frees it for reaching any slot that is far away."),
-            _ => String::new(),
+            true if has_frame_pointer => String::new(),
+            true if frame.uses_stack() => format!("Saving {link} frees it for reaching any slot that is far away."),
+            true => format!("With {link} saved too, the instruction that restores them can also return."),
+            false => String::new(),
         },
         match has_frame_pointer {
             true if frame.is_dynamic => {

@@ -60,8 +60,10 @@ fn by_reciprocal(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         return None;
     }
     let (factor, shift) = reciprocal(magnitude, bits, bits - u32::from(is_signed));
+    // In a register of twice the width, the whole product is at hand, and a signed factor has room.
+    let is_doubled = ty == Ty::I32 && b.isa.info().word == Ty::I64 && factor >> bits == 0;
     // A factor with one bit too many is applied without it, and the dividend added back.
-    let is_too_wide = factor >> (bits - u32::from(is_signed)) != 0;
+    let is_too_wide = factor >> (bits - u32::from(is_signed)) != 0 && !is_doubled;
     explain!(
         b,
         CONSTANT_DIVISOR,
@@ -83,6 +85,10 @@ fn by_reciprocal(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         }
     );
     let text = match (is_signed, is_too_wide) {
+        (false, _) if is_doubled => formula!("trunc.T(lshr(mul(zext.wide(a), zext.wide(b)), zext.wide(add(c, W))))"),
+        (true, _) if is_doubled => {
+            formula!("add(trunc.T(ashr(mul(sext.wide(a), zext.wide(b)), zext.wide(add(c, W)))), lshr(a, sub(W, 1)))")
+        }
         (false, false) => formula!("lshr(umulh(a, b), c)"),
         (false, true) => formula!("high = umulh(a, b); lshr(add(lshr(sub(a, high), 1), high), sub(c, 1))"),
         (true, false) => formula!("add(ashr(smulh(a, b), c), lshr(a, sub(W, 1)))"),

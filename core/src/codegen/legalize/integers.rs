@@ -33,8 +33,9 @@ impl Legalizer<'_> {
                 let condition = self.part(inst.arg(0));
                 let a = self.parts(inst.arg(1));
                 let b = self.parts(inst.arg(2));
-                let parts: Parts =
-                    a.into_iter().zip(b).map(|(a, b)| self.select_part(inst.ty, condition, a, b)).collect();
+                let parts = self.select_pair(condition, &a, &b).unwrap_or_else(|| {
+                    a.into_iter().zip(b).map(|(a, b)| self.select_part(inst.ty, condition, a, b)).collect()
+                });
                 self.set_parts(inst.def(0), &parts);
             }
             G::Trunc => {
@@ -76,6 +77,16 @@ impl Legalizer<'_> {
         let (register, _) = register_parts(self, self.ty(inst.def(0)));
         let result = self.redo(inst.with_ty(ty), inst, register, args);
         self.set_parts(inst.def(0), &[result]);
+    }
+
+    /// Both words under one test of the condition. A constant is better chosen alone, without a register of its own.
+    fn select_pair(&mut self, condition: Reg, a: &[Reg], b: &[Reg]) -> Option<Parts> {
+        let (&[a_low, a_high], &[b_low, b_high]) = (a, b) else { return None };
+        let inputs = [condition, a_low, a_high, b_low, b_high];
+        let word = self.word;
+        need(self.patterns.has_root(G::SelectPair) && a_low != b_low && a_high != b_high)?;
+        need(inputs.iter().all(|&input| self.ty(input) == word && !self.func.is_floating(input)))?;
+        Some(Parts::from_slice(&self.define_two(Inst::new(G::SelectPair, word), [word; 2], &inputs)))
     }
 
     fn select_part(&mut self, ty: Ty, condition: Reg, a: Reg, b: Reg) -> Reg {

@@ -179,6 +179,8 @@ impl Legalizer<'_> {
                     G::Shl => self.apply(G::Fshl, &[words[index], next, rest]),
                     _ => self.apply(G::Fshr, &[next, words[index], rest]),
                 },
+                _ if words[index] == fill => fill,
+                _ if op == G::AShr && words[index] == top && self.func.constant(rest) == Some(bits - 1) => fill,
                 _ => self.binary(op, words[index], rest),
             })
             .collect();

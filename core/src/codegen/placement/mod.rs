@@ -2,6 +2,7 @@
 
 mod chains;
 mod exits;
+mod joins;
 
 use crate::machine::{Context, RegisterIsa};
 use crate::mir::{Block, G, Inst, InstFlags, Operand, Sequence};
@@ -19,10 +20,13 @@ rules! {
     required INVERT = "layout.invert", "A branch to the next block is reversed, so that it falls through instead.";
 }
 
-pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, exits::RULES];
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, exits::RULES, joins::RULES];
 
 pub fn run(cx: &mut Context) -> Result {
     let machine = cx.register_isa()?;
+    if cx.optimizes() && cx.func.blocks.len() > 2 {
+        joins::run(cx, machine);
+    }
     let mut input = cx.func.take_code();
     let destinations = destinations(&input, cx.func.blocks.len());
     let mut order: Vec<_> = input.blocks().filter(|(block, _)| destinations[block.index()] == *block).collect();

@@ -265,7 +265,8 @@ impl<'a> Match<'a> {
         self.cx.func.definition(self.around?.code, value)
     }
 
-    pub(super) fn is_nearby(&self, value: Reg) -> bool {
+    /// Whether an instruction of the root's block defines it.
+    pub fn is_nearby(&self, value: Reg) -> bool {
         let Def::Inst(index) = self.cx.func.def(value) else { return false };
         self.around.is_some_and(|around| index as usize >= around.block_start)
     }

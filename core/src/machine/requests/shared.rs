@@ -26,6 +26,7 @@ static ATTRIBUTES: &[Row] = &[
     Attribute.honoured("nobuiltin no-builtins no-builtin-* strictfp", "A call of a library function stays a call."),
     Attribute.honoured("trap-func-name", "The trap calls that function."),
     Attribute.honoured("optsize minsize", "Shorter code is chosen for copies, divisions and switches."),
+    Attribute.honoured("noreturn", "What would follow a call of it is left out."),
     Attribute.honoured("null_pointer_is_valid", "Nothing is concluded from an access at address 0."),
     Attribute.honoured("bss-section data-section relro-section rodata-section", "The variable goes in that section."),
 
@@ -33,7 +34,7 @@ static ATTRIBUTES: &[Row] = &[
         "allocalign allockind allocptr allocsize argmemonly builtin byref captures dead_on_return dead_on_unwind
          dereferenceable dereferenceable_or_null elementtype immarg inaccessiblemem_or_argmemonly inaccessiblememonly
          initializes memory mustprogress noalias nocallback nocapture nocreateundeforpoison nodivergencesource noext
-         nofpclass nofree nonnull norecurse noreturn nosync noundef range readnone readonly returned speculatable
+         nofpclass nofree nonnull norecurse nosync noundef range readnone readonly returned speculatable
          vscale_range willreturn writable writeonly alloc-family alloc-variant-zeroed gc-leaf-function modular-format
          null-pointer-is-valid thunk vector-function-abi-variant",
         "A promise about the program. Code is right whether or not it makes use of it."),

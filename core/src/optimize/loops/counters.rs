@@ -18,7 +18,7 @@ rules! {
 }
 
 /// Each new counter takes a register.
-const MAX_NEW_COUNTERS: usize = 3;
+pub const MAX_NEW_COUNTERS: usize = 3;
 
 /// A phi that each turn adds the same amount to.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub struct Counter {
     pub step: Value,
     start: Value,
     entry: Block,
-    latch: Block,
+    pub latch: Block,
 }
 
 impl Counter {
@@ -47,12 +47,21 @@ impl Counter {
     }
 }
 
-struct Rewriter<'r, 'e, 'm> {
-    editor: &'r mut Editor<'e, 'm>,
-    flow: &'r ControlFlow,
-    nest: &'r Nest,
-    own: &'r Loop,
-    users: &'r Graph,
+/// An address in which only a counter varies.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    pub address: Inst,
+    /// Which operand the counter is, and the type that it counts.
+    place: usize,
+    pub element: Type,
+}
+
+pub struct Rewriter<'r, 'e, 'm> {
+    pub editor: &'r mut Editor<'e, 'm>,
+    pub flow: &'r ControlFlow,
+    pub nest: &'r Nest,
+    pub own: &'r Loop,
+    pub users: &'r Graph,
 }
 
 pub fn run(editor: &mut Editor, flow: &mut ControlFlow) {
@@ -80,13 +89,13 @@ pub fn run(editor: &mut Editor, flow: &mut ControlFlow) {
 }
 
 impl Rewriter<'_, '_, '_> {
-    fn users_of(&self, inst: Inst) -> Vec<Inst> {
+    pub fn users_of(&self, inst: Inst) -> Vec<Inst> {
         let users = if inst.index() < self.users.node_count() { self.users.predecessors(inst.as_u32()) } else { &[] };
         let users = users.chunk_by(u32::eq).map(|run| Inst::from_u32(run[0]));
         users.filter(|&user| self.editor.body[user].block.is_some()).collect()
     }
 
-    fn is_invariant(&self, value: Value) -> bool {
+    pub fn is_invariant(&self, value: Value) -> bool {
         self.nest.is_invariant(self.editor, self.own, value)
     }
 
@@ -212,13 +221,15 @@ impl Rewriter<'_, '_, '_> {
         Some(())
     }
 
+    pub fn runs_every_turn(&self, counter: Counter, inst: Inst) -> bool {
+        let block = self.editor.block_of(inst);
+        self.nest.contains(self.own, block) && self.flow.dominates(block.as_u32(), counter.latch.as_u32())
+    }
+
     fn reduce(&mut self, counter: Counter, budget: &mut usize) -> Option<()> {
         need(self.own.is_innermost && self.editor.recorder.allows(&REDUCE))?;
         for user in self.users_of(counter.phi) {
-            let block = self.editor.block_of(user);
-            let runs_every_turn =
-                self.nest.contains(self.own, block) && self.flow.dominates(block.as_u32(), counter.latch.as_u32());
-            if runs_every_turn
+            if self.runs_every_turn(counter, user)
                 && *budget > 0
                 && self.reduce_product(counter, user).or_else(|| self.reduce_address(counter, user)).is_some()
             {
@@ -245,25 +256,49 @@ impl Rewriter<'_, '_, '_> {
             Some(1) => factor,
             _ => self.emit_before_loop(counter, Op::Mul, ty, &[input, factor], step),
         });
-        self.take_over(counter, product, inputs, InstData::new(Op::Add, ty, step))
+        self.take_over(counter, product, inputs, InstData::new(Op::Add, ty, step));
+        Some(())
     }
 
-    /// An address can scale an index by 1, 2, 4 or 8 for nothing.
-    fn reduce_address(&mut self, counter: Counter, address: Inst) -> Option<()> {
+    pub fn walk(&self, counter: Counter, address: Inst) -> Option<Walk> {
         let Detail::Element(mut element) = self.editor.body[address].detail else { return None };
         let types = &self.editor.module.types;
-        let mut operands = self.editor.inputs(address);
+        let operands = self.editor.inputs(address);
         let place = operands.iter().position(|&index| index == counter.phi.into())?;
         let is_word = types.int_bits(self.editor.body[counter.phi].ty) == Some(types.data_layout.pointer_bits);
-        need(is_word && types.is_pointer(self.editor.body[address].ty))?;
+        need(is_word && types.is_pointer(self.editor.body[address].ty) && counter.step.constant().is_some())?;
         need(operands.iter().enumerate().all(|(own, &operand)| own == place || self.is_invariant(operand)))?;
         for &index in operands[..=place].iter().skip(2) {
             element = types.member(element, self.editor.module.as_unsigned(index).unwrap_or(0))?;
         }
-        let bytes = types.size(element);
-        need(
-            !matches!(bytes, 0 | 1 | 2 | 4 | 8) && !types.layout(element).scalable && counter.step.constant().is_some(),
-        )?;
+        (!types.layout(element).scalable && types.size(element) > 0).then_some(Walk { address, place, element })
+    }
+
+    /// Computes before the loop what the address is when the counter is `index`.
+    pub fn address_at(&mut self, counter: Counter, walk: Walk, index: Value, step: Origin) -> Value {
+        let mut operands = self.editor.inputs(walk.address);
+        operands[walk.place] = index;
+        if operands[1..].iter().all(|&index| self.editor.module.as_int(index) == Some(0)) {
+            return operands[0];
+        }
+        let mut data = InstData::new(Op::GetElementPtr, self.editor.body[walk.address].ty, step);
+        data.detail = self.editor.body[walk.address].detail;
+        self.editor.insert(self.editor.body.terminator(counter.entry), data, &operands).into()
+    }
+
+    /// Puts a pointer that moves on each turn in the address's place. Returns the instruction that moves it.
+    pub fn step_pointer(&mut self, counter: Counter, walk: Walk, step: Origin) -> Inst {
+        let first = self.address_at(counter, walk, counter.start, step);
+        let mut next = InstData::new(Op::GetElementPtr, self.editor.body[walk.address].ty, step);
+        next.detail = Detail::Element(walk.element);
+        self.take_over(counter, walk.address, [first, counter.step], next)
+    }
+
+    /// An address can scale an index by 1, 2, 4 or 8 for nothing.
+    fn reduce_address(&mut self, counter: Counter, address: Inst) -> Option<()> {
+        let walk = self.walk(counter, address)?;
+        let bytes = self.editor.module.types.size(walk.element);
+        need(!matches!(bytes, 1 | 2 | 4 | 8))?;
         let step = self.editor.explain(&REDUCE, address, |editor| {
             let [phi, address] = [counter.phi, address].map(|inst| editor.show(inst.into()));
             format!(
@@ -271,24 +306,20 @@ impl Rewriter<'_, '_, '_> {
                  moves on each turn need not."
             )
         });
-        let mut first = InstData::new(Op::GetElementPtr, self.editor.body[address].ty, step);
-        let mut next = first.clone();
-        first.detail = self.editor.body[address].detail;
-        next.detail = Detail::Element(element);
-        operands[place] = counter.start;
-        let first = self.editor.insert(self.editor.body.terminator(counter.entry), first, &operands);
-        self.take_over(counter, address, [first.into(), counter.step], next)
+        self.step_pointer(counter, walk, step);
+        Some(())
     }
 
-    fn take_over(&mut self, counter: Counter, derived: Inst, inputs: [Value; 2], next: InstData) -> Option<()> {
+    /// Returns the instruction that steps the new counter.
+    fn take_over(&mut self, counter: Counter, derived: Inst, inputs: [Value; 2], next: InstData) -> Inst {
         let step = next.origin;
         let last = self.editor.body.terminator(counter.latch);
         // A comparison stays next to its branch.
         let anchor =
             self.editor.body.previous(last).filter(|&test| self.editor.body[test].op == Op::ICmp).unwrap_or(last);
-        let [phi, _] = self.add_counter(counter, derived, inputs, anchor, next);
+        let [phi, next] = self.add_counter(counter, derived, inputs, anchor, next);
         self.editor.forward(derived, phi.into());
         self.editor.remove_by(step, derived);
-        Some(())
+        next
     }
 }

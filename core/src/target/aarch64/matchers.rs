@@ -26,6 +26,8 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("logical", Partial(|m, operand| number(m, operand, |k| immediates::logical(k, m.ty.bits()).map(|_| k)))),
     ("small_float", Partial(|m, operand| number(m, operand, |k| immediates::small_float(k, m.ty.bits()).map(|_| k)))),
     ("imm32", Partial(|m, operand| ranged(m, operand, 0..1 << 31).map(|_| operand))),
+    ("below8", Partial(|m, operand| ranged(m, operand, 0..8))),
+    ("rest_of_byte", Make(|_, _, low| if let Operand::Imm(low) = low { Operand::Imm(8 - low) } else { low })),
     ("below16", Partial(|m, operand| ranged(m, operand, 0..16))),
     ("below128", Partial(|m, operand| ranged(m, operand, 0..128))),
     ("below256", Partial(|m, operand| ranged(m, operand, 0..256))),

@@ -83,6 +83,7 @@ static INFO: IsaInfo = IsaInfo {
     strict_alignment: FEATURES.named("strict-align"),
     may_flush_subnormals: Features::NONE,
     reuses_inputs: true,
+    prefers_pointers: true,
     min_jump_table: 10,
     inline_memcpy: [256, 64],
     inline_memmove: [256, 64],

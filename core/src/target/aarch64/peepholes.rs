@@ -18,6 +18,7 @@ pub static PEEPHOLES: Peepholes = Peepholes {
         A::Str => Some(A::Stp.sized(low.ty)),
         _ => None,
     },
+    compares_as: |first, second| (A::of(&first), A::of(&second), first.ty) == (A::Subs, A::Cmp, second.ty),
     post_index: POST_INDEX,
     is_encodable: |inst, operands| A::of(inst).row().form(inst.ty, operands).is_some(),
 };

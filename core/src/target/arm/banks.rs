@@ -39,7 +39,7 @@ pub const BANKS: Banks = Banks {
         (&RESIZE, &[FpExt, FpTrunc]),
         (&CONVERT, &[FpToSi, FpToUi, FpToSiSat, FpToUiSat, SiToFp, UiToFp]),
         (&COMPARE, &[FCmp]),
-        (&SELECT, &[Select]),
+        (&SELECT, &[Select, SelectPair]),
         (&MERGE, &[Merge]),
         (&UNMERGE, &[Unmerge]),
     ],

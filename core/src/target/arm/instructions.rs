@@ -51,9 +51,9 @@ rows! {
         BINARY_SHIFTED_BY "1100 1"] PURE | TESTS_RESULT "Bitwise or, and sets the flags.";
     Eors "eors" [BINARY_REGISTER "0001 1", BINARY_IMMEDIATE "0001 1", BINARY_SHIFTED "0001 1",
         BINARY_SHIFTED_BY "0001 1"] PURE | TESTS_RESULT "Bitwise exclusive or, and sets the flags.";
-    Adc "adc" [BINARY_REGISTER "0101 0", BINARY_IMMEDIATE "0101 0"] PURE | READS_FLAGS
+    Adc "adc" [BINARY_REGISTER "0101 0", BINARY_IMMEDIATE "0101 0", BINARY_SHIFTED "0101 0"] PURE | READS_FLAGS
         "Adds, plus the carry of the addition before, which joins the words of a wide sum.";
-    Sbc "sbc" [BINARY_REGISTER "0110 0", BINARY_IMMEDIATE "0110 0"] PURE | READS_FLAGS
+    Sbc "sbc" [BINARY_REGISTER "0110 0", BINARY_IMMEDIATE "0110 0", BINARY_SHIFTED "0110 0"] PURE | READS_FLAGS
         "Subtracts, less the borrow of the subtraction before, which joins the words of a wide difference.";
     Sbcs "sbcs" [BINARY_REGISTER "0110 1", BINARY_IMMEDIATE "0110 1"] PURE | READS_FLAGS | WRITES_FLAGS
         "Subtracts with the borrow, and sets the flags.";

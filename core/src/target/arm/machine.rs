@@ -39,10 +39,7 @@ fn allocate(cx: &mut Context, mut bytes: u64) {
 
 /// Whether the prologue saves `lr`: for a call, or to free it for reaching the stack.
 pub fn saves_link(frame: &Frame) -> bool {
-    frame.has_calls
-        || frame.has_frame_pointer()
-        || frame.incoming_bytes + frame.home_bytes > 0
-        || frame.slots.values().any(|slot| slot.size > 0)
+    frame.has_calls || frame.has_frame_pointer() || frame.uses_stack()
 }
 
 /// How many D registers are saved. `vpush` takes a run, so it starts at `d8`.
@@ -122,7 +119,8 @@ impl RegisterIsa for Arm {
     }
 
     fn plan_saves(&self, frame: &Frame, layout: &mut Layout) {
-        if saves_link(frame) {
+        // With `lr` among the registers that are pushed, their `pop` can also return.
+        if saves_link(frame) || layout.saved.0[0] != 0 {
             layout.saved.insert(LR);
         }
         if frame.has_frame_pointer() {

@@ -97,7 +97,9 @@ const SHIFTS: [(G, &str); 4] = [(G::Shl, "lsl"), (G::LShr, "lsr"), (G::AShr, "as
 
 fn shifted(m: &mut Match, operand: Operand, by_register: bool) -> Option<Operand> {
     let op = m.definition(operand.reg()?).map(|inst| inst.op).filter(|&op| SHIFTS.iter().any(|row| row.0 == op))?;
-    let inst = m.absorbable(operand, op)?;
+    // Each user can spread a sign over a word for nothing, and then nothing needs a register for that.
+    let sign = m.definition(operand.reg()?).filter(|inst| op == G::AShr && m.constant(inst.inputs()[1]) == Some(31));
+    let inst = m.absorbable(operand, op).or(sign.filter(|inst| m.is_nearby(inst.def(0))))?;
     need(by_register || count(m, inst.inputs()[1]).is_some())?;
     m.cover(inst);
     Some(operand)

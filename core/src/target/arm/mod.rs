@@ -87,6 +87,7 @@ static INFO: IsaInfo = IsaInfo {
     strict_alignment: STRICT_ALIGNMENT,
     may_flush_subnormals: FEATURES.named("flush-subnormals"),
     reuses_inputs: true,
+    prefers_pointers: true,
     min_jump_table: 4,
     inline_memcpy: [64, 64],
     inline_memmove: [64, 32],

@@ -23,6 +23,7 @@ pub static PEEPHOLES: Peepholes = Peepholes {
         _ => None,
     },
     pair,
+    compares_as: |first, second| (A::of(&first), A::of(&second), predicate(first)) == (A::Subs, A::Cmp, None),
     post_index: POST_INDEX,
     is_encodable: |inst, operands| A::of(inst).row().form(inst.ty, operands).is_some(),
 };

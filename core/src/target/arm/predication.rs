@@ -3,6 +3,7 @@
 
 use super::instructions::A;
 use super::operands::predicate;
+use super::registers::LR;
 use crate::machine::{Context, Effects};
 use crate::mir::{Block, G, Inst, InstRef, Operand, Sequence};
 use crate::prelude::*;
@@ -11,6 +12,7 @@ use core::ops::Range;
 
 rules! {
     optional PREDICATE = "arm.predicate", "A few instructions that a branch would skip run on a condition instead.";
+    optional RETURN_IF = "arm.return-if", "A branch to a block that only returns becomes a conditional return.";
 }
 
 /// Instructions that are skipped still take a cycle, so more than this cost more than a branch.
@@ -63,7 +65,33 @@ fn conditional_length(
     (arrives && count <= MAX_LENGTH && body.clone().all(suits)).then_some(body.len())
 }
 
+/// Lets the entry's branch to its early exit return by itself, if that is all that the exit does.
+fn return_early(cx: &mut Context) -> Option<()> {
+    let exit = cx.func.frame.early_exit.filter(|_| cx.recorder.allows(&RETURN_IF))?;
+    let code = &cx.func.code;
+    let (_, range) = code.blocks().next_back().filter(|last| last.0 == exit)?;
+    let leaves = code.range(range).find(|inst| inst.op != G::Cfi)?;
+    need(A::of(&leaves) == A::Bx && leaves.operands[0] == LR.used())?;
+    let leaves = leaves.inst;
+    let input = cx.func.take_code();
+    for (block, range) in input.blocks().filter(|entry| entry.0 != exit) {
+        cx.func.code.start_block(block);
+        for inst in input.range(range) {
+            let Some((code, _)) = conditional_branch(inst).filter(|branch| branch.1 == exit) else {
+                cx.func.code.push(inst);
+                continue;
+            };
+            cx.origin = cx.recorder.join(inst.origin, leaves.origin);
+            explain!(cx, RETURN_IF, "{exit} only returns, and a return can have a condition as well as a branch can.");
+            cx.push(A::Bx.sized(leaves.ty), &[LR.used(), Operand::Condition(code)]);
+        }
+    }
+    cx.func.recycle(input);
+    Some(())
+}
+
 pub fn run(cx: &mut Context) {
+    return_early(cx);
     if !cx.recorder.allows(&PREDICATE) {
         return;
     }

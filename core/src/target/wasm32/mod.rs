@@ -110,6 +110,7 @@ const fn info(expansions: &'static [Expansion]) -> IsaInfo {
         strict_alignment: Features::NONE,
         may_flush_subnormals: Features::NONE,
         reuses_inputs: false,
+        prefers_pointers: false,
         min_jump_table: 2,
         inline_memcpy: [32, 16],
         inline_memmove: [32, 16],

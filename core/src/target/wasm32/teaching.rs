@@ -81,7 +81,9 @@ pub fn explain_stack(cx: &mut Context, input: &Sequence, items: &[Item], counts:
             _ if inst.op == G::Copy && inst.defs > 1 => {
                 explain!(cx, STACK, "The variables change at once, so all the new values are pushed before any is set.")
             }
-            _ if inst.op == G::Copy => routine!(cx, STACK, "{name} is {}.", local(cx, result)),
+            Some(Item::Drop(_)) if inst.op == G::Copy => routine!(cx, STACK, "Nothing reads {name}, so it is dropped."),
+            Some(_) if inst.op == G::Copy => routine!(cx, STACK, "{name} is {}.", local(cx, result)),
+            None if inst.op == G::Copy => routine!(cx, STACK, "{name} is the same value, and stays on the stack."),
             _ if !survivors.contains(&inst.origin) => {
                 explain!(
                     cx,

@@ -2,7 +2,7 @@
 
 use super::FEATURES;
 use crate::codegen::calls::atomics::by_swapping_pair;
-use crate::codegen::legalize::constant_lanes;
+use crate::codegen::legalize::{WIDTH, constant_lanes};
 use crate::machine::Action::{Custom, Formula};
 use crate::machine::formulas::{compute, evaluate, formula};
 use crate::machine::patterns::covers;
@@ -10,6 +10,7 @@ use crate::machine::{Build, Builder, Expansion, Parts, expand};
 use crate::mir::G::*;
 use crate::mir::{Def, InstFlags, InstRef, Operand, Ty};
 use crate::prelude::*;
+use crate::trace::explain;
 
 const V4I32: Ty = Ty::I32.vector(4);
 const V8I16: Ty = Ty::I16.vector(8);
@@ -50,6 +51,7 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[FpToUiLow],
         Formula(formula!("low = fptosi_low.R(a); or(low, and(fptosi_low.R(fsub(a, 2147483648.0)), ashr(low, 31)))"))),
 
+    expand(&[RotL, RotR], Custom(rotate_narrow)).on(|ty, _| ty == Ty::I8 || ty == Ty::I16),
     expand(&[Load, Store, CmpXchg], Custom(atomic_pair)).on(|ty, _| ty == Ty::I128),
     expand(&[Select], Custom(select_float)).on(|ty, _| is_sse_scalar(ty)),
 
@@ -62,6 +64,17 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[Shuffle], Custom(shuffle_words)).on(|ty, to| ty == V8I16 && to == ty).lacking(FEATURES.named("ssse3")),
     expand(&[Shuffle], Custom(shuffle_bytes)).on(|ty, to| ty == V16I8 && to == ty).lacking(FEATURES.named("ssse3")),
 ];
+
+fn rotate_narrow(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
+    explain!(
+        b,
+        WIDTH,
+        "x86 can rotate just the low {} bits of a register, so the rest may hold anything.",
+        inst.ty.bits()
+    );
+    let name = if inst.op == RotL { "x86.rotate_left" } else { "x86.rotate_right" };
+    Some(smallvec![b.intrinsic_value(InstFlags::empty(), name, inst.ty, inst.inputs())])
+}
 
 /// With AVX an aligned 16-byte move is atomic (Intel SDM volume 3, 9.1.1). Unlike a swap, it can read constant data.
 fn atomic_pair(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {

@@ -64,7 +64,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("half_signs", Make(|cx, _, _| pooled(cx.func.int(Ty::I64.vector(2), 1 << 31)))),
     (
         "lane_byte",
-        Partial(|m, operand| m.constant(operand).map(|lane| Operand::Imm(lane * i64::from(m.ty.scalar().bytes())))),
+        Partial(|m, operand| m.constant(operand)?.checked_mul(m.ty.scalar().bytes().into()).map(Operand::Imm)),
     ),
     (
         "swap_with_first",

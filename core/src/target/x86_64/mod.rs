@@ -115,6 +115,7 @@ static INFO: IsaInfo = IsaInfo {
     strict_alignment: Features::NONE,
     may_flush_subnormals: Features::NONE,
     reuses_inputs: true,
+    prefers_pointers: false,
     min_jump_table: 4,
     inline_memcpy: [128, 128],
     inline_memmove: [128, 64],

@@ -60,6 +60,7 @@ const STAGES: Record<string, { purpose: string; own?: View }> = {
   dse: optimising("A store goes if nothing can read what it wrote."),
   adce: optimising("An instruction goes if no effect of the function depends on it."),
   indvars: optimising("What a loop computes from its counter gets a counter of its own."),
+  "loop-reduce": optimising("A counter that only indexes arrays becomes pointers that walk along them."),
   "tail-calls": optimising("A call that only a return follows is marked, so that it can become a jump."),
   irtranslator: {
     purpose: "Each IR instruction becomes generic machine instructions. Calls, switches and addresses are spelled out.",

@@ -106,10 +106,10 @@ fn the_readers_names_last_and_made_up_ones_avoid_them() {
 
 #[test]
 fn a_nested_expansion_is_shown_beside_the_line_that_it_rewrites() {
-    let trace = traced("define i32 @f(i32 %x) {\n %q = sdiv i32 %x, 7\n ret i32 %q\n}", &[]);
+    let trace = traced("define i32 @f(i32 %x) {\n %q = udiv i32 %x, 7\n ret i32 %q\n}", &[]);
     let [division, upper_half, ..] = &stage(&trace, "legalizer").steps[..] else { panic!() };
-    assert!(division.explanation.contains("towards zero"), "{division:?}");
-    assert!(division.added[0].text.contains("G_SMULH"), "{division:?}");
+    assert!(division.explanation.contains("adding the dividend"), "{division:?}");
+    assert!(division.added[0].text.contains("G_UMULH"), "{division:?}");
     assert_eq!(upper_half.removed, division.added[..1]);
 }
 

@@ -72,6 +72,7 @@ pub struct Flags {
     pub hides_warnings: bool,
     pub prints_ir: bool,
     pub is_static: bool,
+    pub abi: Option<String>,
     pub traps_on_null: bool,
     pub explains_declined: bool,
     pub is_greedy: Option<bool>,

@@ -56,6 +56,8 @@ pub struct Config<'c> {
     pub platform: &'static Platform,
     pub triple: &'c str,
     pub data_layout: &'c str,
+    /// The names of the processor's features.
+    pub features: &'c [&'static str],
     pub dialect: Dialect,
     /// In order. A macro without a value is undefined.
     pub defines: &'c [(String, Option<String>)],

@@ -7,7 +7,8 @@ use crate::ir::FloatKind;
 /// The shape of `va_list`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ListShape {
-    /// One pointer, which walks the stack. No argument is aligned to more than so many bytes.
+    /// One pointer, which walks the stack. No argument is aligned to more than so many bytes, and a larger
+    /// scalar is passed by reference.
     Cursor {
         max_align: u64,
     },
@@ -16,7 +17,7 @@ pub enum ListShape {
 }
 
 pub struct Platform {
-    /// The name of the instruction set, and that of the system unless it is Linux or WASI.
+    /// The name of the instruction set, and that of the ABI or the system if there is more than one.
     pub key: (&'static str, Option<&'static str>),
     pub triple: &'static str,
     pub pointer_bytes: u64,
@@ -40,6 +41,8 @@ pub struct Platform {
     pub convention: Convention,
     /// Whether a value narrower than `int` is extended by whoever passes it.
     pub extends_narrow: bool,
+    /// Whether 32 bits travel with their top bit extended, even if they are unsigned.
+    pub extends_words: bool,
     /// Whether a call without a prototype must be ready for a variadic callee.
     pub suspects_variadic: bool,
     pub has_unwind_tables: bool,
@@ -49,6 +52,8 @@ pub struct Platform {
     pub list_type: &'static str,
     /// Each is `NAME` or `NAME=VALUE`.
     pub macros: &'static str,
+    /// Those that each feature adds. A later one replaces an earlier one of the same name.
+    pub feature_macros: &'static [(&'static str, &'static str)],
 }
 
 const LINUX_64: Platform = Platform {
@@ -69,14 +74,62 @@ const LINUX_64: Platform = Platform {
     aligns_unnamed_bits: false,
     convention: passing::SYSTEM_V,
     extends_narrow: true,
+    extends_words: false,
     suspects_variadic: true,
     has_unwind_tables: true,
     is_position_independent: true,
     list: ListShape::SystemV,
     list_type: "typedef struct __va_list_tag { unsigned gp_offset, fp_offset; \
         void *overflow_arg_area, *reg_save_area; } __builtin_va_list[1];",
-    macros: "__x86_64__ __x86_64 __amd64__ __amd64 __linux__ __linux __gnu_linux__ __unix__ __unix __ELF__",
+    macros: "__x86_64__ __x86_64 __amd64__ __amd64 __ELF__",
+    feature_macros: &[],
 };
+
+const RISCV_64: Platform = Platform {
+    triple: "riscv64-unknown-linux-gnu",
+    long_double: FloatKind::Quad,
+    is_char_signed: false,
+    has_float128: false,
+    large_array_align: 0,
+    extends_words: true,
+    suspects_variadic: false,
+    list: ListShape::Cursor { max_align: 16 },
+    list_type: "typedef void *__builtin_va_list;",
+    feature_macros: &[
+        ("strict-align", "__riscv_misaligned_avoid"),
+        ("rv32", "__riscv __riscv_i=2001000 __riscv_xlen=32 __riscv_cmodel_medany __ELF__"),
+        ("rv64", "__riscv __riscv_i=2001000 __riscv_xlen=64 __riscv_cmodel_medany __ELF__"),
+        ("m", "__riscv_m=2000000 __riscv_mul __riscv_div __riscv_muldiv"),
+        ("a", "__riscv_a=2001000 __riscv_atomic"),
+        ("f", "__riscv_f=2002000 __riscv_flen=32 __riscv_fdiv __riscv_fsqrt"),
+        ("d", "__riscv_d=2002000 __riscv_flen=64"),
+        ("c", "__riscv_c=2000000 __riscv_compressed"),
+    ],
+    ..LINUX_64
+};
+
+const RISCV_32: Platform = Platform {
+    triple: "riscv32-unknown-elf",
+    pointer_bytes: 4,
+    long_bytes: 4,
+    has_int128: false,
+    ptrdiff: Int::Int,
+    int64: Int::LongLong,
+    extends_words: false,
+    has_unwind_tables: false,
+    list: ListShape::Cursor { max_align: 8 },
+    ..RISCV_64
+};
+
+/// `FLOAT_BITS` is the width of the floats that travel in registers of their own.
+const fn riscv<const FLOAT_BITS: u32>(base: Platform, name: &'static str, abi: &'static str) -> Platform {
+    let macros = match FLOAT_BITS {
+        0 => "__riscv_float_abi_soft",
+        32 => "__riscv_float_abi_single",
+        _ => "__riscv_float_abi_double",
+    };
+    Platform { key: (name, Some(abi)), convention: passing::riscv::<FLOAT_BITS>(), macros, ..base }
+}
 
 static PLATFORMS: &[Platform] = &[
     LINUX_64,
@@ -96,7 +149,7 @@ static PLATFORMS: &[Platform] = &[
         list_type: "typedef struct __va_list { void *__stack, *__gr_top, *__vr_top; int __gr_offs, __vr_offs; } \
             __builtin_va_list;",
         macros: "__aarch64__ __AARCH64EL__ __ARM_ARCH=8 __ARM_64BIT_STATE __ARM_PCS_AAPCS64 __ARM_FP=0xE \
-            __linux__ __linux __gnu_linux__ __unix__ __unix __ELF__",
+            __ELF__",
         ..LINUX_64
     },
     Platform {
@@ -120,7 +173,7 @@ static PLATFORMS: &[Platform] = &[
         list: ListShape::Cursor { max_align: 8 },
         list_type: "typedef struct __va_list { void *__ap; } __builtin_va_list;",
         macros: "__arm__ __arm __ARMEL__ __ARM_ARCH=7 __ARM_ARCH_7A__ __ARM_32BIT_STATE __ARM_EABI__ __ARM_PCS \
-            __ARM_PCS_VFP __VFP_FP__ __ARM_FP=0xC __linux__ __linux __gnu_linux__ __unix__ __unix __ELF__",
+            __ARM_PCS_VFP __VFP_FP__ __ARM_FP=0xC __ELF__",
         ..LINUX_64
     },
     Platform {
@@ -140,6 +193,12 @@ static PLATFORMS: &[Platform] = &[
         macros: "__wasm__ __wasm __wasm32__ __wasm32 __wasi__",
         ..LINUX_64
     },
+    riscv::<64>(RISCV_64, "riscv64", "lp64d"),
+    riscv::<32>(RISCV_64, "riscv64", "lp64f"),
+    riscv::<0>(RISCV_64, "riscv64", "lp64"),
+    riscv::<64>(RISCV_32, "riscv32", "ilp32d"),
+    riscv::<32>(RISCV_32, "riscv32", "ilp32f"),
+    riscv::<0>(RISCV_32, "riscv32", "ilp32"),
 ];
 
 impl Platform {

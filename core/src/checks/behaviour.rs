@@ -31,7 +31,8 @@ const X87_STACK: Cell = PRIVATE + 4;
 /// What whole programs test instead, as one instruction alone cannot be compared: it leaves, or traps; it uses state
 /// that is not the same on the two; its estimate differs between makers; only AMD has it.
 const NOT_ALONE: &str = "j jmp call ret b b_* bl* br bx cb*z tb*z ud* int3 brk bkpt data16 rex64 literal clflush adrp \
-    rdtsc *mxcsr f*cw mrs msr mrc vmsr hint paciasp autiasp xpaclri strex* stlx* ldax* ldrex* rcp rsqrt extrq insertq";
+    rdtsc *mxcsr f*cw mrs msr mrc vmsr hint paciasp autiasp xpaclri strex* stlx* ldax* ldrex* rcp rsqrt extrq insertq \
+    jr jalr* tail unimp ebreak auipc lla lga la.tls.* frrm fsrm sc";
 
 /// The flags that x86 leaves undefined. A shift's overflow is defined for a count of one alone.
 const UNDEFINED: &[(&str, u64)] = &[
@@ -151,6 +152,7 @@ impl Bench {
         let nop: &[u8] = match self.architecture {
             "x86_64" => &[0x90],
             "aarch64" => &[0x1F, 0x20, 0x03, 0xD5],
+            "riscv64" => &[0x01, 0x00],
             _ => &[0x00, 0xF0, 0x20, 0xE3],
         };
         let mut record = [code, &nop.repeat(CODE_BYTES)].concat();
@@ -166,9 +168,13 @@ impl Bench {
         code: &[u8],
         meaning: &Meaning,
         packed: &[Operation],
-        mnemonic: &str,
+        [mnemonic, text]: [&str; 2],
     ) -> Option<[Vec<u8>; 2]> {
         self.shuffle();
+        // RISC-V takes a single that is not boxed for a NaN. No code makes one, so the simulator does not look.
+        if self.architecture == "riscv64" && text.split('\t').next().is_some_and(|name| name.ends_with(".s")) {
+            (VECTOR..PRIVATE).for_each(|cell| self.cells[cell] |= !0 << 32);
+        }
         let is_access = |own: &Operation| own.is_store() || matches!(own.action, Action::Load | Action::LoadIf(_));
         if let Some(place) = meaning.operations.iter().position(is_access) {
             self.aim(meaning, place)?;
@@ -184,6 +190,9 @@ impl Bench {
         let is_shift = self.architecture == "x86_64" && matches_any("shl shr shld shrd", mnemonic);
         let count = code.last().unwrap() & 31 | before[CODE_BYTES + 8 * usize::from(GENERAL + 1)] & 31;
         need(!(is_shift && count >= 8 && meaning.operations.iter().any(shifts_far)))?;
+        // Makers differ on what a scan of zero leaves in its result.
+        let is_scan = self.architecture == "x86_64" && matches_any("bsf bsr", mnemonic);
+        need(!(is_scan && self.cells[FLAGS] & ZERO != 0))?;
         Some([before, self.record(code)])
     }
 }
@@ -193,6 +202,7 @@ fn run_on_processor(architecture: &str, records: &[u8]) -> Option<Vec<u8>> {
     let (triple, emulator) = match architecture {
         "x86_64" => ("x86_64-linux-gnu", "qemu-x86_64"),
         "aarch64" => ("aarch64-linux-gnu", "qemu-aarch64"),
+        "riscv64" => ("riscv64-linux-gnu", "qemu-riscv64"),
         _ => ("armv7-linux-gnueabihf", "qemu-arm"),
     };
     let scratch = tools::Scratch::create();
@@ -229,7 +239,8 @@ fn difference(architecture: &str, case: &Case, real: &[u8]) -> Option<String> {
 }
 
 fn can_run_alone(architecture: &str, mnemonic: &str, text: &str) -> bool {
-    let reads_own_place = text.contains("rip") || architecture == "armv7" && text.contains("pc");
+    let reads_own_place =
+        text.contains("rip") || text.contains("elsewhere") || architecture == "armv7" && text.contains("pc");
     let has_two_accesses = matches_any("push pop", mnemonic) && text.contains('(');
     let is_repeat = |(first, second): (&str, &str)| first.ends_with(second);
     // The manual leaves the outcome unknown.
@@ -240,6 +251,10 @@ fn can_run_alone(architecture: &str, mnemonic: &str, text: &str) -> bool {
 /// Checks the instructions of the encoded function, whose assembly is `texts`.
 pub fn check(cx: &Context, texts: &[String]) {
     let architecture = cx.isa.name();
+    // It has no C library for `processor.c`. Its instructions are RV64's, described by the same lines.
+    if architecture == "riscv32" {
+        return;
+    }
     let processor = cx.register_isa().unwrap().processor();
     let mut bench =
         Bench { processor, architecture, random: Random(1), memory: Memory::default(), cells: Cells::default() };
@@ -265,13 +280,15 @@ pub fn check(cx: &Context, texts: &[String]) {
             let read =
                 || describe(processor, &bench.memory, CODE).unwrap_or_else(|| panic!("`{text}` does not decode"));
             let (decoded, meaning) = read();
-            assert!(usize::from(decoded.length) == code.len() || text.contains('\n'), "`{text}` has another length");
+            let is_several = text.contains('\n') || architecture == "riscv64" && text.contains("elsewhere");
+            assert!(usize::from(decoded.length) == code.len() || is_several, "`{text}` has another length");
             if !can_run_alone(architecture, mnemonic, text) {
                 continue;
             }
             untried.insert(mnemonic);
             let packed = read().1.pack();
-            for [before, after] in (0..STATES).filter_map(|_| bench.example(code, &meaning, &packed, mnemonic)) {
+            for [before, after] in (0..STATES).filter_map(|_| bench.example(code, &meaning, &packed, [mnemonic, text]))
+            {
                 cases.push(Case { mnemonic, text: text.clone(), before, after });
                 tried += 1;
             }

@@ -101,7 +101,11 @@ impl Sample<'_> {
                 self.push(Inst::new(G::ICmp, Ty::I32), Ty::I32, &[plain, number, predicate])
             }
             7 if ty.is_vector() => self.mask(ty, ty.lanes().into()),
-            7..=13 => return number,
+            7 => {
+                let top_bit = self.number(ty, i64::from(ty.bits()) - 1);
+                self.push(Inst::new(G::AShr, ty), ty, &[plain, top_bit])
+            }
+            8..=13 => return number,
             _ => return plain,
         };
         made.into()
@@ -221,18 +225,22 @@ fn search(
     cx.unit.symbols[symbols[2]].is_bound_early = true;
 
     let baseline = cx.func.features;
+    let table = &cx.isa.info().features;
+    let fixed = table.apply(Features::NONE, "");
+    let removed = table.fixed.split(',').filter_map(|change| table.find(change.strip_prefix('-')?));
+    let impossible = removed.fold(Features::NONE, |all, feature| all | feature);
     let mut fired = HashSet::default();
     let mut all = Vec::new();
     for (root, by_type, is_condition) in cx.patterns.each_root() {
         let candidates = by_type.iter().flat_map(|&(ty, candidates)| candidates.iter().map(move |one| (ty, one)));
-        for (ty, candidate) in candidates {
+        for (ty, candidate) in candidates.filter(|(_, one)| !one.features.intersects(impossible)) {
             let pattern = core::ptr::from_ref(candidate.pattern);
             all.push(candidate.pattern);
             for _ in 0..tries {
                 if fired.contains(&pattern) {
                     break;
                 }
-                cx.func.reset(symbols[0], candidate.features | random.pick(&[baseline, Features::NONE]));
+                cx.func.reset(symbols[0], candidate.features | random.pick(&[baseline, fixed]));
                 cx.func.avoids_vectors = random.below(4) == 0;
                 cx.func.code.start_block(Block::new(0));
                 let ty = if ty == Ty::NONE { random.pick(&[Ty::I32, cx.pointer, Ty::F64]) } else { ty };
@@ -269,8 +277,10 @@ fn patterns_compute_what_they_replace() {
             wrong.extend(outcome.err().map(|how| format!("{name}: {} {how}", pattern.text)));
             true
         });
-        println!("{name}: {} of {all} patterns were compared", all - left.len());
-        assert!(2 * left.len() < all, "most patterns can be compared");
+        let compared = all - left.len();
+        let generic = compared + left.iter().filter(|text| !text.contains(": @")).count();
+        println!("{name}: {compared} of {generic} patterns for generic operations were compared");
+        assert!(2 * compared > generic, "most patterns can be compared");
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -51,6 +51,20 @@ __asm__(SLOT("b") "run:\n sub sp, sp, 512\n" NUMBERED("str x\\n, [sp, 8 * \\n]\n
         AT("status") "mrs x1, nzcv\n str x1, [x0]\n" VECTORS("str") AT("own_stack") "ldr x1, [x0]\n mov sp, x1\n"
         "ldr x1, [sp]\n msr tpidr_el0, x1\n" NUMBERED("ldr x\\n, [sp, 8 * \\n]\n ldr d\\n, [sp, 256 + 8 * \\n]")
         "add sp, sp, 512\n ret");
+#elif defined __riscv
+static const int FLAG_BITS[] = {};
+#define EACH(names, text) ".set n, 0\n .irp r, " names "\n" text "\n .set n, n + 8\n .endr\n"
+#define GENERALS(op) EACH("a0,a1,a2,a3,a4,a5,a6,a7,t0,t1,t2,t3,t4,t5,s0,s1,s2,s3,s4,s5,s6,s7,s8,s9,s10,s11,t6,ra,sp", \
+    op " \\r, n(gp)")
+#define FLOATS(op) EACH("fa0,fa1,fa2,fa3,fa4,fa5,fa6,fa7,ft0,ft1,ft2,ft3,ft4,ft5,ft6,ft7,ft8,ft9,ft10,ft11," \
+    "fs0,fs1,fs2,fs3,fs4,fs5,fs6,fs7,fs8,fs9,fs10,fs11", op " \\r, n(gp)")
+uint64_t own_general[32], own_floats[32];
+// No instruction under test names gp, so that addresses the others.
+__asm__(".option norelax\n" SLOT("j") "run:\n sd gp, own_stack, t0\n"
+        "lla gp, own_general\n" GENERALS("sd") "lla gp, own_floats\n" FLOATS("fsd") "lla gp, vectors\n" FLOATS("fld")
+        "lla gp, general\n" GENERALS("ld") "jump slot, gp\n back:\n lla gp, general\n" GENERALS("sd")
+        "lla gp, vectors\n" FLOATS("fsd") "lla gp, own_floats\n" FLOATS("fld") "lla gp, own_general\n" GENERALS("ld")
+        "ld gp, own_stack\n ret");
 #else
 static const int FLAG_BITS[] = {29, 30, 31, 28};
 #define AT(name) "movw r0, :lower16:" name "\n movt r0, :upper16:" name "\n"

@@ -117,8 +117,12 @@ fn what_is_honoured_has_a_case() {
         |rows: &'static [Row]| rows.iter().filter(|row| row.verdict == Verdict::Honoured).flat_map(Row::names);
     SHARED.iter().copied().flat_map(honoured).for_each(|name| require(None, name));
     for target in TARGETS {
-        let features = target.isa.info().features.features.iter().map(|row| row.0);
-        honoured(target.isa.info().requests).chain(features).for_each(|name| require(Some(target.name()), name));
+        let info = target.isa.info();
+        // The variants of one instruction set share their rows, and so the cases of the first.
+        let first = TARGETS.iter().find(|other| core::ptr::eq(other.isa.info().requests, info.requests)).unwrap();
+        let is_free = |name: &&str| !info.features.fixed.split(',').any(|change| change.get(1..) == Some(name));
+        let features = info.features.features.iter().map(|row| row.0).filter(is_free);
+        honoured(info.requests).chain(features).for_each(|name| require(Some(first.name()), name));
     }
     assert!(missing.is_empty(), "no file test honours {}", missing.join(", "));
 }

@@ -113,6 +113,8 @@ static FLAGS: &[Flag] = flags! {
         |c, v| set(&mut c.options.target, Some(v.to_owned()));
     "mcpu" "CPU", "Use this processor's features", |c, v| set(&mut c.options.cpu, Some(v.to_owned()));
     "mattr" "+A,-B", "Add or remove features", |c, v| add(&mut c.options.features, v);
+    "target-abi" "NAME", "On RISC-V: ilp32, ilp32f, ilp32d, lp64, lp64f or lp64d",
+        |c, v| set(&mut c.options.flags.abi, Some(v.to_owned()));
     "relocation-model" "pic|static", "How code finds symbols (default: pic)",
         |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);
     "O" "0|1|2|3", "-O1 only cleans up; -O2 (default) optimises raw IR, and -O3 any",

@@ -1,9 +1,9 @@
 //! A platform's conventions: how data is laid out, where arguments go, and what a callee must preserve.
 
 use super::requests::Guard;
-use super::{Assignment, Builder, Context, Param, Passing, Piece, Signature, Triple};
+use super::{Assignment, Build, Builder, Context, Param, Passing, Piece, Signature, Triple};
 use crate::mir::{Features, Operand, PReg, Reg, RegSet, Ty};
-use crate::object::BuildAttribute;
+use crate::object::BuildAttributes;
 use crate::prelude::*;
 use crate::support::{Align, Symbol, TlsModel};
 
@@ -36,8 +36,9 @@ pub struct AbiInfo {
     pub va_list_bytes: u64,
     /// Where a landing pad finds the exception and its selector. Without them, nothing unwinds.
     pub exception_registers: Option<[PReg; 2]>,
-    /// Whether a program can follow frame records, which hold the caller's frame pointer and the return address.
-    pub has_frame_records: bool,
+    /// How many words from the frame pointer its frame record is, which holds the caller's frame pointer and then the
+    /// return address. Without records, a program cannot follow frames.
+    pub frame_record: Option<i64>,
     /// Whether a caller's stack arguments outlive its frame, so that a tail call can hand them on or resize them.
     pub hands_on_stack_arguments: bool,
 }
@@ -59,7 +60,17 @@ pub trait Abi: Sync {
     fn vector_passing(&self, cx: &Context, param: &Param) -> Passing;
 
     /// The type that carries the bits of a scalar, or of one unit of a vector.
-    fn passed_as(&self, _signature: &Signature, ty: Ty) -> Ty {
+    fn passed_as(&self, _signature: &Signature, _param: &Param, ty: Ty) -> Ty {
+        ty
+    }
+
+    /// Puts the bits of a unit in the float type that carries them.
+    fn carry(&self, b: &mut dyn Builder, carrier: Ty, unit: Reg) -> Reg {
+        b.reinterpret(carrier, unit)
+    }
+
+    /// What a piece of this type is on the stack.
+    fn stored_as(&self, ty: Ty) -> Ty {
         ty
     }
 
@@ -112,7 +123,7 @@ pub trait Abi: Sync {
     fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg;
 
     /// What an object says of code that has these features.
-    fn build_attributes(&self, _features: Features) -> Vec<BuildAttribute> {
-        Vec::new()
+    fn build_attributes(&self, _features: Features) -> BuildAttributes {
+        BuildAttributes::default()
     }
 }

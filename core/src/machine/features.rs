@@ -9,6 +9,8 @@ pub struct FeatureTable {
     pub features: &'static [(&'static str, &'static str)],
     /// Names of processors, separated by spaces, and their features. The first row is the default.
     pub processors: &'static [(&'static str, &'static str)],
+    /// The changes that follow any others: what tells the variants of one instruction set apart.
+    pub fixed: &'static str,
 }
 
 impl FeatureTable {
@@ -61,7 +63,7 @@ impl FeatureTable {
             Some(removed) => features.without(self.with_dependents(removed)),
             None => features | self.with_implied(change.trim_start_matches('+')),
         };
-        let features = changes.split(',').map(str::trim).fold(features, apply_one);
+        let features = changes.split(',').chain(self.fixed.split(',')).map(str::trim).fold(features, apply_one);
         let present = self.features.iter().enumerate().filter(|(index, _)| features.0 >> index & 1 != 0);
         present
             .map(|(_, row)| row.1)

@@ -1,4 +1,4 @@
-//! Instructions of one 32-bit word, described once. The encoder, the printer and the field view read the same rows.
+//! Instructions of one word, described once. The encoder, the printer and the field view read the same rows.
 //!
 //! A [`Format`] is three strings, which are read while this crate compiles:
 //!
@@ -14,7 +14,8 @@
 //! row to fill. In the **syntax**, `{op}` is the row's mnemonic.
 //!
 //! A [`Row`] lists its [`Form`]s, and an instruction takes the first that fits. A number with a bit that no field
-//! holds does not fit, so nothing is ever truncated.
+//! holds does not fit, so nothing is ever truncated. A format of 16 bits is a *short* way to encode what a longer form
+//! of the same row prints, and is used only where the target asks for it.
 
 #[cfg(feature = "simulate")]
 pub mod decoding;
@@ -147,6 +148,7 @@ pub struct Format {
     fields: [Field; MAX_FIELDS],
     field_count: usize,
     fixed: u32,
+    pub is_short: bool,
 }
 
 const fn number(digits: &str, radix: u32) -> u32 {
@@ -157,7 +159,7 @@ const fn number(digits: &str, radix: u32) -> u32 {
 }
 
 impl Format {
-    /// Fails to compile unless the widths add up to 32 and every name is known.
+    /// Fails to compile unless the widths add up to 32 or 16, and every name is known.
     pub const fn new(
         kinds: &'static [Kind],
         syntax: &'static str,
@@ -174,6 +176,7 @@ impl Format {
             fields: [blank; MAX_FIELDS],
             field_count: 0,
             fixed: 0,
+            is_short: false,
         };
         let mut count = 0;
         while !arguments.is_empty() {
@@ -196,7 +199,14 @@ impl Format {
             top = format.add_field(word, top);
             fields = rest;
         }
-        assert!(top == 0, "the fields of a format make fewer than 32 bits");
+        assert!(top == 0 || top == 16, "the fields of a format make neither 32 bits nor 16");
+        format.is_short = top == 16;
+        format.fixed >>= top;
+        let mut index = 0;
+        while index < format.field_count {
+            format.fields[index].low -= top as u8;
+            index += 1;
+        }
         format
     }
 
@@ -306,6 +316,8 @@ impl Form {
 /// One field of an encoded instruction, for its target to say what it means.
 pub struct Shown<'a> {
     pub name: &'static str,
+    /// Whether the instruction is in a short form.
+    pub is_short: bool,
     pub value: u32,
     /// The name of the kind of the argument that it holds; empty if the row or the format fixes it.
     pub kind: &'static str,
@@ -333,20 +345,31 @@ impl Row {
         cut(self.name, b'_').0
     }
 
-    fn fit(&self, ty: Ty, operands: &[Operand], distance: i64) -> Option<(&'static Form, u32)> {
-        self.forms.iter().find_map(|form| Some((form, form.word(ty, operands, distance)?)))
+    fn fit(&self, is_short: bool, ty: Ty, operands: &[Operand], distance: i64) -> Option<(&'static Form, u32)> {
+        let mut forms = self.forms.iter().filter(|form| form.format.is_short == is_short);
+        forms.find_map(|form| Some((form, form.word(ty, operands, distance)?)))
     }
 
     /// The form that takes these explicit operands, if any does.
     pub fn form(&self, ty: Ty, operands: &[Operand]) -> Option<&'static Form> {
-        self.fit(ty, operands, 0).map(|(form, _)| form)
+        self.fit(false, ty, operands, 0).map(|(form, _)| form)
+    }
+
+    pub fn short_form(&self, ty: Ty, operands: &[Operand]) -> Option<&'static Form> {
+        self.fit(true, ty, operands, 0).map(|(form, _)| form)
     }
 
     /// Appends one word. An instruction that stands for several may call this for each.
     pub fn encode(&self, ty: Ty, operands: &[Operand], out: &mut Encoder) -> Result {
+        self.encode_shortest(false, ty, operands, out)
+    }
+
+    /// The same, but in a short form if one fits and `may_be_short`.
+    pub fn encode_shortest(&self, may_be_short: bool, ty: Ty, operands: &[Operand], out: &mut Encoder) -> Result {
         let block = operands.iter().find_map(|operand| operand.block());
         let distance = block.map_or(0, |block| out.distance(block) - out.length() as i64);
-        let Some((form, word)) = self.fit(ty, operands, distance) else {
+        let short = if may_be_short { self.fit(true, ty, operands, distance) } else { None };
+        let Some((form, word)) = short.or_else(|| self.fit(false, ty, operands, distance)) else {
             return Err(Diagnostic::internal(format_args!("no form of `{}.{ty}` holds {operands:?}", self.name)));
         };
         let arguments = || form.format.arguments(ty, operands, distance);
@@ -356,7 +379,7 @@ impl Row {
         if out.cx.recorder.is_on() {
             self.describe((form, word), ty, operands, distance, out);
         }
-        out.put(word.into(), 4);
+        out.put(word.into(), if form.format.is_short { 2 } else { 4 });
         Ok(())
     }
 
@@ -378,6 +401,7 @@ impl Row {
             let printed = argument.map(|(of, argument)| (of.kind.print)(out.cx, argument)).unwrap_or_default();
             let shown = Shown {
                 name: field.name,
+                is_short: form.format.is_short,
                 value: word >> field.low & u32::MAX >> (32 - field.bits),
                 kind: argument.map_or("", |(of, _)| of.kind.name),
                 is_whole: argument.is_some_and(|(of, _)| of.held.count_ones() == u32::from(field.bits)),

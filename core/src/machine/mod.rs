@@ -43,7 +43,7 @@ pub use holdings::{Holding, VECTOR_BITS, chunk_of, holding, register_parts};
 pub use isa::{Isa, IsaInfo, Leaves, Lowering};
 pub use lines::MAX_BRIDGED;
 pub use nouns::noun;
-pub use passing::{Assignment, Convention, Location, Param, Passing, Piece, Signature, VectorRegisters};
+pub use passing::{Assignment, Convention, Location, Param, Passing, Piece, Signature, VectorRegisters, Word};
 pub use registers::{Arrival, RegisterIsa, Registers};
 pub use row_effects::Effects;
 pub(crate) use row_effects::effects;

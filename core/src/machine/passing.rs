@@ -96,6 +96,7 @@ impl Piece {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Location {
+    /// An integer register holds the bits of a float.
     Reg(PReg),
     /// The upper half of an `f64` register, whose lower half an earlier piece has.
     Upper(PReg),
@@ -104,10 +105,30 @@ pub enum Location {
     Split(&'static [PReg], u64),
     /// An offset into the stack arguments.
     Stack(u64),
+    /// A double whose low word is in this integer register, and whose high word follows.
+    Words(PReg, Word),
+    /// At this offset in a copy that the caller makes, and passes the address of.
+    Copied(u32, Word),
     /// A result on a register stack, which these two target intrinsics push and pop as an `x86_fp80`.
     Pushed(&'static str, &'static str),
     /// A plain operand of the call or return, on a target without registers.
     Operand,
+}
+
+/// The place of one integer word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
+    Reg(PReg),
+    Stack(u32),
+}
+
+impl From<Word> for Location {
+    fn from(word: Word) -> Self {
+        match word {
+            Word::Reg(register) => Location::Reg(register),
+            Word::Stack(offset) => Location::Stack(offset.into()),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

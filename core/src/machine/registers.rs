@@ -104,6 +104,11 @@ pub trait RegisterIsa: Sync {
     /// How far from its own start a branch without [`InstFlags::FAR`] can go, if it has a longer form.
     fn reach(&self, inst: InstRef) -> Option<RangeInclusive<i64>>;
 
+    /// Follows the setting of that flag on a branch that does not reach. True if there is a longer form still.
+    fn lengthen(&self, _inst: &mut Inst) -> bool {
+        false
+    }
+
     /// The length may depend on the flags of `inst`, but not on distances.
     fn encode(&self, inst: InstRef, out: &mut Encoder) -> Result;
 

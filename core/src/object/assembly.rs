@@ -2,7 +2,7 @@
 
 use super::elf::SectionRow;
 use super::{
-    Binding, BuildAttribute, Data, Derived, ElfInfo, Handlers, MachineCode, Placement, Section, SectionKind,
+    AttributeValue, Binding, Data, Derived, ElfInfo, Handlers, MachineCode, Placement, Section, SectionKind,
     SymbolKind, Unit, Writer, eabi,
 };
 use crate::prelude::*;
@@ -245,8 +245,10 @@ impl Writer for AssemblyWriter {
             }
         }
         // These come last, as they depend on what the functions turned out to use.
-        for BuildAttribute { tag, value, name } in &unit.build_attributes {
-            put!(self.text, "\t.eabi_attribute\t{tag}, {value}\t{} Tag_{name}\n", self.info.comment);
+        for entry in &unit.build_attributes.entries {
+            if let (tag, AttributeValue::Number(value), Some(name)) = entry {
+                put!(self.text, "\t.eabi_attribute\t{tag}, {value}\t{} Tag_{name}\n", self.info.comment);
+            }
         }
         self.text.push_str("\t.section\t\".note.GNU-stack\",\"\",%progbits\n");
         Ok(self.text.into_bytes())

@@ -1,23 +1,8 @@
-//! What the 32-bit Arm EABI wants in an object: build attributes, and an index of unwinding instructions in place of
-//! `.eh_frame` (EHABI, sections 6, 7 and 10.3).
+//! The 32-bit Arm EABI's index of unwinding instructions, in place of `.eh_frame` (EHABI, sections 6, 7 and 10.3).
 
 use super::{Data, Handlers, MachineCode, Unit};
 use crate::prelude::*;
 use crate::support::{Cfi, Symbol};
-
-pub struct BuildAttribute {
-    pub tag: u8,
-    pub value: u8,
-    pub name: &'static str,
-}
-
-/// The contents of `.ARM.attributes`: one vendor's section, with one subsection for the whole file.
-pub fn attribute_bytes(attributes: &[BuildAttribute]) -> Vec<u8> {
-    let length = |header: u32| (header + 2 * attributes.len() as u32).to_le_bytes();
-    let mut bytes = [&b"A"[..], &length(15), b"aeabi\0\x01", &length(5)].concat();
-    bytes.extend(attributes.iter().flat_map(|attribute| [attribute.tag, attribute.value]));
-    bytes
-}
 
 const STACK_POINTER: u8 = 13;
 /// DWARF numbers the core registers from 0, and the D registers from here.

@@ -4,6 +4,7 @@
 //! to.
 
 pub mod assembly;
+mod attributes;
 mod data;
 mod eabi;
 mod elf;
@@ -13,8 +14,8 @@ mod unwind;
 pub mod wasm;
 
 pub use assembly::AssemblyWriter;
+pub use attributes::{AttributeSection, AttributeValue, BuildAttributes};
 pub use data::{Data, Difference, Fixup, Placement, Section, SectionKind};
-pub use eabi::BuildAttribute;
 pub use elf::{Claims, ElfInfo, ElfWriter, Protection};
 pub use reference::{Part, Reference, Referent, Relocation};
 pub use symbols::{Binding, Derived, SymbolData, SymbolKind, Unit};

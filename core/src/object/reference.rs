@@ -38,11 +38,25 @@ pub enum Part {
     /// The halves of a distance.
     LowHalf,
     HighHalf,
+    /// The upper 20 bits of a distance, rounded so that the lower 12 can be signed.
+    Upper,
+    /// Those lower 12 bits, in the next instruction; the same, in a store.
+    Lower,
+    LowerInStore,
+    /// A call of two instructions, which take those two parts.
+    LongCall,
     /// A word of data among instructions.
     Literal,
     /// LEB128, padded to five bytes.
     Unsigned,
     Signed,
+}
+
+impl Part {
+    /// Whether its distance is counted from the instruction before, which has the rest of it.
+    pub fn is_lower(self) -> bool {
+        matches!(self, Part::Lower | Part::LowerInStore)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! The symbols of the module being compiled, and the definitions that wait to be written.
 
-use super::{BuildAttribute, Data, Fixup, Placement, Section, SectionKind};
+use super::{BuildAttributes, Data, Fixup, Placement, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::{Align, Symbol, TlsModel, Visibility};
 use alloc::borrow::Cow;
@@ -64,7 +64,7 @@ pub struct Unit {
     pub source_name: Option<Box<[u8]>>,
     /// Whether any function makes an atomic access.
     pub has_atomics: bool,
-    pub build_attributes: Vec<BuildAttribute>,
+    pub build_attributes: BuildAttributes,
     binds_routines_early: bool,
     by_name: HashMap<Box<[u8]>, Symbol>,
     constants: HashMap<Box<[u8]>, Symbol>,

@@ -70,7 +70,8 @@ impl Unwinding {
             .write_eh_frame(&mut out)
             .map_err(|error| Diagnostic::internal(format_args!("bad unwind table: {error}")))?;
         let bytes = out.0.bytes.into_vec();
-        let placement = Placement { section: Section::new(".eh_frame", SectionKind::ReadOnly), align: Align::of(8) };
+        let align = Align::of(self.address_bytes.into());
+        let placement = Placement { section: Section::new(".eh_frame", SectionKind::ReadOnly), align };
         Ok(Some(Data::new(None, placement, bytes, out.0.fixups)))
     }
 }

@@ -1,5 +1,6 @@
 //! What the options and the target mean for the C front end.
 
+use super::abis;
 use super::input::{Reading, is_open};
 use crate::c::{Config, Dialect, Headers, Platform, Session};
 use crate::machine::Triple;
@@ -18,7 +19,10 @@ pub fn with_front_end<'s, T>(
     let linked = linked.filter(|triple| !Triple(triple).is_unknown());
     let triple = Triple(linked.or(options.target.as_deref()).unwrap_or(TARGETS[0].name()));
     let target = Target::of(triple);
-    let platform = target.and_then(|target| Platform::find(target.name(), triple.foreign_system()));
+    let features = target.map(|target| abis::asked_features(target, options)).unwrap_or_default();
+    let abi = target.map(|target| abis::choose(target, options, None, features)).transpose()?.flatten();
+    let variant = triple.foreign_system().or(abi.map(|abi| abi.name));
+    let platform = target.and_then(|target| Platform::find(target.name(), variant));
     let Some((target, platform)) = target.zip(platform) else {
         let error = Diagnostic::new(Code::Unsupported, format_args!("C cannot be compiled for `{}`", triple.0));
         return Err(
@@ -29,8 +33,10 @@ pub fn with_front_end<'s, T>(
     let defines: Vec<_> = defined.chain(flags.defines.iter().cloned()).collect();
     let optimizes = options.opt_level > 0;
     let (year, is_gnu) = flags.standard.unwrap_or((2017, true));
+    let features: Vec<&str> = target.isa.info().features.names(features).collect();
     let config = Config {
         platform,
+        features: &features,
         triple: if triple.is_bare() || is_open(triple.0) { platform.triple } else { triple.0 },
         data_layout: target.abi.info().data_layout,
         dialect: Dialect { year, is_gnu },

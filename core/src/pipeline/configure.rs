@@ -1,8 +1,8 @@
 //! Settles the target, its features and the data layout, from the options and the module's header.
 
-use super::all_rules;
 use super::passes::Pass;
 use super::schedule;
+use super::{abis, all_rules};
 use crate::ir::{DataLayout, Module};
 use crate::machine::requests::{Kind, Requests, Rows, read_requests};
 use crate::machine::{Context, Triple};
@@ -32,8 +32,13 @@ pub fn context(
     let layout = DataLayout::parse(target.abi.info().data_layout).map_err(Diagnostic::internal)?;
     let pointer = Ty::int(layout.pointer_bits);
     module.lay_out(layout)?;
-    let requests = requests(&choice, module, options, warnings)?;
-    let cx = Context {
+    let mut requests = requests(&choice, module, options, warnings)?;
+    let features = requests.usual_features(&target.isa.info().features, module);
+    let stated = requests.module.abi.as_ref().filter(|_| choice.is_native);
+    let abi = abis::choose(target, options, stated, features)?;
+    let target = abi.map_or(target, |abi| abi.target);
+    requests.module_wide |= abi.map_or(Features::NONE, |abi| abi.needs);
+    let mut cx = Context {
         func: Default::default(),
         encoded: Default::default(),
         routines: Default::default(),
@@ -50,6 +55,7 @@ pub fn context(
         origin: Default::default(),
         error: None,
     };
+    cx.func.features = features;
     Ok((target, cx))
 }
 
@@ -201,6 +207,7 @@ fn requests(
     let mut requests = Requests::default();
     requests.rows = rows_of(target);
     requests.is_native = choice.is_native;
+    requests.is_linux = choice.is_linux;
 
     // What another architecture's module asks of its own processor means nothing here.
     let module_rows = if choice.is_native { requests.rows } else { Rows { own: &[], ..requests.rows } };

@@ -2,7 +2,7 @@
 
 use crate::codegen::calls::cut;
 use crate::ir::{self, Attr, AttrSet, Body, GlobalId, LocalName, Module, Type, TypeKind};
-use crate::machine::{Context, Convention, Location, Param, Piece, RegisterIsa, Signature};
+use crate::machine::{Context, Convention, Location, Param, Piece, RegisterIsa, Signature, Word};
 use crate::mir::{PReg, Ty};
 use crate::object::{Binding, SymbolKind};
 use crate::prelude::*;
@@ -96,14 +96,22 @@ fn carried(pieces: &[Piece], locations: &[Location]) -> Vec<Carried> {
 }
 
 fn calling(cx: &Context, signature: &Signature) -> Calling {
-    let pieces = cut(cx, signature, &signature.params);
-    let arguments = cx.abi.assign_arguments(signature, &pieces);
     let result_pieces = cut(cx, signature, &signature.results);
-    let results = cx.abi.assign_results(signature, &result_pieces).unwrap_or_default();
+    let results = cx.abi.assign_results(signature, &result_pieces);
+    let hidden = results.is_none().then(|| Param { is_sret: true, ..Param::new(cx.pointer) });
+    let pieces = cut(cx, signature, hidden.iter().chain(&signature.params));
+    let arguments = cx.abi.assign_arguments(signature, &pieces);
+    let results = match (results, arguments.locations.first()) {
+        (None, Some(&Location::Reg(address))) => {
+            let place = |piece: &Piece| piece.param.offset as u32 + piece.index * piece.ty.bytes();
+            result_pieces.iter().map(|piece| Location::Copied(place(piece), Word::Reg(address))).collect()
+        }
+        (results, _) => results.unwrap_or_default().locations,
+    };
     let unnamed = || cx.abi.variadic_registers(&arguments).into_iter().map(|unnamed| unnamed.0).collect();
     Calling {
-        params: carried(&pieces, &arguments.locations),
-        results: carried(&result_pieces, &results.locations),
+        params: carried(&pieces, &arguments.locations).split_off(hidden.iter().count()),
+        results: carried(&result_pieces, &results),
         stack_bytes: arguments.stack_bytes,
         unnamed: signature.is_variadic.then(unnamed),
     }

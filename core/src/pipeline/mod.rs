@@ -2,6 +2,7 @@
 //!
 //! The driver does the timing, the snapshots and the verification. Stages do none of it.
 
+mod abis;
 #[cfg(feature = "c")]
 mod c_input;
 mod configure;

@@ -142,6 +142,7 @@ fn perform(
                 continue;
             }
             Action::Equal => u64::from((a ^ b) & mask == 0),
+            Action::Compare => (inputs(operation, cells).difference().signum() + 1) as u64,
             Action::Select(table) => core::hint::select_unpredictable(holds(table, cells[operation.c]), a, b),
             Action::Holds(table) => u64::from(holds(table, cells[operation.c])),
             Action::FlagsOfSum => flags_of_sum(a & mask, b & mask, cells[operation.c], bits),
@@ -246,7 +247,11 @@ fn divide(division: Division, x: &Inputs) -> Result<u64, Fault> {
         return Err(Fault::DivisionByZero);
     }
     let high = if x.is_signed { x.signed(x.c) } else { x.c.into() };
-    let dividend = if division == Division::Quotient { low } else { high << x.bits | i128::from(x.a) };
+    let dividend = if matches!(division, Division::Quotient | Division::Remainder) {
+        low
+    } else {
+        high << x.bits | i128::from(x.a)
+    };
     let quotient = match (i64::try_from(dividend), i64::try_from(divisor)) {
         (Ok(dividend @ 0..), Ok(divisor)) => (dividend / divisor).into(),
         _ if x.is_signed => dividend.wrapping_div(divisor),
@@ -255,6 +260,7 @@ fn divide(division: Division, x: &Inputs) -> Result<u64, Fault> {
     let limit = 1 << (x.bits - u32::from(x.is_signed));
     match division {
         Division::Quotient => Ok(quotient as u64),
+        Division::Remainder => Ok(x.a.wrapping_sub((quotient as u64).wrapping_mul(divisor as u64))),
         _ if quotient >= limit || quotient < if x.is_signed { -limit } else { 0 } => Err(Fault::DivisionOverflow),
         Division::LongQuotient => Ok(quotient as u64),
         Division::LongRemainder => Ok(x.a.wrapping_sub((quotient as u64).wrapping_mul(divisor as u64))),

@@ -235,6 +235,8 @@ impl Task {
         };
         if whole.status.contains(Status::INVALID_OP) && self.mode & INTEL != 0 {
             1 << (self.to - 1)
+        } else if number.is_nan() && self.mode & float_mode::NAN_IS_GREATEST != 0 {
+            u128::MAX >> (128 - self.to + u32::from(self.is_signed))
         } else {
             whole.value
         }

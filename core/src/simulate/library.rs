@@ -104,39 +104,61 @@ impl Boundary<'_> {
     }
 
     pub fn get(&mut self, carried: &Carried) -> Result<u128, Fault> {
-        let processor = self.program.processor;
         let mut value = 0u128;
         for &(location, bytes) in carried.pieces.iter().rev() {
-            let piece = match location {
-                Location::Reg(register) => self.cells.pair(processor.cell(register)),
-                Location::Upper(register) => (self.cells[processor.cell(register)] >> 32).into(),
-                Location::Stack(offset) => {
-                    let address = self.base().wrapping_add(offset);
-                    self.load(address, bytes)?
-                }
-                _ => 0,
-            };
-            value = value.unbounded_shl(8 * bytes) | piece & mask(8 * bytes);
+            value = value.unbounded_shl(8 * bytes) | self.get_piece(location, bytes)?;
         }
         Ok(value & mask(carried.ty.bits()))
     }
 
-    pub fn put(&mut self, carried: &Carried, mut value: u128) -> Result<(), Fault> {
+    fn get_piece(&mut self, location: Location, bytes: u32) -> Result<u128, Fault> {
         let processor = self.program.processor;
-        for &(location, bytes) in &carried.pieces {
-            let piece = value & mask(8 * bytes);
-            match (location, processor.result_stack) {
-                (Location::Reg(register), _) if bytes > 8 => self.cells.set_pair(processor.cell(register), piece),
-                (Location::Reg(register), _) => self.cells[processor.cell(register)] = piece as u64,
-                (Location::Upper(register), _) => self.cells[processor.cell(register)] |= (piece as u64) << 32,
-                (Location::Pushed(..), Some(top)) => self.cells.set_pair(top, piece),
-                (Location::Stack(offset), _) => {
-                    let address = self.base().wrapping_add(offset);
-                    self.store(address, bytes, piece)?;
-                }
-                _ => {}
+        let piece = match location {
+            Location::Reg(register) => self.cells.pair(processor.cell(register)),
+            Location::Upper(register) => (self.cells[processor.cell(register)] >> 32).into(),
+            Location::Words(low, high) => {
+                self.get_piece(high.into(), 4)? << 32 | self.get_piece(Location::Reg(low), 4)?
             }
+            _ => self.address_of(location)?.map_or(Ok(0), |address| self.load(address, bytes))?,
+        };
+        Ok(piece & mask(8 * bytes))
+    }
+
+    /// That of a piece which is in memory.
+    fn address_of(&mut self, location: Location) -> Result<Option<u64>, Fault> {
+        Ok(match location {
+            Location::Stack(offset) => Some(self.base().wrapping_add(offset)),
+            Location::Copied(offset, place) => {
+                let copy = self.get_piece(place.into(), self.program.word_bytes())? as u64;
+                Some(copy.wrapping_add(offset.into()))
+            }
+            _ => None,
+        })
+    }
+
+    pub fn put(&mut self, carried: &Carried, value: u128) -> Result<(), Fault> {
+        let is_extended = self.program.abi.stored_as(carried.ty) != carried.ty;
+        let mut value = if is_extended { i128::from(value as i32).cast_unsigned() } else { value };
+        for &(location, bytes) in &carried.pieces {
+            self.put_piece(location, if is_extended { 8 } else { bytes }, value)?;
             value = value.unbounded_shr(8 * bytes);
+        }
+        Ok(())
+    }
+
+    fn put_piece(&mut self, location: Location, bytes: u32, value: u128) -> Result<(), Fault> {
+        let processor = self.program.processor;
+        let piece = value & mask(8 * bytes);
+        match (location, processor.result_stack) {
+            (Location::Reg(register), _) if bytes > 8 => self.cells.set_pair(processor.cell(register), piece),
+            (Location::Reg(register), _) => self.cells[processor.cell(register)] = piece as u64,
+            (Location::Upper(register), _) => self.cells[processor.cell(register)] |= (piece as u64) << 32,
+            (Location::Pushed(..), Some(top)) => self.cells.set_pair(top, piece),
+            (Location::Words(low, high), _) => {
+                self.put_piece(Location::Reg(low), 4, piece)?;
+                self.put_piece(high.into(), 4, piece >> 32)?;
+            }
+            _ => self.address_of(location)?.map_or(Ok(()), |address| self.store(address, bytes, piece))?,
         }
         Ok(())
     }

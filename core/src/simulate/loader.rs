@@ -249,7 +249,15 @@ impl Loader<'_> {
             (referent, _) => self.entry(symbol, referent).wrapping_add_signed(addend),
         };
         let place = TEXT + u64::from(offset);
-        let word = (self.program.processor.relocate)(self.memory.number(place, 4)? as u32, kind.part, place, target)?;
+        if kind.part == Part::LongCall {
+            self.fill_in(Part::Upper, place, target)?;
+            return self.fill_in(Part::Lower, place + 4, target);
+        }
+        self.fill_in(kind.part, place, target)
+    }
+
+    fn fill_in(&mut self, part: Part, place: u64, target: u64) -> Option<()> {
+        let word = (self.program.processor.relocate)(self.memory.number(place, 4)? as u32, part, place, target)?;
         self.memory.fill(place, &word.to_le_bytes());
         Some(())
     }

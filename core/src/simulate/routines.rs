@@ -20,6 +20,8 @@ pub struct Call<'m> {
     /// The widths of the first parameter and of the result.
     from: u32,
     to: u32,
+    /// The digit that the routine's name ends in.
+    size: u32,
     mode: u64,
 }
 
@@ -30,6 +32,7 @@ pub type Routine = fn(&mut Call) -> Outcome;
 const ROUTINES: &[(&str, Routine)] = &[
     ("__div*i3 __aeabi_idiv* __aeabi_ldivmod", |call| call.divide(true).map(|both| call.side_by_side(both))),
     ("__udiv*i3 __aeabi_uidiv* __aeabi_uldivmod", |call| call.divide(false).map(|both| call.side_by_side(both))),
+    ("__mul*i3", |call| Ok(call.args[0].wrapping_mul(call.args[1]))),
     ("__mod*i3", |call| Ok(call.divide(true)?[1])),
     ("__umod*i3", |call| Ok(call.divide(false)?[1])),
 
@@ -59,7 +62,10 @@ const ROUTINES: &[(&str, Routine)] = &[
     ("__tls_get_addr __tlsdesc_resolver", |call| {
         call.machine.load(call.args[0] as u64 + u64::from(call.from / 8), call.from / 8)
     }),
-    ("__clear_cache", |_| Ok(0)),
+    ("__clear_cache __riscv_flush_icache", |_| Ok(0)),
+    ("__atomic_load_*", |call| call.machine.load(call.args[0] as u64, call.size)),
+    ("__atomic_store_*", |call| call.machine.store(call.args[0] as u64, call.size, call.args[1]).map(|()| 0)),
+    ("__atomic_compare_exchange_*", |call| call.exchange_if_equal()),
     ("__atomic_load", |call| call.copy(1, 2)),
     ("__atomic_store", |call| call.copy(2, 1)),
     ("__atomic_compare_exchange", |call| call.compare_and_exchange()),
@@ -115,7 +121,9 @@ impl Machine {
         // A declaration of the wrong types gives a wrong result, as it would anywhere.
         let [from, to] = [&calling.params, &calling.results]
             .map(|all| all.first().map_or(64, |first| first.ty.bits().clamp(16, 128)));
-        let mut call = Call { mode: machine.cells[FLOAT_MODE], machine, args, from, to };
+        let name = &machine.program.interface.functions[index].name;
+        let size = name.chars().next_back().and_then(|last| last.to_digit(10)).unwrap_or(0);
+        let mut call = Call { mode: machine.cells[FLOAT_MODE], machine, args, from, to, size };
         let result = routine(&mut call)?;
         call.machine.give_back(&calling.results, result)?;
         self.cells[CLOCK] += 1;
@@ -241,6 +249,15 @@ impl Call<'_> {
         let address = self.args[to] as u64;
         self.machine.memory.write(address, &self.bytes(from)?).ok_or(Fault::Write(address))?;
         Ok(0)
+    }
+
+    /// The arguments are the address, that of the expected value, and the new value.
+    fn exchange_if_equal(&mut self) -> Outcome {
+        let [address, expected] = [0, 1].map(|index| self.args[index] as u64);
+        let found = self.machine.load(address, self.size)?;
+        let is_same = found == self.machine.load(expected, self.size)?;
+        let (place, value) = if is_same { (address, self.args[2]) } else { (expected, found) };
+        self.machine.store(place, self.size, value).map(|()| is_same.into())
     }
 
     fn compare_and_exchange(&mut self) -> Outcome {

@@ -180,7 +180,7 @@ impl<'m> Teller<'m> {
             Action::Subtract | Action::Float { op: FloatOp::Subtract, .. } => "{a} minus {b}",
             Action::Multiply | Action::Float { op: FloatOp::Multiply, .. } => "{a} times {b}",
             Action::Divide(_) if self.has_long_dividend(operation) => "",
-            Action::Divide(Division::LongRemainder) => "the remainder of {a} divided by {b}",
+            Action::Divide(Division::Remainder | Division::LongRemainder) => "the remainder of {a} divided by {b}",
             Action::Divide(_) | Action::Float { op: FloatOp::Divide, .. } => "{a} divided by {b}",
             Action::And => "the bits that {a} and {b} both have",
             Action::Or => "the bits that {a} or {b} has",
@@ -220,7 +220,7 @@ impl<'m> Teller<'m> {
         let bits = operation.bits.into();
         let [low, high] =
             [operation.a, operation.c].map(|cell| sign_extend(self.machine.cells[cell].cast_signed(), bits));
-        let is_long = !matches!(operation.action, Action::Divide(Division::Quotient));
+        let is_long = !matches!(operation.action, Action::Divide(Division::Quotient | Division::Remainder));
         is_long && high != if operation.is_signed { low >> 63 } else { 0 }
     }
 
@@ -271,12 +271,28 @@ impl<'m> Teller<'m> {
             return String::new();
         };
         if let Some(test) = self.meaning.source(operation.c) {
+            if matches!(test.action, Action::Compare | Action::Float { op: FloatOp::Compare, .. }) {
+                return self.order(test);
+            }
             let tested = self.input(Value::of(test.a), Shape::of_inputs(test), 0);
             return format!("{tested} is {}zero", if self.machine.cells[operation.c] == 0 { "not " } else { "" });
         }
         let now = self.machine.cells[FLAGS];
         let read = self.machine.program.processor.flags.iter().filter(|flag| flags::read_by(table) & flag.1 != 0);
         and_list(read.map(|flag| format!("{} is {}", flag.0, u8::from(now & flag.1 != 0))).collect())
+    }
+
+    /// How the two sides of a comparison stand.
+    fn order(&mut self, test: &Operation) -> String {
+        let subject = core::mem::replace(&mut self.subject, ZERO);
+        let shape = Shape::of_inputs(test);
+        let sides = [Value::of(test.a), second(test)];
+        let has_top_bit = sides.iter().any(|&side| self.value(side) >> (shape.bits - 1) & 1 != 0);
+        let reading = if has_top_bit && !test.is_signed && !shape.is_float { ", both read as unsigned" } else { "" };
+        let [a, b] = sides.map(|side| self.input(side, shape, 1));
+        self.subject = subject;
+        let relation = ["is less than", "equals", "is greater than", "has no order with"];
+        format!("{a} {} {b}{reading}", relation[self.machine.cells[test.result] as usize % 4])
     }
 
     fn effects(&mut self) -> Vec<String> {
@@ -371,10 +387,12 @@ impl<'m> Teller<'m> {
         format!("{} {outcome}", what.as_deref().unwrap_or("This"))
     }
 
-    /// What a write puts in the low bits of its cell, where it keeps the others.
+    /// What a write puts in the low bits of its cell, where it keeps the others or fills them.
     fn low_part(&self, write: &Write) -> Option<(Value, u32)> {
         let source = self.source(write.value)?;
-        (matches!(source.action, Action::Insert(0)) && source.a < PRIVATE).then(|| (second(source), source.bits.into()))
+        let is_constant = |rest: &Operation| matches!(rest.action, Action::Move) && rest.b == ZERO;
+        let is_only_part = source.a < PRIVATE || self.meaning.source(source.a).is_some_and(is_constant);
+        (matches!(source.action, Action::Insert(0)) && is_only_part).then(|| (second(source), source.bits.into()))
     }
 
     fn general(&mut self, write: &Write) -> Option<String> {

@@ -9,7 +9,7 @@ use crate::machine::semantics::Action;
 use crate::prelude::*;
 
 /// No prologue takes longer to save its registers.
-const MAX_PROLOGUE: usize = 24;
+const MAX_PROLOGUE: usize = 48;
 
 #[derive(Clone, Copy)]
 pub struct Frame {
@@ -66,11 +66,15 @@ impl Machine {
         for _ in 0..MAX_PROLOGUE {
             let next = execute::describe(program.processor, &self.memory, address).filter(|_| address < until);
             let Some((decoded, meaning)) = next else { break };
-            let is_plain = |action| !matches!(action, Action::Load | Action::Jump(_) | Action::Call | Action::Return);
-            if !meaning.operations.iter().all(|operation| is_plain(operation.action))
-                || execute::preview(&meaning, &mut cells, &mut self.memory) != Ok(true)
-            {
+            address += u64::from(decoded.length);
+            let has = |test: fn(Action) -> bool| meaning.operations.iter().any(|operation| test(operation.action));
+            let is_plain = !has(|action| matches!(action, Action::Load | Action::Jump(_) | Action::Return));
+            if has(|action| matches!(action, Action::Call)) {
                 break;
+            }
+            if !is_plain || execute::preview(&meaning, &mut cells, &mut self.memory) != Ok(true) {
+                // The test for an early exit comes before the prologue.
+                if areas.is_empty() { continue } else { break }
             }
             for store in meaning.operations.iter().filter(|operation| operation.is_store()) {
                 let Some(&register) = kept.get(cells[store.a].wrapping_sub(MARK).min(MARK) as usize) else { continue };
@@ -83,7 +87,6 @@ impl Machine {
             let values: Vec<u64> =
                 meaning.writes.iter().map(|write| cells[write.value.cell].wrapping_add(write.value.plus)).collect();
             meaning.writes.iter().zip(values).for_each(|(write, value)| cells[write.cell] = value);
-            address += u64::from(decoded.length);
         }
         areas
     }

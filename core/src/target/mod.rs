@@ -8,6 +8,8 @@ mod aarch64;
 mod arm;
 #[cfg(any(feature = "aarch64", feature = "armv7"))]
 mod arm_family;
+#[cfg(feature = "riscv")]
+mod riscv;
 #[cfg(feature = "wasm32")]
 pub mod wasm32;
 #[cfg(feature = "x86_64")]
@@ -16,6 +18,7 @@ mod x86_64;
 use crate::codegen::emit::output::Output;
 use crate::ir::Module;
 use crate::machine::{Abi, Context, Isa, Triple};
+use crate::mir::Features;
 use crate::object::{FileType, Format};
 use crate::prelude::*;
 
@@ -29,6 +32,10 @@ pub static TARGETS: &[&Target] = &[
     &arm::LINUX,
     #[cfg(feature = "wasm32")]
     &wasm32::LINKED,
+    #[cfg(feature = "riscv")]
+    &riscv::LP64D,
+    #[cfg(feature = "riscv")]
+    &riscv::ILP32,
 ];
 
 pub struct Target {
@@ -39,6 +46,15 @@ pub struct Target {
     /// Another target with the same instructions that suits the module, the triple that the options name and the kind
     /// of file better.
     pub variant: fn(&Module, Option<Triple>, FileType) -> Option<&'static Target>,
+    /// The choices of `-target-abi`, best first, if the instruction set has several.
+    pub abis: &'static [NamedAbi],
+}
+
+pub struct NamedAbi {
+    pub name: &'static str,
+    /// The feature whose registers it passes values in.
+    pub needs: Features,
+    pub target: &'static Target,
 }
 
 impl Target {

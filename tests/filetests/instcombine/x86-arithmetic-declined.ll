@@ -171,9 +171,3 @@ define <4 x float> @x86.arith.scalar(<4 x float> %a, <4 x float> %b, <4 x float>
   %r = call <4 x float> @llvm.x86.avx512.mask.add.ss.round(<4 x float> %a, <4 x float> %b, <4 x float> %c, i8 %m, i32 9)
   ret <4 x float> %r
 }
-
-; declines: x86.vpcom.const: the predicate `c` is constant
-define <4 x i32> @x86.vpcom.const(<4 x i32> %a, <4 x i32> %b, i8 %c) {
-  %r = call <4 x i32> @llvm.x86.xop.vpcomd(<4 x i32> %a, <4 x i32> %b, i8 %c)
-  ret <4 x i32> %r
-}

@@ -55,10 +55,11 @@ impl Lowerer<'_, '_> {
         let mut named_count = params.len();
         let mut passings = Vec::new();
         for (index, &argument) in arguments.iter().enumerate() {
+            call.is_unnamed = named.is_some_and(|named| index >= named);
             let passing = call.argument(types, argument);
             self.add_params(argument, &passing, &mut params);
             passings.push(passing);
-            if named.is_none_or(|named| index < named) {
+            if !call.is_unnamed {
                 named_count = params.len();
             }
         }
@@ -89,6 +90,9 @@ impl Lowerer<'_, '_> {
 
     fn extension(&self, ty: Ty) -> Option<Attr> {
         let types = &self.unit.types;
+        if self.config.platform.extends_words && types.is_integer(ty) && types.bits(ty) == 32 {
+            return Some(Attr::SignExt);
+        }
         need(self.config.platform.extends_narrow && types.is_integer(ty) && types.bits(ty) < 32)?;
         Some(if types.is_signed(ty) { Attr::SignExt } else { Attr::ZeroExt })
     }

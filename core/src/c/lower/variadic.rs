@@ -27,11 +27,15 @@ impl Lowerer<'_, '_> {
         let types = &self.unit.types;
         let platform = self.config.platform;
         let word = platform.pointer_bytes;
-        let passing = Call::new(true).argument(types, ty);
+        let passing = Call::unnamed().argument(types, ty);
         // WebAssembly's copies are not among the arguments: their addresses are.
         let copies_aside = platform.list == ListShape::Cursor { max_align: u64::MAX };
-        let is_indirect = passing == Passing::Reference || (copies_aside && matches!(passing, Passing::OnStack(_)));
         let size = self.size(ty);
+        let is_indirect = match (&passing, platform.list) {
+            (Passing::Direct, ListShape::Cursor { max_align }) => size > max_align,
+            (Passing::OnStack(_), _) => copies_aside,
+            _ => passing == Passing::Reference,
+        };
         let whole = |align, pieces| Argument { ty, size, align, pieces };
         let one = |scalar| smallvec![Piece { offset: 0, scalar, count: None, stack_align: None }];
         let argument = match passing {

@@ -1,10 +1,12 @@
 //! How arguments and results cross a call. The back end places scalars; this says which scalars a struct becomes.
 
 mod arm;
+mod riscv;
 mod shape;
 mod system_v;
 
 pub use arm::{AAPCS_32, AAPCS_64};
+pub use riscv::riscv;
 pub use shape::Shape;
 pub use system_v::SYSTEM_V;
 
@@ -78,6 +80,10 @@ impl Passing {
 #[derive(Default)]
 pub struct Call {
     pub is_variadic: bool,
+    /// Whether the arguments that have names are past.
+    pub is_unnamed: bool,
+    /// How wide a general register is.
+    word_bytes: u64,
     /// How many registers are taken, where that decides anything.
     integers: usize,
     floats: usize,
@@ -97,16 +103,26 @@ impl Call {
         Self { is_variadic, ..Self::default() }
     }
 
+    /// For what `va_arg` reads.
+    pub fn unnamed() -> Self {
+        Self { is_unnamed: true, ..Self::new(true) }
+    }
+
     /// Comes before any argument.
     pub fn result(&mut self, types: &Types, ty: Ty) -> Passing {
         match types.record(ty) {
             Some(_) => (types.platform.convention.result)(types, ty, self),
             None if ty.is(Ty::VOID) => Passing::nothing(),
-            None => Passing::Direct,
+            None => {
+                // The back end returns so wide a scalar through a hidden pointer.
+                self.integers += usize::from(types.size(ty) > Some(2 * types.platform.pointer_bytes));
+                Passing::Direct
+            }
         }
     }
 
     pub fn argument(&mut self, types: &Types, ty: Ty) -> Passing {
+        self.word_bytes = types.platform.pointer_bytes;
         let convention = types.platform.convention;
         match (types.record(ty), types.fields(ty)) {
             (Some(record), [first, ..]) if record.is_transparent && types.is_scalar(first.ty) => {

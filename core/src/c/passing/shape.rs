@@ -19,6 +19,8 @@ pub enum Part {
     Start(Align),
 }
 
+type Flat = SmallVec<[(u64, Scalar); 2]>;
+
 #[derive(Clone, Default)]
 pub struct Shape {
     /// Whether it holds no data.
@@ -29,6 +31,8 @@ pub struct Shape {
     pub floats: Option<(FloatKind, u64)>,
     /// With their offsets. None if it is too large, or has a flexible array.
     pub parts: Option<Vec<(u64, Part)>>,
+    /// Its numbers with their offsets, if it holds at most two, and neither a pointer nor a union.
+    pub flat: Option<Flat>,
 }
 
 impl Shape {
@@ -40,7 +44,9 @@ impl Shape {
             _ => {
                 let scalar = Scalar::of(types, ty);
                 let floats = types.float_format(ty).map(|format| (format, 1));
-                Self { is_empty: false, only: Some(scalar), floats, parts: Some(vec![(0, Part::Scalar(scalar))]) }
+                let parts = Some(vec![(0, Part::Scalar(scalar))]);
+                let flat = (scalar != Scalar::Pointer).then(|| smallvec![(0, scalar)]);
+                Self { is_empty: false, only: Some(scalar), floats, parts, flat }
             }
         }
     }
@@ -52,7 +58,9 @@ impl Shape {
             let starts = (0..if stride == 0 { 0 } else { length }).map(|index| index * stride);
             starts.flat_map(|start| parts.iter().map(move |&(offset, part)| (start + offset, part))).collect()
         };
+        let elements = (0..length.min(3)).map(|index| (index * stride, each.flat.clone()));
         Self {
+            flat: Self::flatten(elements),
             is_empty: length == 0 || each.is_empty,
             only: each.only.filter(|_| length == 1),
             floats: each.floats.filter(|_| length > 0).map(|(format, count)| (format, count.saturating_mul(length))),
@@ -84,7 +92,25 @@ impl Shape {
             (count.saturating_mul((format.bits() / 8).into()) == size).then_some((format, count))
         };
         let parts = if size <= MAX_CLASSIFIED_BYTES { Self::parts_of(types, &members) } else { None };
-        Self { is_empty: filled.is_empty(), only, floats: floats(), parts }
+        let flat = Self::flatten(fields.iter().map(|field| match field.bits {
+            Some(bits) if bits.width == 0 => (field.offset, Some(Flat::new())),
+            Some(bits) => {
+                let holder = if bits.width > 32 { 64 } else { types.bits(field.ty).clamp(8, 32) };
+                (field.offset, Some(smallvec![(0, Scalar::Int(holder))]))
+            }
+            None => (field.offset, Self::of(types, field.ty).flat),
+        }));
+        let is_empty = filled.is_empty();
+        Self { is_empty, only, floats: floats(), parts, flat: flat.filter(|_| !is_union || is_empty) }
+    }
+
+    fn flatten(members: impl Iterator<Item = (u64, Option<Flat>)>) -> Option<Flat> {
+        let mut all = Flat::new();
+        for (start, own) in members {
+            all.extend(own?.into_iter().map(|(offset, scalar)| (start + offset, scalar)));
+            need(all.len() <= 2)?;
+        }
+        Some(all)
     }
 
     fn parts_of(types: &Types, members: &[(&Field, Self)]) -> Option<Vec<(u64, Part)>> {

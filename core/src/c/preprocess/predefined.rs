@@ -96,6 +96,7 @@ pub fn text(config: &Config) -> Result<String> {
     describe_types(&mut text, platform);
     let conditional = [
         (true, platform.macros),
+        (config.triple.contains("-linux"), "__linux__ __linux __gnu_linux__ __unix__ __unix"),
         (platform.long_bytes == 8, "__LP64__ _LP64"),
         (platform.pointer_bytes == 4, "__ILP32__ _ILP32"),
         (!platform.is_char_signed, "__CHAR_UNSIGNED__"),
@@ -108,6 +109,11 @@ pub fn text(config: &Config) -> Result<String> {
     ];
     let words = conditional.iter().filter(|row| row.0).flat_map(|row| row.1.split_whitespace());
     words.for_each(|definition| define(&mut text, definition));
+    let of_features = platform.feature_macros.iter().filter(|row| config.features.contains(&row.0));
+    for definition in of_features.flat_map(|row| row.1.split(' ')) {
+        put!(text, "#undef {}\n", definition.split('=').next().unwrap_or(definition));
+        define(&mut text, definition);
+    }
     if let Some(version) = dialect.version() {
         put!(text, "#define __STDC_VERSION__ {version}L\n");
     }

@@ -1,22 +1,31 @@
 //! The atomic operations that no one instruction does: loops that retry, and calls to libatomic.
 
-use super::call_library;
+use super::{call_library, call_routine};
 use crate::ir::{IntPredicate, RmwOp};
 use crate::machine::formulas::{Formula, compute, evaluate, formula};
-use crate::machine::{Build, Builder};
+use crate::machine::{Build, Builder, Convention, Parts};
 use crate::mir::{G, Inst, InstFlags, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::support::Align;
+
+pub const ORDERED: InstFlags = InstFlags::ACQUIRE.union(InstFlags::RELEASE).union(InstFlags::SEQ_CST);
 
 pub fn needs_library(b: &dyn Builder, access: Inst) -> bool {
     access.align.bytes() < access.ty.bytes().into() || access.ty.bits() > (b.isa.info().atomic_bits)(b.func.features)
 }
 
-/// Calls one of libatomic's routines for any size. They take each value by pointer, and leave a result in the first.
-pub fn through_library(b: &mut dyn Builder, routine: &str, ty: Ty, address: Reg, values: &[Option<Reg>]) -> Reg {
-    const SEQ_CST: i64 = 5;
+const SEQ_CST: i64 = 5;
+
+/// Calls one of libatomic's routines, and returns its first value, or what it found at the address.
+pub fn through_library(b: &mut dyn Builder, routine: &str, access: Inst, address: Reg, values: &[Option<Reg>]) -> Reg {
+    let ty = access.ty;
+    let size = ty.bytes();
+    if size <= 8 && access.align.bytes() >= size.into() {
+        return by_sized_routine(b, &format!("{routine}_{size}"), ty, address, values);
+    }
+    // Those for any size take each value by pointer.
     let pointer = b.pointer;
-    let mut args = vec![b.func.int(pointer, ty.bytes().into()), address];
+    let mut args = vec![b.func.int(pointer, size.into()), address];
     for value in values {
         let (slot, align) = b.temporary(ty);
         value.inspect(|&value| b.store(value, slot, align));
@@ -27,10 +36,50 @@ pub fn through_library(b: &mut dyn Builder, routine: &str, ty: Ty, address: Reg,
     b.load(ty, args[2], Align::ONE)
 }
 
+/// Only an expected value goes by pointer.
+fn by_sized_routine(b: &mut dyn Builder, routine: &str, ty: Ty, address: Reg, values: &[Option<Reg>]) -> Reg {
+    let order = b.func.int(Ty::I32, SEQ_CST);
+    let mut passed = |value: Reg| b.convert(G::ZExt, ty.max(Ty::I32), value);
+    match *values {
+        [Some(expected), Some(new)] => {
+            let new = passed(new);
+            let (slot, align) = b.temporary(ty);
+            b.store(expected, slot, align);
+            call_library(b, routine, &[address, slot, new, order, order], Some(Ty::I32));
+            b.load(ty, slot, align)
+        }
+        [Some(value)] => {
+            let stored = passed(value);
+            call_library(b, routine, &[address, stored, order], None);
+            value
+        }
+        _ => call_routine(b, routine, Convention::C, &[address, order], &[ty])[0],
+    }
+}
+
+/// An ordered access as a relaxed one, with a fence on each side that other accesses may not cross.
+pub fn between_fences(b: &mut dyn Builder, inst: InstRef, is_fenced_before: bool) -> Parts {
+    let fence = Inst::new(G::Fence, Ty::NONE);
+    let mut relaxed = inst.inst;
+    relaxed.flags -= ORDERED;
+    if is_fenced_before {
+        b.emit(fence, &[]);
+    }
+    let mut results = Parts::new();
+    match inst.results().next().map(|result| b.func.ty(result)) {
+        Some(ty) => results.push(b.define(relaxed, ty, inst.inputs())),
+        None => b.emit(relaxed, inst.operands),
+    }
+    if inst.flags.intersects(InstFlags::ACQUIRE | InstFlags::SEQ_CST) {
+        b.emit(fence, &[]);
+    }
+    results
+}
+
 /// Returns the old value.
 pub fn compare_and_swap(b: &mut dyn Builder, access: Inst, expected: Reg, new: Reg, address: Reg) -> Reg {
     if needs_library(b, access) {
-        return through_library(b, "__atomic_compare_exchange", access.ty, address, &[Some(expected), Some(new)]);
+        return through_library(b, "__atomic_compare_exchange", access, address, &[Some(expected), Some(new)]);
     }
     b.define(access.with_op(G::CmpXchg), access.ty, &[expected.into(), new.into(), address.into()])
 }

@@ -18,9 +18,9 @@ pub fn cut<'p>(
     for param in params {
         let declared = param.ty;
         let passing = if declared.is_vector() { cx.abi.vector_passing(cx, param) } else { Passing::Bits(declared) };
-        let param = Param { ty: cx.abi.passed_as(signature, passing.unit()), ..*param };
+        let param = Param { ty: cx.abi.passed_as(signature, param, passing.unit()), ..*param };
         let (ty, count) = register_parts(cx, param.ty);
-        let stored = if matches!(passing.unit(), Ty::F16 | Ty::BF16) { passing.unit() } else { ty };
+        let stored = if matches!(passing.unit(), Ty::F16 | Ty::BF16) { passing.unit() } else { cx.abi.stored_as(ty) };
         for unit in 0..passing.count() {
             pieces.extend((0..count).map(|index| Piece { ty, index, count, unit, passing, param, declared, stored }));
         }
@@ -51,7 +51,7 @@ fn split_unit(b: &mut dyn Builder, &Piece { ty, count, param, .. }: &Piece, unit
         let bits = b.reinterpret(Ty::int(own_bits), unit);
         b.convert(param.extension, Ty::int(ty.bits() * count), bits)
     } else {
-        b.reinterpret(param.ty, unit)
+        { b.abi }.carry(b, param.ty, unit)
     };
     let whole = b.func.ty(value);
     if whole == ty {
@@ -91,7 +91,7 @@ fn join_unit(b: &mut dyn Builder, &Piece { ty, param, .. }: &Piece, parts: &[Reg
 pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Reg {
     let signature = Signature { is_variadic: true, ..Signature::default() };
     let pieces = cut(b, &signature, [&Param { is_unnamed: true, ..Param::new(ty) }]);
-    let load = Inst::new(G::Load, Ty::NONE).with_align(Align::of(4));
+    let load = Inst::new(G::Load, Ty::NONE).with_align(Align::of(b.pointer.bytes().into()));
     let mut parts: SmallVec<[Reg; 4]> = SmallVec::new();
     // The words of an `i128` are all in registers or all on the stack.
     for run in pieces.chunk_by(|_, next| next.declared.is_int() && next.param.ty == Ty::I128) {

@@ -2,8 +2,8 @@
 
 use super::objects::stack_object;
 use super::{MEMORY, transfer};
-use crate::machine::{Assignment, Build, Builder, Location, Piece};
-use crate::mir::{Constraint, G, Inst, Operand, Reg, Slot, SlotKind, Ty};
+use crate::machine::{Assignment, Build, Builder, Location, Piece, Word};
+use crate::mir::{Constraint, G, Inst, Operand, PReg, Reg, Slot, SlotKind, Ty};
 use crate::prelude::*;
 use crate::support::Align;
 use crate::trace::explain;
@@ -32,6 +32,34 @@ fn local_copy(b: &mut dyn Builder, source: Reg, size: u64, wanted: Align, source
     copy
 }
 
+/// The type in which a register holds a piece.
+fn held_as(register: PReg, ty: Ty) -> Ty {
+    if register.class() == 0 { ty.as_int() } else { ty }
+}
+
+fn deliver_word(b: &mut dyn Builder, area: Area, place: Word, word: Reg, operands: &mut SmallVec<[Operand; 12]>) {
+    match place {
+        Word::Reg(register) => operands.push(Operand::Use(word, Constraint::Fixed(register))),
+        Word::Stack(offset) => {
+            let (address, align) = stack_address(b, area, offset.into());
+            b.store(word, address, align);
+        }
+    }
+}
+
+/// `arrived` has the values of the registers that hold no whole piece.
+fn collect_word(b: &mut dyn Builder, place: Word, arrived: &mut impl Iterator<Item = Reg>) -> Option<Reg> {
+    let Word::Stack(offset) = place else { return arrived.next() };
+    let (address, align) = stack_address(b, Area::INCOMING, offset.into());
+    let word = b.pointer;
+    Some(b.load(word, address, align))
+}
+
+/// An access to one piece of a copy.
+fn copy_access(piece: &Piece) -> Inst {
+    Inst::new(G::Load, piece.ty).with_align(Align::of(piece.ty.bytes().into()))
+}
+
 /// Puts each part where a callee or caller will look for it, and adds the inputs that say so to `operands`.
 pub fn deliver(
     b: &mut dyn Builder,
@@ -41,6 +69,7 @@ pub fn deliver(
     parts: &[Reg],
     operands: &mut SmallVec<[Operand; 12]>,
 ) {
+    let mut copy = None;
     for ((piece, &location), &part) in pieces.iter().zip(&assignment.locations).zip(parts) {
         let (part, by_value) = match piece.param.by_value {
             Some((size, align)) if b.abi.points_at_copy(&piece.param) => {
@@ -51,7 +80,25 @@ pub fn deliver(
         };
         match location {
             Location::Operand => operands.push(part.into()),
-            Location::Reg(register) => operands.push(Operand::Use(part, Constraint::Fixed(register))),
+            Location::Reg(register) => {
+                let part = b.convert(G::Bitcast, held_as(register, piece.ty), part);
+                operands.push(Operand::Use(part, Constraint::Fixed(register)));
+            }
+            Location::Words(low, high) => {
+                let words = b.define_two(Inst::new(G::Unmerge, piece.ty), [Ty::I32; 2], &[part]);
+                deliver_word(b, area, Word::Reg(low), words[0], operands);
+                deliver_word(b, area, high, words[1], operands);
+            }
+            Location::Copied(offset, place) => {
+                if offset == 0 {
+                    let size = u64::from(piece.total() * piece.stored.bytes());
+                    let align = b.abi.info().stack_align;
+                    let address = *copy.insert(stack_object(b, SlotKind::Temporary, size, align));
+                    deliver_word(b, area, place, address, operands);
+                }
+                let part = b.reinterpret(piece.stored, part);
+                copy.inspect(|&copy| b.store_at(copy_access(piece), part, copy, offset.into()));
+            }
             Location::Upper(register) => {
                 for operand in operands.iter_mut() {
                     if let Operand::Use(lower, Constraint::Fixed(own)) = operand
@@ -109,6 +156,9 @@ pub fn expect(
     for (index, location) in assignment.locations.iter().enumerate() {
         let (registers, ty) = match location {
             &Location::Reg(register) => {
+                if held_as(register, pieces[index].ty) != pieces[index].ty {
+                    parts[index] = b.func.fresh(pieces[index].ty.as_int());
+                }
                 defs.push(Operand::Def(parts[index], Constraint::Fixed(register)));
                 continue;
             }
@@ -121,6 +171,10 @@ pub fn expect(
                 (core::slice::from_ref(register), Ty::F64)
             }
             &Location::Split(registers, _) => (registers, b.pointer),
+            &Location::Words(low, Word::Reg(high)) => (&[low, high][..], b.pointer),
+            Location::Words(register, _) | Location::Copied(0, Word::Reg(register)) => {
+                (core::slice::from_ref(register), b.pointer)
+            }
             _ => continue,
         };
         for &register in registers {
@@ -136,9 +190,29 @@ pub fn expect(
 pub fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, parts: &mut [Reg]) {
     let (parts, others) = parts.split_at_mut(pieces.len());
     let mut others = others.iter().copied();
+    let mut copy = None;
     for (index, (piece, &location)) in pieces.iter().zip(&assignment.locations).enumerate() {
         let offset = match location {
-            Location::Reg(_) | Location::Operand => continue,
+            Location::Operand => continue,
+            Location::Reg(register) => {
+                if held_as(register, piece.ty) != piece.ty {
+                    parts[index] = b.convert(G::Bitcast, piece.ty, parts[index]);
+                }
+                continue;
+            }
+            Location::Words(low, high) => {
+                let words = [Word::Reg(low), high].map(|place| collect_word(b, place, &mut others));
+                let words: Vec<Operand> = words.into_iter().flatten().map(Operand::from).collect();
+                parts[index] = b.define(Inst::new(G::Merge, piece.ty), piece.ty, &words);
+                continue;
+            }
+            Location::Copied(offset, place) => {
+                if offset == 0 {
+                    copy = collect_word(b, place, &mut others);
+                }
+                copy.inspect(|&copy| parts[index] = b.load_at(copy_access(piece), piece.ty, copy, offset.into()));
+                continue;
+            }
             Location::Pushed(_, pop) => {
                 let popped = b.func.fresh(Ty::F80);
                 b.intrinsic(pop, &[Operand::def(popped)]);
@@ -160,9 +234,14 @@ pub fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, p
         };
         let (address, align) = stack_address(b, Area::INCOMING, offset);
         parts[index] = match piece.param.by_value {
-            Some((size, wanted)) if wanted > align => local_copy(b, address, size, wanted, align),
-            Some(_) => address,
-            None => {
+            Some((size, wanted)) if !b.abi.points_at_copy(&piece.param) => {
+                if wanted > align {
+                    local_copy(b, address, size, wanted, align)
+                } else {
+                    address
+                }
+            }
+            _ => {
                 let stored = b.load(piece.stored, address, align);
                 b.reinterpret(piece.ty, stored)
             }

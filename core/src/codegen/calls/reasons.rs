@@ -31,7 +31,9 @@ fn place(cx: &Context, location: Location) -> Option<String> {
         Location::Upper(register) => format!("the upper half of {}", cx.mention(register.reg())),
         Location::Split(registers, _) => series(registers.iter().map(|register| cx.mention(register.reg()))),
         Location::Stack(offset) => format!("the stack arguments at offset {offset}"),
-        Location::Pushed(..) | Location::Operand => return None,
+        Location::Words(low, high) => format!("{} and {}", cx.mention(low.reg()), place(cx, high.into())?),
+        Location::Copied(0, address) => format!("a copy whose address is in {}", place(cx, address.into())?),
+        Location::Pushed(..) | Location::Operand | Location::Copied(..) => return None,
     })
 }
 
@@ -49,6 +51,9 @@ impl Passed<'_> {
         match param.by_value {
             Some((size, _)) => {
                 format!("{name} is passed by value, so the callee has its own copy of its {size} bytes.")
+            }
+            None if matches!(locations[0], Location::Copied(..)) => {
+                format!("{name} is more than two words, so it stays in memory.")
             }
             None if is_on_stack && param.is_unnamed => String::new(),
             None if is_on_stack => format!("No register is left that could take all of {name}."),

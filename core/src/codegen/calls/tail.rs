@@ -46,6 +46,8 @@ fn obstacle(cx: &Context, entry: &Entry, signature: &Signature, plan: &Plan) -> 
         Some("with more stack arguments than its caller")
     } else if signature.params.iter().any(|param| param.by_value.is_some() && cx.abi.points_at_copy(param)) {
         Some("with a `byval` argument")
+    } else if plan.arguments.locations.iter().any(|location| matches!(location, Location::Copied(..))) {
+        Some("with an argument that is passed by reference")
     } else if drops_result && (plan.has_hidden_pointer || plan.results.locations.iter().any(must_be_taken)) {
         Some("whose result is dropped")
     } else if cx.func.frame.probe_bytes.is_some() && plan.popped_bytes > entry.plan.popped_bytes + UNPROBED_BYTES {

@@ -5,7 +5,7 @@ pub mod output;
 mod tables;
 
 use crate::machine::{Context, Encoded, Encoder, RegisterIsa};
-use crate::mir::{Base, Block, G, InstFlags, InstRef, Operand};
+use crate::mir::{Base, Block, G, InstFlags, InstRef, Operand, Sequence};
 use crate::prelude::*;
 use crate::trace::wording::{counted, paragraph};
 use crate::trace::{explain, rules};
@@ -120,10 +120,11 @@ fn relax(
     lengths: &mut [u32],
     candidates: impl Iterator<Item = usize>,
 ) -> Result {
+    let reach =
+        |code: &Sequence, index| Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?));
     let code = &cx.func.code;
-    let reach = |index: usize| Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?));
-    let mut short: Vec<_> =
-        candidates.filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE)).filter_map(reach).collect();
+    let branches = candidates.filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE));
+    let mut short: Vec<_> = branches.filter_map(|index| reach(code, index)).collect();
     refill(&mut out.blocks, cx.func.blocks.len(), 0);
     for round in 0.. {
         refill(&mut out.starts, 1, 0);
@@ -147,6 +148,9 @@ fn relax(
             let inst = &mut cx.func.code.insts[index];
             inst.flags |= InstFlags::FAR;
             inst.origin = cx.origin;
+            if machine.lengthen(inst) {
+                short.extend(reach(&cx.func.code, index));
+            }
             lengths[index] = encode(cx, machine, cx.func.code.get(index), out, false)?;
         }
     }

@@ -161,8 +161,12 @@ pub fn compare(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 
 /// Copies the highest set bit into all below it, and counts those that are left clear.
 pub fn leading_zeroes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    need(is_register(b, inst.ty))?;
-    explain!(b, COUNT, "The top bit of each lane is smeared downwards, and the bits above it are counted.");
+    need(b.isa.is_register_type(b.func.features, inst.ty))?;
+    explain!(
+        b,
+        COUNT,
+        "The highest set bit is copied into all below it, and the bits that are left clear are counted."
+    );
     let smeared = (0..inst.ty.lane_bits().ilog2()).fold(inst.arg(0), |value, step| {
         let moved = b.binary(LShr, value, 1 << step);
         b.binary(Or, value, moved)

@@ -55,7 +55,8 @@ fn by_reciprocal(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let suits = b.optimizes() && !b.func.optimize_for_size && b.isa.is_register_type(b.func.features, ty) && bits <= 64;
     // What divides but has no high multiplication is a virtual machine, whose own compiler does this better.
     let has = |op, ty| b.patterns.is_native(b.func.features, op, ty);
-    let is_left = has(inst.op, ty) && !has(UMulH, b.isa.info().word);
+    let word = b.isa.info().word;
+    let is_left = has(inst.op, ty) && !has(UMulH, word) || !has(Mul, word);
     if !suits || is_left || magnitude < 3 || magnitude.is_power_of_two() || magnitude >> (bits - 1) != 0 {
         return None;
     }

@@ -251,7 +251,7 @@ pub static SHARED: &[Expansion] = &[
         .on(|ty, to| ty.is_int() && ty > Ty::I64 && to.bits() <= 64),
     rewrite(&[FpToSi, FpToUi], &FLOAT_CONVERT, TO_INTEGER_BY_BITS)
         .on(|ty, to| to.is_int() && to > Ty::I64 && ty.bits() <= 64),
-    custom(&[FCmp], routines::compare).on(|ty, _| ty == Ty::F128),
+    custom(&[FCmp], routines::compare).on(|ty, _| matches!(ty, Ty::F32 | Ty::F64 | Ty::F128)),
     custom(MATHS, routines::maths),
 
     custom(&[AtomicRmw], update_by_loop),
@@ -405,7 +405,17 @@ fn swap_bytes(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     let ty = inst.ty;
     let size = inst.ty.scalar().bytes() as i32;
     if !ty.is_vector() {
-        return None;
+        explain!(b, SWAP, "{}, so neighbouring bytes are exchanged, then pairs of them, and so on.", obstacle(b, inst));
+        return Some(smallvec![(3..ty.bits().ilog2()).fold(inst.arg(0), |value, power| {
+            let distance = 1 << power;
+            let lower_groups = b.func.int(ty, (u64::MAX / ((1 << distance) + 1)).cast_signed());
+            let text = match 2 * distance == ty.bits() {
+                true => formula!("or(lshr(a, b), shl(a, b))"),
+                false => formula!("or(and(lshr(a, b), c), shl(and(a, c), b))"),
+            };
+            let distance = b.func.int(ty, distance.into());
+            compute(b, text, &[value, distance, lower_groups])
+        })]);
     }
     explain!(b, SWAP, "Reversing the bytes of each lane is a shuffle of bytes.");
     let bytes = b.convert(Bitcast, Ty::I8.vector(ty.bytes()), inst.arg(0));

@@ -45,12 +45,12 @@ impl Translator<'_, '_> {
                 let value = b.convert(G::Bitcast, bits, values[0]);
                 b.define(head.with_op(G::AtomicRmw), bits, &[value.into(), address.into(), Operand::Rmw(operation)])
             }
-            (Op::Load, _) if needs_library(b, head) => through_library(b, "__atomic_load", bits, address, &[None]),
+            (Op::Load, _) if needs_library(b, head) => through_library(b, "__atomic_load", head, address, &[None]),
             (Op::Load, _) => b.define(head, bits, &[address.into()]),
             (Op::Store, _) => {
                 let value = b.convert(G::Bitcast, bits, values[0]);
                 if needs_library(b, head) {
-                    through_library(b, "__atomic_store", bits, address, &[Some(value)]);
+                    through_library(b, "__atomic_store", head, address, &[Some(value)]);
                 } else {
                     b.emit(head.with_op(G::Store), &[value.into(), address.into()]);
                 }

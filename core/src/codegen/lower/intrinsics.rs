@@ -91,10 +91,10 @@ impl Translator<'_, '_> {
                 Some(reduce_partly(self.b, op, args[0], args[1])?)
             }
             VaStart | VaCopy | LoadRelative | PtrMask => self.pointer_intrinsic(intrinsic, arguments)?,
-            FrameAddress | ReturnAddress | AddressOfReturnAddress if self.b.abi.info().has_frame_records => {
+            FrameAddress | ReturnAddress | AddressOfReturnAddress if self.b.abi.info().frame_record.is_some() => {
                 Some(self.frame_query(intrinsic, arguments)?)
             }
-            EhDwarfCfa if self.b.abi.info().has_frame_records => {
+            EhDwarfCfa if self.b.abi.info().frame_record.is_some() => {
                 explain!(self.b, naming::CFA, "The caller's stack pointer is where the arguments on the stack start.");
                 Some(self.b.slot_address(Slot::INCOMING, 0))
             }

@@ -143,10 +143,15 @@ impl Translator<'_, '_> {
         let pointer = b.pointer;
         let align = Align::of(b.pointer.bytes().into());
         let own = b.define(Inst::new(G::FrameAddress, pointer), pointer, &[]);
-        let record = (0..depth).fold(own, |record, _| b.load(pointer, record, align));
-        let return_slot = b.offset(record, pointer.bytes().into());
+        let word = i64::from(pointer.bytes());
+        let to_record = word * b.abi.info().frame_record.unwrap_or(0);
+        let frame = (0..depth).fold(own, |frame, _| {
+            let record = b.offset(frame, to_record);
+            b.load(pointer, record, align)
+        });
+        let return_slot = b.offset(frame, to_record + word);
         Ok(match intrinsic {
-            Intrinsic::FrameAddress => record,
+            Intrinsic::FrameAddress => frame,
             Intrinsic::ReturnAddress => {
                 let address = b.load(pointer, return_slot, align);
                 { b.isa }.without_signature(b, address)

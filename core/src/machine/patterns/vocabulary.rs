@@ -110,5 +110,6 @@ impl Vocabulary {
 const fn is_dotted_form(name: &str, word: &str) -> bool {
     let (name_start, name_end) = cut(name, b'.');
     let (word_start, word_end) = cut(word, b'_');
-    same(name_start, word_start) && same(name_end, word_end)
+    same(name_start, word_start)
+        && (same(name_end, word_end) || !name_end.is_empty() && is_dotted_form(name_end, word_end))
 }

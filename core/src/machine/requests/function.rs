@@ -17,6 +17,7 @@ pub struct Requests {
     pub rows: Rows,
     /// Whether the module is for this architecture. If not, its processors and features are not ours.
     pub is_native: bool,
+    pub is_linux: bool,
     /// What `-mcpu` gives.
     pub processor: Option<Features>,
     /// What `-mattr` says, which has the last word.
@@ -35,6 +36,13 @@ struct Refusal {
 }
 
 impl Requests {
+    /// The features of the module's first definition, which are what holds for the file as a whole.
+    pub fn usual_features(&mut self, table: &FeatureTable, module: &Module) -> Features {
+        let mut functions = module.globals.values().filter_map(|global| global.function());
+        let first = functions.find(|function| function.body.is_some());
+        self.features_of(table, module, first.map(|function| function.attrs.function).unwrap_or_default())
+    }
+
     /// The features of a function with these attributes.
     pub fn features_of(&mut self, table: &FeatureTable, module: &Module, attributes: AttrSet) -> Features {
         if let Some(&known) = self.features.get(&attributes) {

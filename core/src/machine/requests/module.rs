@@ -29,6 +29,8 @@ pub struct ModuleRequests {
     pub binds_routines_early: bool,
     /// What the stack is aligned to at each call, if not as the ABI has it.
     pub stack_align: Option<Align>,
+    /// The name of its ABI, and where it says so.
+    pub abi: Option<(String, u32)>,
 }
 
 struct Flag {
@@ -85,6 +87,7 @@ impl ModuleRequests {
                 }
             }
             "sign-return-address-all" if speaks_for_functions => self.signing = Signing::Always,
+            "target-abi" => self.abi = Some((flag.value, flag.position)),
             "RtLibUseGOT" => self.binds_routines_early = is_on,
             "override-stack-alignment" if is_on => {
                 let bytes: u64 = flag.value.parse().unwrap_or(0);

@@ -47,7 +47,7 @@ impl Condition {
         Self { of, table: 0b10 }
     }
 
-    /// For the result of [`FloatOp::Compare`].
+    /// For the result of a comparison.
     pub fn is_among(of: Value, orders: &[Order]) -> Self {
         Self { of, table: orders.iter().fold(0, |table, &order| table | 1 << order as u8) }
     }
@@ -82,6 +82,8 @@ pub mod float_mode {
     /// The first NaN wins even over a signalling one, a new NaN is negative, and a conversion that does not fit gives
     /// the least integer. Without this, it gives the nearest.
     pub const INTEL: u64 = 1 << 6;
+    /// A NaN converts to the greatest integer, and not to 0.
+    pub const NAN_IS_GREATEST: u64 = 1 << 7;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -118,6 +120,7 @@ pub enum Trap {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Division {
     Quotient,
+    Remainder,
     /// The dividend is twice as wide, with its upper half in `c`. A quotient that does not fit is a fault.
     LongQuotient,
     LongRemainder,
@@ -148,6 +151,8 @@ pub enum Action {
     /// All 64 bits of `a`, but with `b` in place of those from this position up.
     Insert(u8),
     Equal,
+    /// The [`Order`] of two integers.
+    Compare,
     /// `a` if the condition holds, and else `b`.
     Select(u32),
     Holds(u32),

@@ -1,9 +1,7 @@
-//! The EABI's parts of an ELF object: mapping symbols, the unwinding index and build attributes.
+//! The EABI's parts of an ELF object: mapping symbols and the unwinding index.
 
 use super::{Definition, ElfWriter, Pending};
-use crate::object::{
-    BuildAttribute, Data, MachineCode, Part, Placement, Section, SectionKind, SymbolKind, Unit, Writer, eabi,
-};
+use crate::object::{Data, MachineCode, Part, Placement, Section, SectionKind, SymbolKind, Unit, Writer, eabi};
 use crate::prelude::*;
 use crate::support::{Align, Symbol};
 use object::elf;
@@ -88,13 +86,6 @@ impl ElfWriter {
         let Some((personality, table)) = table else { return Ok(()) };
         self.refer(record, 0, elf::R_ARM_PREL31, personality);
         self.data(unit, &Data { placement, ..table })
-    }
-
-    pub(super) fn add_attributes(&mut self, attributes: &[BuildAttribute]) {
-        let id = self.object.add_section(Vec::new(), b".ARM.attributes".to_vec(), object::SectionKind::Other);
-        let section = self.object.section_mut(id);
-        section.flags = object::SectionFlags::Elf { sh_type: elf::SHT_ARM_ATTRIBUTES, sh_flags: elf::SectionFlags(0) };
-        section.set_data(eabi::attribute_bytes(attributes), 1);
     }
 
     /// Points each index section at its code. The `object` crate cannot, so the finished 32-bit file is patched.

@@ -1,13 +1,13 @@
 //! What ELF and GNU assembly need to know of a target.
 
-use crate::object::{Data, Placement, Reference, Section, SectionKind};
+use crate::object::{AttributeSection, Data, Placement, Reference, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::Align;
 use object::elf::{self, RelocationType};
 
 pub struct ElfInfo {
     pub architecture: object::Architecture,
-    pub flags: u32,
+    pub attributes: Option<AttributeSection>,
     pub relocations: &'static [(Reference, RelocationType)],
     pub names: &'static object::ConstantNames<RelocationType>,
     pub function_align: Align,

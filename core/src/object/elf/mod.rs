@@ -7,8 +7,8 @@ pub use info::{Claims, ElfInfo, Protection};
 
 use super::unwind::Unwinding;
 use super::{
-    Binding, CallFrame, Data, Derived, MachineCode, Placement, Relocation, Section, SectionKind, SymbolKind, Unit,
-    Writer,
+    Binding, BuildAttributes, CallFrame, Data, Derived, MachineCode, Placement, Relocation, Section, SectionKind,
+    SymbolKind, Unit, Writer,
 };
 use crate::prelude::*;
 use crate::support::{Align, Symbol, Visibility};
@@ -76,7 +76,7 @@ impl ElfWriter {
     pub fn new(info: &'static ElfInfo, frame: &CallFrame) -> Self {
         let mut object = Object::new(object::BinaryFormat::Elf, info.architecture, object::Endianness::Little);
         object.flags =
-            object::FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags: elf::FileFlags(info.flags) };
+            object::FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags: elf::FileFlags(0) };
         let unwinding = Unwinding::new(frame, info.address_bytes());
         Self {
             info,
@@ -139,6 +139,17 @@ impl ElfWriter {
 
     fn definition(&self, symbol: Symbol) -> Option<Definition> {
         *self.definitions.get(symbol.index())?
+    }
+
+    fn add_attributes(&mut self, attributes: &BuildAttributes) {
+        if let object::FileFlags::Elf { e_flags, .. } = &mut self.object.flags {
+            e_flags.0 = attributes.flags;
+        }
+        let Some(place) = &self.info.attributes else { return };
+        let id = self.object.add_section(Vec::new(), place.name.into(), object::SectionKind::Other);
+        let section = self.object.section_mut(id);
+        section.flags = object::SectionFlags::Elf { sh_type: place.kind, sh_flags: elf::SectionFlags(0) };
+        section.set_data(attributes.bytes(place.vendor), 1);
     }
 
     fn define_aliases(&mut self, unit: &Unit) -> Result {
@@ -244,15 +255,16 @@ impl Writer for ElfWriter {
         }
         // Where addends are stored in the instruction, there may be no room for a section's offset.
         let has_addends = self.info.address_bytes() == 8;
-        for &Relocation { offset, kind, symbol, addend } in code.relocations {
-            self.relocations.push(Pending {
-                section: home.section,
-                offset: home.offset + u64::from(offset),
-                kind: self.info.relocation(kind)?,
-                symbol,
-                addend,
-                may_use_section: has_addends && !matches!(unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_)),
-            });
+        for &Relocation { offset, kind, mut symbol, mut addend } in code.relocations {
+            let offset = home.offset + u64::from(offset);
+            let mut may_use_section = has_addends && !matches!(unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_));
+            // A linker is shown where the upper part is, and takes the target from there.
+            if kind.part.is_lower() {
+                (symbol, addend, may_use_section) = (unit.label("pcrel_hi"), 0, false);
+                self.define(symbol, Definition { offset: offset - 4, size: 0, ..home });
+            }
+            let kind = self.info.relocation(kind)?;
+            self.relocations.push(Pending { section: home.section, offset, kind, symbol, addend, may_use_section });
         }
         if self.info.follows_eabi {
             self.index(unit, code, &placement.section, home)?;
@@ -286,9 +298,7 @@ impl Writer for ElfWriter {
         if let Some(frames) = self.unwinding.finish()? {
             self.data(unit, &frames)?;
         }
-        if self.info.follows_eabi {
-            self.add_attributes(&unit.build_attributes);
-        }
+        self.add_attributes(&unit.build_attributes);
         self.object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), object::SectionKind::Other);
         if let Some(name) = unit.source_name.as_ref().filter(|name| !name.contains(&0)) {
             self.object.add_file_symbol(name.to_vec());

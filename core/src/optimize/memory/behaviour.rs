@@ -136,6 +136,8 @@ fn of_intrinsic(editor: &Editor, inst: Inst, intrinsic: Intrinsic) -> Behaviour 
         (ObjectSize, _) => Behaviour::PURE.borrowing(ALL),
         _ if editor.is_strict(inst) || editor.has_attr(inst, Attr::Convergent) => STREAM,
         (StackSave | LaunderInvariantGroup, _) => STREAM,
+        // Two calls of a function that asks where it was called from do not give the same.
+        (ReturnAddress | FrameAddress | AddressOfReturnAddress | EhDwarfCfa, _) => marker,
         (_, Effect::Pure) => Behaviour::PURE,
         (_, Effect::Reads) => Behaviour::touching(Anything, Nothing),
         (Other | Guard | StackMap, _) => Behaviour::UNKNOWN,

@@ -36,7 +36,7 @@ static INFO: AbiInfo = AbiInfo {
     returns_sret_pointer: false,
     va_list_bytes: 32,
     exception_registers: Some([x(0), x(1)]),
-    has_frame_records: true,
+    frame_record: Some(0),
     hands_on_stack_arguments: true,
 };
 
@@ -120,7 +120,7 @@ impl Abi for Aapcs64 {
     }
 
     /// Short vectors and 16-bit floats have no registers of their own, but travel in the low bits of vector ones.
-    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
+    fn passed_as(&self, _: &Signature, _: &Param, ty: Ty) -> Ty {
         match ty.scalar() {
             _ if ty.is_vector() && ty.bits() == 64 => Ty::F64,
             Ty::F16 | Ty::BF16 if ty.is_vector() => ty.as_int(),

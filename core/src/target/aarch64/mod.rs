@@ -53,6 +53,7 @@ const FEATURES: FeatureTable = FeatureTable {
             "+neon,+crc",
         ),
     ],
+    fixed: "",
 };
 
 /// Floats are copied with vector instructions, so without these there are only the general registers.
@@ -64,6 +65,7 @@ pub static LINUX: Target = Target {
     format: Format::Elf(&elf::ELF),
     output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
     variant: |_, _, _| None,
+    abis: &[],
 };
 
 const VOCABULARY: Vocabulary = Vocabulary {

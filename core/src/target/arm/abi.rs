@@ -11,7 +11,7 @@ use crate::machine::{
     Signature, VectorRegisters,
 };
 use crate::mir::{Features, PReg, Reg, RegSet, Slot, Ty, VarArgs};
-use crate::object::BuildAttribute;
+use crate::object::{AttributeValue, BuildAttributes};
 use crate::prelude::*;
 use crate::support::{Align, Symbol, TlsModel};
 
@@ -38,11 +38,12 @@ static INFO: AbiInfo = AbiInfo {
     returns_sret_pointer: false,
     va_list_bytes: 4,
     exception_registers: Some([r(0), r(1)]),
-    has_frame_records: true,
+    frame_record: Some(0),
     hands_on_stack_arguments: true,
 };
 
 static CORE: [PReg; 4] = [r(0), r(1), r(2), r(3)];
+const EABI_VERSION_5: u32 = 0x0500_0000;
 const WORD: Align = Align::of(4);
 const DOUBLEWORD: Align = Align::of(8);
 
@@ -168,7 +169,7 @@ impl Abi for Aapcs32 {
         VectorRegisters { widths, lanes, stretches_lanes: true }.passing(ty)
     }
 
-    fn passed_as(&self, signature: &Signature, ty: Ty) -> Ty {
+    fn passed_as(&self, signature: &Signature, _: &Param, ty: Ty) -> Ty {
         match ty {
             _ if !uses_vfp(signature) => Ty::int(ty.bits()),
             _ if ty.is_vector() && ty.bits() == 64 => Ty::F64,
@@ -222,7 +223,7 @@ impl Abi for Aapcs32 {
     }
 
     /// Addenda to the ABI for the Arm Architecture, section 3.3.
-    fn build_attributes(&self, features: Features) -> Vec<BuildAttribute> {
+    fn build_attributes(&self, features: Features) -> BuildAttributes {
         let float_unit = match (features.contains(VFP), features.contains(const { FEATURES.named("d32") })) {
             (true, true) => 3,
             (true, false) => 4,
@@ -243,6 +244,7 @@ impl Abi for Aapcs32 {
             (34, (!features.contains(STRICT_ALIGNMENT)).into(), "CPU_unaligned_access"),
             (38, 1, "ABI_FP_16bit_format"),
         ];
-        rows.into_iter().map(|(tag, value, name)| BuildAttribute { tag, value, name }).collect()
+        let entries = rows.into_iter().map(|(tag, value, name)| (tag, AttributeValue::Number(value), Some(name)));
+        BuildAttributes { flags: EABI_VERSION_5, entries: entries.collect() }
     }
 }

@@ -1,15 +1,14 @@
 //! What ELF needs to know of ARMv7 (AAELF32, section 5.6).
 
-use crate::object::ElfInfo;
 use crate::object::Part::{Absolute, Call, Distance, HighHalf, Jump, Literal, LowHalf};
 use crate::object::Referent::{Symbol, ThreadModuleEntry, ThreadOffsetEntry};
+use crate::object::{AttributeSection, ElfInfo};
 use crate::support::Align;
 use object::elf;
 
 pub static ELF: ElfInfo = ElfInfo {
     architecture: object::Architecture::Arm,
-    // Version 5 of the EABI.
-    flags: 0x0500_0000,
+    attributes: Some(AttributeSection { name: ".ARM.attributes", kind: elf::SHT_ARM_ATTRIBUTES, vendor: "aeabi" }),
     relocations: &[
         (Symbol.by(Absolute(4)), elf::R_ARM_ABS32),
         (Symbol.by(Distance(4)), elf::R_ARM_REL32),

@@ -2,7 +2,7 @@
 
 use super::intrinsics::effect;
 use super::{FEATURES, NEON};
-use crate::codegen::calls::atomics::retry_loop;
+use crate::codegen::calls::atomics::{ORDERED, between_fences, retry_loop};
 use crate::codegen::calls::call_routine;
 use crate::codegen::legalize::{ALIGNED_ACCESS, TO_INTEGER_BY_BITS, WIDTH};
 use crate::ir::{IntPredicate, RmwOp};
@@ -122,27 +122,13 @@ fn compare_pairs(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
 
 /// ARMv7 has no ordered accesses, and only the exclusive ones are sure to move two words at once.
 fn atomic(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
-    let ordering = InstFlags::ACQUIRE | InstFlags::RELEASE | InstFlags::SEQ_CST;
     if !inst.flags.contains(InstFlags::ATOMIC) {
         return None;
     }
-    if inst.flags.intersects(ordering) {
+    if inst.flags.intersects(ORDERED) {
         explain!(b, BARRIERS, "No instruction is ordered by itself, so `dmb` keeps other accesses on their side.");
-        let fence = Inst::new(Fence, Ty::NONE);
-        let mut relaxed = inst.inst;
-        relaxed.flags -= ordering;
-        if inst.op != Load && inst.flags.intersects(InstFlags::RELEASE | InstFlags::SEQ_CST) {
-            b.emit(fence, &[]);
-        }
-        let mut results = Parts::new();
-        match inst.results().next().map(|result| b.func.ty(result)) {
-            Some(ty) => results.push(b.define(relaxed, ty, inst.inputs())),
-            None => b.emit(relaxed, inst.operands),
-        }
-        if inst.flags.intersects(InstFlags::ACQUIRE | InstFlags::SEQ_CST) {
-            b.emit(fence, &[]);
-        }
-        return Some(results);
+        let releases = inst.op != Load && inst.flags.intersects(InstFlags::RELEASE | InstFlags::SEQ_CST);
+        return Some(between_fences(b, inst, releases));
     }
     let [low, high] = match (inst.ty, inst.op) {
         (Ty::I64, Store) => {

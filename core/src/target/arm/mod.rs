@@ -56,6 +56,7 @@ const FEATURES: FeatureTable = FeatureTable {
         ("generic cortex-a5 cortex-a8 cortex-a9", "+neon"),
         ("cortex-a7 cortex-a12 cortex-a15 cortex-a17 cortex-a53 cortex-a72", "+neon,+hwdiv-arm"),
     ],
+    fixed: "",
 };
 
 const VFP: Features = FEATURES.named("vfp3d16");
@@ -68,6 +69,7 @@ pub static LINUX: Target = Target {
     format: Format::Elf(&elf::ELF),
     output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
     variant: |_, _, _| None,
+    abis: &[],
 };
 
 const VOCABULARY: Vocabulary = Vocabulary {

@@ -107,7 +107,7 @@ impl WasmAbi {
             returns_sret_pointer: false,
             va_list_bytes: dialect.list_bytes(),
             exception_registers: None,
-            has_frame_records: false,
+            frame_record: None,
             hands_on_stack_arguments: false,
         };
         Self { info, dialect }

@@ -50,6 +50,7 @@ macro_rules! target {
             format: Format::Wasm,
             output: |_, file_type| Ok(Box::new(output::Program::new(file_type, Dialect::$dialect))),
             variant: stand_alone,
+            abis: &[],
         }
     };
 }
@@ -88,6 +89,7 @@ const FEATURES: FeatureTable = FeatureTable {
         ("bleeding-edge", "+bulk-memory,+sign-ext,+nontrapping-fptoint,+tail-call,+relaxed-simd"),
         ("mvp", ""),
     ],
+    fixed: "",
 };
 
 const SIMD: Features = FEATURES.named("simd128");

@@ -40,7 +40,7 @@ static INFO: AbiInfo = AbiInfo {
     returns_sret_pointer: true,
     va_list_bytes: 24,
     exception_registers: Some([RAX, RDX]),
-    has_frame_records: true,
+    frame_record: Some(0),
     hands_on_stack_arguments: true,
 };
 
@@ -90,7 +90,7 @@ impl Abi for SystemV {
     }
 
     /// The 16-bit floats have no registers of their own, but travel in vector ones.
-    fn passed_as(&self, _: &Signature, ty: Ty) -> Ty {
+    fn passed_as(&self, _: &Signature, _: &Param, ty: Ty) -> Ty {
         match ty.scalar() {
             Ty::F16 | Ty::BF16 if ty.is_vector() => ty.as_int(),
             Ty::F16 | Ty::BF16 => Ty::F32,

@@ -8,7 +8,7 @@ use object::elf;
 
 pub static ELF: ElfInfo = ElfInfo {
     architecture: object::Architecture::X86_64,
-    flags: 0,
+    attributes: None,
     relocations: &[
         (Symbol.by(Absolute(4)), elf::R_X86_64_32),
         (Symbol.by(Distance(4)), elf::R_X86_64_PC32),

@@ -82,6 +82,7 @@ const FEATURES: FeatureTable = FeatureTable {
             "+x87,+avx512f,+bmi,+bmi2,+lzcnt,+popcnt,+crc32,+cx16",
         ),
     ],
+    fixed: "",
 };
 
 const X87: Features = FEATURES.named("x87");
@@ -96,6 +97,7 @@ pub static LINUX: Target = Target {
     format: Format::Elf(&elf::ELF),
     output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
     variant: |_, _, _| None,
+    abis: &[],
 };
 
 const VOCABULARY: Vocabulary = Vocabulary {

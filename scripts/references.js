@@ -24,9 +24,11 @@ const PROGRAMS = {
 };
 
 const LIBRARIES = [
-  ...["arm64", "armhf"].flatMap((arch) =>
+  ...["arm64", "armhf", "riscv64"].flatMap((arch) =>
     ["libc6", "libgcc-12", "libstdc++-12"].map((lib) => `${lib}-dev-${arch}-cross`),
   ),
+  "picolibc-riscv64-unknown-elf",
+  "gcc-riscv64-unknown-elf",
   "wasi-libc",
   "mingw-w64-common",
   "libclang-rt-22-dev-wasm32",

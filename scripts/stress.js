@@ -11,6 +11,8 @@ const MACHINES = [
   "-mtriple=x86_64-linux-gnu -mcpu=x86-64-v3",
   "-mtriple=aarch64-linux-gnu",
   "-mtriple=armv7-linux-gnueabihf",
+  "-mtriple=riscv64-linux-gnu",
+  "-mtriple=riscv32-unknown-elf",
   "-mtriple=wasm32-wasi",
   "-mtriple=wasm32-wasi -mattr=+simd128",
 ];

@@ -18,6 +18,7 @@
         feature = "x86_64",
         feature = "aarch64",
         feature = "armv7",
+        feature = "riscv",
         feature = "wasm32",
         feature = "c",
         feature = "simulate"
@@ -25,8 +26,8 @@
     allow(dead_code, unused_imports, unused_macros)
 )]
 
-#[cfg(not(any(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "wasm32")))]
-compile_error!("lowerdeck needs one of its features `x86_64`, `aarch64`, `armv7` and `wasm32`");
+#[cfg(not(any(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "riscv", feature = "wasm32")))]
+compile_error!("lowerdeck needs one of its features `x86_64`, `aarch64`, `armv7`, `riscv` and `wasm32`");
 
 extern crate alloc;
 

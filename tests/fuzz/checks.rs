@@ -11,6 +11,8 @@ const CHOICES: [&[&str]; 4] = [
         "-march=x86_64 -mcpu=x86-64-v3",
         "-march=aarch64",
         "-march=armv7",
+        "-march=riscv32",
+        "-march=riscv64",
         "-march=wasm32",
         "-march=wasm32 -mattr=+simd128,+tail-call",
     ],
@@ -66,7 +68,7 @@ pub fn pipeline(input: &[u8]) {
 
 /// C is refused with a reason, or becomes IR that is valid as text and has a trace. Its length picks the dialect.
 pub fn c(input: &[u8]) {
-    let target = ["x86_64", "aarch64", "armv7", "wasm32"][input.len() % 4];
+    let target = ["x86_64", "aarch64", "armv7", "riscv32", "riscv64", "wasm32"][input.len() % 6];
     let flags = format!("-xc -march={target} -passes=verify -std={}", ["gnu17", "gnu89", "c23"][input.len() % 3]);
     match lowerdeck::optimize(input, &options(&flags)) {
         Ok(module) => assert_eq!(lowerdeck::verify(&module.text, &Options::default()).errors, [], "{flags}"),

@@ -37,7 +37,7 @@ test("overflowing the engine's stack is an error, and the next call works", () =
 
 test("memory stays flat over 10,000 compiles", () => {
   const text = `${PRELUDE}
-    const targets = ["x86_64", "aarch64", "armv7", "wasm32"];
+    const targets = ["x86_64", "aarch64", "armv7", "riscv32", "riscv64", "wasm32"];
     const { Instance } = WebAssembly;
     const instances = [];
     WebAssembly.Instance = function (...args) {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { RunError, simulate } from "lowerdeck";
 import { assertSameLines, native, needs, program, toIr } from "./clang.js";
 
-const TRIPLES = ["x86_64-linux-gnu", "aarch64-linux-gnu", "armv7-linux-gnueabihf"];
+const TRIPLES = ["x86_64-linux-gnu", "aarch64-linux-gnu", "armv7-linux-gnueabihf", "riscv64-linux-gnu", "riscv32-unknown-elf"];
 const DECLARATIONS = `typedef __SIZE_TYPE__ size_t;
   int printf(const char *, ...), scanf(const char *, ...), rand(void), atexit(void (*)(void)), _setjmp(void *);
   void *malloc(size_t), *memset(void *, int, size_t), longjmp(void *, int), absent(void);

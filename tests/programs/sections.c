@@ -1,4 +1,4 @@
-// targets: x86_64 aarch64 armv7
+// targets: x86_64 aarch64 armv7 riscv64
 // Sections that the source names hold just their members, whichever way they are named.
 #include <stdio.h>
 

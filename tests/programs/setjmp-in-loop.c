@@ -1,4 +1,4 @@
-// targets: x86_64 aarch64 armv7
+// targets: x86_64 aarch64 armv7 riscv64
 // A variable that is set once before setjmp survives, although the loop goes on to compute its value again.
 #include <setjmp.h>
 #include <stdio.h>

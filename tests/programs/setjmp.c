@@ -1,4 +1,4 @@
-// targets: x86_64 aarch64 armv7
+// targets: x86_64 aarch64 armv7 riscv64
 // Values from before setjmp survive, although the path to longjmp needs stack slots of its own.
 #include <setjmp.h>
 #include <stdio.h>

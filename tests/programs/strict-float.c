@@ -1,4 +1,4 @@
-// targets: x86_64 aarch64 armv7
+// targets: x86_64 aarch64 armv7 riscv64
 // cflags: -Xclang -fexperimental-strict-floating-point -ffp-model=strict
 // Operations raise the exceptions that IEEE 754 gives them and no others, even if nothing reads the result.
 #include <fenv.h>

@@ -1,4 +1,4 @@
-; targets: x86_64 aarch64 armv7
+; targets: x86_64 aarch64 armv7 riscv64
 ; An exception leaves a function that a tail call gave more stack arguments than the `invoke` passed.
 
 @exception = global [128 x i8] zeroinitializer, align 16

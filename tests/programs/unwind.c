@@ -1,4 +1,4 @@
-// targets: x86_64 aarch64 armv7
+// targets: x86_64 aarch64 armv7 riscv64
 // cflags: -fexceptions -fasynchronous-unwind-tables
 // peer: -DPEER
 // An unwinder passes through our frames, of every kind, and restores the registers that they saved.

@@ -5,6 +5,7 @@ use lowerdeck::{Error, Options};
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,8 @@ pub struct Target {
     pub triple: &'static str,
     pub clang_flags: &'static [&'static str],
     pub link_flags: &'static [&'static str],
+    /// C files in `tests/support` that every program is linked with.
+    pub runtime: &'static [&'static str],
     /// The command that a linked program is appended to, run in `tests`; empty if the program runs by itself.
     pub runner: &'static [&'static str],
 }
@@ -24,6 +27,7 @@ pub static TARGETS: &[Target] = &[
         triple: "x86_64-linux-gnu",
         clang_flags: &[],
         link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+        runtime: &[],
         runner: if cfg!(target_arch = "x86_64") { &[] } else { &["qemu-x86_64", "-L", "/usr/x86_64-linux-gnu"] },
     },
     Target {
@@ -31,6 +35,7 @@ pub static TARGETS: &[Target] = &[
         triple: "aarch64-linux-gnu",
         clang_flags: &[],
         link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+        runtime: &[],
         runner: if cfg!(target_arch = "aarch64") { &[] } else { &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"] },
     },
     Target {
@@ -38,17 +43,36 @@ pub static TARGETS: &[Target] = &[
         triple: "armv7-linux-gnueabihf",
         clang_flags: &["-mfpu=neon"],
         link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+        runtime: &[],
         runner: &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+    },
+    Target {
+        name: "riscv64",
+        triple: "riscv64-linux-gnu",
+        clang_flags: &["-march=rv64gc"],
+        link_flags: &["-fuse-ld=lld", "-lm", "-Wl,--as-needed", "-latomic"],
+        runtime: &["riscv/halves.c"],
+        runner: &["qemu-riscv64", "-L", "/usr/riscv64-linux-gnu"],
+    },
+    Target {
+        name: "riscv32",
+        triple: "riscv32-unknown-elf",
+        clang_flags: &["-march=rv32im", "-nostdlibinc", "-isystem/usr/lib/picolibc/riscv64-unknown-elf/include"],
+        link_flags: &[
+            "-fuse-ld=lld",
+            "-nostdlib",
+            "/usr/lib/picolibc/riscv64-unknown-elf/lib/rv32im/ilp32/libc.a",
+            "/usr/lib/gcc/riscv64-unknown-elf/12.2.0/rv32im/ilp32/libgcc.a",
+        ],
+        runtime: &["riscv/start.c", "riscv/halves.c"],
+        runner: &["qemu-riscv32"],
     },
     Target {
         name: "wasm32",
         triple: "wasm32-wasi",
         clang_flags: &["-Wno-deprecated"],
-        link_flags: &[
-            "-lm",
-            "-Wl,-z,stack-size=8388608",
-            concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/support/stack-guard.c"),
-        ],
+        link_flags: &["-lm", "-Wl,-z,stack-size=8388608"],
+        runtime: &["stack-guard.c"],
         runner: &["node", "--no-warnings", "support/run-wasi.js"],
     },
 ];
@@ -94,7 +118,8 @@ impl Target {
             Some(name) => Some(tools::find(name)?),
             None => None,
         };
-        Some(Toolchain { target: self, clang: tools::find("clang")?, runner, scratch: Scratch::create() })
+        let clang = tools::find("clang")?;
+        Some(Toolchain { target: self, clang, runner, scratch: Scratch::create(), runtime: OnceLock::new() })
     }
 }
 
@@ -104,6 +129,7 @@ pub struct Toolchain {
     pub scratch: Scratch,
     clang: PathBuf,
     runner: Option<PathBuf>,
+    runtime: OnceLock<Vec<PathBuf>>,
 }
 
 pub struct Run {
@@ -119,10 +145,20 @@ impl Toolchain {
         command
     }
 
+    fn compile_runtime(&self) -> Vec<PathBuf> {
+        let compile = |(index, source)| {
+            let object = self.scratch.path(&format!("runtime{index}.o"));
+            tools::must(self.clang().arg("-c").arg(super::root().join("support").join(source)).arg("-o").arg(&object));
+            object
+        };
+        self.target.runtime.iter().enumerate().map(compile).collect()
+    }
+
     pub fn link_and_run(&self, inputs: &[PathBuf]) -> Run {
         let program = self.scratch.path("program");
         let printed = self.scratch.path("stdout");
-        tools::must(self.clang().args(inputs).args(self.target.link_flags).arg("-o").arg(&program));
+        let runtime = self.runtime.get_or_init(|| self.compile_runtime());
+        tools::must(self.clang().args(inputs).args(runtime).args(self.target.link_flags).arg("-o").arg(&program));
         let mut command = Command::new(self.runner.as_ref().unwrap_or(&program));
         if let [_, arguments @ ..] = self.target.runner {
             command.args(arguments).arg(&program);

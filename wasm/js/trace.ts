@@ -6,7 +6,7 @@ import type { Verdict } from "./types.js";
 /** The life of one function, stage by stage. */
 export interface Trace extends Verdict {
   schema: 1;
-  /** The back end that was chosen: `x86_64`, `aarch64`, `armv7` or `wasm32`; empty if none was. */
+  /** The back end that was chosen: `x86_64`, `aarch64`, `armv7`, `riscv32`, `riscv64` or `wasm32`; empty if none was. */
   target: string;
   /** The function that was traced; empty if there is none. */
   function: string;

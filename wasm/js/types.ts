@@ -21,7 +21,7 @@ export interface InitializeOptions {
 
 export interface Options {
   /** An architecture or a triple. By default the module's own, or else x86-64. */
-  target?: "x86_64" | "aarch64" | "armv7" | "wasm32" | (string & {});
+  target?: "x86_64" | "aarch64" | "armv7" | "riscv32" | "riscv64" | "wasm32" | (string & {});
   /** Features to add or remove, such as `+avx2`. */
   features?: readonly string[];
   /** 2 by default. */

@@ -109,7 +109,7 @@ static FLAGS: &[Flag] = flags! {
     "Wall" "", "Print every warning, as is done anyway", |_, v| switch(v).map(drop);
     "mtriple" "TRIPLE", "The target (default: the module's, or x86-64)",
         |c, v| set(&mut c.options.target, Some(v.to_owned()));
-    "march" "ARCH", "Only its processor: x86_64, aarch64, armv7 or wasm32",
+    "march" "ARCH", "Only its processor: x86_64, aarch64, armv7, riscv32, riscv64 or wasm32",
         |c, v| set(&mut c.options.target, Some(v.to_owned()));
     "mcpu" "CPU", "Use this processor's features", |c, v| set(&mut c.options.cpu, Some(v.to_owned()));
     "mattr" "+A,-B", "Add or remove features", |c, v| add(&mut c.options.features, v);
@@ -160,7 +160,7 @@ static FLAGS: &[Flag] = flags! {
 };
 
 const INTRODUCTION: &str = "\
-Compiles C and LLVM IR for x86_64, aarch64, armv7 and wasm32, and explains each step.
+Compiles C and LLVM IR for x86_64, aarch64, armv7, riscv32, riscv64 and wasm32, and explains each step.
 
 Usage: lowerdeck [flags] [input.c | input.ll | -]...
 

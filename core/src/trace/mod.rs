@@ -31,7 +31,7 @@ use serde::Serialize;
 pub struct Trace {
     /// The version of this format, 1.
     pub schema: u32,
-    /// The back end that was chosen: `x86_64`, `aarch64`, `armv7` or `wasm32`; empty if none was.
+    /// The back end that was chosen: `x86_64`, `aarch64`, `armv7`, `riscv32`, `riscv64` or `wasm32`; empty if none was.
     pub target: &'static str,
     /// The function that was traced; empty if there is none.
     pub function: String,

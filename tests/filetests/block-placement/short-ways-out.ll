@@ -6,7 +6,7 @@
 ; run: @sign(-4) == -1
 ; run: @sign(0) == 0
 ; run: @sign(9) == 27
-; targets: aarch64 x86_64 armv7 wasm32
+; targets: aarch64 x86_64 armv7 wasm32 riscv64 riscv32
 define i32 @gcd(i32 %first, i32 %second) {
 entry:
   %is.zero = icmp eq i32 %second, 0

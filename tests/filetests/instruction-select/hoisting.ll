@@ -1,4 +1,4 @@
-; targets: aarch64 x86_64 armv7 wasm32
+; targets: aarch64 x86_64 armv7 wasm32 riscv64 riscv32
 ; fires: select.hoist
 ; run: @mix(1) == 1
 ; run: @mix(3) == 0xDFE93819029B6F60

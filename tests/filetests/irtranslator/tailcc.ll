@@ -1,5 +1,5 @@
 ; Each loop goes round too often for the stack, unless every tail call is a jump.
-; targets: x86_64 aarch64 armv7
+; targets: x86_64 aarch64 armv7 riscv64 riscv32
 ; fires: call.tailcc call.tailcc.return frame.pop
 ; run: @grows_and_shrinks(1000000) == 55000000
 ; run: @rotates(1000001) == 21

@@ -1,4 +1,4 @@
-; targets: x86_64 aarch64 armv7
+; targets: x86_64 aarch64 armv7 riscv64 riscv32
 ; fires: call.musttail va.end
 ; run: @through_thunk() == 12345.0
 define internal double @sum(i32 %first, ...) {

@@ -1,5 +1,5 @@
 ; Lanes are stretched on the Arm targets and padded on x86-64; three bytes go one by one everywhere.
-; targets: aarch64 x86_64 armv7 wasm32
+; targets: aarch64 x86_64 armv7 wasm32 riscv64 riscv32
 ; fires: call.vector
 ; run: @four_bytes(0x04030201) == 0x08060402
 ; run: @three_bytes(0x030201) == 0x060402

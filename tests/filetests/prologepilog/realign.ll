@@ -1,4 +1,4 @@
-; targets: x86_64 aarch64 armv7 wasm32
+; targets: x86_64 aarch64 armv7 wasm32 riscv64 riscv32
 ; fires: frame.realign
 ; run: @at_depth(1) == 0
 ; run: @at_depth(17) == 0

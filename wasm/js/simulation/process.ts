@@ -2,6 +2,7 @@
 
 import { Process, Stop } from "../runtime/libc/process.js";
 import { Arguments } from "../runtime/libc/varargs.js";
+import type { Dialect } from "../runtime/program.js";
 import type { Report } from "../runtime/protocol.js";
 import type { Engine, Write } from "./engine.js";
 
@@ -42,13 +43,16 @@ class RegisterArguments extends Arguments {
 
   override bits(length: number, isFloat = false): bigint {
     if (length === 16 && this.owner.dialect === "systemv") return toQuad(super.bits(length));
+    // RV32 passes what is wider than two words by its address.
+    if (length > 2 * this.owner.system.pointerBytes) return this.owner.load(this.pointer(), length);
     const registers = (isFloat && this.#floats) || this.#general;
+    const wordBits = 8 * this.owner.system.pointerBytes;
     // A pair of words starts at an even register.
-    const isPair = registers === this.#general && length > this.owner.system.pointerBytes;
+    const isPair = registers === this.#general && 8 * length > wordBits;
     if (isPair && registers.length % 2 === 1) registers.shift();
     const low = registers.shift();
     if (low === undefined) return super.bits(length);
-    const whole = isPair ? BigInt.asUintN(32, low) | ((registers.shift() ?? 0n) << 32n) : low;
+    const whole = isPair ? BigInt.asUintN(wordBits, low) | ((registers.shift() ?? 0n) << BigInt(wordBits)) : low;
     return BigInt.asUintN(8 * length, whole);
   }
 
@@ -57,6 +61,12 @@ class RegisterArguments extends Arguments {
     const held = general[index];
     return held === undefined ? super.pointerAt(index - general.length) : Number(BigInt.asUintN(32, held));
   }
+}
+
+function dialectOf(triple: string, pointerBytes: number): Dialect {
+  if (pointerBytes === 4) return "wasm";
+  if (triple.startsWith("x86")) return "systemv";
+  return triple.startsWith("riscv") ? "plain64" : "aapcs64";
 }
 
 export class SimulatedProcess extends Process {
@@ -72,7 +82,7 @@ export class SimulatedProcess extends Process {
     pointerBytes: number,
     report: (report: Report) => void,
   ) {
-    const dialect = pointerBytes === 4 ? "wasm" : triple.startsWith("x86") ? "systemv" : "aapcs64";
+    const dialect = dialectOf(triple, pointerBytes);
     super(job, { triple, dialect, longBytes: pointerBytes, guardBytes: LIBRARY_DATA }, report);
     this.memory = engine.exports.memory;
   }
@@ -137,6 +147,6 @@ export class SimulatedProcess extends Process {
       const floats = saved(field(16) + Math.max(field(28), -128), field(16), 16);
       return new RegisterArguments(this, { general, floats, stack: field(0) });
     }
-    return super.listed(list);
+    return new RegisterArguments(this, { general: [], stack: list });
   }
 }

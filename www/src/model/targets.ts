@@ -4,6 +4,8 @@ export const TARGETS = [
   ["x86_64", "x86-64"],
   ["aarch64", "AArch64"],
   ["armv7", "ARMv7"],
+  ["riscv32", "RV32IM"],
+  ["riscv64", "RV64GC"],
   ["wasm32", "wasm32"],
 ] as const;
 

@@ -162,7 +162,9 @@ impl Translator<'_, '_> {
 
     pub(super) fn thread_local_address(&mut self, global: GlobalId, declared: TlsModel) -> Reg {
         let symbol = self.symbols.of(global);
-        let fastest = match (self.b.settings.is_position_independent, self.b.unit.symbols[symbol].is_defined) {
+        // Bare metal has no loader to answer `__tls_get_addr`.
+        let may_be_loaded_late = self.b.settings.is_position_independent && self.b.requests.is_linux;
+        let fastest = match (may_be_loaded_late, self.b.unit.symbols[symbol].is_defined) {
             (true, _) => TlsModel::GeneralDynamic,
             (false, true) => TlsModel::LocalExec,
             (false, false) => TlsModel::InitialExec,

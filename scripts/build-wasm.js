@@ -3,7 +3,7 @@
 import { rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { ROOT, announce, run, unlessFresh, which } from "./system.js";
+import { ROOT, announce, start, unlessFresh, which } from "./system.js";
 import { TARGET, wasmToolchain } from "./toolchain.js";
 
 const OUT = join(ROOT, "wasm/pkg");
@@ -46,23 +46,36 @@ const SHRINKING = [
  */
 const INLINING = ["instr-cost=100", "call-penalty=500", "threshold=900"].map((flag) => `-Cllvm-args=-inline-${flag}`);
 
+/** The whole compiler, and that of `lowerdeck/wasm32`. */
+const BUILDS = [
+  { out: OUT, work: "target/wasm", flags: [] },
+  { out: join(OUT, "wasm32"), work: "target/wasm-alone", flags: ["--no-default-features"] },
+];
+
+/** @type {(build: (typeof BUILDS)[number], toolchain: NodeJS.ProcessEnv) => Promise<void>} */
+async function buildOne({ out, work, flags }, toolchain) {
+  // Panic messages must not name the builder's folders.
+  const anonymous = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
+  const env = {
+    ...toolchain,
+    // This may be another rustc than the native one, and the two would keep rebuilding each other's macros.
+    CARGO_TARGET_DIR: join(ROOT, work),
+    CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
+    CARGO_ENCODED_RUSTFLAGS: [...INLINING, "-Ctarget-feature=+simd128", anonymous].join("\x1F"),
+  };
+  await start("cargo", ["build", "--release", "--package=lowerdeck-wasm", `--target=${TARGET}`, ...flags], { env });
+  const built = join(env.CARGO_TARGET_DIR, TARGET, "release/lowerdeck_wasm.wasm");
+  await start("wasm-bindgen", [...GLUE, `--out-dir=${out}`, built], { env });
+  const module = join(out, "lowerdeck_bg.wasm");
+  if (which("wasm-opt", env)) await start("wasm-opt", [...SHRINKING, module, "-o", module], { env });
+}
+
 export function buildWasm() {
-  unlessFresh("wasm/pkg/inputs.sha256", INPUTS, () => {
+  return unlessFresh("wasm/pkg/inputs.sha256", INPUTS, () => {
     announce("compiling to WebAssembly");
-    // Panic messages must not name the builder's folders.
-    const anonymous = `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`;
-    const env = {
-      ...wasmToolchain(),
-      // This may be another rustc than the native one, and the two would keep rebuilding each other's macros.
-      CARGO_TARGET_DIR: join(ROOT, "target/wasm"),
-      CARGO_PROFILE_RELEASE_OPT_LEVEL: "z",
-      CARGO_ENCODED_RUSTFLAGS: [...INLINING, "-Ctarget-feature=+simd128", anonymous].join("\x1F"),
-    };
-    run("cargo", ["build", "--release", "--package=lowerdeck-wasm", `--target=${TARGET}`], { env });
+    const toolchain = wasmToolchain();
     rmSync(OUT, { recursive: true, force: true });
-    const built = join(env.CARGO_TARGET_DIR, TARGET, "release/lowerdeck_wasm.wasm");
-    run("wasm-bindgen", [...GLUE, `--out-dir=${OUT}`, built], { env });
-    const module = join(OUT, "lowerdeck_bg.wasm");
-    if (which("wasm-opt", env)) run("wasm-opt", [...SHRINKING, module, "-o", module], { env });
+    // Each spends most of its time on one thread.
+    return Promise.all(BUILDS.map((build) => buildOne(build, toolchain)));
   });
 }

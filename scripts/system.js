@@ -1,7 +1,8 @@
 // Running programs, for the other scripts. These use only Node's own modules, since they run before `npm ci`.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -28,6 +29,14 @@ export const run = (program, args, options) => {
   if (!attempt(program, args, options)) throw new TaskError(`\`${[program, ...args].join(" ")}\` failed`);
 };
 
+/** Like `run`, but lets other programs run meanwhile.
+ * @type {(program: string, args: string[], options?: import("node:child_process").SpawnOptions) => Promise<void>} */
+export const start = async (program, args, options) => {
+  const child = spawn(program, args, { cwd: ROOT, stdio: ["ignore", 2, 2], ...options });
+  const [status] = await once(child, "exit").catch(() => []);
+  if (status !== 0) throw new TaskError(`\`${[program, ...args].join(" ")}\` failed`);
+};
+
 /** What a program prints, or nothing if it is missing or fails.
  * @type {(program: string, args: string[], env?: NodeJS.ProcessEnv, cwd?: string) => string} */
 export const outputOf = (program, args, env, cwd = ROOT) => {
@@ -51,8 +60,8 @@ const filesIn = (path) =>
     : [path];
 
 /** Does `work` unless `stamp` says that it was done on these same inputs.
- * @type {(stamp: string, inputs: string[], work: () => void) => void} */
-export const unlessFresh = (stamp, inputs, work) => {
+ * @type {(stamp: string, inputs: string[], work: () => unknown) => Promise<void>} */
+export const unlessFresh = async (stamp, inputs, work) => {
   const hash = createHash("sha256");
   for (const file of inputs.flatMap((input) => filesIn(join(ROOT, input)))) {
     hash.update(`${file.slice(ROOT.length)}\0`).update(readFileSync(file));
@@ -61,7 +70,7 @@ export const unlessFresh = (stamp, inputs, work) => {
   const path = join(ROOT, stamp);
   if (existsSync(path) && readFileSync(path, "utf8") === digest) return;
   rmSync(path, { force: true });
-  work();
+  await work();
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, digest);
 };

@@ -3,7 +3,7 @@
 import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildWasm } from "./build-wasm.js";
-import { buildWorkers } from "./build-workers.js";
+import { buildWasm32Entries, buildWorkers } from "./build-bundles.js";
 import { fuzz } from "./fuzz.js";
 import { installReferences } from "./references.js";
 import { stress } from "./stress.js";
@@ -15,31 +15,32 @@ const SITE = { root: join(ROOT, "www") };
 const tool = (name, ...args) => run(join(ROOT, "node_modules/.bin", name), args);
 
 function installDependencies() {
-  unlessFresh("node_modules/.lowerdeck.sha256", ["package-lock.json"], () =>
+  return unlessFresh("node_modules/.lowerdeck.sha256", ["package-lock.json"], () =>
     run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]),
   );
 }
 
 async function buildPackage() {
-  buildWasm();
+  await buildWasm();
   await buildWorkers();
-  const inputs = ["wasm/js", "wasm/pkg/lowerdeck.d.ts", "wasm/tsconfig.json", "tsconfig.json"];
-  unlessFresh("wasm/dist/.inputs.sha256", inputs, () => {
+  const inputs = ["wasm/js", "wasm/pkg/inputs.sha256", "wasm/tsconfig.json", "tsconfig.json"];
+  await unlessFresh("wasm/dist/.inputs.sha256", inputs, async () => {
     rmSync(join(ROOT, "wasm/dist"), { recursive: true, force: true });
     tool("tsc", "-p", "wasm");
+    await buildWasm32Entries();
     chmodSync(join(ROOT, "wasm/dist/bin.js"), 0o755);
   });
 }
 
 async function build() {
-  installDependencies();
+  await installDependencies();
   await buildPackage();
   await (await import("vite")).build(SITE);
 }
 
 /** npm has installed the dependencies before an install from git, but not before `npm pack` in a fresh clone. */
-function prepare() {
-  if (!existsSync(join(ROOT, "node_modules/.bin/tsc"))) installDependencies();
+async function prepare() {
+  if (!existsSync(join(ROOT, "node_modules/.bin/tsc"))) await installDependencies();
   return buildPackage();
 }
 
@@ -61,7 +62,7 @@ async function test() {
 }
 
 async function lint() {
-  installDependencies();
+  await installDependencies();
   // The page is checked against the package's published types.
   await buildPackage();
   tool("eslint", "--max-warnings=0", ".");

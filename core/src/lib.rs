@@ -90,6 +90,8 @@ pub struct Output {
     pub bytes: Vec<u8>,
     /// The warnings raised on the way.
     pub warnings: Vec<Message>,
+    /// JSON, if the flag `-source-map` asks for it.
+    pub source_map: Option<alloc::string::String>,
     is_text: bool,
 }
 
@@ -130,7 +132,7 @@ pub struct RuleInfo {
     pub when: Option<&'static str>,
 }
 
-/// Checks that the input is valid IR, for any target.
+/// Checks that the input is valid and, if the options name a target, that the target supports all of it.
 ///
 /// ```
 /// let verdict = lowerdeck::verify("define i32 @f() {\n  ret i32 %x\n}", &Default::default());
@@ -140,7 +142,14 @@ pub struct RuleInfo {
 pub fn verify(source: impl AsRef<[u8]>, options: &Options) -> Verdict {
     let source = Source::decode(source.as_ref(), &options.filename);
     let mut session = Session::new(&source, options);
-    session.check(&mut |_, _, _| ());
+    if session.check(&mut |_, _, _| ()).is_some() && options.target.is_some() {
+        let valid = session.messages();
+        session = Session::new(&source, options);
+        session.compile(&Request::default());
+        let Error { errors, mut warnings } = session.messages();
+        warnings.retain(|warning| !valid.warnings.contains(warning));
+        return Verdict { errors, warnings: [valid.warnings, warnings].concat() };
+    }
     let Error { errors, warnings } = session.messages();
     Verdict { errors, warnings }
 }
@@ -206,7 +215,7 @@ pub fn compile(source: impl AsRef<[u8]>, options: &Options) -> Result<Output, Er
     let mut session = Session::new(&source, options);
     match (session.compile(&Request::default()), session.messages()) {
         (Some(bytes), Error { warnings, .. }) => {
-            Ok(Output { bytes, warnings, is_text: options.emit == FileType::Assembly })
+            Ok(Output { bytes, warnings, source_map: session.source_map, is_text: options.emit == FileType::Assembly })
         }
         (None, error) => Err(error),
     }

@@ -74,6 +74,9 @@ pub struct Flags {
     pub is_static: bool,
     pub abi: Option<String>,
     pub traps_on_null: bool,
+    pub entries: Vec<String>,
+    /// The URL by which the module names its source map.
+    pub source_map: Option<String>,
     pub explains_declined: bool,
     pub is_greedy: Option<bool>,
     pub verifies: bool,
@@ -119,6 +122,7 @@ impl Options {
             selector: self.selector,
             is_position_independent: !flags.is_static,
             traps_on_null: flags.traps_on_null,
+            maps_source: flags.source_map.is_some(),
             is_greedy: flags.is_greedy.unwrap_or(self.opt_level > 0),
             verifies: flags.verifies,
             is_intel_syntax: flags.is_intel_syntax,

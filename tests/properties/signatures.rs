@@ -241,8 +241,13 @@ fn failures(toolchain: &Toolchain, flags: &[&str], random: &mut Random) -> Vec<S
     if target.name != "wasm32" {
         lanes.push(("_Float16", 2));
     }
-    let mut generator =
-        Generator { random, lanes, has_int128: !matches!(target.name, "armv7" | "riscv32"), typedefs: String::new(), names: 0 };
+    let mut generator = Generator {
+        random,
+        lanes,
+        has_int128: !matches!(target.name, "armv7" | "riscv32"),
+        typedefs: String::new(),
+        names: 0,
+    };
     let functions: Vec<Function> = (0..FUNCTIONS).map(|index| generator.function(index)).collect();
     let source = |name: &str, side: fn(&Function) -> String| {
         scratch.write(name, [HEADER, &generator.typedefs, &functions.iter().map(side).collect::<String>()].concat())

@@ -1,15 +1,7 @@
 // One input or several, and the files and macros for C, as the compiler takes them.
 
+import { bytesOf, entriesOf } from "./runtime/surroundings.js";
 import type { Input, Options, Source } from "./types.js";
-
-function bytesOf(source: unknown, what: string): Uint8Array {
-  if (typeof source === "string") return new TextEncoder().encode(source);
-  // Not `instanceof`, which fails for an array from another realm.
-  if (ArrayBuffer.isView(source) && "BYTES_PER_ELEMENT" in source && source.BYTES_PER_ELEMENT === 1) {
-    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength);
-  }
-  throw new TypeError(`${what} must be a string or a Uint8Array`);
-}
 
 /**
  * Each input with its name. A lone source is named by the options.
@@ -22,13 +14,6 @@ export function filesOf(input: Input, { filename = "<input>" }: Options): { file
     throw new TypeError("a list of inputs needs at least one, each with a `filename` and a `source`");
   }
   return files;
-}
-
-function entriesOf<T>(name: string, record: Readonly<Record<string, T>> | undefined): [string, T][] {
-  if (record !== undefined && (typeof record !== "object" || Array.isArray(record))) {
-    throw new TypeError(`\`${name}\` must be an object`);
-  }
-  return Object.entries(record ?? {});
 }
 
 /**
@@ -45,4 +30,15 @@ export function packInput(input: Input, options: Options): [Uint8Array, object] 
     defines: entriesOf("defines", options.defines),
   };
   return [bytesOf(first?.source, "the source"), packed];
+}
+
+/**
+ * The text of an input.
+ * @internal
+ */
+export function decode(source: Source): string {
+  if (typeof source === "string") return source;
+  const [first, second] = source;
+  const order = first === 0xff || second === 0 ? "utf-16le" : first === 0xfe || first === 0 ? "utf-16be" : "utf-8";
+  return new TextDecoder(order).decode(source);
 }

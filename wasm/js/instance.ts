@@ -7,7 +7,10 @@ import type { InitializeOptions, Message, Verdict } from "./types.js";
 /** What every export of the module returns. */
 export type Reply<T> = { Ok: T } | { Err: Verdict };
 
-/** How an entry point gets the module. */
+/**
+ * How an entry point gets the module.
+ * @internal
+ */
 export interface Loader {
   load(url?: string | URL): Promise<WebAssembly.Module>;
   loadNow(): WebAssembly.Module;
@@ -20,6 +23,7 @@ let loader: Loader;
 let compiled: WebAssembly.Module | undefined;
 let loading: Promise<void> | undefined;
 
+/** @internal */
 export function setLoader(chosen: Loader): void {
   loader = chosen;
 }

@@ -1,6 +1,6 @@
 // The compiler's operations, with types.
 
-import { packInput } from "./input.js";
+import { decode, filesOf, packInput } from "./input.js";
 import { call } from "./instance.js";
 import { unwrap } from "./messages.js";
 import { checkOptions } from "./options.js";
@@ -26,7 +26,7 @@ function callOn<T>(name: "verify" | "parse" | "optimize" | "compile" | "trace", 
   return call<T>((exports) => exports[name](bytes, packed));
 }
 
-/** Checks that the input is valid C, or valid IR for any target. Never throws on bad input. */
+/** Checks that the input is valid C or IR and, given a `target`, that it supports all of it. Never throws on bad input. */
 export function verify(source: Input, options: Options = {}): Verdict {
   const reply = callOn<Verdict>("verify", source, options);
   return "Ok" in reply ? reply.Ok : reply.Err;
@@ -52,8 +52,24 @@ export function optimize(source: Input, options: OptimizeOptions = {}): Optimize
  * Compiles a module to assembly or an object file.
  * @throws {LowerdeckError} If the input is invalid or unsupported, or the options make no sense.
  */
+export function compile(source: Input, options?: CompileOptions & { emit?: "assembly" }): Output & { text: string };
+export function compile(
+  source: Input,
+  options: CompileOptions & { emit: "wasm"; sourceMap: true | string },
+): Output & { text?: undefined; sourceMap: string };
+export function compile(source: Input, options: CompileOptions & { emit: "object" | "wasm" }): Output & { text?: undefined };
+export function compile(source: Input, options?: CompileOptions): Output;
 export function compile(source: Input, options: CompileOptions = {}): Output {
-  return unwrap(callOn<Output>("compile", source, options));
+  if (!options?.sourceMap) return unwrap(callOn<Output>("compile", source, options));
+  const files = filesOf(source, options);
+  const stem = /([\w-]+)\.\w+$/.exec(files[0]?.filename ?? "")?.[1] ?? "module";
+  const url = options.sourceMap === true ? `${stem}.wasm.map` : options.sourceMap;
+  const flags = [`-source-map=${url}`, ...(options.flags ?? [])];
+  const output = unwrap(callOn<Output>("compile", source, { ...options, flags }));
+  const texts = new Map([...Object.entries(options.headers ?? {}), ...files.map((file) => [file.filename, file.source] as const)]);
+  const map = JSON.parse(output.sourceMap ?? "") as { sources: string[] };
+  const sourcesContent = map.sources.map((name) => texts.get(name)).map((text) => (text ? decode(text) : null));
+  return { ...output, sourceMap: JSON.stringify({ ...map, sourcesContent }) };
 }
 
 /** A stage as `wasm/src/packed.rs` writes it. */

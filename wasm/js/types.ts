@@ -1,22 +1,21 @@
 // The shapes that cross the public API. All are plain data: they survive `postMessage` and need no freeing.
 
+import type { HostOptions, Imports, LoadOptions, Source, WasmModule } from "./runtime/types.js";
 import type { Step } from "./trace.js";
 
 export type * from "./outline.js";
+export type { HostOptions, Imports, Instance, ProgramMemory, Source } from "./runtime/types.js";
 export type * from "./simulation/types.js";
 export type * from "./trace.js";
 
-/** C or LLVM IR as text, or the bytes of a file that holds it. */
-export type Source = string | Uint8Array;
-
-/** One source, or several, which are linked into one module. */
+/** C or LLVM IR: one source, or several, which are linked into one module. */
 export type Input = Source | readonly { filename: string; source: Source }[];
 
 export interface InitializeOptions {
   /** Where `lowerdeck.wasm` is, if not beside the package's code. */
   wasmURL?: string | URL;
   /** The module, already compiled. */
-  wasmModule?: WebAssembly.Module;
+  wasmModule?: WasmModule;
 }
 
 export interface Options {
@@ -46,11 +45,15 @@ export interface OptimizeOptions extends Options {
 }
 
 export interface CompileOptions extends Options {
-  /** `"assembly"` by default. `"wasm"` is a module that runs as it is, for wasm32. */
+  /** `"assembly"` by default. `"wasm"` is a module that runs as it is, and makes the target wasm32. */
   emit?: "assembly" | "object" | "wasm";
+  /** With `emit: "wasm"`. A string is the URL by which the module names it; `true` means `NAME.wasm.map` for `NAME.c`. */
+  sourceMap?: boolean | string;
 }
 
-export interface RunOptions extends Options {
+export interface InstantiateOptions extends Options, LoadOptions {}
+
+export interface RunOptions extends Options, HostOptions {
   /** The function to call; `"main"` by default. */
   entry?: string;
   /**
@@ -58,17 +61,10 @@ export interface RunOptions extends Options {
    * parameter's type: as a `char *`, or as a number such as `-7`, `'A'`, `true` or `1.5f`.
    */
   args?: readonly (string | number | bigint | boolean)[];
-  /** All of standard input; empty by default. */
-  stdin?: string | Uint8Array;
-  /** Called with output as it is written, a line at a time. */
-  onStdout?: (text: string) => void;
-  onStderr?: (text: string) => void;
+  /** What the C library lacks or should leave to the caller. With these, the program runs on the caller's thread. */
+  imports?: Imports;
   /** Counted from the program's start. No limit by default. */
   timeoutMs?: number;
-  /** For variables and the heap; 1 GiB by default. */
-  maxMemoryBytes?: number;
-  /** For both output streams together; 16 MiB by default. */
-  maxOutputBytes?: number;
   /** Stops the program, and rejects with the signal's reason. */
   signal?: AbortSignal;
 }
@@ -80,6 +76,8 @@ export interface RunResult {
   exitCode: number;
   /** What the entry returned, if anything. An `i64` is a `bigint`. */
   result?: number | bigint;
+  /** The files as the program left them, if it was given any or left any. */
+  files?: Record<string, Uint8Array>;
 }
 
 export interface TraceOptions extends Options {
@@ -97,13 +95,39 @@ export interface Location {
   lineText: string;
 }
 
+/** Where a `!dbg` points, in the source that the IR was made from. */
+export interface Origin {
+  file: string;
+  line: number;
+  column: number;
+}
+
+/** The kinds of problem. The last three come only from running a program. */
+export type MessageId =
+  | "usage"
+  | "not-ir"
+  | "syntax"
+  | "undefined"
+  | "redefined"
+  | "type-mismatch"
+  | "invalid"
+  | "limit"
+  | "unsupported"
+  | "target-mismatch"
+  | "suspect"
+  | "internal"
+  | "missing-external"
+  | "trap"
+  | "timeout";
+
 /** An error or a warning. */
 export interface Message {
-  /** The kind of problem, such as `syntax`, `type-mismatch`, `unsupported` or `limit`. */
-  id: string;
+  id: MessageId;
   text: string;
   /** Null if the problem is with the options or the input as a whole. */
   location: Location | null;
+  /** For a running program that stopped at an instruction with a `!dbg`. */
+  origin?: Origin;
   /** Related places and ways forward. */
   notes: string[];
   fix?: Fix;
@@ -130,6 +154,8 @@ export interface Output {
   bytes: Uint8Array;
   /** The same as text, if it is assembly. */
   text?: string;
+  /** JSON, if the options ask for it. */
+  sourceMap?: string;
   warnings: Message[];
 }
 

@@ -3,10 +3,12 @@
 //! Every export returns plain data, `{ Ok }` or `{ Err }`, so there is nothing to free. An exception therefore always
 //! means a crash, after which the caller drops the instance.
 
+#[cfg(feature = "whole")]
 mod command;
 mod messages;
 mod options;
 mod packed;
+#[cfg(feature = "whole")]
 mod simulation;
 
 use serde::Serialize;
@@ -18,6 +20,8 @@ struct Output {
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
     bytes: ByteBuf,
+    #[serde(rename = "sourceMap", skip_serializing_if = "Option::is_none")]
+    source_map: Option<String>,
     warnings: Vec<lowerdeck::Message>,
 }
 
@@ -51,7 +55,8 @@ pub fn optimize(source: &[u8], options: JsValue) -> JsValue {
 pub fn compile(source: &[u8], options: JsValue) -> JsValue {
     reply(options::read(options).and_then(|options| {
         let output = lowerdeck::compile(source, &options)?;
-        Ok(Output { text: output.text().map(str::to_owned), bytes: output.bytes.into(), warnings: output.warnings })
+        let text = output.text().map(str::to_owned);
+        Ok(Output { text, bytes: output.bytes.into(), source_map: output.source_map, warnings: output.warnings })
     }))
 }
 

@@ -20,7 +20,7 @@ pub static COMPILER_HEADERS: &[Header] = headers! {
 /// For the package's C library. They agree with glibc and wasi-libc, so that objects link with those too.
 pub static LIBRARY_HEADERS: &[Header] = headers! {
     "stdio.h" "stdlib.h" "string.h" "strings.h" "ctype.h" "math.h" "assert.h" "errno.h" "time.h" "inttypes.h"
-    "locale.h" "wchar.h" "setjmp.h" "alloca.h" "unistd.h" "sys/types.h"
+    "locale.h" "wchar.h" "setjmp.h" "alloca.h" "unistd.h" "fcntl.h" "signal.h" "sys/types.h"
 };
 
 pub fn headers() -> impl Iterator<Item = &'static Header> {

@@ -135,6 +135,10 @@ static FLAGS: &[Flag] = flags! {
         |c, v| set(&mut c.options.flags.float_precision, Some(v.parse().ok()?));
     "trap-on-null" "", "In a stand-alone wasm module, make a null pointer trap",
         |c, v| set(&mut c.options.flags.traps_on_null, switch(v)?);
+    "entry" "NAME,...", "The only functions of a stand-alone wasm module that will be called",
+        |c, v| add(&mut c.options.flags.entries, v);
+    "source-map" "FILE", "Write a source map for a stand-alone wasm module, which names it",
+        |c, v| set(&mut c.options.flags.source_map, Some(v.to_owned()));
     "disable-rule" "ID,...", "Switch optional rules off", |c, v| add(&mut c.options.disabled_rules, v);
     "passes" "PASS,...", "Run these passes, or default<O2>, and print IR, for any triple",
         |c, v| add(c.options.passes.get_or_insert_default(), v);

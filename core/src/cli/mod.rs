@@ -181,14 +181,12 @@ impl Command {
         report += &session.messages().render(self.is_coloured);
         let Some(output) = output else { return Outcome { files: Vec::new(), report, status: 1 } };
         let graphs = self.dot_file.clone().map(|path| (path, dot::graphs(&session.traced).into_bytes()));
+        let source_map = self.options.flags.source_map.clone().zip(session.source_map.take().map(String::into_bytes));
         let json = || serde_json::to_vec(&session.into_first_trace()).unwrap_or_default();
         let trace = self.trace_file.clone().map(|path| (path, json()));
         let is_dropped = self.options.emit == FileType::Null && !self.prints_ir() && self.stop_after.is_none();
-        Outcome {
-            files: trace.into_iter().chain(graphs).chain((!is_dropped).then(|| (self.output_path(), output))).collect(),
-            report,
-            status: 0,
-        }
+        let output = (!is_dropped).then(|| (self.output_path(), output));
+        Outcome { files: [trace, graphs, source_map, output].into_iter().flatten().collect(), report, status: 0 }
     }
 
     fn prints_ir(&self) -> bool {

@@ -136,6 +136,10 @@ impl InstData {
         }
     }
 
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
+    }
+
     pub fn access(&self) -> Access {
         if let Detail::Access(access) = self.detail { access } else { Access::default() }
     }

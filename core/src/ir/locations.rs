@@ -1,7 +1,9 @@
 //! `!dbg` attachments: where they point, and line tables for a module that was built from source.
 
 use super::module::BodySource;
-use super::{Attachment, Body, GlobalKind, Metadata, Module, NodeRef, read};
+use super::{
+    Attachment, Body, Constant, GlobalKind, Inst, LocalName, Metadata, Module, Name, NodeRef, Op, Value, read,
+};
 use crate::diagnostic::{Lines, Place};
 use crate::prelude::*;
 use alloc::sync::Arc;
@@ -58,6 +60,38 @@ pub fn debug_places(module: &mut Module, body: &Body) -> Vec<(u32, Place)> {
         Some((body[inst].origin.into(), place_of(module, attachment.node)?))
     };
     body.insts.keys().filter_map(place).collect()
+}
+
+fn as_metadata(module: &Module, operand: Value) -> Option<Metadata> {
+    let &Constant::Metadata(id) = module.as_constant(operand)? else { return None };
+    Some(module.metadata[id].clone())
+}
+
+/// The value or the slot that a debug record speaks of, and the name of its variable.
+fn recorded(module: &mut Module, operands: &[Value]) -> Option<(Inst, Name)> {
+    let Metadata::Value(value) = as_metadata(module, *operands.first()?)? else { return None };
+    let Metadata::Numbered(number) = as_metadata(module, *operands.get(1)?)? else { return None };
+    let variable = read::metadata_node(module, number).ok()??;
+    let name = text(module, &variable, "name")?;
+    Some((value.inst()?, module.names.intern(name.trim_matches('"').as_bytes())))
+}
+
+/// Names each value and slot after the variable that a debug record says it holds, and removes the records.
+pub fn name_after_variables(module: &mut Module, body: &mut Body) {
+    for record in body.insts.keys().filter(|&inst| body[inst].op == Op::DebugRecord).collect::<Vec<_>>() {
+        if let Some((inst, name)) = recorded(module, body.operands(record)) {
+            body.insts[inst].name = Some(LocalName::Named(name));
+        }
+        body.remove(record);
+    }
+    // Unoptimised code stores each parameter in its variable's slot, and says nothing of the parameter itself.
+    for store in body.insts_of(body.order[0]).filter(|&inst| body[inst].op == Op::Store).collect::<Vec<_>>() {
+        let [Some(value), Some(slot)] = [0, 1].map(|index| body.operands(store)[index].inst()) else { continue };
+        let is_unnamed = !matches!(body[value].name, Some(LocalName::Named(_)));
+        if body[value].block.is_none() && is_unnamed && body[slot].op == Op::Alloca {
+            body.insts[value].name = body[slot].name;
+        }
+    }
 }
 
 enum Field<'a> {

@@ -167,6 +167,8 @@ pub struct Module<'a> {
     pub inline_asm: Vec<(Name, u32)>,
     /// Whether a load, store or call through null is sure to trap, and so is not undefined behaviour to fold away.
     pub traps_on_null: bool,
+    /// Where the `!dbg` of the instruction at each position points, if an output has asked for that.
+    pub debug_places: HashMap<u32, crate::diagnostic::Place>,
 
     pub names: Names,
     pub types: Types,

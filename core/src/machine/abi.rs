@@ -34,7 +34,7 @@ pub struct AbiInfo {
     /// Whether a function with an `sret` parameter also returns that pointer.
     pub returns_sret_pointer: bool,
     pub va_list_bytes: u64,
-    /// Where a landing pad finds the exception and its selector. Without them, nothing unwinds.
+    /// Where a landing pad finds the exception and its selector. Without them, only an engine can unwind.
     pub exception_registers: Option<[PReg; 2]>,
     /// How many words from the frame pointer its frame record is, which holds the caller's frame pointer and then the
     /// return address. Without records, a program cannot follow frames.

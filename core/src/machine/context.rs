@@ -18,6 +18,8 @@ pub struct Context {
     pub routines: HashMap<Symbol, super::Signature>,
     /// What the module's functions may use, taken together.
     pub used_features: Features,
+    /// What the output leaves beside its file, if asked.
+    pub source_map: Option<String>,
     pub recorder: Recorder,
     pub isa: &'static dyn Isa,
     pub abi: &'static dyn Abi,

@@ -21,6 +21,8 @@ pub struct Encoded {
     pub labels: Vec<(usize, Symbol)>,
     /// Set if the function has landing pads.
     pub handlers: Option<Handlers>,
+    /// For a source map: what each local of a stack machine holds.
+    pub local_names: Vec<(u32, String)>,
     /// The fields of each instruction, while tracing.
     pub fields: Vec<Vec<Field>>,
     /// While tracing: why instructions are encoded as they are, each sentence after its instruction's index.

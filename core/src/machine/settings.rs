@@ -19,6 +19,7 @@ pub struct Settings {
     pub selector: Selector,
     pub is_position_independent: bool,
     pub traps_on_null: bool,
+    pub maps_source: bool,
     pub is_greedy: bool,
     pub verifies: bool,
     pub is_intel_syntax: bool,

@@ -85,7 +85,7 @@ impl Names {
         }
     }
 
-    fn known(&self, value: Reg) -> Option<String> {
+    pub fn known(&self, value: Reg) -> Option<String> {
         self.0.as_ref()?.borrow().values.get(&value).cloned()
     }
 

@@ -293,6 +293,8 @@ bitflags::bitflags! {
         const INVOKE = 1 << 12;
         /// With `CALL`: overwrites the callee-saved registers as well.
         const CLOBBERS_ALL = 1 << 13;
+        /// The same bit, where there are no registers: the call's last result says whether it threw.
+        const GUARDED = 1 << 13;
         /// Puts a constant or an address in a register by itself, and so gives the same result wherever it is.
         const CONSTANT = 1 << 14;
         /// While verifying: a later instruction reads the condition flags that it sets, or it reads those of such a

@@ -25,6 +25,7 @@ mod floats;
 pub mod gvn;
 pub mod inline;
 mod inspect;
+pub mod jumps;
 mod known;
 pub mod loops;
 mod maturity;
@@ -67,5 +68,7 @@ pub struct Wishes {
     pub is_compiling: bool,
     /// Whether the target moves a pointer on more cheaply than it counts and indexes.
     pub prefers_pointers: bool,
+    /// Whether `setjmp` must be built from exceptions.
+    pub rewrites_setjmp: bool,
     pub explains_declined: bool,
 }

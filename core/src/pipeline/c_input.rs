@@ -47,7 +47,10 @@ pub fn with_front_end<'s, T>(
         optimizes,
         tags_aliases: optimizes && !flags.allows_any_alias,
         is_for_library: flags.is_for_library,
-        names_values: reading.is_traced || options.passes.is_some() || options.flags.prints_ir,
+        names_values: reading.is_traced
+            || options.flags.source_map.is_some()
+            || options.passes.is_some()
+            || options.flags.prints_ir,
         is_traced: reading.is_traced,
     };
     // The headers in the options lie in a folder without a name.

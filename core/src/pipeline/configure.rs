@@ -7,7 +7,7 @@ use crate::ir::{DataLayout, Module};
 use crate::machine::requests::{Kind, Requests, Rows, read_requests};
 use crate::machine::{Context, Triple};
 use crate::mir::{Features, Ty};
-use crate::object::Unit;
+use crate::object::{FileType, Unit};
 use crate::options::Options;
 use crate::prelude::*;
 use crate::support::wildcard;
@@ -28,6 +28,10 @@ pub fn context(
         let error = Diagnostic::new(Code::Usage, "`-trap-on-null` is for stand-alone WebAssembly modules");
         return Err(error.help("add `-march=wasm32 -filetype=wasm`"));
     }
+    if options.flags.source_map.is_some() && options.emit != FileType::Wasm {
+        let error = Diagnostic::new(Code::Usage, "a source map is for a stand-alone WebAssembly module");
+        return Err(error.help("add `-filetype=wasm`, or `emit: \"wasm\"`"));
+    }
     module.traps_on_null = options.flags.traps_on_null;
     let layout = DataLayout::parse(target.abi.info().data_layout).map_err(Diagnostic::internal)?;
     let pointer = Ty::int(layout.pointer_bits);
@@ -42,6 +46,7 @@ pub fn context(
         func: Default::default(),
         encoded: Default::default(),
         routines: Default::default(),
+        source_map: None,
         used_features: Features::NONE,
         unit: Unit::new(requests.module.binds_routines_early),
         recorder: recorder(options)?,
@@ -115,7 +120,9 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
     let stated = Triple(&own_text);
     let own = (!stated.is_unknown()).then_some(stated);
     let own_position = module.triple.map(|(_, position)| position);
-    let asked = options.target.as_deref().map(Triple);
+    let is_own_wasm = own.is_some_and(|own| own.architecture() == "wasm32");
+    let implied = (options.emit == FileType::Wasm && !is_own_wasm).then_some("wasm32");
+    let asked = options.target.as_deref().or(implied).map(Triple);
 
     let for_processor = asked.or(own).unwrap_or(Triple(TARGETS[0].name()));
     let Some(family) = Target::of(for_processor) else {
@@ -208,6 +215,8 @@ fn requests(
     requests.rows = rows_of(target);
     requests.is_native = choice.is_native;
     requests.is_linux = choice.is_linux;
+    requests.entries.clone_from(&options.flags.entries);
+    requests.source_map_url.clone_from(&options.flags.source_map);
 
     // What another architecture's module asks of its own processor means nothing here.
     let module_rows = if choice.is_native { requests.rows } else { Rows { own: &[], ..requests.rows } };

@@ -5,11 +5,12 @@ use super::listing;
 use super::passes::{Pass, Runner, wanted_passes};
 use super::whole::{Bench, Whole};
 use crate::codegen::dag::Dag;
-use crate::codegen::lower::{Input, Symbols};
+use crate::codegen::lower::{Input, Symbols, can_throw};
 use crate::codegen::verify;
 use crate::ir::{GlobalId, Module};
 use crate::machine::Context;
 use crate::mir::{Form, HUGE_FUNCTION, Sequence};
+use crate::optimize::jumps;
 use crate::prelude::*;
 use crate::trace::Origin;
 
@@ -44,7 +45,17 @@ pub struct Driver<'a> {
 }
 
 impl<'a> Driver<'a> {
-    pub fn new(module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
+    pub fn new(mut module: Module<'a>, mut front: Front, mut cx: Context) -> Result<Self> {
+        if !cx.abi.info().is_linked {
+            let has_setjmp = jumps::is_needed(&module);
+            if has_setjmp {
+                jumps::declare(&mut module);
+            }
+            front.tools.wishes.rewrites_setjmp = has_setjmp;
+            cx.requests.engine_unwinds = has_setjmp || can_throw(&module);
+        }
+        front.keeps_places = cx.settings.maps_source || !cx.requests.entries.is_empty();
+        front.names_variables = cx.settings.maps_source;
         let symbols = Symbols::declare(&module, &mut cx)?;
         front.tools.wishes.is_compiling = true;
         front.tools.wishes.prefers_pointers = cx.isa.info().prefers_pointers;

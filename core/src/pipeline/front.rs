@@ -3,7 +3,7 @@
 use super::ir_listing::IrListing;
 use super::passes::{Pass, Runner};
 use super::schedule::IrPass;
-use crate::ir::locations::debug_places;
+use crate::ir::locations::{debug_places, name_after_variables};
 use crate::ir::read::BodyReader;
 use crate::ir::verify::BodyVerifier;
 use crate::ir::{Body, GlobalId, Intrinsic, Module, Op};
@@ -34,6 +34,10 @@ pub struct Front {
     pub verifies: bool,
     /// Whether the IR will be printed, so that what is made needs a name.
     pub prints: bool,
+    /// Whether to note in the module where each `!dbg` points.
+    pub keeps_places: bool,
+    /// Whether values are to be named after the source's variables.
+    pub names_variables: bool,
     verifier: BodyVerifier,
     /// The passes that have run since the function last changed.
     settled: Vec<&'static str>,
@@ -83,11 +87,7 @@ impl Front {
         let has_changed = match (pass.start)() {
             Runner::OnIr(run) => self.edit(run, pass.name(), is_repeat, module, function, recorder)?,
             _ => {
-                self.read(module, function)?;
-                if recorder.is_on() {
-                    recorder.debug_places.extend(debug_places(module, &self.body));
-                }
-                self.namer = if self.prints || recorder.is_on() { Namer::of(&mut self.body) } else { Namer::default() };
+                self.start(module, function, recorder)?;
                 true
             }
         };
@@ -96,6 +96,27 @@ impl Front {
         if recorder.is_on() && (has_changed || is_expected) {
             self.snapshot(pass, module, function, recorder);
         }
+        Ok(())
+    }
+
+    fn start(&mut self, module: &mut Module, function: GlobalId, recorder: &mut Recorder) -> Result {
+        let renames = self.names_variables && !recorder.is_on();
+        if self.names_variables {
+            self.reader.keep_debug_info = renames;
+        }
+        self.read(module, function)?;
+        if renames {
+            name_after_variables(module, &mut self.body);
+        }
+        if recorder.is_on() {
+            recorder.debug_places.extend(debug_places(module, &self.body));
+        }
+        if self.keeps_places {
+            let places = debug_places(module, &self.body);
+            module.debug_places.extend(places);
+        }
+        let has_names = self.prints || renames || recorder.is_on();
+        self.namer = if has_names { Namer::of(&mut self.body) } else { Namer::default() };
         Ok(())
     }
 

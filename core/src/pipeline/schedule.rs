@@ -7,7 +7,9 @@
 use super::front::Tools;
 use super::passes::{PARSE, Pass, Runner};
 use crate::optimize::loops::{counters, hoist, pointers, promote, rotate, unroll};
-use crate::optimize::{self, Editor, Effort, RENAME, adce, checks, dse, gvn, inline, mem2reg, sccp, simplifycfg, tail};
+use crate::optimize::{
+    self, Editor, Effort, RENAME, adce, checks, dse, gvn, inline, jumps, mem2reg, sccp, simplifycfg, tail,
+};
 use crate::prelude::*;
 use crate::support::analysis::ControlFlow;
 
@@ -53,6 +55,11 @@ passes! {
         }
     };
     TAIL_CALLS "tail-calls" "Tail calls", Full, &[] => |editor, flow, _| tail::mark(editor, flow);
+    SETJMP "setjmp" "Jumps", Least, &[jumps::RULES] => |editor, flow, tools| {
+        if tools.wishes.rewrites_setjmp {
+            jumps::run(editor, flow);
+        }
+    };
 }
 
 /// Keeps every choice a branch, for the passes that learn from branches.
@@ -97,15 +104,16 @@ pub static SCHEDULE: &[Pass] = &[
     INSTCOMBINE.again("instcombine.6"), SIMPLIFYCFG.again("simplifycfg.6"),
 
     // Once nothing will inline the function any more.
-    INDVARS, LAST_ADCE.again("adce.2"), POINTERS.quiet(), TAIL_CALLS,
+    INDVARS, LAST_ADCE.again("adce.2"), POINTERS.quiet(), TAIL_CALLS, SETJMP.quiet(),
 ];
 
 /// Where a list of passes starts to need callees finished first, and where it has finished with callers.
 pub fn middle(passes: &[&Pass]) -> core::ops::Range<usize> {
     let end = passes.iter().position(|pass| !pass.is_on_ir()).unwrap_or(passes.len());
     let needs_callees = |pass: &&Pass| [INLINE.id, GVN.id, LICM.id, DSE.id, ADCE.id].contains(&pass.id);
+    let is_late = |pass: &&Pass| [INDVARS.id, SETJMP.id].contains(&pass.id);
     let start = passes[..end].iter().position(needs_callees).unwrap_or(end);
-    start..passes[start..end].iter().position(|pass| pass.id == INDVARS.id).map_or(end, |place| start + place)
+    start..passes[start..end].iter().position(is_late).map_or(end, |place| start + place)
 }
 
 /// The passes that a name in `-passes` stands for. `verify` needs none, as reading verifies.

@@ -56,6 +56,7 @@ pub struct Session<'s> {
     /// The stages of each function that was traced.
     pub traced: Vec<(String, Vec<Stage>)>,
     pub times: Vec<(&'static str, u64)>,
+    pub source_map: Option<String>,
 }
 
 impl<'s> Session<'s> {
@@ -74,6 +75,7 @@ impl<'s> Session<'s> {
             functions: Vec::new(),
             traced: Vec::new(),
             times: Vec::new(),
+            source_map: None,
         }
     }
 
@@ -294,6 +296,7 @@ impl<'s> Session<'s> {
         let bytes = if request.stop_after.is_some() { Ok(Vec::new()) } else { finish_file(&mut driver, output) };
         driver.times.add("write", now() - start);
         self.times = driver.times.0;
+        self.source_map = driver.cx.source_map;
         self.attempt(bytes).map(|bytes| if self.options.emit == FileType::Null { Vec::new() } else { bytes })
     }
 

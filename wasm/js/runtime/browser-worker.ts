@@ -1,4 +1,4 @@
-// The thread that runs one program in a browser.
+// The thread that runs programs in a browser, one after another.
 
 import { execute, type Call } from "./execute.js";
 import type { Job } from "./protocol.js";
@@ -9,5 +9,8 @@ const { promising } = WebAssembly as { promising?: (entry: CallableFunction) => 
 const onOwnStack: Call | undefined =
   promising && navigator.userAgent.includes("Chrome/") ? (entry, args) => promising(entry)(...args) : undefined;
 
+// The frames of the C library must not crowd out the program's.
+Object.assign(Error, { stackTraceLimit: 64 });
+
 self.onmessage = ({ data }: MessageEvent<Job>) =>
-  execute(data, (report) => self.postMessage(report), onOwnStack).catch(reportError);
+  execute(data, (report) => self.postMessage(report), { call: onOwnStack }).catch(reportError);

@@ -1,10 +1,11 @@
 // Runs one program to its end, on the thread that calls it.
 
 import { readArguments } from "./entry.js";
-import { Library } from "./libc/library.js";
-import { Exit, Process, Stop } from "./libc/process.js";
-import { coerce, describe, locate, type Program } from "./program.js";
-import { missingExternals, type Failure, type Job, type Report } from "./protocol.js";
+import { Host } from "./host.js";
+import { Exit, Stop, type Process } from "./libc/process.js";
+import { coerce, locate } from "./program.js";
+import { entryNames, type Failure, type Job, type Report } from "./protocol.js";
+import type { Imports } from "./types.js";
 
 /** With less stack than this left, a bad address is taken for an overflow. */
 const LOW_STACK_BYTES = 1 << 16;
@@ -12,43 +13,40 @@ const LOW_STACK_BYTES = 1 << 16;
 /** Calls the program's entry, and gives its result or a promise of that. */
 export type Call = (entry: CallableFunction, args: (number | bigint)[]) => unknown;
 
+interface Setting {
+  call?: Call;
+  imports?: Imports;
+}
+
 const callDirectly: Call = (entry, args) => entry(...args);
 
-export async function execute(job: Job, report: (report: Report) => void, call = callDirectly): Promise<void> {
-  // The frames of the C library must not crowd out the program's.
-  Object.assign(Error, { stackTraceLimit: 64 });
-  const program = describe(job.module);
-  const process = new Process(job, program, report);
+export async function execute(job: Job, report: (report: Report) => void, setting: Setting = {}): Promise<void> {
+  const host = new Host(job.module, job, report);
+  const { process } = host;
   let outcome: Report;
   try {
-    outcome = { kind: "exit", ...(await start(job, program, process, report, call)) };
-  } catch (error) {
+    outcome = { kind: "exit", ...(await start(job, host, report, setting)), files: process.files.snapshot() };
+  } catch (thrown) {
+    const error = host.settle(thrown);
+    const isProgramsOwn = [Stop, Exit, WebAssembly.RuntimeError, RangeError].some((kind) => error instanceof kind);
+    // What the caller's own function threw is the caller's to catch.
+    if (setting.imports && !isProgramsOwn) throw error;
     outcome =
       error instanceof Exit
-        ? { kind: "exit", exitCode: error.code }
-        : { kind: "failure", failure: explain(error, program, process) };
+        ? { kind: "exit", exitCode: error.code, files: process.files.snapshot() }
+        : { kind: "failure", failure: explain(error, host) };
   }
   process.streams.close();
   report(outcome);
 }
 
-async function start(job: Job, program: Program, process: Process, report: (report: Report) => void, call: Call) {
-  const library = new Library(process);
-  const imports: Record<string, Record<string, WebAssembly.ImportValue>> = Object.create(null);
-  const missing: string[] = [];
-  for (const [index, { module, name, kind }] of WebAssembly.Module.imports(job.module).entries()) {
-    const signature = kind === "function" ? program.functions[index] : undefined;
-    const value = module !== "env" ? undefined : signature ? library.function(name, signature) : library.variable(name);
-    if (value === undefined) missing.push(module === "env" ? name : `${module}.${name}`);
-    else (imports[module] ??= Object.create(null) as WebAssembly.ModuleImports)[name] = value;
-  }
-  if (missing.length > 0) {
-    throw new Stop(missingExternals(missing, "define them, or use `instantiate` and pass them as imports"));
-  }
-  const { exports } = new WebAssembly.Instance(job.module, imports);
-  // clang gives `main` another name on wasm if it takes arguments.
-  const names = job.entry === "main" ? ["main", "__main_argc_argv"] : [job.entry];
-  const entry = names.map((name) => exports[name]).find((value) => typeof value === "function");
+async function start(job: Job, host: Host, report: (report: Report) => void, setting: Setting) {
+  const { call = callDirectly, imports = {} } = setting;
+  const { process, program } = host;
+  const { exports } = await WebAssembly.instantiate(job.module, host.link(imports));
+  const entry = entryNames(job.entry)
+    .map((name) => exports[name])
+    .find((value) => typeof value === "function");
   // An exported function's name is its index.
   const signature = entry && program.functions[Number(entry.name)];
   if (!entry || !signature) {
@@ -57,7 +55,6 @@ async function start(job: Job, program: Program, process: Process, report: (repo
     throw new Stop({ id: "usage", text: `the module exports no function \`@${job.entry}\``, notes });
   }
   process.attach(exports);
-  library.initialize();
   const isMain = job.entry === "main";
   const args = isMain
     ? [job.args.length + 1, process.newStrings(["main", ...job.args.map(String)]), process.newStrings([])]
@@ -72,7 +69,7 @@ async function start(job: Job, program: Program, process: Process, report: (repo
 
 /** Engines word their traps differently, and tell nothing but the words. */
 function trapOf(message: string, process: Process): Failure {
-  const trap = (cause: string, ...notes: string[]) => ({ id: "trap", text: `trap: ${cause}`, notes });
+  const trap = (cause: string, ...notes: string[]): Failure => ({ id: "trap", text: `trap: ${cause}`, notes });
   if (/call stack|recursion/i.test(message)) {
     return trap(
       "stack overflow",
@@ -85,11 +82,11 @@ function trapOf(message: string, process: Process): Failure {
   return trap(process.guardBytes > 0 ? "null pointer, or memory access out of bounds" : message);
 }
 
-function explain(error: unknown, program: Program, process: Process): Failure {
+function explain(error: unknown, { program, process }: Host): Failure {
   const { message = String(error), stack = "" } = error instanceof Error ? error : {};
   const failure = error instanceof Stop ? error.failure : trapOf(message, process);
   const place = locate(program, stack);
-  return place
-    ? { ...failure, text: `${failure.text}, in \`@${place.name}\` on line ${place.line}`, line: place.line }
-    : failure;
+  if (!place) return failure;
+  const { name, line, origin } = place;
+  return { ...failure, text: `${failure.text}, in \`@${name}\` on line ${line}`, line, ...(origin && { origin }) };
 }

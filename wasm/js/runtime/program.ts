@@ -1,5 +1,7 @@
 // What a stand-alone module says about itself, in its custom section `lowerdeck`. docs/running.md has the format.
 
+import type { Origin } from "../types.js";
+
 const FORMAT_VERSION = 2;
 const MEMORY_SECTION = 5;
 export const PAGE_BYTES = 1 << 16;
@@ -42,6 +44,10 @@ export interface Program {
   functions: Signature[];
   /** The offset in the module of each instruction that can trap or call, in order, with its line in the input. */
   sites: [offset: number, line: number][];
+  /** For each site, where its `!dbg` points. */
+  origins: (Origin | undefined)[];
+  /** In order. Version 1 has none, and needs all. */
+  imports: { isNeeded: boolean; demangled: string }[];
 }
 
 class Reader {
@@ -84,7 +90,7 @@ export function describe(module: WebAssembly.Module): Program {
   });
   let offset = 0;
   const sites = reader.list((): [number, number] => [(offset += reader.number()), reader.number()]);
-  const common = { dialect, functions, sites };
+  const common = { dialect, functions, sites, origins: [], imports: [] };
   if (version === 1) {
     return { ...common, triple: "", longBytes: dialect === "wasm" ? 4 : 8, guardBytes: 0, entries: new Map() };
   }
@@ -96,15 +102,24 @@ export function describe(module: WebAssembly.Module): Program {
     reader.number(),
     { result: value(), params: reader.list(value) },
   ]);
-  return { ...common, triple, longBytes, guardBytes, entries: new Map(entries) };
+  const imports = reader.list(() => ({ isNeeded: reader.number() !== 0, demangled: reader.text() }));
+  const places = reader.list(() => {
+    const line = reader.number();
+    return line === 0 ? undefined : { line, column: reader.number(), file: reader.number() };
+  });
+  const files = reader.list(() => reader.text());
+  const origins = places.map((place) => place && { ...place, file: files[place.file] ?? "" });
+  return { ...common, triple, longBytes, guardBytes, entries: new Map(entries), imports, origins };
 }
 
 /** The function and line of the innermost frame of the input's own code. Engines agree on how they write wasm frames. */
-export function locate({ functions, sites }: Program, stack: string): { name: string; line: number } | undefined {
+export function locate({ functions, sites, origins }: Program, stack: string) {
   for (const [, index, offset] of stack.matchAll(/wasm-function\[(\d+)\]:(0x[0-9a-f]+)/g)) {
     const name = functions[Number(index)]?.name;
-    const site = sites.findLast(([start]) => start <= Number(offset));
-    if (name !== undefined && site && !/\.adapter(\.\d+)*$/.test(name)) return { name, line: site[1] };
+    const site = sites.findLastIndex(([start]) => start <= Number(offset));
+    const line = sites[site]?.[1];
+    if (name === undefined || line === undefined || /\.adapter(\.\d+)*$/.test(name)) continue;
+    return { name, line, origin: origins[site] };
   }
   return undefined;
 }

@@ -6,8 +6,8 @@ import { fromBits, toBits } from "../runtime/libc/float.js";
 import { Library, type Implementation } from "../runtime/libc/library.js";
 import { Exit, Stop, type Calling, type Result } from "../runtime/libc/process.js";
 import { coerce, type Entry } from "../runtime/program.js";
-import { missingExternals, type Argument, type Report } from "../runtime/protocol.js";
-import type { Message } from "../types.js";
+import { missingExternals, type Report, type Surroundings } from "../runtime/protocol.js";
+import type { Imports, Message } from "../types.js";
 import { packNumbers, type Engine } from "./engine.js";
 import { SimulatedProcess } from "./process.js";
 
@@ -29,12 +29,9 @@ interface Start {
   destructors: number[];
 }
 
-export interface Settings {
+export interface Settings extends Surroundings {
   entry: string;
-  args: readonly Argument[];
-  stdin: Uint8Array;
-  maxMemoryBytes: number;
-  maxOutputBytes: number;
+  imports: Imports;
   maxHistoryBytes: number;
   onStdout?: (text: string) => void;
   onStderr?: (text: string) => void;
@@ -88,14 +85,18 @@ export class Host {
     const report = (report: Report) => "text" in report && this.#unreported.push(report);
     this.process = new SimulatedProcess(engine, settings, program.triple, program.pointerBytes, report);
     const library = new Library(this.process);
-    this.#functions = program.functions.map(({ name, params }) => library.find(name, params));
+    const theirs = (name: string) => {
+      const given = Object.hasOwn(settings.imports["env"] ?? {}, name) && settings.imports["env"]?.[name];
+      return typeof given === "function" ? this.process.adopt(given as Implementation) : undefined;
+    };
+    this.#functions = program.functions.map(({ name, params }) => theirs(name) ?? library.find(name, params));
     engine.send(packNumbers(program.variables.map((name) => BigInt(library.variable(name) ?? 0))));
     const length = engine.exports.machineLoad(settings.maxMemoryBytes, settings.maxHistoryBytes);
     const loaded = engine.json<{ Ok: Start } | { Err: Message }>(length);
     if ("Err" in loaded) throw new Stop(loaded.Err);
     this.process.heap.end = loaded.Ok.heap;
     this.process.heapLimit = loaded.Ok.heap + settings.maxMemoryBytes;
-    library.initialize();
+    this.process.initialize();
     this.#waiting.push([this.#life(loaded.Ok, this.#arguments(loaded.Ok)), ""]);
     this.#send(this.#resume(0));
     this.heapStart = this.process.heap.end;
@@ -148,7 +149,7 @@ export class Host {
       unnamed: [general, floats] = [0, 0],
     } = this.program.functions[index] ?? {};
     const implementation = this.#functions[index];
-    if (!implementation || (params + result).includes("L")) throw new Stop(missingExternals([name], ""));
+    if (!implementation || (params + result).includes("L")) throw new Stop(missingExternals([name]));
     const args = Array.from(params, (letter, place) => valueOf(values[place] ?? 0n, letter === "." ? "i" : letter));
     const registers = values.slice(params.length);
     const stack = Number(values[params.length - 1]);

@@ -4,9 +4,10 @@ import { packInput } from "../input.js";
 import { callAndKeep, initialize } from "../instance.js";
 import { unwrap } from "../messages.js";
 import { checkOptions } from "../options.js";
-import { DEFAULT_OUTPUT_BYTES, RunError, limit } from "../running.js";
+import { RunError } from "../running.js";
 import { blocksIn } from "../runtime/libc/heap.js";
 import { Stop as Refusal } from "../runtime/libc/process.js";
+import { checkImports, limit, surroundingsOf } from "../runtime/surroundings.js";
 import type { Input, Message } from "../types.js";
 import { Engine } from "./engine.js";
 import { Host, type Interface } from "./host.js";
@@ -59,6 +60,10 @@ class Simulation implements Machine {
 
   get stderr(): string {
     return this.#host.output.stderr.slice(0, this.#engine.exports.machineMark(1));
+  }
+
+  get files(): Record<string, Uint8Array> {
+    return this.#host.process.files.snapshot();
   }
 
   state(): State {
@@ -140,11 +145,10 @@ class Simulation implements Machine {
  */
 export async function simulate(source: Input, options: SimulateOptions = {}): Promise<Machine> {
   checkOptions("simulate", options);
-  const { entry = "main", args = [], stdin = "", onStdout, onStderr } = options;
-  if (!Array.isArray(args)) throw new TypeError("`args` must be an array");
-  const limits = {
-    maxMemoryBytes: limit("maxMemoryBytes", options.maxMemoryBytes, DEFAULT_MEMORY_BYTES),
-    maxOutputBytes: limit("maxOutputBytes", options.maxOutputBytes, DEFAULT_OUTPUT_BYTES),
+  const { entry = "main", onStdout, onStderr } = options;
+  const settings = {
+    ...surroundingsOf(options, { maxMemoryBytes: DEFAULT_MEMORY_BYTES }),
+    imports: checkImports("simulate", options.imports),
     maxHistoryBytes: limit("maxHistoryBytes", options.maxHistoryBytes, DEFAULT_HISTORY_BYTES),
   };
   await initialize();
@@ -152,9 +156,8 @@ export async function simulate(source: Input, options: SimulateOptions = {}): Pr
   const [reply, instance] = callAndKeep<string>((exports) => exports.simulate(bytes, { ...packed, function: entry }));
   const program = JSON.parse(unwrap(reply)) as Interface;
   const engine = new Engine(instance);
-  const input = typeof stdin === "string" ? new TextEncoder().encode(stdin) : stdin;
   try {
-    const host = new Host(engine, program, { entry, args, stdin: input, onStdout, onStderr, ...limits });
+    const host = new Host(engine, program, { ...settings, entry, onStdout, onStderr });
     return new Simulation(engine, host, program.warnings);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

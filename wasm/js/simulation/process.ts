@@ -122,6 +122,10 @@ export class SimulatedProcess extends Process {
   /** The address that the heap may not pass. */
   heapLimit = 0;
 
+  override unwind(): never {
+    throw new Stop({ id: "missing-external", text: "the simulator cannot unwind the stack for an exception" });
+  }
+
   override storeQuad(address: number, bits: bigint): void {
     if (this.dialect === "systemv") this.store(address, 10, toExtended(bits));
     else super.storeQuad(address, bits);

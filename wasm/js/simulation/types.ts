@@ -32,6 +32,8 @@ export interface Machine {
   /** What the program has written by now. */
   readonly stdout: string;
   readonly stderr: string;
+  /** A copy of the files, as they are at the furthest moment that has been reached. */
+  readonly files: Record<string, Uint8Array>;
   /** From compiling. */
   readonly warnings: Message[];
 }

@@ -9,7 +9,7 @@ const WORDINGS: [RegExp, string][] = [
   [/^compile it for Linux, with `-mtriple=.*/, ""],
   [/^(.*), with `-mtriple=.*`$/, "$1"],
   [/^`entry` may be: /, "it exports only: "],
-  [/^define them, or use `instantiate`.*/, "define them in the input: the page's C library does not have them"],
+  [/^define them in the input, or .*/, "the page's library lacks them: define them, or run a function that does not use them"],
 ];
 
 function reworded(note: string): string {

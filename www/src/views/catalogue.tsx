@@ -62,6 +62,7 @@ const STAGES: Record<string, { purpose: string; own?: View }> = {
   indvars: optimising("What a loop computes from its counter gets a counter of its own."),
   "loop-reduce": optimising("A counter that only indexes arrays becomes pointers that walk along them."),
   "tail-calls": optimising("A call that only a return follows is marked, so that it can become a jump."),
+  setjmp: optimising("WebAssembly cannot rewind its stack, so `setjmp` is built from an exception."),
   irtranslator: {
     purpose: "Each IR instruction becomes generic machine instructions. Calls, switches and addresses are spelled out.",
     own: rewrites("Translation", "LLVM IR", "Generic machine IR"),

@@ -13,12 +13,15 @@ extern _Thread_local int errno;
 #define EINTR 27
 #define EINVAL 28
 #define EIO 29
+#define EMFILE 33
 #define ENOENT 44
 #define ENOMEM 48
 #define ENOSPC 51
+#define ENOSYS 52
 #define EOVERFLOW 61
 #define EPERM 63
 #define ERANGE 68
+#define ESPIPE 70
 #else
 int *__errno_location(void);
 #define errno (*__errno_location())
@@ -31,12 +34,15 @@ int *__errno_location(void);
 #define EINTR 4
 #define EINVAL 22
 #define EIO 5
+#define EMFILE 24
 #define ENOENT 2
 #define ENOMEM 12
 #define ENOSPC 28
+#define ENOSYS 38
 #define EOVERFLOW 75
 #define EPERM 1
 #define ERANGE 34
+#define ESPIPE 29
 #endif
 
 #endif

@@ -11,6 +11,14 @@
 #define LC_MONETARY 4
 #define LC_ALL 6
 
+struct lconv {
+    char *decimal_point, *thousands_sep, *grouping, *int_curr_symbol, *currency_symbol;
+    char *mon_decimal_point, *mon_thousands_sep, *mon_grouping, *positive_sign, *negative_sign;
+    char int_frac_digits, frac_digits, p_cs_precedes, p_sep_by_space, n_cs_precedes, n_sep_by_space;
+    char p_sign_posn, n_sign_posn;
+};
+
 char *setlocale(int, const char *);
+struct lconv *localeconv(void);
 
 #endif

@@ -6,6 +6,7 @@
 
 typedef struct __file FILE;
 typedef __PTRDIFF_TYPE__ ssize_t;
+typedef struct { long long __place[2]; } fpos_t;
 
 extern FILE *stdin;
 extern FILE *stdout;
@@ -14,6 +15,8 @@ extern FILE *stderr;
 #define EOF (-1)
 #define BUFSIZ 8192
 #define FILENAME_MAX 4096
+#define FOPEN_MAX 16
+#define L_tmpnam 20
 #define SEEK_SET 0
 #define SEEK_CUR 1
 #define SEEK_END 2
@@ -57,11 +60,15 @@ size_t fwrite(const void *, size_t, size_t, FILE *);
 void perror(const char *);
 FILE *fopen(const char *, const char *);
 FILE *freopen(const char *, const char *, FILE *);
+FILE *fdopen(int, const char *);
 FILE *tmpfile(void);
+char *tmpnam(char *);
 int fclose(FILE *);
 int fflush(FILE *);
 int fseek(FILE *, long, int);
 long ftell(FILE *);
+int fgetpos(FILE *, fpos_t *);
+int fsetpos(FILE *, const fpos_t *);
 void rewind(FILE *);
 int feof(FILE *);
 int ferror(FILE *);

@@ -26,6 +26,7 @@ _Noreturn void abort(void);
 int atexit(void (*)(void));
 char *getenv(const char *);
 int system(const char *);
+int mkstemp(char *);
 int atoi(const char *);
 long atol(const char *);
 long long atoll(const char *);

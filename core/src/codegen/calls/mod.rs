@@ -92,6 +92,10 @@ pub fn argument_align(cx: &mut Context, signature: &Signature) -> Align {
 pub enum Exit {
     Returns,
     ReturnsTwice,
+    /// It always comes back, and says whether that was by an exception.
+    Guarded {
+        has_thrown: Reg,
+    },
     /// Building carries on in `returned`. The unwinder enters `stub`, with the `caught` values in their registers.
     Unwinds {
         returned: Block,
@@ -160,6 +164,9 @@ pub fn call(
 
     let parts = split(b, &plan.pieces, hidden.into_iter().chain(arguments.iter().copied()));
     let (mut results, mut operands) = expect(b, &plan.result_pieces, &plan.results);
+    if let Exit::Guarded { has_thrown } = exit {
+        operands.push(Operand::def(has_thrown));
+    }
     operands.push(callee.into());
     deliver(b, Area::OUTGOING, &plan.pieces, &plan.arguments, &parts, &mut operands);
     operands.extend({ b.abi }.hidden_argument(b, signature, &plan.arguments));
@@ -169,6 +176,7 @@ pub fn call(
             invoke(b, call, operands, caught, [Operand::Table(pad), Operand::Block(stub), Operand::Block(returned)])
         }
         Exit::ReturnsTwice => b.emit(call.with_flags(InstFlags::RETURNS_TWICE), &operands),
+        Exit::Guarded { .. } => b.emit(call.with_flags(InstFlags::GUARDED), &operands),
         Exit::Returns => b.emit(call, &operands),
     }
     collect(b, &plan.result_pieces, &plan.results, &mut results);

@@ -21,6 +21,9 @@ impl Translator<'_, '_> {
         let callee = self.body.operands(inst)[0];
         let is_special = self.module.as_function(callee).is_some_and(|callee| callee.intrinsic.is_some())
             || matches!(self.module.as_constant(callee), Some(Constant::InlineAsm(_)));
+        if self.b.requests.engine_unwinds && !is_special {
+            return self.guarded_call(inst, normal, unwind);
+        }
         let Some(registers) = self.b.abi.info().exception_registers.filter(|_| !is_special) else {
             explain!(self.b, INVOKE, "Nothing can unwind from here, so this is a plain call.");
             let results = self.call(inst, Exit::Returns)?;
@@ -48,6 +51,19 @@ impl Translator<'_, '_> {
 
     /// Adds a landing pad to the exception table, and returns its number.
     fn describe_pad(&mut self, pad: ir::Inst) -> Result<u32> {
+        let clauses = self.read_pad(pad)?;
+        let personality = self.module.globals[self.function].properties.constant(ir::ConstantProperty::Personality);
+        let Some(personality) = personality.and_then(|routine| self.module.as_global(routine)) else {
+            bail!(Unsupported, self.body[pad].origin, "the `personality` must be the name of a function");
+        };
+        let func = &mut self.b.func;
+        func.exceptions.personality = Some(self.symbols.of(personality));
+        func.needs_unwind_table = true;
+        func.exceptions.pads.push(clauses);
+        Ok(func.exceptions.pads.len() as u32 - 1)
+    }
+
+    pub(super) fn read_pad(&mut self, pad: ir::Inst) -> Result<LandingPad> {
         let body = self.body;
         let at = self.body[pad].origin;
         if body[pad].op != Op::LandingPad {
@@ -60,10 +76,6 @@ impl Translator<'_, '_> {
             at,
             "a `landingpad` must have the type `{{ ptr, i32 }}`"
         );
-        let personality = self.module.globals[self.function].properties.constant(ir::ConstantProperty::Personality);
-        let Some(personality) = personality.and_then(|routine| self.module.as_global(routine)) else {
-            bail!(Unsupported, at, "the `personality` must be the name of a function");
-        };
         let mut clauses = Vec::new();
         for &clause in body.operands(pad) {
             let ty = self.type_of(clause);
@@ -76,11 +88,7 @@ impl Translator<'_, '_> {
                 _ => Clause::Catch(self.type_id(clause)?),
             });
         }
-        let func = &mut self.b.func;
-        func.exceptions.personality = Some(self.symbols.of(personality));
-        func.needs_unwind_table = true;
-        func.exceptions.pads.push(LandingPad { clauses, is_cleanup: body[pad].flags.contains(ir::Flags::CLEANUP) });
-        Ok(func.exceptions.pads.len() as u32 - 1)
+        Ok(LandingPad { clauses, is_cleanup: body[pad].flags.contains(ir::Flags::CLEANUP) })
     }
 
     fn type_id(&mut self, ty: ir::Value) -> Result<u32> {
@@ -103,7 +111,7 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn resume(&mut self, exception: ir::Value) -> Result {
-        if self.b.abi.info().exception_registers.is_some() {
+        if self.b.abi.info().exception_registers.is_some() || self.b.requests.engine_unwinds {
             let leaves = self.leaves(exception)?;
             explain!(self.b, INVOKE, "The unwinder is called to carry on with the exception.");
             // Under the EABI, C++ keeps a list of the cleanups in progress (EHABI, section 8.4.1).

@@ -8,6 +8,7 @@ mod addresses;
 mod aggregates;
 mod atomics;
 mod call_sites;
+mod catching;
 mod conditions;
 mod control;
 mod data;
@@ -35,6 +36,7 @@ mod tail_calls;
 mod values;
 
 pub use atomics::ordering_flags;
+pub use catching::can_throw;
 pub use data::define_globals;
 pub use protector::guard_at;
 pub use symbols::Symbols;
@@ -43,7 +45,7 @@ use crate::codegen::calls::{self, transfer};
 use crate::ir::{self, Body, GlobalId, Module};
 use crate::machine::requests::start_function;
 use crate::machine::{Build, Builder};
-use crate::mir::{Block, BlockData, Reg};
+use crate::mir::{Block, BlockData, Names, Reg};
 use crate::prelude::*;
 use crate::support::analysis::{ControlFlow, Loops};
 use crate::support::{Align, Symbol};
@@ -62,6 +64,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     atomics::RULES,
     tail_calls::RULES,
     exceptions::RULES,
+    catching::RULES,
     floats::RULES,
     hints::RULES,
     library::RULES,
@@ -172,6 +175,8 @@ impl Translator<'_, '_> {
         self.start_function()?;
         if self.b.recorder.is_on() {
             self.read_names();
+        } else if self.b.settings.maps_source {
+            self.b.func.names = Names::new(core::iter::empty());
         }
         self.settle_stack_align();
         self.b.func.allow_growth(body.operand_count());

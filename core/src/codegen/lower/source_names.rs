@@ -32,6 +32,17 @@ impl Translator<'_, '_> {
         self.names = Some(names);
     }
 
+    /// For a debugger, which shows what each local holds.
+    #[cold]
+    pub(super) fn name_variable(&self, inst: ir::Inst, leaves: &[Reg]) {
+        let func = &self.b.func;
+        if let (Some(ir::LocalName::Named(name)), &[leaf]) = (self.body[inst].name, leaves)
+            && !func.is_floating(func.resolve(leaf))
+        {
+            func.names.give(func.resolve(leaf), &format!("%{}", self.module.names.text(name)));
+        }
+    }
+
     pub(super) fn source_name(&self, inst: ir::Inst) -> Option<&str> {
         self.names.as_ref()?.get(&inst).map(String::as_str)
     }

@@ -94,6 +94,9 @@ impl Translator<'_, '_> {
         let start = self.tables.leaves.len() as u32;
         append(&mut self.tables.leaves, leaves);
         self.tables.results[inst.index()] = start..self.tables.leaves.len() as u32;
+        if self.b.settings.maps_source && self.names.is_none() {
+            self.name_variable(inst, leaves);
+        }
     }
 
     /// An operand that is a scalar or a vector.

@@ -18,6 +18,12 @@ pub struct Requests {
     /// Whether the module is for this architecture. If not, its processors and features are not ours.
     pub is_native: bool,
     pub is_linux: bool,
+    /// Whether exceptions are the engine's to unwind, and the module may throw one.
+    pub engine_unwinds: bool,
+    /// The only exports of a stand-alone module that its host will call, if that is known.
+    pub entries: Vec<String>,
+    /// What a stand-alone module calls its source map.
+    pub source_map_url: Option<String>,
     /// What `-mcpu` gives.
     pub processor: Option<Features>,
     /// What `-mattr` says, which has the last word.

@@ -21,6 +21,7 @@ pub mod section {
     pub const ELEMENT: u8 = 9;
     pub const CODE: u8 = 10;
     pub const DATA: u8 = 11;
+    pub const TAG: u8 = 13;
 }
 
 /// What is imported or exported.
@@ -30,6 +31,7 @@ pub enum Extern {
     Table,
     Memory,
     Global,
+    Tag,
 }
 
 pub const FUNCREF: u8 = 0x70;

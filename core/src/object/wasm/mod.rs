@@ -21,8 +21,16 @@ pub struct Function {
     pub body: Vec<u8>,
     pub relocations: Vec<Relocation>,
     pub section: Section,
-    /// The offset of each instruction that can trap or call, with its position in the input and later its line.
+    /// Where code from each position in the input starts. Without a source map, only what can trap or call counts.
     pub sites: Vec<(u32, u32)>,
+    pub local_names: Vec<(u32, String)>,
+}
+
+impl Function {
+    pub fn new(symbol: Symbol, ty: Symbol, body: Vec<u8>, relocations: Vec<Relocation>) -> Self {
+        let section = Section::new(".text", SectionKind::Text);
+        Self { symbol, ty, body, relocations, section, sites: Vec::new(), local_names: Vec::new() }
+    }
 }
 
 /// All the definitions of a module or an object. They are numbered only once all are known.

@@ -41,7 +41,7 @@ impl Encoder<'_> {
         let meaning = |_: &Context| match name {
             "align" => format!("the address is expected to be a multiple of {}", 1 << number),
             "groups" => format!("how many runs of locals of one type follow, {number}"),
-            "memory" | "table" => format!("the module's only {name}"),
+            "memory" | "table" | "tag" => format!("the module's only {name}"),
             "offset" => format!("added to the address, {number}"),
             _ => number.to_string(),
         };
@@ -142,6 +142,11 @@ impl Encoder<'_> {
                 self.depth += 1;
                 self.depths[target.index()] = self.depth;
             }
+            (Kind::Try, &[Symbol(ty, ..)]) => {
+                self.symbol("type", relocation::TYPE_INDEX, ty, 0);
+                self.depth += 1;
+            }
+            (Kind::Catch, []) => self.number("tag", 0),
             (Kind::Branch, &[Block(target)]) => self.label(target),
             (Kind::Table, &[Table(table), ref targets @ ..]) => {
                 // The index is known to be in range, so the last entry serves as the default.
@@ -199,7 +204,7 @@ fn link_fields(text: &str, fields: &mut [Field]) {
     for field in fields {
         field.span = match field.name {
             "opcode" => Some(span("", mnemonic)),
-            "align" | "memory" | "table" => None,
+            "align" | "memory" | "table" | "tag" => None,
             _ => rest.strip_prefix(' ').map(|immediates| span(&text[..=mnemonic.len()], immediates)),
         };
     }
@@ -262,7 +267,7 @@ pub fn show(cx: &Context, inst: InstRef) -> String {
             let entries = &cx.func.tables[*table as usize].entries;
             entries.iter().for_each(|&entry| put!(text, " {}", cx.show_operand(targets[entry as usize], false)));
         }
-        (Kind::IndirectCall, &[Operand::Symbol(ty, ..)]) => text.push_str(&types::show(&cx.unit, ty)),
+        (Kind::IndirectCall | Kind::Try, &[Operand::Symbol(ty, ..)]) => text.push_str(&types::show(&cx.unit, ty)),
         (_, [first, ..]) => put!(text, " {}", cx.show_operand(*first, false)),
         _ => {}
     }

@@ -2,7 +2,7 @@
 //! Also makes every address a 32-bit value, whatever the size of the input's pointers.
 
 use super::instructions::{Kind, W};
-use super::{null, row, signature};
+use super::{guard, null, row, signature};
 use crate::machine::{Appender, Build, Context};
 use crate::mir::{Address, Base, InstFlags, InstRef, MAX_FRAME_BYTES, Operand, Reg, Slot, SlotKind, Ty};
 use crate::prelude::*;
@@ -151,6 +151,7 @@ impl ShadowFrame {
                 operands.remove(defs);
                 let result = match inst.results().next() {
                     _ if inst.flags.contains(InstFlags::RETURN) => self.result,
+                    _ if guard::is_guarded(&inst) && defs == 1 => None,
                     result => result.map(|result| signature::letter(cx.func.ty(result))),
                 };
                 let ty = signature::of_operands(cx, &operands[defs..], result);

@@ -50,6 +50,10 @@ pub enum Kind {
     /// The only global that code names is the stack pointer.
     Global,
     Scope,
+    /// A scope that has a function's type.
+    Try,
+    /// The only tag.
+    Catch,
     Branch,
     Table,
     Call,
@@ -99,6 +103,8 @@ instructions! {
         "Stops the program with a trap. It also marks a place that control never reaches.";
     Block = "block", [0x02], Scope, "Opens a scope; a branch to it goes to its end.";
     Loop = "loop", [0x03], Scope, "Opens a scope; a branch to it goes to its start.";
+    Try = "try", [0x06], Try, "Opens a scope that takes values from the stack, and in which an exception is caught.";
+    Catch = "catch", [0x07], Catch, "Starts what the `try` does in place of its rest, if an exception is thrown in it.";
     End = "end", [0x0B], Effect, "Closes the innermost scope, or the function.";
     Br = "br", [0x0C], Branch, "Branches to an enclosing scope.";
     BrIf = "br_if", [0x0D], Branch, "Branches to an enclosing scope unless the operand is zero.";

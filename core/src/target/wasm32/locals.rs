@@ -8,7 +8,7 @@ use crate::mir::{Function, InstRef, Operand, Reg, Sequence};
 use crate::prelude::*;
 use crate::trace::wording::counted;
 use crate::trace::{Allocation, LiveRange, Register, explain, routine, rules};
-use alloc::collections::BinaryHeap;
+use alloc::collections::{BTreeMap, BinaryHeap};
 use core::cmp::Reverse;
 
 rules! {
@@ -115,6 +115,23 @@ impl Locals {
         firsts.order_by(|first| self.number(first.0));
         firsts.dedup_by_key(|first| self.number(first.0));
         Allocation { registers: firsts.iter().map(|first| local(first.0)).collect(), ranges }
+    }
+
+    /// For a debugger. A local that several variables take in turn is named after the first few.
+    #[cold]
+    pub fn names(&self, func: &Function) -> Vec<(u32, String)> {
+        const MOST: usize = 4;
+        let mut names = BTreeMap::<u32, Vec<String>>::new();
+        for value in func.values.keys().filter(|value| self.colours[value.index()] != UNCOLOURED) {
+            let Some(name) = func.names.known(value) else { continue };
+            // What follows a dot tells the versions of one variable apart.
+            let name = name[1..].split('.').next().unwrap_or_default().to_owned();
+            let held = names.entry(self.number(value)).or_default();
+            if !name.is_empty() && held.len() < MOST && !held.contains(&name) {
+                held.push(name);
+            }
+        }
+        names.into_iter().filter(|(_, held)| !held.is_empty()).map(|(local, held)| (local, held.join("/"))).collect()
     }
 
     fn fresh(&mut self, group: u8) -> (u8, u32) {

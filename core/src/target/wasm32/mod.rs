@@ -9,6 +9,7 @@ pub mod emit;
 #[cfg(test)]
 mod encoding_tests;
 mod frame;
+mod guard;
 mod instructions;
 mod irreducible;
 mod legality;
@@ -32,7 +33,7 @@ use crate::object::{FileType, Format};
 use crate::prelude::*;
 use crate::target::Target;
 use abi::{Dialect, WasmAbi};
-use instructions::{SHAPES, TYPES};
+use instructions::{Kind, SHAPES, TYPES};
 
 pub struct Wasm32 {
     info: &'static IsaInfo,
@@ -186,7 +187,7 @@ impl Isa for Wasm32 {
     }
 
     fn nesting(&self, inst: &Inst) -> i32 {
-        let opens = inst.op == G::Machine && instructions::row(inst).kind == instructions::Kind::Scope;
+        let opens = inst.op == G::Machine && matches!(instructions::row(inst).kind, Kind::Scope | Kind::Try);
         i32::from(opens) - i32::from(instructions::W::End.is(inst))
     }
 

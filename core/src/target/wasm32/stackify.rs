@@ -5,7 +5,7 @@
 
 use super::instructions::{Kind, W};
 use super::locals::{self, Locals};
-use super::{row, teaching};
+use super::{guard, row, teaching};
 use crate::machine::Context;
 use crate::mir::{Block, G, Inst, InstRef, Operand, Reg, Sequence, Ty};
 use crate::prelude::*;
@@ -70,8 +70,8 @@ struct Scheduler<'a> {
     code: &'a Sequence,
     counts: &'a [Counts],
     states: Vec<State>,
-    /// For each variable, the block's last instruction that writes it and is not yet placed. Copies and the header
-    /// never move and are never passed, so they do not count.
+    /// For each variable, the block's last instruction that writes it and is not yet placed. Copies, the header and
+    /// calls with two results never move and are never passed, so they do not count.
     writers: Vec<Option<u32>>,
     /// The block's instructions that are not yet placed: those that write memory, and those that read or write it.
     writes: Vec<usize>,
@@ -82,7 +82,7 @@ struct Scheduler<'a> {
 }
 
 fn movable_result(inst: InstRef) -> Option<Reg> {
-    inst.results().next().filter(|_| inst.op != G::Copy && !W::Func.is(&inst))
+    inst.results().next().filter(|_| inst.op != G::Copy && !W::Func.is(&inst) && inst.defs == 1)
 }
 
 impl Scheduler<'_> {
@@ -241,7 +241,10 @@ pub fn run(cx: &mut Context) -> Result {
                 Item::Run(_) if W::Func.is(&inst) => locals.declare(cx, inst)?,
                 Item::Run(_) => {
                     let values = inst.operands.iter().take_while(|operand| operand.reg().is_some()).count();
-                    append(cx, start, inst.inst, &inst.operands[values..]);
+                    match guard::is_guarded(&inst) {
+                        true => guard::append(cx, inst, &inst.operands[values..]),
+                        false => append(cx, start, inst.inst, &inst.operands[values..]),
+                    }
                 }
             }
             if cx.recorder.is_on() {
@@ -252,6 +255,9 @@ pub fn run(cx: &mut Context) -> Result {
     if cx.recorder.is_on() {
         teaching::explain_stack(cx, &input, &items, &counts, &locals);
         cx.recorder.pending.allocation = Some(locals.allocation(&cx.func, input.get(0), &items, lines));
+    }
+    if cx.settings.maps_source {
+        cx.encoded.local_names = locals.names(&cx.func);
     }
     cx.func.recycle(input);
     Ok(())

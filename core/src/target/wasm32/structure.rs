@@ -231,6 +231,10 @@ pub fn check(cx: &Context, form: Form) -> Result {
                 open.push(inst.blocks().next().inspect(|block| is_open[block.index()] = true));
                 None
             }
+            Kind::Try => {
+                open.push(None);
+                None
+            }
             _ if W::End.is(&inst) => {
                 open.pop().flatten().inspect(|block| is_open[block.index()] = false);
                 None

@@ -84,6 +84,12 @@ pub fn explain_stack(cx: &mut Context, input: &Sequence, items: &[Item], counts:
             Some(Item::Drop(_)) if inst.op == G::Copy => routine!(cx, STACK, "Nothing reads {name}, so it is dropped."),
             Some(_) if inst.op == G::Copy => routine!(cx, STACK, "{name} is {}.", local(cx, result)),
             None if inst.op == G::Copy => routine!(cx, STACK, "{name} is the same value, and stays on the stack."),
+            _ if super::guard::is_guarded(&inst) => explain!(
+                cx,
+                STACK,
+                "The call goes inside a `try`, which then pushes 0. If it throws, the `catch` pushes 1 instead{}.",
+                if inst.defs > 1 { ", after a stand-in for the result" } else { "" }
+            ),
             _ if !survivors.contains(&inst.origin) => {
                 explain!(
                     cx,

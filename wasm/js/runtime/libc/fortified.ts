@@ -37,10 +37,9 @@ export function fortified(process: Process, call: Delegate): Functions {
     },
     // Only a line that really is too long aborts.
     __fgets_chk(buffer: number, room: number, count: number, file: number) {
-      const { input } = process.streams;
-      const start = input.place;
+      const start = process.files.tell(file - 1);
       const result = call("fgets", buffer, Math.min(count, size(room) + 1), file);
-      if (result !== 0) check(input.place - start + 1, room);
+      if (result !== 0) check(process.files.tell(file - 1) - start + 1, room);
       return result;
     },
   };

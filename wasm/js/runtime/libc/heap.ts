@@ -60,10 +60,10 @@ export class Heap {
     if (!this.#freed.get(capacity)?.push(address)) this.#freed.set(capacity, [address]);
   }
 
-  reallocate(address: number, size: number): number {
+  reallocate(address: number, size: number, alignment = 16): number {
     const capacity = address && this.#capacity(address);
     if (address !== 0 && size <= capacity) return address;
-    const moved = this.allocate(size);
+    const moved = this.allocate(size, alignment);
     if (moved !== 0) {
       if (address !== 0) this.process.slice(moved, capacity).set(this.process.read(address, capacity));
       this.free(address);

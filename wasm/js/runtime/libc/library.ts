@@ -1,14 +1,19 @@
-// The small C library that `run` brings, under the names that the headers of each system give its parts.
+// The C library that every host brings, under the names that the headers of each system give its parts.
 
 import { coerce, type Signature } from "../program.js";
+import { complex } from "./complex.js";
 import { conversions } from "./conversions.js";
 import { RUNE_TYPES, ctype, fillRuneLocale } from "./ctype.js";
+import { Support } from "./cxx/support.js";
+import type { Unwinder } from "./cxx/unwinder.js";
 import { fortified } from "./fortified.js";
 import { math } from "./math.js";
+import { posix } from "./posix.js";
 import type { Calling, Delegate, Functions, Process, Result } from "./process.js";
 import { FILES, stdio } from "./stdio.js";
 import { stdlib } from "./stdlib.js";
 import { string } from "./string.js";
+import { time } from "./time.js";
 import { wide } from "./wide.js";
 import { windows } from "./windows.js";
 
@@ -19,6 +24,8 @@ const SPELLINGS: [RegExp, string][] = [
   [/^__(exp10f?|getdelim|strtod|time64|difftime64)$/, "$1"],
   [/^_(ato|strto)i64$/, "$1ll"],
   [/^_strtoui64$/, "strtoull"],
+  [/^(fopen|freopen|tmpfile|fseeko|ftello|fgetpos|fsetpos|open|creat|lseek|mkstemp)64$/, "$1"],
+  [/^_R.*___rustc\d+_(__rust_\w+)$/, "$1"],
   [/^_abs64$/, "llabs"],
   // On WASI, LLVM calls these where no float is printed.
   [/^([sf]?)iprintf$/, "$1printf"],
@@ -34,9 +41,12 @@ export type Implementation = (...args: Wasm[]) => Result | Calling<Result>;
 
 export class Library {
   #functions: Map<string, Implementation>;
-  #initializers: (() => void)[] = [];
+  readonly unwinder: Unwinder;
+  readonly #cxx: Support;
 
   constructor(private readonly process: Process) {
+    this.#cxx = new Support(process);
+    this.unwinder = this.#cxx.unwinder;
     const delegate: Delegate = (name, ...args) => Number(this.#functions.get(name)?.(...args));
     const parts: ((process: Process, delegate: Delegate) => Functions)[] = [
       stdio,
@@ -46,7 +56,11 @@ export class Library {
       ctype,
       math,
       stdlib,
+      time,
+      posix,
+      complex,
       fortified,
+      () => this.#cxx.functions(),
     ];
     if (process.system.family === "windows") parts.push(windows);
     const rows = parts.flatMap((part) => Object.entries(part(process, delegate)));
@@ -72,32 +86,25 @@ export class Library {
     };
   }
 
-  /** The address of a variable. It has its value once `initialize` has run. */
+  /** The address of a variable. It has its value once the process has memory. */
   variable(name: string): number | undefined {
     const { process } = this;
-    const define = (bytes: number, fill: (address: number) => void) => {
-      const address = process.reserve(bytes);
-      this.#initializers.push(() => fill(address));
-      return address;
-    };
     const [, file] = Object.entries(FILES).find(([stream]) => name === stream || name === `__${stream}p`) ?? [];
-    if (file !== undefined) return define(8, (address) => process.storePointer(address, file));
+    if (file !== undefined) return process.define(8, (address) => process.storePointer(address, file));
     switch (name) {
       case "errno":
         return process.errno;
       case "signgam":
         return process.signgam;
       case "__stack_chk_guard":
+      case "_CLOCK_REALTIME":
+      case "_CLOCK_MONOTONIC":
       case "__dso_handle":
-        return define(8, (address) => process.store(address, 8, 0x5c0f_fe71_d3c4_a900n));
+        return process.define(8, (address) => process.store(address, 8, 0x5c0f_fe71_d3c4_a900n));
       case "_DefaultRuneLocale":
-        return define(RUNE_TYPES + 4 * 256, (address) => fillRuneLocale(process, address));
+        return process.define(RUNE_TYPES + 4 * 256, (address) => fillRuneLocale(process, address));
       default:
-        return undefined;
+        return this.#cxx.variable(name);
     }
-  }
-
-  initialize(): void {
-    this.#initializers.forEach((initialize) => initialize());
   }
 }

@@ -1,16 +1,23 @@
 // The state of a running program, and access to its memory. Text is kept as one character for each byte.
 
 import { PAGE_BYTES, STACK_BYTES, coerce, type Dialect } from "../program.js";
-import type { Failure, Job, Report } from "../protocol.js";
+import type { Failure, Report, Surroundings } from "../protocol.js";
+import type { ProgramMemory } from "../types.js";
+import { Clock } from "./clock.js";
 import { errorNumber, errorText, type ErrorName } from "./errors.js";
+import { Files } from "./files.js";
 import { Heap } from "./heap.js";
+import { wasmFunction } from "./pointers.js";
 import { Streams } from "./streams.js";
 import { systemOf, type Platform, type System } from "./system.js";
 import { Arguments } from "./varargs.js";
 
 /** Thrown by `exit` and its relatives. */
 export class Exit {
-  constructor(readonly code: number) {}
+  constructor(
+    readonly code: number,
+    readonly reason = "",
+  ) {}
 }
 
 /** Ends the program with a failure. It is an `Error` for the sake of its stack, which gives the line. */
@@ -24,6 +31,8 @@ export class Stop extends Error {
 export interface Callback {
   pointer: number;
   args: (number | bigint)[];
+  /** The letter of each argument, unless all are pointers. */
+  params?: string;
 }
 
 /** A function that calls the program. It yields each call and gets its result, so a simulator can step through that. */
@@ -36,6 +45,15 @@ export type Functions = Record<string, (...args: never[]) => Result | Calling<Re
 
 /** Calls one of the library's functions by its plain name. */
 export type Delegate = (name: string, ...args: number[]) => number;
+
+/** TypeScript does not declare the engine's exceptions. */
+const { Tag, Exception } = WebAssembly as unknown as {
+  Tag: new () => object;
+  Exception: new (tag: object, payload: []) => { is(tag: object): boolean };
+};
+
+/** What unwinds a module that catches nothing. */
+const UNCAUGHT = Symbol("an exception of the program");
 
 /** What a shell reports for a program that `SIGABRT` ended. */
 const ABORTED = 134;
@@ -60,6 +78,8 @@ export class Process {
   /** Any address below this is null, or null plus an offset. */
   readonly guardBytes: number;
   readonly streams: Streams;
+  readonly files: Files;
+  readonly clock = new Clock();
   readonly heap = new Heap(this);
   readonly exitHandlers: Callback[] = [];
   readonly errno: number;
@@ -70,11 +90,14 @@ export class Process {
   #exports: WebAssembly.Exports = {};
   protected memory = new WebAssembly.Memory({ initial: 0 });
   #table: WebAssembly.Table | undefined;
+  #tag: object | undefined;
+  /** What gives the library's variables their values, until there is memory for them. */
+  #initializers: (() => void)[] | undefined = [];
   #bytes = new Uint8Array(0);
   #view = new DataView(new ArrayBuffer(0));
 
   constructor(
-    protected readonly job: Pick<Job, "stdin" | "maxMemoryBytes" | "maxOutputBytes">,
+    protected readonly job: Surroundings,
     program: Platform & { guardBytes: number },
     report: (report: Report) => void,
   ) {
@@ -84,7 +107,8 @@ export class Process {
     this.#nextVariable = program.guardBytes + FIRST_VARIABLE;
     this.errno = this.reserve(4);
     this.signgam = this.reserve(4);
-    this.streams = new Streams(toText(job.stdin), job.maxOutputBytes, report);
+    this.streams = new Streams(job.maxOutputBytes, report);
+    this.files = new Files(this, job.stdin, job.files, job.maxMemoryBytes);
   }
 
   attach(exports: WebAssembly.Exports): void {
@@ -93,6 +117,48 @@ export class Process {
     this.memory = Object.values(exports).find((value) => value instanceof WebAssembly.Memory) ?? this.memory;
     this.heap.end = this.#global("__heap_base");
     this.#table = Object.values(exports).find((value) => value instanceof WebAssembly.Table);
+    this.#tag = Object.values(exports).find((value) => value instanceof Tag);
+    this.initialize();
+  }
+
+  /** Call it once there is memory. */
+  initialize(): void {
+    const initializers = this.#initializers ?? [];
+    this.#initializers = undefined;
+    initializers.forEach((initialize) => initialize());
+  }
+
+  /** One of the library's own variables, which `fill` gives its value as soon as it can. */
+  define(length: number, fill: (address: number) => void): number {
+    const address = this.reserve(length);
+    if (this.#initializers) this.#initializers.push(() => fill(address));
+    else fill(address);
+    return address;
+  }
+
+  /** One of the caller's imports. A function gets the program's memory as `this`. */
+  adopt<T>(value: T): T {
+    const memory: ProgramMemory = {
+      bytes: (address, length) => this.slice(Number(address), Number(length)),
+      string: (address) => this.text(Number(address)),
+    };
+    return typeof value === "function" ? (value.bind(memory) as T) : value;
+  }
+
+  /** A pointer by which the program can call a function of the library, which takes a pointer and may give one. */
+  pointerTo(target: (pointer: number) => number | void, hasResult: boolean): number {
+    const letter = this.system.pointerBytes === 8 ? "I" : "i";
+    const call = (pointer: number | bigint) => coerce(target(Number(pointer)), letter);
+    return this.#table?.grow(1, wasmFunction(call, letter, hasResult)) ?? 0;
+  }
+
+  /** Leaves the program's frames, as far as the next landing pad. */
+  unwind(): never {
+    throw this.#tag ? new Exception(this.#tag, []) : UNCAUGHT;
+  }
+
+  isUnwinding(error: unknown): boolean {
+    return this.#tag ? error instanceof Exception && error.is(this.#tag) : error === UNCAUGHT;
   }
 
   #global(name: string): number {
@@ -221,6 +287,11 @@ export class Process {
     return toText(this.read(address, this.length(address, limit)));
   }
 
+  /** A string that is read as UTF-8. */
+  text(address: number): string {
+    return new TextDecoder("utf-8", { ignoreBOM: true }).decode(this.read(address, this.length(address)));
+  }
+
   /** Writes exactly these bytes, and returns the address. */
   write(address: number, text: string): number {
     const bytes = this.slice(address, text.length);
@@ -275,20 +346,20 @@ export class Process {
   /** Ends the program as `abort` does, after writing to standard error. */
   abort(message = ""): never {
     this.streams.write(2, message);
-    throw new Exit(ABORTED);
+    throw new Exit(ABORTED, message);
   }
 
-  /** Makes the calls that a function yields, where the program is WebAssembly. Their arguments are pointers. */
+  /** Makes the calls that a function yields, where the program is WebAssembly. */
   complete<T>(calling: Calling<T>): T {
     const table = this.#table;
     const letter = this.system.pointerBytes === 8 ? "I" : "i";
     let next = calling.next();
     while (!next.done) {
-      const { pointer, args } = next.value;
+      const { pointer, args, params } = next.value;
       const callee: unknown = table && pointer >= 0 && pointer < table.length ? table.get(pointer) : null;
       if (typeof callee !== "function")
         throw new WebAssembly.RuntimeError("call of a null or invalid function pointer");
-      next = calling.next(Number(callee(...args.map((value) => coerce(value, letter)))));
+      next = calling.next(Number(callee(...args.map((value, index) => coerce(value, params?.[index] ?? letter)))));
     }
     return next.value;
   }

@@ -1,6 +1,7 @@
-// <stdio.h>, on the three standard streams. A `FILE *` is its descriptor plus one.
+// <stdio.h>, whose buffering changes nothing that is written. A `FILE *` is its descriptor plus one.
 
 import { errorText } from "./errors.js";
+import type { Mode } from "./files.js";
 import { Formatter } from "./format.js";
 import { size, toText, type Functions, type Process } from "./process.js";
 import { scan } from "./scan.js";
@@ -8,13 +9,14 @@ import { EOF, Input } from "./streams.js";
 import type { Arguments } from "./varargs.js";
 
 export const FILES = { stdin: 1, stdout: 2, stderr: 3 };
+const NEWLINE = 10;
 
 /** The `printf` and `scanf` functions, for one way of finding the arguments. */
 function formatted(process: Process, open: (rest: number) => Arguments): Functions {
   const formatter = new Formatter(process);
   const dprintf = (descriptor: number, template: number, rest: number) => {
     const { text, result } = formatter.format(template, open(rest));
-    return process.streams.write(descriptor, text) === EOF ? EOF : result;
+    return process.files.put(descriptor, text) === EOF ? EOF : result;
   };
   const fprintf = (file: number, template: number, rest: number) => dprintf(file - 1, template, rest);
   const snprintf = (buffer: number, room: number, template: number, rest: number) => {
@@ -23,7 +25,7 @@ function formatted(process: Process, open: (rest: number) => Arguments): Functio
     return result;
   };
   const fscanf = (file: number, template: number, rest: number) =>
-    file === FILES.stdin ? scan(process, process.streams.input, template, open(rest)) : EOF;
+    process.files.scan(file - 1, (input) => scan(process, input, template, open(rest)));
   return {
     dprintf,
     fprintf,
@@ -42,22 +44,76 @@ function formatted(process: Process, open: (rest: number) => Arguments): Functio
   };
 }
 
-export function stdio(process: Process): Functions {
-  const { streams } = process;
-  const take = (file: number, count: number, delimiter?: string) =>
-    file === FILES.stdin ? streams.input.take(count, delimiter) : "";
-  const fgetc = (file: number) => take(file, 1).codePointAt(0) ?? EOF;
-  const fputc = (byte: number, file: number) =>
-    streams.write(file - 1, String.fromCharCode(byte & 0xff)) === EOF ? EOF : byte & 0xff;
-  const read = (descriptor: number, buffer: number, count: number) => {
-    const text = take(descriptor + 1, size(count));
-    process.write(buffer, text);
-    return text.length;
+function modeOf(text: string): Mode | undefined {
+  const [first] = text;
+  if (first !== "r" && first !== "w" && first !== "a") return undefined;
+  const isBoth = text.includes("+");
+  return {
+    reads: first === "r" || isBoth,
+    writes: first !== "r" || isBoth,
+    creates: first !== "r",
+    truncates: first === "w",
+    appends: first === "a",
+    isNew: text.includes("x"),
   };
-  const write = (descriptor: number, buffer: number, count: number) =>
-    streams.write(descriptor, toText(process.read(buffer, size(count))));
+}
+
+/** Opening, closing and moving about in files. */
+function managing(process: Process): Functions {
+  const { files } = process;
+  const open = (path: number, modeText: number, least = 0) => {
+    const mode = modeOf(process.string(modeText));
+    return mode ? files.open(process.text(path), mode, least) + 1 : process.fail("EINVAL", 0);
+  };
+  const fseek = (file: number, offset: number, origin: number) => Math.min(files.seek(file - 1, offset, origin), 0);
+  const ftell = (file: number) => files.tell(file - 1);
+  const clearerr = (file: number) => void Object.assign(files.handle(file - 1) ?? {}, { isAtEnd: false, hasFailed: false });
+  return {
+    fopen: (path: number, mode: number) => open(path, mode),
+    fdopen: (descriptor: number) => (files.handle(descriptor) ? descriptor + 1 : 0),
+    freopen(path: number, mode: number, file: number) {
+      // Without a path it only changes between text and binary, which are the same.
+      if (path === 0) return file;
+      files.close(file - 1);
+      return open(path, mode, file - 1);
+    },
+    tmpfile: () => files.open(undefined, { reads: true, writes: true }) + 1,
+    fclose: (file: number) => files.close(file - 1),
+    remove: (path: number) => files.remove(process.text(path)),
+    rename: (from: number, to: number) => files.rename(process.text(from), process.text(to)),
+    fseek,
+    fseeko: fseek,
+    ftell,
+    ftello: ftell,
+    fgetpos(file: number, result: number) {
+      const place = ftell(file);
+      return place < 0 ? EOF : process.storeWord(result, place);
+    },
+    fsetpos: (file: number, place: number) => fseek(file, process.loadWord(place), 0),
+    rewind(file: number) {
+      fseek(file, 0, 0);
+      clearerr(file);
+    },
+    clearerr,
+    feof: (file: number) => files.handle(file - 1)?.isAtEnd,
+    ferror: (file: number) => files.handle(file - 1)?.hasFailed,
+    fileno: (file: number) => file - 1,
+    fflush: () => process.streams.flush(),
+    setbuf: () => 0,
+    setvbuf: () => 0,
+    flockfile: () => 0,
+    funlockfile: () => 0,
+  };
+}
+
+export function stdio(process: Process): Functions {
+  const { files } = process;
+  const take = (file: number, count: number, delimiter?: number) => files.take(file - 1, count, delimiter) ?? "";
+  const put = (file: number, text: string) => files.put(file - 1, text);
+  const fgetc = (file: number) => take(file, 1).codePointAt(0) ?? EOF;
+  const fputc = (byte: number, file: number) => (put(file, String.fromCharCode(byte & 0xff)) === EOF ? EOF : byte & 0xff);
   const getdelim = (line: number, room: number, delimiter: number, file: number) => {
-    const text = take(file, Infinity, String.fromCharCode(delimiter & 0xff));
+    const text = take(file, Infinity, delimiter & 0xff);
     if (!text) return EOF;
     process.storePointer(
       line,
@@ -71,48 +127,36 @@ export function stdio(process: Process): Functions {
   return {
     ...formatted(process, (buffer) => process.unnamed(buffer)),
     ...Object.fromEntries(onLists.map(([name, implementation]) => [`v${name}`, implementation])),
+    ...managing(process),
     fgetc,
     fputc,
-    read,
-    write,
     getdelim,
     getc: fgetc,
     putc: fputc,
     getchar: () => fgetc(FILES.stdin),
     putchar: (byte: number) => fputc(byte, FILES.stdout),
-    puts: (text: number) => streams.write(1, `${process.string(text)}\n`),
-    fputs: (text: number, file: number) => streams.write(file - 1, process.string(text)),
-    getline: (line: number, room: number, file: number) => getdelim(line, room, 10, file),
+    puts: (text: number) => put(FILES.stdout, `${process.string(text)}\n`),
+    fputs: (text: number, file: number) => put(file, process.string(text)),
+    getline: (line: number, room: number, file: number) => getdelim(line, room, NEWLINE, file),
     fgets(buffer: number, room: number, file: number) {
-      const text = room > 0 ? take(file, room - 1, "\n") : "";
+      const text = room > 0 ? take(file, room - 1, NEWLINE) : "";
       return text || room === 1 ? process.write(buffer, `${text}\0`) : 0;
     },
-    ungetc(byte: number, file: number) {
-      if (byte === EOF || file !== FILES.stdin) return EOF;
-      streams.input.putBack(String.fromCharCode(byte & 0xff));
-      return byte & 0xff;
+    ungetc: (byte: number, file: number) => (byte === EOF ? EOF : files.putBack(file - 1, byte & 0xff)),
+    fread(buffer: number, each: number, count: number, file: number) {
+      const text = take(file, size(each) * size(count));
+      process.write(buffer, text);
+      return each && Math.floor(text.length / size(each));
     },
-    fread: (buffer: number, each: number, count: number, file: number) =>
-      each && Math.floor(read(file - 1, buffer, each * count) / each),
     fwrite: (buffer: number, each: number, count: number, file: number) =>
-      write(file - 1, buffer, each * count) > 0 ? count : 0,
-    fflush: () => streams.flush(),
-    fclose: () => streams.flush(),
-    feof: (file: number) => file === FILES.stdin && streams.input.isAtEnd,
-    clearerr: () => void (streams.input.isAtEnd = false),
-    fileno: (file: number) => file - 1,
-    // No stream can fail, and buffering does not change what is written.
-    ferror: () => 0,
-    setbuf: () => 0,
-    setvbuf: () => 0,
-    fopen: () => process.fail("ENOENT", 0),
+      put(file, toText(process.read(buffer, size(each) * size(count)))) > 0 ? count : 0,
     strerror(error: number) {
       if (!errorStrings.has(error)) errorStrings.set(error, process.duplicate(errorText(process.system.family, error)));
       return errorStrings.get(error);
     },
     perror(prefix: number) {
       const text = prefix ? process.string(prefix) : "";
-      streams.write(2, `${text && `${text}: `}${process.lastError()}\n`);
+      put(FILES.stderr, `${text && `${text}: `}${process.lastError()}\n`);
     },
   };
 }

@@ -1,4 +1,4 @@
-// <stdlib.h>, <assert.h>, <errno.h> and <time.h>.
+// <stdlib.h>, <assert.h> and <errno.h>.
 
 import { Exit, size, type Calling, type Functions, type Process } from "./process.js";
 
@@ -51,7 +51,6 @@ const isPowerOfTwo = (value: number) => Number.isInteger(Math.log2(value));
 export function stdlib(process: Process): Functions {
   const { heap, system } = process;
   const generator = system.family === "windows" ? congruentialGenerator : additiveGenerator;
-  const started = performance.now();
   let random = generator(1);
   const seed = (value: number) => void (random = generator(value));
   const quit = (code: number) => {
@@ -72,12 +71,6 @@ export function stdlib(process: Process): Functions {
       const pair = BigInt.asUintN(8 * bytes, top / bottom) | ((top % bottom) << BigInt(8 * bytes));
       return args.length === 2 ? pair : process.store(Number(args[0]), 2 * bytes, pair);
     };
-  const time = (bytes: number) => (result: number) => {
-    const now = Math.floor(Date.now() / 1000);
-    if (result !== 0) process.store(result, bytes, now);
-    return now;
-  };
-  const difftime = (later: number, earlier: number) => later - earlier;
   return {
     malloc: (bytes: number) => heap.allocate(size(bytes)),
     calloc(count: number, each: number) {
@@ -94,6 +87,17 @@ export function stdlib(process: Process): Functions {
       return address === 0 ? process.errorNumber("ENOMEM") : process.storePointer(result, address);
     },
     free: (address: number) => heap.free(address),
+    // What rustc leaves to the final program.
+    __rust_alloc: (bytes: number, alignment: number) => heap.allocate(size(bytes), Math.max(16, alignment)),
+    __rust_alloc_zeroed(bytes: number, alignment: number) {
+      const address = heap.allocate(size(bytes), Math.max(16, alignment));
+      if (address !== 0) process.slice(address, size(bytes)).fill(0);
+      return address;
+    },
+    __rust_realloc: (address: number, _old: number, alignment: number, bytes: number) =>
+      heap.reallocate(address, size(bytes), Math.max(16, alignment)),
+    __rust_dealloc: (address: number) => heap.free(address),
+    __rust_no_alloc_shim_is_unstable_v2: () => 0,
 
     *qsort(base: number, count: number, each: number, comparison: number) {
       const unsorted = Array.from({ length: count }, (_, index) => base + index * each);
@@ -124,14 +128,6 @@ export function stdlib(process: Process): Functions {
     srandom: seed,
     // The environment is empty.
     getenv: () => 0,
-
-    clock: () => ((performance.now() - started) / 1000) * system.clocksPerSecond,
-    time: time(system.timeBytes),
-    time32: time(4),
-    time64: time(8),
-    difftime,
-    difftime32: difftime,
-    difftime64: difftime,
 
     atexit: onExit,
     __cxa_atexit: onExit,

@@ -1,4 +1,4 @@
-// The three standard streams. Standard output is sent a line at a time, as to a terminal.
+// Text that is being read, and the two output streams. Standard output is sent a line at a time, as to a terminal.
 
 import type { Report } from "../protocol.js";
 import { Stop } from "./process.js";
@@ -7,7 +7,7 @@ export const EOF = -1;
 const BUFFER_BYTES = 4096;
 const SPACE = /[ \t-\r]*/y;
 
-/** Bytes that are being read: standard input, or the string of `sscanf`. */
+/** Bytes that are being read: a file, or the string of `sscanf`. */
 export class Input {
   place = 0;
   isAtEnd = false;
@@ -36,16 +36,9 @@ export class Input {
   skipSpace(): void {
     this.match(SPACE);
   }
-
-  putBack(byte: string): void {
-    if (this.text[this.place - 1] === byte) this.place--;
-    else [this.text, this.place] = [byte + this.text.slice(this.place), 0];
-    this.isAtEnd = false;
-  }
 }
 
 export class Streams {
-  readonly input: Input;
   #written = 0;
   #outputs = (["stdout", "stderr"] as const).map((kind) => ({
     kind,
@@ -54,12 +47,9 @@ export class Streams {
   }));
 
   constructor(
-    input: string,
     private readonly limit: number,
     private readonly report: (report: Report) => void,
-  ) {
-    this.input = new Input(input);
-  }
+  ) {}
 
   /** Writes to descriptor 1 or 2, and returns the length. */
   write(descriptor: number, text: string): number {

@@ -23,6 +23,8 @@ export interface System extends Constants {
   longDoubleBytes: 8 | 16;
   /** Whether an invalid operation, such as 0 / 0, gives a NaN with its sign set. */
   makesNegativeNaNs: boolean;
+  /** As Arm's C++ ABI has it, and those that took it over. */
+  destructorsReturnThis: boolean;
   /** `FP_ILOGB0` and `FP_ILOGBNAN`. */
   ilogbOf: { zero: number; nan: number };
 }
@@ -65,6 +67,7 @@ export function systemOf(program: Platform): System {
     timeBytes: hasShortTime ? 4 : 8,
     longDoubleBytes: hasQuads ? 16 : 8,
     makesNegativeNaNs: isX86,
+    destructorsReturnThis: family === "wasi" || /^(arm|thumb)/.test(triple),
     ilogbOf: ilogbOf(family, isX86),
   };
 }

@@ -3,6 +3,9 @@
 
 import { size, toText, type Functions, type Process } from "./process.js";
 
+/** How many pointers `struct lconv` starts with. */
+const CONVENTION_STRINGS = 10;
+
 const isAscii = (code: number) => code < 0x80;
 
 /** The units of a wide string, up to its end or `limit`. */
@@ -91,6 +94,7 @@ export function wide(process: Process): Functions {
     return to;
   };
   const localeName = process.reserve(16);
+  const conventions = process.reserve(128);
   return {
     wmemmove,
     wmemset,
@@ -121,6 +125,16 @@ export function wide(process: Process): Functions {
       if (text === undefined) return -1;
       if (to !== 0) process.write(to, text);
       return text.endsWith("\0") ? text.length - 1 : text.length;
+    },
+    // In these locales only the decimal point is set, and every number of `struct lconv` is `CHAR_MAX`.
+    localeconv() {
+      const { pointerBytes } = process.system;
+      const point = process.write(conventions + CONVENTION_STRINGS * pointerBytes + 16, ".\0");
+      for (let index = 0; index < CONVENTION_STRINGS; index++) {
+        process.storePointer(conventions + index * pointerBytes, index === 0 ? point : point + 1);
+      }
+      process.slice(conventions + CONVENTION_STRINGS * pointerBytes, 16).fill(127);
+      return conventions;
     },
     setlocale(category: number, name: number) {
       const isForCharacters = characterCategories.includes(category);

@@ -85,7 +85,7 @@ function scanning(process: Process): Functions {
   const from = (input: Input, options: number, template: number, list: number) =>
     scan(process, input, template, new Arguments(process, list), (options & SCAN_WITH_SIZES) !== 0);
   const fromFile = (options: number, file: number, template: number, _locale: number, list: number) =>
-    file === FILES.stdin ? from(process.streams.input, options, template, list) : EOF;
+    process.files.scan(file - 1, (input) => from(input, options, template, list));
   const fromText = (options: number, text: number, length: number, template: number, _locale: number, list: number) =>
     from(new Input(process.string(text, size(length))), options, template, list);
   return {

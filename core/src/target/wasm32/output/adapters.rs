@@ -8,7 +8,7 @@ use crate::object::wasm::Function;
 use crate::object::wasm::binary::{padded, signed, unsigned};
 use crate::object::wasm::relocation::{FUNCTION_INDEX, GLOBAL_INDEX, TABLE_INDEX};
 use crate::object::wasm::types::{self, BUFFER};
-use crate::object::{Binding, Reference, Relocation, Section, SectionKind, SymbolData, SymbolKind, Unit};
+use crate::object::{Binding, Reference, Relocation, SymbolData, SymbolKind, Unit};
 use crate::prelude::*;
 use crate::support::Symbol;
 use crate::target::wasm32::instructions::{ROWS, W};
@@ -125,9 +125,7 @@ impl Program {
         let symbol =
             unit.add(SymbolData { name: name.into(), binding, kind, is_defined: true, ..SymbolData::default() });
         body.put(W::End, Ty::NONE, &[]);
-        let Body { bytes, relocations } = body;
-        let section = Section::new(".text", SectionKind::Text);
-        self.contents.functions.push(Function { symbol, ty, body: bytes, relocations, section, sites: Vec::new() });
+        self.contents.functions.push(Function::new(symbol, ty, body.bytes, body.relocations));
         self.contents.types.insert(symbol, ty);
         symbol
     }

@@ -15,6 +15,8 @@ pub struct Interface {
     pub guard_bytes: u32,
     /// Each function that a host can call.
     pub entries: Vec<Entry>,
+    /// The imports that the program cannot do without.
+    pub needed: HashSet<Symbol>,
 }
 
 pub struct Entry {

@@ -6,15 +6,18 @@
 mod adapters;
 mod custom;
 mod exports;
+mod imports;
 mod interface;
 mod module;
+mod sections;
+mod source_map;
 mod text;
 
 use super::abi::Dialect;
 use super::instructions::{Kind, W};
 use super::row;
 use crate::codegen::emit::output::Output;
-use crate::diagnostic::Lines;
+use crate::diagnostic::{Lines, Place};
 use crate::ir::{GlobalId, Module};
 use crate::machine::{Context, Triple};
 use crate::mir::{Inst, Operand};
@@ -31,6 +34,10 @@ pub struct Program {
     interface: Interface,
     /// The adapter that a stand-alone module exports in a function's place.
     exported_as: HashMap<Symbol, Symbol>,
+    /// Whether any function has a `try`.
+    catches: bool,
+    lines: Lines,
+    debug_places: HashMap<u32, Place>,
 }
 
 impl Program {
@@ -41,6 +48,9 @@ impl Program {
             dialect,
             interface: Interface::default(),
             exported_as: HashMap::default(),
+            catches: false,
+            lines: Lines::default(),
+            debug_places: HashMap::default(),
         }
     }
 
@@ -79,12 +89,15 @@ impl Program {
             guard_bytes: super::null::guard_bytes(cx),
             entries: if self.is_object() { Vec::new() } else { self.entries(module, &cx.unit) },
             triple,
+            needed: HashSet::default(),
         };
         self.adapt(cx, |cx, symbol| super::signature::declared(module, cx, global_of(module, &cx.unit, symbol)?));
         self.adapt_exports(&mut cx.unit);
         self.contents.list_externals(&cx.unit);
         if !self.is_object() {
-            self.count_lines(&Lines::new(&module.sources));
+            self.interface.needed = imports::needed(&self.contents, module, &cx.unit, &cx.requests.entries);
+            self.lines = Lines::new(&module.sources);
+            self.debug_places = core::mem::take(&mut module.debug_places);
         }
         for data in cx.unit.symbols.values().filter(|data| matches!(data.binding, Binding::Global | Binding::Weak)) {
             ensure!(
@@ -97,9 +110,11 @@ impl Program {
         Ok(())
     }
 
-    fn count_lines(&mut self, lines: &Lines) {
-        for site in self.contents.functions.iter_mut().flat_map(|function| &mut function.sites) {
-            site.1 = lines.running_line(site.1);
+    /// Where `!dbg` points if the module has any, and else the input itself.
+    fn place_of(&self, position: u32) -> Option<Place> {
+        match self.debug_places.is_empty() {
+            true => Some(self.lines.place(position)),
+            false => self.debug_places.get(&position).cloned(),
         }
     }
 }
@@ -124,18 +139,13 @@ impl Output for Program {
             _ => !W::End.is(inst) && !W::Drop.is(inst),
         };
         let sites = cx.func.code.insts.iter().zip(&encoded.starts).take_while(|_| !self.is_object());
-        let sites = sites
-            .filter(|site| is_site(site.0))
-            .map(|(inst, &start)| (start, cx.recorder.position(inst.origin.into())));
-        let sites = sites.collect();
-        self.contents.functions.push(Function {
-            symbol: cx.func.symbol,
-            ty,
-            body: encoded.bytes.clone(),
-            relocations: encoded.relocations.clone(),
-            section: placement.section.clone(),
-            sites,
-        });
+        let sites = sites.filter(|site| cx.settings.maps_source || is_site(site.0));
+        let mut sites: Vec<_> = sites.map(|(inst, &start)| (start, cx.recorder.position(inst.origin.into()))).collect();
+        sites.dedup_by_key(|site| site.1);
+        self.catches |= cx.requests.engine_unwinds && cx.func.code.insts.iter().any(|inst| W::Try.is(inst));
+        let plain = Function::new(cx.func.symbol, ty, encoded.bytes.clone(), encoded.relocations.clone());
+        let local_names = core::mem::take(&mut cx.encoded.local_names);
+        self.contents.functions.push(Function { section: placement.section.clone(), sites, local_names, ..plain });
         Ok(())
     }
 
@@ -148,7 +158,12 @@ impl Output for Program {
         let unit = &cx.unit;
         match self.file_type {
             FileType::Object | FileType::Null => relocatable::write(&self.contents, unit),
-            FileType::Wasm => Ok(module::Linked::new(*self, unit)?.binary()),
+            FileType::Wasm => {
+                let bytes;
+                (bytes, cx.source_map) =
+                    module::Linked::new(*self, unit)?.binary(cx.requests.source_map_url.as_deref());
+                Ok(bytes)
+            }
             FileType::Assembly => Ok(text::write(&module::Linked::new(*self, unit)?).into_bytes()),
         }
     }

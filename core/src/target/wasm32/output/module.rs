@@ -3,24 +3,23 @@
 //! The stack comes first in memory, after any guard against null, and grows downwards, so overflowing it traps instead
 //! of overwriting data.
 
-use super::Program;
 use super::adapters::Body;
-use super::interface::Value;
+use super::{Program, source_map};
 use crate::mir::Ty;
 use crate::object::wasm::binary::{
     Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, custom_sections, patch, section, type_section,
 };
 use crate::object::wasm::relocation::{ADDRESS_OFFSET, FUNCTION_INDEX, GLOBAL_INDEX, TYPE_INDEX};
 use crate::object::wasm::{Function, STACK_POINTER, TABLE, types};
-use crate::object::{Binding, Data, Section, SectionKind, SymbolKind, Unit};
+use crate::object::{Binding, Data, SymbolKind, Unit};
 use crate::prelude::*;
 use crate::support::{Align, Symbol};
 use crate::target::wasm32::instructions::W;
 
 const STACK_BYTES: u64 = 8 << 20;
 const MAX_STATIC_BYTES: u64 = 1 << 31;
-/// Of the custom section `lowerdeck`.
-const FORMAT_VERSION: u32 = 2;
+/// The export of the tag that landing pads catch.
+const TAG: &str = "__unwinding";
 
 pub struct Linked<'a> {
     pub(super) program: Program,
@@ -40,6 +39,8 @@ pub struct Linked<'a> {
     pub pages: u64,
     /// The function that stores imported addresses in data, if any data holds one.
     pub start: Option<u32>,
+    /// The type of the tag, if anything is caught.
+    pub tag: Option<u32>,
     addresses: HashMap<Symbol, u64>,
 }
 
@@ -50,7 +51,8 @@ impl<'a> Linked<'a> {
             program.contents.externals.iter().copied().filter(|&symbol| unit.symbols[symbol].binding != Binding::Weak);
         let (imports, variables): (Vec<Symbol>, Vec<Symbol>) =
             wanted.partition(|symbol| program.contents.types.contains_key(symbol));
-        let (functions, types) = program.contents.number(&imports);
+        let (functions, mut types) = program.contents.number(&imports);
+        let tag = types::find(unit, b":").filter(|_| program.catches).map(|nothing| types.add(nothing));
         let variables = variables.into_iter().collect();
         let imported = imports.len();
         let globals = vec![u64::from(program.interface.guard_bytes) + STACK_BYTES];
@@ -67,6 +69,7 @@ impl<'a> Linked<'a> {
             segments: Default::default(),
             pages: 0,
             start: None,
+            tag,
             addresses: Default::default(),
         };
         let end = linked.place_data()?;
@@ -174,15 +177,7 @@ impl<'a> Linked<'a> {
             start.put(W::End, Ty::NONE, &[]);
             self.types.add(ty);
             self.start = Some(self.functions.add(ty));
-            let section = Section::new(".text", SectionKind::Text);
-            self.program.contents.functions.push(Function {
-                symbol: ty,
-                ty,
-                body: start.bytes,
-                relocations: Default::default(),
-                section,
-                sites: Default::default(),
-            });
+            self.program.contents.functions.push(Function::new(ty, ty, start.bytes, Vec::new()));
         }
     }
 
@@ -206,7 +201,7 @@ impl<'a> Linked<'a> {
             (STACK_POINTER, Extern::Global, self.stack_pointer()),
             ("__heap_base", Extern::Global, self.constant(heap_base)),
         ];
-        for (name, kind, index) in ours {
+        for (name, kind, index) in ours.into_iter().chain(self.tag.map(|_| (TAG, Extern::Tag, 0))) {
             let mut name = name.to_owned();
             while taken.contains(&name) {
                 name.insert(0, '_');
@@ -215,7 +210,7 @@ impl<'a> Linked<'a> {
         }
     }
 
-    fn exported_index(&self, function: Symbol) -> Option<u32> {
+    pub(super) fn exported_index(&self, function: Symbol) -> Option<u32> {
         self.functions.get(self.program.exported_as.get(&function).copied().unwrap_or(function))
     }
 
@@ -229,12 +224,18 @@ impl<'a> Linked<'a> {
         if data.kind == SymbolKind::Function { data.display_name() } else { "__wasm_start".into() }
     }
 
-    pub fn binary(&self) -> Vec<u8> {
+    /// The functions, and then the variables.
+    pub fn imports(&self) -> impl Iterator<Item = Symbol> {
+        self.functions.order[..self.imported].iter().chain(&self.variables.order).copied()
+    }
+
+    /// The module, and its source map if that has a URL.
+    pub fn binary(&self, source_map_url: Option<&str>) -> (Vec<u8>, Option<String>) {
         let Self { program, unit, functions, types, .. } = self;
         let mut out = Bytes::module();
         type_section(&mut out, unit, types);
         out.section(section::IMPORT, |out| {
-            out.list(functions.order[..self.imported].iter().chain(&self.variables.order), |out, &import| {
+            out.list(self.imports(), |out, import| {
                 let (module, name) = program.contents.import_name(unit, import);
                 match (out.sized(module).sized(&*name), program.contents.types.get(&import)) {
                     (out, Some(&ty)) => out.raw(&[Extern::Function as u8]).number(types.of(ty)),
@@ -247,6 +248,7 @@ impl<'a> Linked<'a> {
         });
         out.section(section::TABLE, |out| out.raw(&[1, FUNCREF, 0]).number(self.table.order.len() + 1));
         out.section(section::MEMORY, |out| out.raw(&[1, 0]).number(self.pages));
+        self.tag.map(|tag| out.section(section::TAG, |out| out.raw(&[1, 0]).number(tag)));
         out.section(section::GLOBAL, |out| {
             out.list(self.globals.iter().enumerate(), |out, (index, &value)| {
                 _ = out.raw(&[0x7F, (index == 0).into()]).offset(value)
@@ -264,39 +266,19 @@ impl<'a> Linked<'a> {
             out.list(&self.segments, |out, (address, bytes)| _ = out.number(0).offset(*address).sized(bytes))
         });
         custom_sections(&mut out, &program.contents);
-        out.section(section::CUSTOM, |out| {
-            let names = functions.order.iter().enumerate();
-            out.sized("name")
-                .section(1, |out| out.list(names, |out, (index, &own)| _ = out.number(index).sized(&*self.name(own))));
-            out
-        });
-        out.section(section::CUSTOM, |out| self.describe(out, bodies.iter().map(|body| code + body)));
-        out.0
-    }
-
-    /// The custom section that tells a host how to call the module, and which line each trap belongs to.
-    fn describe<'b>(&self, out: &'b mut Bytes, bodies: impl Iterator<Item = usize>) -> &'b mut Bytes {
-        let program = &self.program;
-        out.sized("lowerdeck").number(FORMAT_VERSION).number(program.dialect as u8);
-        out.list(&self.functions.order, |out, &function| {
-            let ty = program.contents.types.get(&function).unwrap_or(&function);
-            out.sized(&*self.name(function)).sized(types::spelling(self.unit, *ty));
-        });
-        let sites = program.contents.functions.iter().zip(bodies);
-        let sites = sites.flat_map(|(own, body)| own.sites.iter().map(move |site| (body + site.0 as usize, site.1)));
-        let mut previous = 0;
-        out.list(sites, |out, (offset, line)| {
-            _ = out.number(offset - core::mem::replace(&mut previous, offset)).number(line)
-        });
-        let interface = &program.interface;
-        out.sized(&interface.triple).number(interface.long_bytes).number(interface.guard_bytes);
-        let write_value = |out: &mut Bytes, value: &Value| {
-            out.sized(&value.ty).sized(value.passing.map_or("", |passing| passing.word()));
-        };
-        out.list(&interface.entries, |out, entry| {
-            out.number(self.exported_index(entry.function).unwrap_or_default());
-            write_value(out, &entry.result);
-            out.list(&entry.params, write_value);
-        })
+        self.name_section(&mut out);
+        let mut sites = Vec::new();
+        let mut stretches = Vec::new();
+        for (function, body) in program.contents.functions.iter().zip(bodies) {
+            let own = function.sites.iter().map(|&(offset, position)| (code + body + offset as usize, position));
+            sites.extend(own.clone());
+            if source_map_url.is_some() {
+                stretches.extend(own.map(|(offset, position)| (offset, program.place_of(position))));
+                stretches.extend(function.sites.is_empty().then_some((code + body, None)));
+            }
+        }
+        out.section(section::CUSTOM, |out| self.describe(out, &sites));
+        source_map_url.map(|url| out.section(section::CUSTOM, |out| out.sized("sourceMappingURL").sized(url)));
+        (out.0, source_map_url.map(|_| source_map::write(stretches.into_iter())))
     }
 }

@@ -71,12 +71,13 @@ pub fn write(linked: &Linked) -> String {
         p.body(&mut Reader(&function.body));
     }
     put!(p.text, "  (table {} funcref)\n  (memory {})\n", linked.table.order.len() + 1, linked.pages);
+    linked.tag.inspect(|tag| put!(p.text, "  (tag (type {tag}))\n"));
     put!(p.text, "  (global {} (mut i32) (i32.const {}))\n", p.globals[variables.order.len()], linked.globals[0]);
     linked.globals[1..].iter().for_each(|&value| put!(p.text, "  (global i32 (i32.const {}))\n", value as i32));
     for &(ref name, kind, index) in &linked.exports {
         let described = match kind {
             Extern::Function => format!("func {}", p.functions[index as usize]),
-            _ => format!("{} {index}", ["func", "table", "memory", "global"][kind as usize]),
+            _ => format!("{} {index}", ["func", "table", "memory", "global", "tag"][kind as usize]),
         };
         put!(p.text, "  (export {} ({described}))\n", string(name));
     }
@@ -134,9 +135,9 @@ impl Printer {
         while code.0.len() > 1 {
             let first = u16::from(code.byte());
             let (row, ty) = self.rows[&if first >= 0xFC { first << 8 | code.number() as u16 } else { first }];
-            depth -= usize::from(row.opcode == W::End);
+            depth -= usize::from(matches!(row.opcode, W::End | W::Catch));
             put!(self.text, "\n{:1$}{2}", "", 4 + 2 * depth.min(MAX_INDENT), row.mnemonic(ty));
-            depth += usize::from(row.kind == Kind::Scope);
+            depth += usize::from(matches!(row.kind, Kind::Scope | Kind::Try | Kind::Catch));
             self.immediates(code, row, ty);
         }
         self.text.push_str(")\n");
@@ -164,7 +165,8 @@ impl Printer {
             }
             Kind::Memory(count) => (0..count).for_each(|_| _ = code.byte()),
             Kind::Scope => _ = code.byte(),
-            Kind::Local | Kind::Branch | Kind::Lane => put!(self.text, " {}", code.number()),
+            Kind::Try => put!(self.text, " (type {})", code.number()),
+            Kind::Local | Kind::Branch | Kind::Lane | Kind::Catch => put!(self.text, " {}", code.number()),
             Kind::Table => (0..=code.number()).for_each(|_| put!(self.text, " {}", code.number())),
             Kind::Global => put!(self.text, " {}", self.globals[code.number()]),
             Kind::Call => put!(self.text, " {}", self.functions[code.number()]),

@@ -3,24 +3,32 @@
 
 type Callable = (...args: unknown[]) => unknown;
 
-/**
- * Makes each call into the instance, by an export or through its table, give its stack back if it throws.
- * @internal
- */
-export function restoreStackOnThrow(instance: WebAssembly.Instance): void {
+/** What happens as the outermost call ends. */
+interface Boundary {
+  /** Gives what is thrown in place of an error. */
+  settle(error: unknown): unknown;
+  finish(): void;
+}
+
+/** Makes each call into the instance, by an export or through its table, give its stack back if it throws. */
+export function guardExports(instance: WebAssembly.Instance, boundary: Boundary): void {
   const stackPointer = instance.exports["__stack_pointer"];
   if (!(stackPointer instanceof WebAssembly.Global)) return;
   const guards = new WeakMap<Callable, Callable>();
+  let depth = 0;
   const originals = new WeakMap<Callable, Callable>();
 
   function guard(original: Callable, pointer: WebAssembly.Global): Callable {
     const guarded: Callable = (...args) => {
       const before: unknown = pointer.value;
+      depth++;
       try {
         return original(...args);
       } catch (error) {
         pointer.value = before;
-        throw error;
+        throw depth === 1 ? boundary.settle(error) : error;
+      } finally {
+        if (--depth === 0) boundary.finish();
       }
     };
     guards.set(original, guarded);

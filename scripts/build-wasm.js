@@ -44,7 +44,7 @@ const SHRINKING = [
  * engine's time to optimise a function grows faster than its size. The bonus for that merge is fixed, so all other
  * costs are scaled up twenty times to outweigh it. docs/performance.md has the figures.
  */
-const INLINING = ["instr-cost=100", "call-penalty=500", "threshold=900"].map((flag) => `-Cllvm-args=-inline-${flag}`);
+const INLINING = ["instr-cost=100", "call-penalty=500", "threshold=500"].map((flag) => `-Cllvm-args=-inline-${flag}`);
 
 /** The whole compiler, and that of `lowerdeck/wasm32`. */
 const BUILDS = [

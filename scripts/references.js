@@ -9,6 +9,8 @@ export const LLVM_BIN = process.env.LLVM_BIN ?? "/usr/lib/llvm-22/bin";
 export const findChromium = () =>
   process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].map((name) => which(name)).find(Boolean);
 
+export const findFirefox = () => process.env.FIREFOX ?? which("firefox") ?? which("firefox-esr");
+
 /** @param {string} name */
 const isInstalled = (name) => outputOf("dpkg-query", ["-W", "-f=${db:Status-Status}", name]) === "installed";
 
@@ -21,6 +23,7 @@ const PROGRAMS = {
   "qemu-user": () => which("qemu-aarch64"),
   wabt: () => which("wasm-validate"),
   chromium: findChromium,
+  "firefox-esr": findFirefox,
 };
 
 const LIBRARIES = [

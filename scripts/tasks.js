@@ -7,7 +7,7 @@ import { buildWasm32Entries, buildWorkers } from "./build-bundles.js";
 import { fuzz } from "./fuzz.js";
 import { installReferences } from "./references.js";
 import { stress } from "./stress.js";
-import { ROOT, TaskError, announce, run, unlessFresh } from "./system.js";
+import { ROOT, TaskError, announce, run, start, unlessFresh } from "./system.js";
 
 const SITE = { root: join(ROOT, "www") };
 
@@ -44,15 +44,17 @@ async function prepare() {
   return buildPackage();
 }
 
-async function start() {
+async function serve() {
   await build();
   const server = await (await import("vite")).preview(SITE);
   console.log(`The playground is at ${server.resolvedUrls?.local[0]}`);
 }
 
 async function test() {
+  // Neither build keeps two cores busy, and installing mostly waits.
+  const testsBuilt = start("cargo", ["test", "--no-run"]);
   const missing = installReferences();
-  await build();
+  await Promise.all([testsBuilt, build()]);
   run("cargo", ["test"], { stdio: "inherit" });
   const files = ["tests/package", "tests/browser"].flatMap((folder) =>
     readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(".test.js") ? [join(folder, name)] : [])),
@@ -71,7 +73,7 @@ async function lint() {
 }
 
 /** @type {Record<string, (args: string[]) => unknown>} */
-const TASKS = { prepare, build, start, test, lint, stress, fuzz };
+const TASKS = { prepare, build, start: serve, test, lint, stress, fuzz };
 
 try {
   const task = TASKS[process.argv[2] ?? ""];

@@ -35,7 +35,8 @@ fn module(name: &str) -> String {
     let name: String = name.bytes().map(|byte| format!("\\{byte:02X}")).collect();
     format!(
         "define i32 @\"{name}\"() {{\n  ret i32 1\n}}\n@pointer = global ptr @\"{name}\"\n\
-         define ptr @user() {{\n  call i32 @\"{name}\"()\n  ret ptr @\"{name}\"\n}}\n"
+         define ptr @user() {{\n  call i32 @\"{name}\"()\n  ret ptr @\"{name}\"\n}}\n\
+         define i32 @jumper() {{\n  %r = tail call i32 @\"{name}\"()\n  ret i32 %r\n}}\n"
     )
 }
 

@@ -1,14 +1,16 @@
 // The installed package in Chromium, by each way that a page can get it.
 
 import assert from "node:assert/strict";
+import { SourceMap } from "node:module";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import * as esbuild from "esbuild";
+import { compile } from "lowerdeck";
 import { chromium } from "playwright-core";
 import * as vite from "vite";
 import { findChromium } from "../../scripts/references.js";
 import { skip } from "../browser/site.js";
-import { ADD, examples, exec, folder, write } from "./installed.js";
+import { ADD, examples, exec, folder, script, write } from "./installed.js";
 
 const user = (initialize) => `import { compile, initialize, run } from "lowerdeck";
   ${initialize}.then(async () => {
@@ -73,16 +75,31 @@ describe("in a page", { skip }, () => {
     }
   });
 
-  test("the playground for your own language works as written", async () => {
-    write("formula.js", examples("docs/your-language.md", "js")[0]);
+  test("the stack of a trap maps to the source", async () => {
+    const source = "int divide(int top, int bottom) {\n  return top / bottom;\n}\nint f(int x) {\n  return 1 + divide(x, x);\n}";
+    const { bytes, sourceMap } = compile(source, { filename: "main.c", emit: "wasm", sourceMap: true, optLevel: 0 });
+    write("main.wasm", bytes);
+    write("trap.html", html("trap.js"));
+    write("trap.js", `import { load } from "./node_modules/lowerdeck/wasm/dist/runtime/load.js";
+      const { exports } = await load(await WebAssembly.compileStreaming(fetch("main.wasm")));
+      try { exports.f(0); } catch (error) { console.log(error.stack); }`);
+    const map = new SourceMap(JSON.parse(sourceMap));
+    const frames = Array.from((await firstMessage("trap.html")).matchAll(/at (\S+) .*:(0x\w+)/g), ([, name, offset]) => {
+      const { originalSource, originalLine } = map.findEntry(0, Number(offset));
+      return `${name.replace(/^\W|.*\./, "")} ${originalSource}:${originalLine + 1}`;
+    });
+    assert.deepEqual(frames, ["divide main.c:2", "f main.c:5"]);
+  });
+
+  test("a language of one's own is built, run and deployed as the manual says", async () => {
+    const [frontEnd, trying, building] = examples("docs/your-language.md", "js");
+    write("formula.mjs", frontEnd);
+    write("runtime.c", examples("docs/your-language.md", "c")[0]);
     write("formula.html", examples("docs/your-language.md", "html")[0]);
+    assert.equal(script(trying), "10\n3.5\nsums.calc:3:3: trap: divide by zero\n");
+    assert.equal(script(building), "");
     const page = await browser.newPage();
     await page.goto(`${server.resolvedUrls.local[0]}formula.html`);
-    await page.getByText("f(3) = 10").waitFor();
-    await page.getByText("fmul").waitFor();
-    await page.getByRole("textbox").fill("2 * (x - 0.5) / 4");
-    await page.getByText("f(3) = 1.25").waitFor();
-    await page.getByRole("textbox").fill("2 * ");
-    await page.getByText("expected a number").waitFor();
+    await page.getByText("10 3.5").waitFor();
   });
 });

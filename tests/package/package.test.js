@@ -32,6 +32,25 @@ test("the types are complete without Node's", () => {
   );
 });
 
+test("the types are exact, and need no DOM in a Node project", () => {
+  const codes = /Code \{([^}]*)\}/.exec(readFileSync(join(ROOT, "core/src/diagnostic/mod.rs"), "utf8"))[1];
+  const user = `import { compile, instantiate, type MessageId } from "lowerdeck";
+    import { load } from "lowerdeck/runtime";
+    import { run } from "lowerdeck/wasm32";
+    export const ids: MessageId[] = [${codes.match(/"[\w-]+"/g)}];
+    export const texts: string[] = [compile("").text, compile("", { emit: "wasm", sourceMap: true }).sourceMap];
+    // @ts-expect-error An object has no text.
+    texts.push(compile("", { emit: "object" }).text);
+    // @ts-expect-error There is no such id.
+    ids.push("sytnax");
+    const env = { twice: (x: number) => 2 * x };
+    texts.push((await instantiate("", { env })).stdout, (await load(new Uint8Array(), { env })).stderr, (await run("")).stdout);`;
+  writeFileSync(join(folder, "server.mts"), user);
+  const types = ["--lib", "es2022", "--target", "es2022", "--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+  const flags = ["--strict", "--noEmit", "--module", "nodenext", ...types];
+  assert.equal(exec(join(ROOT, "node_modules/.bin/tsc"), [...flags, "server.mts"]), "");
+});
+
 test("the documentation's examples run as written", () => {
   assert.match(script(examples("README.md", "js")[0]), /^twice:[^]*w0/m);
   assert.equal(script(examples("docs/javascript.md", "js")[0]), "");

@@ -126,7 +126,7 @@ export interface Message {
   text: string;
   /** Null if the problem is with the options or the input as a whole. */
   location: Location | null;
-  /** For a running program that stopped at an instruction with a `!dbg`. */
+  /** For a running program that stopped: the innermost `!dbg` on its stack. */
   origin?: Origin;
   /** Related places and ways forward. */
   notes: string[];

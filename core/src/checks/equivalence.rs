@@ -59,7 +59,9 @@ fn example(cx: &Context, memory: &mut Memory, random: &mut Random) -> Option<Exa
             // A scalar that is undefined may also trap.
             evaluator.evaluate(inst).filter(|lanes| lanes.iter().any(Option::is_some))?
         };
-        evaluator.values.insert(inst.results().last()?, value);
+        let result = inst.results().last()?;
+        need(!may_be_flushed(cx, cx.func.ty(result), &value))?;
+        evaluator.values.insert(result, value);
     }
     if root.op == G::Store {
         let address = evaluator.address(root).filter(|&address| address == POINTEE + 32)?;
@@ -73,7 +75,17 @@ fn example(cx: &Context, memory: &mut Memory, random: &mut Random) -> Option<Exa
         });
     }
     let result = root.results().last()?;
-    Some(Example { leaves, pointee, address: RESULT, ty: cx.func.ty(result), expected: evaluator.value(result)? })
+    // The bits above a lane are anything.
+    let ty = if root.op == G::ExtractLane { root.ty.scalar() } else { cx.func.ty(result) };
+    Some(Example { leaves, pointee, address: RESULT, ty, expected: evaluator.value(result)? })
+}
+
+/// Whether a lane is subnormal, in a function that allows taking it for zero.
+fn may_be_flushed(cx: &Context, ty: Ty, lanes: &Lanes) -> bool {
+    let is_subnormal = |&raw: &u64| f32::from_bits(raw as u32).is_subnormal();
+    cx.func.features.intersects(cx.isa.info().may_flush_subnormals)
+        && ty.scalar() == Ty::F32
+        && lanes.iter().flatten().any(is_subnormal)
 }
 
 /// Gives the tree its inputs and its output.

@@ -124,6 +124,7 @@ impl Sample<'_> {
             (G::FCmp, 2) => Operand::FloatPredicate(self.random.pick(FloatPredicate::ALL)),
             (G::AtomicRmw, 2) => Operand::Rmw(self.random.pick(RmwOp::ALL)),
             (G::Shuffle, 2) => self.mask(Ty::I32.vector(ty.lanes()), ty.lanes().into()).into(),
+            (G::Load, 0) | (G::Store, 1) => self.value(self.cx.pointer),
             (G::BrCond, 1 | 2) => Operand::Block(Block::new(0)),
             _ => self.value(ty),
         }

@@ -84,6 +84,11 @@ pub trait Isa: Sync {
 
     fn mnemonic(&self, opcode: u16) -> &'static str;
 
+    /// Whether a register always holds a value of this type with its sign extended.
+    fn extends_sign_freely(&self, _: Ty) -> bool {
+        false
+    }
+
     /// Whether assembly writes the condition as part of this mnemonic, as in `jle`.
     fn joins_condition(&self, _opcode: u16) -> bool {
         false

@@ -178,7 +178,9 @@ static STACK_PASSES: &[Pass] = &[
 ];
 
 fn late_passes(isa: &dyn Isa) -> &'static [Pass] {
-    if isa.with_registers().is_some() { REGISTER_PASSES } else { STACK_PASSES }
+    // Saying so here lets a build for wasm32 alone leave those stages out.
+    let has_registers = cfg!(any(feature = "x86_64", feature = "aarch64", feature = "armv7", feature = "riscv"));
+    if has_registers && isa.with_registers().is_some() { REGISTER_PASSES } else { STACK_PASSES }
 }
 
 pub fn all_passes(isa: &dyn Isa, selector: Selector) -> impl Iterator<Item = &'static Pass> + use<> {

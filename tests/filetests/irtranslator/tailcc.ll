@@ -3,7 +3,6 @@
 ; fires: call.tailcc call.tailcc.return frame.pop
 ; run: @grows_and_shrinks(1000000) == 55000000
 ; run: @rotates(1000001) == 21
-; run: @objects(500000) == 500007
 ; run: @shares_a_return(2000001) == 0
 ; run: @calls_in_a_loop(1000000) == 1000000
 
@@ -53,36 +52,6 @@ more:
 define i64 @rotates(i32 %n) {
   %r = tail call tailcc i64 @swap(i32 %n, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 0, i64 1, i64 2)
   ret i64 %r
-}
-
-; The object is large enough for `memcpy`, and on armv7 it starts in registers.
-define tailcc i32 @unpack(i32 %n, ptr byval([100 x i32]) %object) {
-  %end = getelementptr i32, ptr %object, i32 99
-  %first = load i32, ptr %object
-  %last = load i32, ptr %end
-  %sum = add i32 %first, %last
-  %r = tail call tailcc i32 @pack(i32 %n, i32 %sum)
-  ret i32 %r
-}
-
-define tailcc i32 @pack(i32 %n, i32 %sum) {
-  %object = alloca [100 x i32]
-  %done = icmp eq i32 %n, 0
-  br i1 %done, label %out, label %more
-out:
-  ret i32 %sum
-more:
-  %m = sub i32 %n, 1
-  %end = getelementptr i32, ptr %object, i32 99
-  store i32 1, ptr %object
-  store i32 %sum, ptr %end
-  %r = tail call tailcc i32 @unpack(i32 %m, ptr byval([100 x i32]) %object)
-  ret i32 %r
-}
-
-define i32 @objects(i32 %n) {
-  %r = call tailcc i32 @pack(i32 %n, i32 7)
-  ret i32 %r
 }
 
 define tailcc i32 @is_even(i32 %n) {

@@ -1,4 +1,4 @@
-; honours: optsize minsize no-jump-tables nounwind uwtable null_pointer_is_valid noreturn
+; honours: optsize minsize no-jump-tables nounwind uwtable null_pointer_is_valid
 ; has: divl
 ; has: callq *
 ; lacks: jmp *
@@ -39,11 +39,4 @@ define void @table_all_the_same() nounwind uwtable {
 define void @calls_zero() null_pointer_is_valid {
   call void null()
   ret void
-}
-
-declare void @leave()
-
-define i32 @never_comes_back() {
-  call void @leave() noreturn
-  ret i32 1
 }

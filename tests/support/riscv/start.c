@@ -1,6 +1,7 @@
 // What picolibc leaves to the board, for a program that qemu-riscv32 runs as a Linux process.
 
 #include <elf.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +38,13 @@ void _exit(int status) {
   for (;;) system_call(EXIT, status, 0, 0);
 }
 
-void abort(void) { _exit(134); }
+int getpid(void) { return 1; }
+int kill(int process, int signal) { _exit(128 + signal); }
+
+// This version of picolibc lacks the first two, and its `fma` rounds twice.
+double roundeven(double x) { return rint(x); }
+float roundevenf(float x) { return rintf(x); }
+double fma(double x, double y, double z) { return (long double)x * y + z; }
 
 void *sbrk(ptrdiff_t more) {
   static _Alignas(16) char heap[1 << 24];

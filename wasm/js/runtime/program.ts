@@ -112,16 +112,19 @@ export function describe(module: WebAssembly.Module): Program {
   return { ...common, triple, longBytes, guardBytes, entries: new Map(entries), imports, origins };
 }
 
-/** The function and line of the innermost frame of the input's own code. Engines agree on how they write wasm frames. */
+/**
+ * The function and line of the innermost frame of the input's own code, and the innermost `!dbg`. Engines agree on how
+ * they write wasm frames.
+ */
 export function locate({ functions, sites, origins }: Program, stack: string) {
-  for (const [, index, offset] of stack.matchAll(/wasm-function\[(\d+)\]:(0x[0-9a-f]+)/g)) {
+  const frames = Array.from(stack.matchAll(/wasm-function\[(\d+)\]:(0x[0-9a-f]+)/g)).flatMap(([, index, offset]) => {
     const name = functions[Number(index)]?.name;
     const site = sites.findLastIndex(([start]) => start <= Number(offset));
     const line = sites[site]?.[1];
-    if (name === undefined || line === undefined || /\.adapter(\.\d+)*$/.test(name)) continue;
-    return { name, line, origin: origins[site] };
-  }
-  return undefined;
+    const isOwn = name !== undefined && line !== undefined && !/\.adapter(\.\d+)*$/.test(name);
+    return isOwn ? { name, line, origin: origins[site] } : [];
+  });
+  return frames[0] && { ...frames[0], origin: frames.find((frame) => frame.origin)?.origin };
 }
 
 /** How many pages of memory the module starts with. */

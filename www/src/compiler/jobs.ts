@@ -27,7 +27,7 @@ interface Call {
 }
 
 const NOTHING_TO_CALL: Message = {
-  id: "call",
+  id: "usage",
   text: "the module has no function that Run can call",
   location: null,
   notes: ["define `@main`, or a function that is not `internal` and takes only integers, floats and pointers"],
@@ -52,16 +52,24 @@ function trace(source: string, { function: name, ...options }: TraceOptions) {
   return isGone ? lowerdeck.trace(source, options) : result;
 }
 
-function check(source: string, options: CompileOptions): Check {
-  const verdict = lowerdeck.verify(source, readingOptions(options));
+/** What `work` gives, or why it failed. */
+function attempt<T>(work: () => T): [T | undefined, Verdict] {
   try {
-    const runWarnings = lowerdeck.compile(source, options).warnings;
-    const entries = entriesOf(lowerdeck.parse(source, readingOptions(options)));
-    return { ...verdict, entries, runErrors: entries.length > 0 ? [] : [NOTHING_TO_CALL], runWarnings };
+    return [work(), { errors: [], warnings: [] }];
   } catch (error) {
     if (!(error instanceof lowerdeck.LowerdeckError)) throw error;
-    return { ...verdict, runErrors: error.errors, runWarnings: [] };
+    return [undefined, { errors: error.errors, warnings: error.warnings }];
   }
+}
+
+function check(source: string, options: CompileOptions): Check {
+  const [outline, invalid] = attempt(() => lowerdeck.parse(source, readingOptions(options)));
+  if (!outline) return { ...invalid, runErrors: invalid.errors, runWarnings: [] };
+  const verdict = { errors: [], warnings: outline.warnings };
+  const [output, refused] = attempt(() => lowerdeck.compile(source, options));
+  if (!output) return { ...verdict, runErrors: refused.errors, runWarnings: [] };
+  const entries = entriesOf(outline);
+  return { ...verdict, entries, runErrors: entries.length > 0 ? [] : [NOTHING_TO_CALL], runWarnings: output.warnings };
 }
 
 function prepare(source: string, call: Call, options: Reading): Required<Pick<RunOptions, "entry" | "args">> {
@@ -72,7 +80,7 @@ function prepare(source: string, call: Call, options: Reading): Required<Pick<Ru
   try {
     return { entry: name, args: name === "main" ? readCommandLine(call.args) : readArguments(call.args, name, params) };
   } catch (error) {
-    throw refusal({ id: "call", text: (error as Error).message, location: null, notes: [] });
+    throw refusal({ id: "usage", text: (error as Error).message, location: null, notes: [] });
   }
 }
 

@@ -73,7 +73,7 @@ export function toggleRun(): void {
       const length = executed === undefined ? "" : `${executed.toLocaleString("en")} instructions and `;
       finish(`\`@${name}\` ran ${how} and ${end}, in ${length}${milliseconds} ms with compiling.`);
     },
-    (errors) => finish(errors[0]?.id === "call" ? "Nothing ran." : "The program did not finish.", errors),
+    (errors) => finish(errors[0]?.id === "usage" ? "Nothing ran." : "The program did not finish.", errors),
   );
 }
 

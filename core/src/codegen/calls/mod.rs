@@ -181,11 +181,10 @@ pub fn call(
     }
     collect(b, &plan.result_pieces, &plan.results, &mut results);
     match hidden {
-        Some(address) => signature
-            .results
-            .iter()
-            .map(|leaf| b.load_at(Inst::new(G::Load, leaf.ty), leaf.ty, address, leaf.offset))
-            .collect(),
+        Some(address) => {
+            let load = Inst::new(G::Load, Ty::NONE).with_align(b.slot_align());
+            signature.results.iter().map(|leaf| b.load_at(load, leaf.ty, address, leaf.offset)).collect()
+        }
         None => join(b, &plan.result_pieces, &results),
     }
 }

@@ -91,7 +91,7 @@ pub fn deliver(
             }
             Location::Copied(offset, place) => {
                 if offset == 0 {
-                    let size = u64::from(piece.total() * piece.stored.bytes());
+                    let size = u64::from(piece.total() * b.pointer.bytes());
                     let align = b.abi.info().stack_align;
                     let address = *copy.insert(stack_object(b, SlotKind::Temporary, size, align));
                     deliver_word(b, area, place, address, operands);

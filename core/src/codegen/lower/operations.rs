@@ -6,6 +6,7 @@ use crate::ir::{self, Detail, Flags, Op, Type};
 use crate::machine::{Build, Leaves};
 use crate::mir::{Def, G, Inst, Reg, Ty};
 use crate::prelude::*;
+use crate::trace::explain;
 
 /// The generic opcode that does just what an IR opcode does.
 pub fn counterpart(op: Op) -> Option<G> {
@@ -83,6 +84,14 @@ impl Translator<'_, '_> {
             naming::operation(b, generic, input, ty);
         }
         Ok(match (counterpart(op), detail) {
+            (Some(G::ZExt), _) if flags.contains(Flags::NNEG) && b.isa.extends_sign_freely(b.func.ty(args[0])) => {
+                explain!(
+                    b,
+                    super::TRANSLATE,
+                    "`nneg` says that the sign is 0, so extending that gives the same, and costs this machine nothing."
+                );
+                b.convert(G::SExt, ty, args[0])
+            }
             (Some(generic), _) if op.is_cast() => b.convert(generic, ty, args[0]),
             (Some(G::Or), _) if flags.contains(Flags::DISJOINT) && b.func.constant(args[1]).is_some() => {
                 b.apply(G::Add, &args)

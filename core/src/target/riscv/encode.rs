@@ -173,7 +173,15 @@ pub fn print(cx: &Context, inst: InstRef, mut out: &mut String) {
         let needs_scratch =
             pair.through == SCRATCH && !matches!(pair.value, Operand::Def(own, _) if own == SCRATCH.reg());
         let texts = operands.iter().map(|&operand| spell(cx, operand).unwrap_or_else(|| name(operand).to_owned()));
-        return put!(out, "{opcode}\t{}{}", list(texts), if needs_scratch { ", t6" } else { "" });
+        let texts = list(texts);
+        // LLVM's assembler takes no name in quotes after `call` or `tail`.
+        return match opcode {
+            R::Call if texts.starts_with('"') => {
+                put!(out, ".reloc\t., R_RISCV_CALL_PLT, {texts}\n\tauipc\tra, 0\n\t.insn\ti JALR, 0, ra, ra, 0")
+            }
+            R::Tail if texts.starts_with('"') => put!(out, "jump\t{texts}, t1"),
+            _ => put!(out, "{opcode}\t{texts}{}", if needs_scratch { ", t6" } else { "" }),
+        };
     }
     let Some((skip, length, to)) = far_branch(cx, inst) else { return opcode.row().print(cx, inst.ty, &operands, out) };
     if let Some(skip) = &skip {

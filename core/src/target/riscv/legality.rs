@@ -27,6 +27,10 @@ pub static EXPANSIONS: &[Expansion] = &[
     expand(&[Mul], Formula(formula!("trunc.T(mul(anyext.wide(a), anyext.wide(b)))"))).on(|ty, _| ty == Ty::I32)
         .needing(RV64).lacking(MULTIPLIES).by("it is done on whole registers, for which the library has a routine"),
     expand(&[Mul], Routine("__mulsi3", Convention::C)).on(|ty, _| ty == Ty::I32).lacking(MULTIPLIES),
+    expand(&[Ctpop], Formula(formula!("x = anyext.i32(a); pairs = sub(x, and(lshr(x, 1), 0x5555));
+        upper = and(lshr(pairs, 2), 0x3333); fours = sub(pairs, add(upper, shl(upper, 1)));
+        both = add(fours, lshr(fours, 4)); trunc.T(add(and(both, 15), and(lshr(both, 8), 15)))")))
+        .on(|ty, _| ty == Ty::I16).by("bits are added in pairs, fours and bytes, and then the two bytes are added"),
     expand(&[FCmp], Custom(compare_floats)).on(|ty, _| ty == Ty::F32).needing(SINGLES),
     expand(&[FCmp], Custom(compare_floats)).on(|ty, _| ty == Ty::F64).needing(DOUBLES),
     expand(&[Load, Store], Custom(fence_access)),

@@ -201,6 +201,10 @@ impl Isa for RiscV {
         ROWS[usize::from(opcode)].name
     }
 
+    fn extends_sign_freely(&self, ty: Ty) -> bool {
+        ty == Ty::I32 && self.info.word == Ty::I64
+    }
+
     fn joins_condition(&self, opcode: u16) -> bool {
         opcode == R::B as u16
     }

@@ -122,7 +122,9 @@ impl Program {
 /// Reading a body can declare an intrinsic, whose number may be that of a run-time routine's symbol.
 fn global_of(module: &Module, unit: &Unit, symbol: Symbol) -> Option<GlobalId> {
     let id = GlobalId::new(symbol.index());
-    (module.globals.get(id)?.position == unit.symbols[symbol].position).then_some(id)
+    let global = module.globals.get(id)?;
+    let is_intrinsic = global.function().is_some_and(|function| function.intrinsic.is_some());
+    (!is_intrinsic && global.position == unit.symbols[symbol].position).then_some(id)
 }
 
 impl Output for Program {

@@ -72,6 +72,10 @@ impl<'a> Linked<'a> {
             tag,
             addresses: Default::default(),
         };
+        // A handler at index 1 would be taken for `SIG_IGN`.
+        if let Some(&signal) = imports.iter().find(|&&import| unit.symbols[import].name.ends_with(b"signal")) {
+            linked.table.add(signal);
+        }
         let end = linked.place_data()?;
         linked.relocate_code();
         linked.relocate_data();

@@ -32,6 +32,7 @@ fn lessons() -> impl Iterator<Item = (String, String, Vec<String>)> {
         let lines: Vec<&str> = lesson["source"].as_array()?.iter().filter_map(|line| line.as_str()).collect();
         let config = &lesson["config"];
         let mut flags = vec![format!("-march={}", config["target"].as_str()?)];
+        flags.extend(config["language"].as_str().map(|language| format!("-x={language}")));
         flags.extend(config["features"].as_str().map(|features| format!("-mattr={features}")));
         flags.extend(config["optLevel"].as_u64().map(|level| format!("-O{level}")));
         Some((lesson["id"].to_string(), lines.join("\n"), flags))

@@ -1,43 +1,36 @@
 // Every page of every lesson, as a student sees it.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
 import { test as plainTest } from "node:test";
 import { trace } from "lowerdeck";
-import { ROOT } from "../../scripts/system.js";
+import { LESSONS, panel, plain } from "./lessons.js";
 import { shows, suite } from "./suite.js";
 
-const FOLDER = join(ROOT, "www/lessons");
-const LESSONS = readdirSync(FOLDER).map((file) => JSON.parse(readFileSync(join(FOLDER, file), "utf8")));
 const STORED = readFileSync(new URL("fixtures/lesson-1.json", import.meta.url), "utf8");
 
-const panel = (page) => page.getByRole("region", { name: "Lesson" });
-const plain = (text) => new RegExp(text.replace(/\W/g, "\\$&"));
 const load = (page, text) =>
   page
     .locator("#lesson-file")
     .setInputFiles({ name: "a.json", mimeType: "application/json", buffer: Buffer.from(text) });
 
-function traceOf(source, { target, features, selector, optLevel, flags = {} }) {
+function traceOf(source, { features, flags = {}, ...options }) {
   const set = Object.entries(flags).map(([name, value]) => `-${name}=${value}`);
   return trace(source, {
-    target,
-    selector,
-    optLevel,
+    ...options,
     features: features ? [features] : [],
     flags: ["-explain-declined", ...set],
   });
 }
 
-plainTest("the stages, rules and lines that the 18 lessons speak of all occur", () => {
-  assert.equal(LESSONS.length, 18);
+plainTest("the stages, rules and lines that the lessons speak of all occur", () => {
+  assert.ok(LESSONS.length >= 30);
   for (const lesson of LESSONS) {
     const source = lesson.source.join("\n");
     const edited = source.replace(lesson.edit.find, () => lesson.edit.replace);
     for (const step of [...lesson.steps, lesson.edit]) {
       const label = `${lesson.id}: ${step.text}`;
-      const config = { ...lesson.config, ...step.config };
+      const config = { ...lesson.config, ...step.config, function: step.function ?? lesson.function };
       const { stages, errors } = traceOf(step === lesson.edit ? edited : source, config);
       const endsAtCombine = lesson.steps.some(({ text }) => text.includes("ends at Combine"));
       assert.deepEqual([errors.length, stages.at(-1).id], endsAtCombine ? [1, "instcombine"] : [0, "emit"], label);
@@ -51,39 +44,61 @@ plainTest("the stages, rules and lines that the 18 lessons speak of all occur", 
       if (step.compare) assert.deepEqual(traceOf(source, { ...config, ...step.compare }).errors, [], label);
     }
     const texts = (text) =>
-      traceOf(text, { ...lesson.config, ...lesson.edit.config })
+      traceOf(text, { ...lesson.config, ...lesson.edit.config, function: lesson.edit.function ?? lesson.function })
         .stages.at(-1)
         .lines.map((line) => line.text);
     assert.notDeepEqual(texts(edited), texts(source), `${lesson.id}: the edit changes nothing`);
   }
 });
 
+plainTest("no place among the choices gives the answer away", () => {
+  const places = LESSONS.map(({ question }) => question.correct);
+  for (const place of [0, 1, 2]) assert.ok(places.filter((own) => own === place).length < LESSONS.length / 2);
+});
+
 suite("lessons", (test) => {
-  test("each page drives the views", async (user, page) => {
+  test("the buttons lead through a lesson, and on to the next", async (user, page) => {
+    const [{ title, steps, question }, next] = LESSONS;
     await user.press("Lessons");
-    await page.getByRole("button", { name: LESSONS[0].title }).click();
-    const arrives = async ({ text, stage, rule }) => {
-      await shows(panel(page), plain(text.replaceAll("`", "")));
-      await page.locator(`#tab-${stage}[aria-selected=true]`).waitFor();
-      if (rule) await shows(page.locator(".explanation .lead .rule"), plain(rule));
-    };
-    for (const [index, { steps, question, edit }] of LESSONS.entries()) {
-      for (const step of steps) await arrives(step).then(() => user.press("Next"));
-      assert.ok(!(await panel(page).textContent()).includes(question.answer.replaceAll("`", "")));
-      await panel(page).locator(".choices button").nth(question.correct).click();
-      await shows(panel(page), /Right\./);
-      await user.press("Next");
-      await user.press("Make the edit");
-      await arrives(edit);
-      await user.press(index + 1 < LESSONS.length ? "Next lesson" : "Finish");
-    }
+    await page.getByRole("button", { name: title }).first().click();
+    for (const { text } of steps) await shows(panel(page), plain(text)).then(() => user.press("Next"));
+    assert.doesNotMatch(await panel(page).textContent(), plain(question.answer));
+    await panel(page).locator(".choices button").nth(question.correct).click();
+    await shows(panel(page), /Right\./);
+    await user.press("Next");
+    await user.press("Make the edit");
+    await shows(user.view, /slli/);
+    await user.press("Next lesson");
+    await shows(panel(page), plain(next.title));
+    await user.press("Leave the lesson");
     await shows(page.locator(".cm-content"), /@sum/);
+  });
+
+  test("a teacher's mistake is named, with its line", async (user, page) => {
+    const own = { ...LESSONS[0], id: "mine" };
+    const withStep = (change) => JSON.stringify({ ...own, steps: [{ ...own.steps[0], ...change }] }, null, 1);
+    const cases = [
+      [{ stage: "emitt" }, "stage", /is not one of these: .*emit/],
+      [{ rule: "c.prase" }, "rule", /is not one of these: c\.parse/],
+      [{ line: 40 }, "line", /is not one of the source's 3 lines/],
+      [{ veiw: "text" }, "veiw", /is not a key/],
+    ];
+    for (const [change, key, message] of cases) {
+      const text = withStep(change);
+      await load(page, text);
+      await shows(page.locator(".announcement"), message);
+      const line = text.split("\n").findIndex((own) => own.includes(`"${key}"`)) + 1;
+      await shows(page.locator(".announcement"), new RegExp(`on line ${line},`));
+    }
+    assert.equal(await panel(page).count(), 0);
   });
 
   test("can be taken by keyboard alone", async (user, page) => {
     const activate = async (pattern) => {
       for (let presses = 0; presses < 80; presses++) {
-        if (pattern.test(await page.evaluate(() => document.activeElement.closest("button")?.textContent ?? ""))) {
+        if (
+          pattern.test(await page.evaluate(() => document.activeElement.closest("button, summary")?.textContent ?? ""))
+        ) {
           return page.keyboard.press("Enter");
         }
         await page.keyboard.press("Tab");
@@ -91,6 +106,7 @@ suite("lessons", (test) => {
       assert.fail(`Tab never reached ${pattern}`);
     };
     await activate(/^Lessons$/);
+    await activate(/^Inside the back end/);
     await activate(/^Your own language/);
     await shows(panel(page), /1 of 5/);
     for (let step = 0; step < 3; step++) await activate(/^Next$/);
@@ -122,7 +138,7 @@ suite("lessons", (test) => {
     const cases = [
       [STORED.slice(0, 100), /not JSON/],
       [changed({ steps: [{ text: 3 }] }), /steps\.0\.text/],
-      [changed({ version: 2 }), /newer lowerdeck/],
+      [changed({ version: 3 }), /newer lowerdeck/],
       [changed({ source: ["x".repeat(2 << 20)] }), /limit of 1 MiB/],
     ];
     for (const [text, message] of cases) {

@@ -20,6 +20,7 @@ import { deflateSync } from "node:zlib";
 import { ROOT } from "../../scripts/system.js";
 import { serve } from "./site.js";
 import { anotherTab, arrive, download, fixture, shows, suite } from "./suite.js";
+import { LESSONS } from "./lessons.js";
 
 const linkTo = (data) => `v1.${deflateSync(JSON.stringify(data)).toString("base64url")}`;
 const editor = (page) => page.locator(".cm-content");
@@ -266,6 +267,6 @@ suite("without a network", (test) => {
     await user.press("Run");
     await shows(page.locator(".console"), /exited with code 43/);
     await user.press("Lessons");
-    assert.equal(await page.locator(".lesson-list li").count(), 18);
+    assert.equal(await page.locator(".lesson-list li").count(), LESSONS.length);
   });
 });

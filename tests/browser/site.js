@@ -8,6 +8,8 @@ import { ROOT } from "../../scripts/system.js";
 
 export const skip = !findChromium() && process.env.CI !== "true" && "Chromium is not installed";
 
+const GROUPS = ["Lower", "Arrange", "IR", "Optimise", "C"];
+
 /** Serves `root`'s `dist` folder under `base`. */
 export async function serve(root, base) {
   const server = await preview({ root, base, configFile: false, preview: { port: 0, host: "127.0.0.1" } });
@@ -48,7 +50,15 @@ export function userOf(page) {
     line: (hasText) => view.locator(".line, .row").filter({ hasText }).first(),
     sourceLine: (hasText) => page.locator(".cm-line", { hasText }).first(),
     press: (name) => page.getByRole("button", { name, exact: true }).first().click(),
-    stage: (title) => page.getByRole("tab", { name: new RegExp(`^${title}(,|$)`) }).click(),
+    async stage(title) {
+      await settled();
+      const tab = page.getByRole("tab", { name: new RegExp(`^${title}(,|$)`) }).first();
+      for (const group of GROUPS) {
+        const closed = page.getByRole("tab", { name: `${group}: open` });
+        if ((await tab.count()) === 0 && (await closed.count()) > 0) await closed.click();
+      }
+      await tab.click();
+    },
     /** The page opens on C. Choosing a language leaves the focus and the pointer as a new visitor has them. */
     async speak(name) {
       const button = page

@@ -31,8 +31,9 @@ for (const [target, expected] of Object.entries(TARGETS)) {
 
     test("every stage has text, a diff and a graph with its loop", async (user, page) => {
       await open(user, "Sum an array");
-      for (const tab of await page.getByRole("tab").all()) {
-        await tab.click();
+      const tab = page.getByRole("tab", { selected: true });
+      await tab.press("Home");
+      for (let last; last !== (last = await tab.getAttribute("id")); await tab.press("ArrowRight")) {
         await user.press("Text");
         await shows(user.view.locator(".block-label"), /in a loop/);
         await user.press("Diff");

@@ -24,6 +24,13 @@ pub fn get<T: for<'a> Deserialize<'a>>(object: &JsValue, name: &str) -> Result<O
     serde_wasm_bindgen::from_value(value).map_err(|error| misuse(name, error))
 }
 
+fn strings(object: &JsValue, name: &str) -> Result<Vec<String>, Error> {
+    if get::<String>(object, name).is_ok_and(|string| string.is_some()) {
+        return Err(misuse(name, "expected an array of strings"));
+    }
+    Ok(get(object, name)?.unwrap_or_default())
+}
+
 /// A list of names, each with its bytes.
 pub fn files(object: &JsValue, name: &str) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let files: Vec<(String, ByteBuf)> = get(object, name)?.unwrap_or_default();
@@ -35,7 +42,7 @@ pub fn read(object: JsValue) -> Result<Options, Error> {
     options.target = get(&object, "target")?;
     options.function = get(&object, "function")?;
     options.passes = get(&object, "passes")?;
-    options.features = get(&object, "features")?.unwrap_or_default();
+    options.features = strings(&object, "features")?;
     options.filename = get(&object, "filename")?.unwrap_or(options.filename);
     options.opt_level = get(&object, "optLevel")?.unwrap_or(options.opt_level);
     if options.opt_level > 3 {
@@ -51,6 +58,6 @@ pub fn read(object: JsValue) -> Result<Options, Error> {
     options.defines = get(&object, "defines")?.unwrap_or_default();
     options.headers = files(&object, "headers")?;
     options.linked = files(&object, "linked")?;
-    options.apply_flags(get::<Vec<String>>(&object, "flags")?.unwrap_or_default())?;
+    options.apply_flags(strings(&object, "flags")?)?;
     Ok(options)
 }

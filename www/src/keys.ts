@@ -1,11 +1,12 @@
 // The keys that work anywhere on the page.
 
-import { lesson, page, turnTo } from "./lessons/progress";
+import { goBack, goOn } from "./lessons/presenting";
+import { lesson } from "./lessons/progress";
 import { MACHINE_KEYS, MACHINE_SHORTCUTS } from "./machine/keys";
 import { isStepping, move, toggleStepping } from "./machine/state";
 import { embedding, isProjecting } from "./state/layout";
 import { toggleRun } from "./state/running";
-import { moveStage, progress, route, seek } from "./state/stepping";
+import { moveStage, progress, seek, total } from "./state/stepping";
 import { update } from "./state/store";
 
 export const SHORTCUTS = [
@@ -19,7 +20,7 @@ export const SHORTCUTS = [
   ...MACHINE_SHORTCUTS,
   ["Esc", "Leave the editor; clear the pins"],
   ["P", "Projector mode"],
-  ["PgUp PgDn", "When projecting: back and on, as a clicker does"],
+  ["PgUp PgDn", "In a lesson or when projecting: back and on, as a clicker does"],
   ["?", "These keys"],
 ] as const;
 
@@ -36,13 +37,14 @@ const KEYS: Record<string, () => void> = {
   Escape: () => (isProjecting.value ? (isProjecting.value = false) : update({ selection: null, pins: [], step: null })),
 };
 
-/** Turns the lesson's page, or else takes a step, and goes on to the next stage after the last. */
+/** Goes through the lesson, or else takes a step, and goes on to the next stage after the last. */
 function click(by: 1 | -1): void {
   const taken = progress.value + by;
-  if (isStepping.value) move("instruction", by < 0);
-  else if (lesson.value) turnTo(page.value + by);
-  else if (taken < 0 || taken > route.value.length) moveStage(by);
-  else seek(taken);
+  if (lesson.value) return by > 0 ? goOn() : goBack();
+  if (isStepping.value) return move("instruction", by < 0);
+  if (taken >= 0 && taken <= total.value) return seek(taken);
+  moveStage(by);
+  if (by < 0) seek(total.value);
 }
 
 /** What clickers send. In an iframe, they only arrive while it has the focus. */
@@ -57,7 +59,8 @@ export function onKeyDown(event: KeyboardEvent): void {
   const isCommand = event.ctrlKey || event.metaKey;
   const target = event.target as Element;
   const isTyping = target.closest(".editor, textarea, select, input:not([type=range], [type=checkbox])");
-  const takesSlideKeys = (isProjecting.value || embedding) && !event.defaultPrevented && !target.matches("input");
+  const isPresenting = isProjecting.value || embedding || (lesson.value && event.key.startsWith("Page"));
+  const takesSlideKeys = isPresenting && !event.defaultPrevented && !target.matches("input");
   const own = isStepping.value ? MACHINE_KEYS[event.key] : undefined;
   const action = own ?? KEYS[event.key] ?? (takesSlideKeys ? SLIDE_KEYS[event.key] : undefined);
   if (isCommand && event.key === "Enter") toggleRun();

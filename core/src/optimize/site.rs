@@ -133,11 +133,16 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
         };
         let root = self.root;
         let reason = self.sentence.take();
+        // What was just built takes the root's name, so there is nothing to equate it with.
+        let existing = match change {
+            Change::To(value) if !self.built.iter().any(|&inst| value == inst.into()) => Some(value),
+            _ => None,
+        };
         let origin = self.explain(&fold.rule, root, |editor| {
             let reason = reason.unwrap_or_else(|| {
                 format!("Here {}. {}", editor.with_values(fold.when, root, inputs), fold.rule.summary)
             });
-            if let Change::To(value) = change {
+            if let Some(value) = existing {
                 format!("{reason} So {} is {}.", editor.show(root.into()), editor.show(value))
             } else {
                 reason

@@ -2,6 +2,7 @@
 
 import * as lowerdeck from "lowerdeck";
 import type { CompileOptions, Message, RunOptions, SimulateOptions, TraceOptions, Verdict } from "lowerdeck";
+import { callersBelow } from "../analyses/calls";
 import { step as stepMachine, type Move } from "../machine/session";
 import { readArguments, readCommandLine } from "../model/arguments";
 import { chooseEntry, entriesOf, type Entry } from "../model/entries";
@@ -50,6 +51,10 @@ function trace(source: string, { function: name, ...options }: TraceOptions) {
   // An edit may have renamed or removed the chosen function.
   const isGone = name && !result.functions.includes(name);
   return isGone ? lowerdeck.trace(source, options) : result;
+}
+
+function calls(source: string, options: TraceOptions) {
+  return callersBelow(trace(source, options).function, (name) => trace(source, { ...options, function: name }));
 }
 
 /** What `work` gives, or why it failed. */
@@ -131,6 +136,7 @@ async function run(source: string, call: Call, options: RunOptions, simulates: b
 
 export const JOBS = {
   trace,
+  calls,
   check,
   run,
   step,

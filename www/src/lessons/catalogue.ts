@@ -6,10 +6,10 @@ import { readLesson, type Lesson } from "./format";
 
 const PREFIX = "lowerdeck.lesson.";
 
-/** In the order of their file names. */
-export const LESSONS = Object.values(import.meta.glob("../../lessons/*.json", { import: "default", eager: true })).map(
-  readLesson,
-);
+/** In the order of their folders and file names. */
+export const LESSONS = Object.values(
+  import.meta.glob("../../lessons/*/*.json", { import: "default", eager: true }),
+).map(readLesson);
 
 /** From files that were opened in this browser, and from the link or saved page that is open. */
 export const ownLessons = signal(

@@ -2,9 +2,8 @@
 
 import * as v from "valibot";
 import { currentIds } from "../state/retired-rules";
-import { checked, count, dock, name, partialConfig, view } from "../state/schema";
-
-const MAX_BYTES = 1 << 20;
+import { Mistake, checked, count, dock, name, partialConfig, view } from "../state/schema";
+import { stateOf, type Config } from "../state/state";
 
 const text = v.pipe(v.string(), v.nonEmpty(), v.maxLength(4000));
 
@@ -13,6 +12,9 @@ const step = v.object({
   stage: name,
   rule: v.optional(name),
   line: v.optional(count),
+  shows: v.optional(text),
+  function: v.optional(name),
+  runsTo: v.optional(count),
   view: v.optional(view),
   config: v.optional(partialConfig),
   compare: v.optional(partialConfig),
@@ -25,8 +27,10 @@ const fields = v.object({
   id: name,
   title: v.pipe(text, v.maxLength(80)),
   summary: text,
+  track: v.optional(name),
   source: v.array(v.string()),
   config: v.optional(partialConfig),
+  function: v.optional(name),
   steps: v.pipe(v.array(step), v.minLength(1), v.maxLength(100)),
   question: v.object({ ask: text, choices: v.pipe(v.array(text), v.maxLength(8)), correct: count, answer: text }),
   edit: v.object({ ...step.entries, find: text, replace: v.string() }),
@@ -53,13 +57,26 @@ export const lessonSchema = v.pipe(fields, v.transform(migrated));
 
 export function readLesson(data: unknown): Lesson {
   const read = checked(lessonSchema, data);
-  if (read.question.correct >= read.question.choices.length) throw new Error("its `question.correct` is not a choice");
-  if (!read.source.join("\n").includes(read.edit.find)) throw new Error("its `edit.find` is not in its source");
+  if (read.question.correct >= read.question.choices.length)
+    throw new Mistake(["question", "correct"], "is not a choice");
+  if (!read.source.join("\n").includes(read.edit.find)) throw new Mistake(["edit", "find"], "is not in its source");
   return read;
 }
 
-export async function readLessonFile(file: Blob): Promise<Lesson> {
-  if (file.size > MAX_BYTES) throw new Error(`it is over the limit of ${MAX_BYTES >> 20} MiB`);
-  const data: unknown = await new Response(file).json().catch(() => Promise.reject(new Error("it is not JSON")));
-  return readLesson(data);
+/** The path of the first key that reading would drop. */
+export function unknownKey(data: unknown, read: unknown = v.parse(fields, data)): Mistake["path"] | undefined {
+  if (typeof data !== "object" || data === null || typeof read !== "object" || read === null) return undefined;
+  for (const [key, value] of Object.entries(data)) {
+    const below = key in read ? unknownKey(value, Reflect.get(read, key)) : [];
+    if (below) return [Array.isArray(data) ? Number(key) : key, ...below];
+  }
+  return undefined;
 }
+
+export function sourceOf({ source, edit }: Lesson, isEdited: boolean): string {
+  const text = `${source.join("\n")}\n`;
+  return isEdited ? text.replace(edit.find, () => edit.replace) : text;
+}
+
+export const configOf = (lesson: Lesson, step: LessonStep): Config =>
+  stateOf({ config: { ...lesson.config, ...step.config } }).config;

@@ -1,11 +1,13 @@
 // The list of lessons, and the way to load a teacher's own.
 
 import { useRef } from "preact/hooks";
+import { groupBy } from "../model/collections";
 import { announceFailure, announcement } from "../state/notices";
 import { Prose } from "../ui/code";
 import { IconButton, Popover, closePopover } from "../ui/controls";
 import { LESSONS, forgetLesson, keepLesson, ownLessons } from "./catalogue";
-import { readLessonFile, type Lesson } from "./format";
+import { readLessonFile } from "./checking";
+import type { Lesson } from "./format";
 import { startLesson } from "./progress";
 
 function begin(lesson: Lesson): void {
@@ -15,8 +17,11 @@ function begin(lesson: Lesson): void {
 }
 
 async function open(file: File): Promise<void> {
-  const lesson = await readLessonFile(file);
+  // The menu would cover what is said about the file.
+  closePopover();
+  const { lesson, warning } = await readLessonFile(file);
   begin(lesson);
+  if (warning) announcement.value = { text: `The lesson has a mistake: ${warning}.` };
   if (!keepLesson(lesson)) announcement.value = { text: "The browser would not store this lesson, so keep its file." };
 }
 
@@ -50,13 +55,23 @@ export function LessonMenu() {
           ))}
         </ul>
       )}
-      <ol class="choice-list lesson-list">
-        {LESSONS.map((lesson) => (
-          <li>
-            <Choice lesson={lesson} />
-          </li>
-        ))}
-      </ol>
+      {Array.from(
+        groupBy(LESSONS, ({ track }) => track),
+        ([track, lessons], index) => (
+          <details class="track" open={index === 0}>
+            <summary>
+              {track} <span class="aside">{lessons.length} lessons</span>
+            </summary>
+            <ol class="choice-list lesson-list">
+              {lessons.map((lesson) => (
+                <li>
+                  <Choice lesson={lesson} />
+                </li>
+              ))}
+            </ol>
+          </details>
+        ),
+      )}
       <button type="button" class="button" onClick={() => picker.current?.click()}>
         Open a lesson file
       </button>

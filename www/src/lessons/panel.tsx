@@ -3,9 +3,9 @@
 import { useEffect, useRef } from "preact/hooks";
 import { Prose } from "../ui/code";
 import { IconButton } from "../ui/controls";
-import { LESSONS } from "./catalogue";
 import type { Lesson } from "./format";
-import { leaveLesson, lesson, makeEdit, page, pageCount, prediction, startLesson, turnTo } from "./progress";
+import { REVEALED, act, actionOfPage, neighbour } from "./presenting";
+import { leaveLesson, lesson, page, pageCount, prediction, startLesson, turnTo } from "./progress";
 
 export function LessonPanel() {
   const panel = useRef<HTMLElement>(null);
@@ -14,7 +14,7 @@ export function LessonPanel() {
   if (!current) return null;
   const step = current.steps[page.value];
   const isLast = page.value === pageCount.value - 1;
-  const following = LESSONS[LESSONS.indexOf(current) + 1 || LESSONS.length];
+  const following = neighbour(1);
   const onward = () => (!isLast ? turnTo(page.value + 1) : following ? startLesson(following) : leaveLesson());
   return (
     <section class="lesson" aria-label="Lesson" tabIndex={-1} ref={panel}>
@@ -27,7 +27,7 @@ export function LessonPanel() {
       <div class="lesson-text" aria-live="polite">
         {step ? (
           <p>
-            <Prose text={step.text} />
+            <Prose text={step.text} /> <Action />
           </p>
         ) : isLast ? (
           <Edit edit={current.edit} />
@@ -48,6 +48,16 @@ export function LessonPanel() {
   );
 }
 
+function Action() {
+  const action = actionOfPage();
+  if (!action) return null;
+  return (
+    <button type="button" class="button lesson-action" onClick={act}>
+      {action.title}
+    </button>
+  );
+}
+
 function Question({ question: { ask, choices, correct, answer } }: Pick<Lesson, "question">) {
   const made = prediction.value;
   return (
@@ -65,7 +75,8 @@ function Question({ question: { ask, choices, correct, answer } }: Pick<Lesson, 
       </div>
       {made !== undefined && (
         <p>
-          <strong>{made === correct ? "Right." : "Not quite."}</strong> <Prose text={answer} />
+          {made !== REVEALED && <strong>{made === correct ? "Right. " : "Not quite. "}</strong>}
+          <Prose text={answer} />
         </p>
       )}
     </>
@@ -82,9 +93,7 @@ function Edit({ edit }: Pick<Lesson, "edit">) {
         <span>
           Change <code>{edit.find.trim()}</code> to <code>{edit.replace.trim()}</code>
         </span>
-        <button type="button" class="button" onClick={makeEdit}>
-          Make the edit
-        </button>
+        <Action />
       </div>
     </>
   );

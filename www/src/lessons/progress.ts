@@ -1,16 +1,19 @@
 // Where the student is in a lesson. Its pages are its steps, then its question, then its edit; each sets the state.
 
-import { computed, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import * as v from "valibot";
+import { analysis, story } from "../analyses/state";
 import { showScene } from "../state/editing";
-import { embedding, showAllPanes } from "../state/layout";
-import { isCompiling, stage } from "../state/results";
+import { embedding, showAllPanes, showPane } from "../state/layout";
+import { isCompiling, stage, stageBefore } from "../state/results";
 import { count, name } from "../state/schema";
-import { stateOf } from "../state/state";
+import { selectLine } from "../state/selection";
+import { showStep } from "../state/stepping";
 import { update } from "../state/store";
 import { currentDesk, offerBack, place, replaceWith, type Desk } from "../state/work";
 import { LESSONS, findLesson, offerLessons } from "./catalogue";
-import { lessonSchema, type Lesson, type LessonStep } from "./format";
+import { configOf, lessonSchema, sourceOf, type Lesson, type LessonStep } from "./format";
+import { lineOf, movesTo, stepOf } from "./subject";
 
 /** A place in a lesson, as links and sessions store it. A lesson that is built in goes by its id. */
 export const bookmarkSchema = v.object({
@@ -28,38 +31,48 @@ export const prediction = signal<number | undefined>(undefined);
 
 /** The user's own work, which comes back when the lesson is left. */
 export const interrupted = signal<Desk | undefined>(undefined);
-/** The rule to step to, once the page's trace is there. */
-const wantedRule = signal<string | undefined>(undefined);
+/** Whether what the page offers to do has been done. */
+export const hasActed = signal(false);
+/** The question is about the last step. */
+export const currentStep = computed(() => {
+  const { steps = [], edit } = lesson.value ?? {};
+  return page.value > steps.length ? edit : steps[Math.min(page.value, steps.length - 1)];
+});
 
-function show({ source, config: shared }: Lesson, step: LessonStep, edit = (text: string) => text): void {
-  const { config } = stateOf({ config: { ...shared, ...step.config } });
-  showScene({
-    source: edit(`${source.join("\n")}\n`),
-    config,
-    stage: step.stage,
-    view: step.view ?? "own",
-    dock: step.dock ?? "history",
-    selection: step.line === undefined ? null : { kind: "source", line: step.line },
-    compare: step.compare ? { config: { ...config, ...step.compare }, source: null } : null,
+/** The page whose subject is to be found, once its trace is there. */
+const wanted = signal<LessonStep | undefined>(undefined);
+
+function show(current: Lesson, step: LessonStep, isEdited: boolean): void {
+  const config = configOf(current, step);
+  batch(() => {
+    showScene({
+      source: sourceOf(current, isEdited),
+      config,
+      function: step.function ?? current.function ?? "",
+      stage: step.stage,
+      view: step.view ?? "own",
+      dock: step.dock ?? "history",
+      selection: step.line === undefined ? null : { kind: "source", line: step.line },
+      compare: step.compare ? { config: { ...config, ...step.compare }, source: null } : null,
+      machine: step.runsTo ? { position: 0, breakpoints: [step.runsTo] } : null,
+    });
+    showPane("stages");
   });
-  wantedRule.value = step.rule;
+  wanted.value = step;
 }
 
-export function turnTo(wanted: number): void {
+export function turnTo(number: number): void {
   const current = lesson.value;
-  if (!current || wanted < 0 || wanted >= pageCount.value) return;
-  page.value = wanted;
-  // The question is about the last step. The edit's stage is shown before the edit, so that the change can be seen.
-  const step =
-    page.value > current.steps.length
-      ? { ...current.edit, rule: undefined }
-      : current.steps[Math.min(page.value, current.steps.length - 1)];
-  if (step) show(current, step);
+  if (!current || number < 0 || number >= pageCount.value) return;
+  const isAtLastStep = page.value === number - 1 && number === current.steps.length;
+  page.value = number;
+  hasActed.value = false;
+  // The question leaves the last step as it is. The edit's stage is shown before the edit, so that the change is seen.
+  if (currentStep.value && !isAtLastStep) show(current, currentStep.value, false);
 }
 
 export function makeEdit(): void {
-  const current = lesson.value;
-  if (current) show(current, current.edit, (text) => text.replace(current.edit.find, () => current.edit.replace));
+  if (lesson.value) show(lesson.value, lesson.value.edit, true);
 }
 
 function enter(chosen: Lesson | undefined): void {
@@ -80,7 +93,7 @@ export function startLesson(chosen: Lesson): void {
 export function leaveLesson(): void {
   if (interrupted.value) offerBack(replaceWith(interrupted.value));
   interrupted.value = undefined;
-  wantedRule.value = undefined;
+  wanted.value = undefined;
   enter(undefined);
 }
 
@@ -102,9 +115,13 @@ export function resumeLesson(bookmark: Bookmark | undefined, before: Desk | unde
 }
 
 effect(() => {
-  const [rule, shown] = [wantedRule.value, stage.value];
-  if (!rule || !shown || isCompiling.value) return;
-  const index = shown.steps.findIndex((step) => rule.split(" ").includes(step.rule));
-  wantedRule.value = undefined;
-  untracked(() => update({ step: index < 0 ? null : index }));
+  const [step, shown, told] = [wanted.value, stage.value, story.value];
+  if (!step || !shown || isCompiling.value || (analysis.value && !told)) return;
+  wanted.value = undefined;
+  untracked(() => {
+    const line = step.shows === undefined ? undefined : lineOf(step, shown);
+    if (told) update({ moved: movesTo(step, told) });
+    else if (step.rule) showStep(stepOf(step, shown, stageBefore(shown)));
+    else if (line) selectLine(line);
+  });
 });

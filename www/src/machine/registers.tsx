@@ -44,7 +44,9 @@ export function Registers({ now }: { now: Picture }) {
         return (
           <div class="machine-row" data-changed={isChanged ? "" : undefined}>
             <code>{name}</code>
-            <code title={hex(value)}>{index < firstVector ? generalText(value, bits) : vectorText(value)}</code>
+            <code title={hex(value)}>
+              {firstVector < 0 || index < firstVector ? generalText(value, bits) : vectorText(value)}
+            </code>
             {holds && <code class="machine-label">{holds}</code>}
             <Changed isChanged={isChanged} />
           </div>

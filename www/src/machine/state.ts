@@ -80,10 +80,9 @@ function forget(): void {
   });
 }
 
-/** It also ends a move that is under way. Of several positions, only the last matters. */
+/** It also ends a move that is under way, and waits for a program that is loading. Of several positions, only the last matters. */
 export function ask(wanted: Move): void {
-  if (!picture.value) return;
-  if (!isBusy) return send(wanted);
+  if (picture.value && !isBusy) return send(wanted);
   if ("position" in wanted) waiting = [];
   if (waiting.length < MAX_WAITING) waiting.push(wanted);
 }

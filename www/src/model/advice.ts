@@ -9,7 +9,10 @@ const WORDINGS: [RegExp, string][] = [
   [/^compile it for Linux, with `-mtriple=.*/, ""],
   [/^(.*), with `-mtriple=.*`$/, "$1"],
   [/^`entry` may be: /, "it exports only: "],
-  [/^define them in the input, or .*/, "the page's library lacks them: define them, or run a function that does not use them"],
+  [
+    /^define them in the input, or .*/,
+    "the page's library lacks them: define them, or run a function that does not use them",
+  ],
 ];
 
 function reworded(note: string): string {

@@ -22,8 +22,11 @@ export function merge(previous: Stage | undefined, stage: Stage, hasInterim = fa
   const stepOf = new Map<number, number>();
   stage.steps.forEach(({ added, removed }, step) => [...added, ...removed].forEach(({ id }) => stepOf.set(id, step)));
   const heirs = new Map<number, number>();
+  const causes = new Map(previous?.lines.map(({ id, cause }) => [id, cause]));
   stage.lines.forEach(({ parents, cause }, place) => {
-    if (!cause) parents.forEach((id) => heirs.has(id) || heirs.set(id, place));
+    // A line with a cause of its own only serves its parent.
+    const replaced = parents.filter((id) => !cause || cause === causes.get(id));
+    replaced.forEach((id) => heirs.has(id) || heirs.set(id, place));
   });
 
   const starts = new Map(stage.lines.map(({ block }, place) => [block, place] as const).reverse());

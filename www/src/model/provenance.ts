@@ -27,10 +27,7 @@ export class Provenance {
   readonly #births: Stage[] = [];
   readonly #children: number[][] = [];
 
-  readonly #inputBlocks: Map<number | string, string>;
-
   constructor(private readonly stages: Stage[]) {
-    this.#inputBlocks = new Map(inputOf(stages)?.lines.map((line) => [originOf(line), line.block]));
     for (const stage of stages) {
       for (const line of [...stage.lines, ...stage.steps.flatMap(({ added }) => added)]) {
         if (this.#lines[line.id]) continue;
@@ -56,8 +53,12 @@ export class Provenance {
 
   /** Which of several input blocks these lines came from, going by the last that has a source. */
   inputBlockOf(lines: Line[]): string | undefined {
-    if (inputOf(this.stages)?.blocks.length === 1) return undefined;
-    return this.#inputBlocks.get(lines.findLast(({ cause }) => !cause)?.sourceLines[0] ?? 0);
+    const input = inputOf(this.stages);
+    const last = lines.findLast(({ cause }) => !cause);
+    if (!last || input?.blocks.length === 1) return undefined;
+    const isInput = (id: number) => this.#births[id] === input;
+    const ancestors = [...reach([last.id], (id) => (isInput(id) ? [] : this.#lines[id]?.parents))].filter(isInput);
+    return this.#lines[ancestors.reduce((latest, id) => Math.max(latest, id), -1)]?.block;
   }
 
   anchorOf(line: Line): Anchor {

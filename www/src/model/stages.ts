@@ -2,6 +2,7 @@
 
 import type { Line, Stage, Step } from "lowerdeck";
 import { cached, groupBy } from "./collections";
+import { isStageOfC } from "./language";
 
 /** Stages that do like work on different paths, so that changing the options keeps the place. */
 const COUNTERPARTS = [
@@ -10,6 +11,19 @@ const COUNTERPARTS = [
   ["prologepilog", "block-placement", "structure"],
   ["parse", "c-source", "c-expand", "c-tree", "c-layout", "mem2reg", "instcombine"],
 ];
+
+/** The stages of the back end by their groups. Those before them are C's, the IR and the optimiser's. */
+const GROUPS = {
+  Lower: [...(COUNTERPARTS[0] ?? []), "legalizer", "machine-sink", "regbankselect", "instruction-select"],
+  Arrange: ["regalloc", "block-placement", "prologepilog", "structure", "stackify"],
+  Encode: ["emit"],
+  IR: ["parse"],
+};
+
+export function groupOf(id: string): string {
+  const [title] = Object.entries(GROUPS).find(([, ids]) => ids.includes(id)) ?? [];
+  return title ?? (isStageOfC(id) ? "C" : "Optimise");
+}
 
 export function nearestStage(stages: Stage[], id: string): Stage | undefined {
   const wanted = [id, passOf(id), ...(COUNTERPARTS.find((group) => group.includes(id)) ?? [])];

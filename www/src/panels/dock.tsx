@@ -16,7 +16,7 @@ const PANELS = [
 
 export function Dock() {
   return (
-    <section class="pane dock" aria-label="History and program">
+    <section class="pane dock" aria-label="History and program" data-panel={chosen.dock.value}>
       <div class="pane-head">
         <Segments label="Panel" value={chosen.dock.value} choices={PANELS} onChange={(dock) => update({ dock })} />
         <Pins />

@@ -1,11 +1,12 @@
 // The stepping controls, and the reasons for the current step or for what is selected.
 
 import type { Stage, Step } from "lowerdeck";
+import { analysis, move, story } from "../analyses/state";
 import { counted } from "../model/collections";
 import { distinctSteps, rewriteOf } from "../model/rewrites";
 import { configure, withRule } from "../state/editing";
-import { rules, stage, stageBefore } from "../state/results";
-import { isAboutSelection, isPlaying, progress, route, seek, step, withoutRoutine } from "../state/stepping";
+import { rules, stage, stageBefore, stages } from "../state/results";
+import { isAboutSelection, isPlaying, progress, seek, showStage, step, total, withoutRoutine } from "../state/stepping";
 import { chosen, update } from "../state/store";
 import { Prose } from "../ui/code";
 import { Check, IconButton } from "../ui/controls";
@@ -21,43 +22,51 @@ export function Explanation() {
     <section class="pane explanation" aria-label="Explanation">
       <Controls />
       <div class="scroller prose" aria-live="polite" tabIndex={0}>
-        {stage.value &&
-          (step.value ? <StepView stage={stage.value} step={step.value} /> : <Overview stage={stage.value} />)}
+        {stage.value && <Words stage={stage.value} />}
       </div>
     </section>
   );
 }
 
+function Words({ stage }: { stage: Stage }) {
+  if (!analysis.value) return step.value ? <StepView stage={stage} step={step.value} /> : <Overview stage={stage} />;
+  return (
+    <p class="lead">
+      <strong>{analysis.value.title}.</strong> <Prose text={move.value?.sentence ?? story.value?.summary ?? ""} />
+    </p>
+  );
+}
+
 function play(): void {
   isPlaying.value = !isPlaying.value;
-  if (isPlaying.value) seek((progress.value % route.value.length) + 1);
+  if (isPlaying.value) seek((progress.value % total.value) + 1);
 }
 
 function Controls() {
   const taken = progress.value;
-  const total = route.value.length;
+  const count = total.value;
   return (
     <div class="pane-head stepper">
       <h2>Steps</h2>
-      <IconButton icon="rewind" label="Rewind" disabled={!step.value} onClick={() => seek(0)} />
+      <IconButton icon="rewind" label="Rewind" disabled={taken === 0} onClick={() => seek(0)} />
       <IconButton icon="back" label="Previous step" disabled={taken === 0} onClick={() => seek(taken - 1)} />
       <IconButton
         icon={isPlaying.value ? "pause" : "play"}
         label={isPlaying.value ? "Pause" : "Play"}
-        disabled={total === 0}
+        disabled={count === 0}
         onClick={play}
       />
-      <IconButton icon="forward" label="Next step" disabled={taken === total} onClick={() => seek(taken + 1)} />
+      <IconButton icon="forward" label="Next step" disabled={taken === count} onClick={() => seek(taken + 1)} />
       <input
         type="range"
         aria-label="Step"
         min={0}
-        max={total}
+        max={count}
         value={taken}
-        disabled={total === 0}
+        disabled={count === 0}
         onInput={(event) => seek(event.currentTarget.valueAsNumber)}
       />
-      <span class="aside count">{taken > 0 ? `${taken} of ${total}` : counted(total, "step")}</span>
+      <span class="aside count">{taken > 0 ? `${taken} of ${count}` : counted(count, "step")}</span>
       <Check isOn={chosen.stepsOnlySelection.value} onChange={(stepsOnlySelection) => update({ stepsOnlySelection })}>
         Only the selection
       </Check>
@@ -74,8 +83,9 @@ function Overview({ stage }: { stage: Stage }) {
   return (
     <>
       <p class="lead">
-        <strong>{stage.title}.</strong> {purposeOf(stage)}
+        <strong>{stage.title}.</strong> <Prose text={purposeOf(stage)} />
       </p>
+      <NextStep stage={stage} />
       {steps.slice(0, MAX_REASONS).map((step) => (
         <Reason step={step} />
       ))}
@@ -83,13 +93,28 @@ function Overview({ stage }: { stage: Stage }) {
         <p class="aside">Step through the selection for {steps.length - MAX_REASONS} more.</p>
       )}
       {spill && <Holders stage={stage} line={spill} />}
-      {steps.length === 0 && route.value.length > 0 && (
-        <p class="aside">
-          Press play to watch it rule by rule. <kbd>,</kbd> and <kbd>.</kbd> step; <kbd>[</kbd> and <kbd>]</kbd> change
-          stage.
-        </p>
-      )}
     </>
+  );
+}
+
+/** The one thing to do next: from the result back to the start, and from there on through each stage's steps. */
+function NextStep({ stage }: { stage: Stage }) {
+  const [first = stage] = stages.value;
+  const following = stages.value[stages.value.indexOf(stage) + 1];
+  const [title, onClick] = !following
+    ? ["See how it got here", () => showStage(first.id)]
+    : total.value > 0
+      ? ["Step through this stage", () => seek(1)]
+      : [`On to ${following.title}`, () => showStage(following.id)];
+  return (
+    <p class="next-step">
+      <button type="button" class="button" onClick={onClick}>
+        {title}
+      </button>
+      <span class="aside">
+        <kbd>,</kbd> and <kbd>.</kbd> step; <kbd>[</kbd> and <kbd>]</kbd> change stage.
+      </span>
+    </p>
   );
 }
 

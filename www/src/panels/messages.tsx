@@ -13,8 +13,7 @@ import { Prose } from "../ui/code";
 const KINDS: Record<string, string> = {
   unsupported: "Unsupported",
   limit: "Over a limit",
-  usage: "Check the options",
-  call: "Check the call",
+  usage: "Check the settings",
   internal: "Compiler bug",
 };
 

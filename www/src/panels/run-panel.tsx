@@ -3,7 +3,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { signatureOf } from "../model/arguments";
 import { check, entries, isNative, simulates, trace } from "../state/results";
-import { entry, isOutdated, isRunning, manner, obstacle, outcome, output } from "../state/running";
+import { entry, isOutdated, isRunning, manner, obstacle, outcome, output, toggleRun } from "../state/running";
 import { chosen, update } from "../state/store";
 import { isOverwrite, typeIn } from "../state/work";
 import { Prose } from "../ui/code";
@@ -29,6 +29,9 @@ export function RunPanel() {
   return (
     <div class="run">
       <div class="run-input">
+        <button type="button" class="button is-primary run-here" onClick={toggleRun}>
+          {isRunning.value ? "Stop" : "Run"}
+        </button>
         <Select
           label="Call"
           value={entry.value?.name ?? ""}

@@ -1,6 +1,8 @@
 // The current stage, in the chosen view.
 
 import type { Stage } from "lowerdeck";
+import { analysis } from "../analyses/state";
+import { AnalysisView } from "../analyses/view";
 import { isCompiling, isStale, stage, stages, trace } from "../state/results";
 import { selectNext } from "../state/searching";
 import { togglePin } from "../state/selection";
@@ -40,8 +42,8 @@ function reasonForNothing(): string {
 function StageView({ stage }: { stage: Stage }) {
   const views = viewsOf(stage);
   const compare = chosen.compare.value;
-  const view = views.has(chosen.view.value) ? chosen.view.value : "text";
-  const View = views.get(view)?.[1] ?? Listing;
+  const view = analysis.value || views.has(chosen.view.value) ? chosen.view.value : "text";
+  const View = analysis.value ? AnalysisView : (views.get(view)?.[1] ?? Listing);
   const pinned = compare ? undefined : stages.value.find(({ id }) => id === chosen.pinnedStage.value);
   return (
     <>
@@ -72,7 +74,7 @@ function StageView({ stage }: { stage: Stage }) {
           {compare ? (
             <Comparison stage={stage} compare={compare} />
           ) : (
-            <View key={`${stage.id} ${trace.value?.function}`} stage={stage} />
+            <View key={`${stage.id} ${view} ${trace.value?.function}`} stage={stage} />
           )}
         </div>
       </div>

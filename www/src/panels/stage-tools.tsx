@@ -2,6 +2,7 @@
 
 import type { CompileOptions, Message, Stage } from "lowerdeck";
 import { useState } from "preact/hooks";
+import { ANALYSES, ANALYSIS_IDS } from "../analyses/catalogue";
 import { Lane } from "../compiler/lane";
 import { optionsOf } from "../compiler/options";
 import { cached } from "../model/collections";
@@ -10,7 +11,7 @@ import { closeCompare } from "../state/comparing";
 import { matches, matchesSearch, showNextMatch } from "../state/searching";
 import type { ViewId } from "../state/state";
 import { chosen, update } from "../state/store";
-import { Check, IconButton, Popover, Segments } from "../ui/controls";
+import { Check, IconButton, Popover, Segments, Select } from "../ui/controls";
 import { Icon } from "../ui/icon";
 import { save } from "../ui/save";
 import { foldAttributes } from "../syntax";
@@ -28,18 +29,24 @@ const hasAttributes = cached(({ lines }: Stage) => lines.some(({ text }) => fold
 
 export function StageTools({ stage, view }: { stage: Stage; view: ViewId }) {
   const choices = Array.from(viewsOf(stage), ([id, [title]]) => [id, title] as const);
+  const suited = ANALYSIS_IDS.filter((id) => ANALYSES[id].suits(stage));
+  const analyses = suited.map((id): [ViewId, string] => [id, ANALYSES[id].title]);
+  const show = (view: ViewId = "own") => {
+    closeCompare();
+    update({ view, moved: 0 });
+  };
   const isPinned = chosen.pinnedStage.value === stage.id;
   return (
     <div class="stage-tools">
-      <Segments
-        label="View"
-        value={chosen.compare.value ? undefined : view}
-        choices={choices}
-        onChange={(view) => {
-          closeCompare();
-          update({ view });
-        }}
-      />
+      <Segments label="View" value={chosen.compare.value ? undefined : view} choices={choices} onChange={show} />
+      {analyses.length > 0 && (
+        <Select
+          label="Analysis"
+          value={analyses.some(([id]) => id === view) ? view : "own"}
+          choices={[["own", "Analyses"], ...analyses]}
+          onChange={show}
+        />
+      )}
       {hasAttributes(stage) && (
         <Check isOn={chosen.showsAttributes.value} onChange={(showsAttributes) => update({ showsAttributes })}>
           Attributes

@@ -1,6 +1,7 @@
 // What this tab shows, kept in the tab's own storage so that a reload brings back just that.
 
 import { computed, effect, signal } from "@preact/signals";
+import type { Message } from "lowerdeck";
 import * as v from "valibot";
 import { bookmarkSchema, currentBookmark, interrupted, resumeLesson } from "../lessons/progress";
 import { embedding } from "../state/layout";
@@ -14,8 +15,8 @@ import { ownPart } from "./parts";
 
 const DELAY_MS = 500;
 
-const NO_ROOM = {
-  id: "draft",
+const NO_ROOM: Message = {
+  id: "limit",
   text: "the browser would not store this input, so closing the page could lose it",
   location: null,
   notes: ["remove large inputs from Recent, or keep this one with Share"],

@@ -2,6 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Message, Rule, Stage, Trace } from "lowerdeck";
+import type { Caller } from "../analyses/calls";
 import type { Check } from "../compiler/jobs";
 import { Lane } from "../compiler/lane";
 import { optionsOf, runOptionsOf } from "../compiler/options";
@@ -19,6 +20,8 @@ const latest = signal<Trace | undefined>(undefined);
 /** The newest trace that has something to show. */
 export const trace = signal<Trace | undefined>(undefined);
 export const otherTrace = signal<Trace | undefined>(undefined);
+/** The call graph below the function on show, while it is wanted. */
+export const callers = signal<Caller[] | undefined>(undefined);
 export const check = signal<Check | undefined>(undefined);
 /** What Run can call, as of the last check that could tell. */
 export const entries = signal<Entry[]>([]);
@@ -103,6 +106,13 @@ export function startCompiling(): void {
     };
     const source = compare.source ?? chosen.source.value;
     other.request("trace", [source, options], showOther, (errors) => showOther(failedTrace(errors)));
+  });
+
+  const wantsCalls = computed(() => chosen.view.value === "calls" && !chosen.compare.value);
+  effect(() => {
+    callers.value = undefined;
+    if (wantsCalls.value)
+      other.request("calls", [chosen.source.value, options.value], (found) => (callers.value = found));
   });
 
   // A second worker that started with the page would hold up the first.

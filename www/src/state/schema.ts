@@ -1,12 +1,13 @@
 // Checks states that come from outside: links, saved pages, storage and lessons. Unknown keys are dropped.
 
 import * as v from "valibot";
+import { ANALYSIS_IDS } from "../analyses/catalogue";
 import { currentIds } from "./retired-rules";
 import { PIN_COUNT, stateOf, type State } from "./state";
 
 export const name = v.pipe(v.string(), v.maxLength(4096));
 export const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
-export const view = v.picklist(["own", "text", "diff", "graph", "table"]);
+export const view = v.picklist(["own", "text", "diff", "graph", "table", ...ANALYSIS_IDS]);
 export const dock = v.picklist(["history", "run"]);
 
 const config = v.object({
@@ -47,6 +48,7 @@ const details = v.object({
   pinnedStage: v.nullable(name),
   view,
   step: v.nullable(count),
+  moved: count,
   stepsOnlySelection: v.boolean(),
   showsRoutine: v.boolean(),
   search: name,
@@ -62,14 +64,24 @@ const details = v.object({
 });
 const stored = v.object({ version: v.literal(1), source: v.string(), ...v.partial(details).entries });
 
+/** What is wrong with one part of some stored data. Its message is a clause. */
+export class Mistake extends Error {
+  constructor(
+    readonly path: (string | number)[],
+    why: string,
+  ) {
+    super(`its \`${path.join(".").slice(0, 80)}\` ${why}`);
+  }
+}
+
 /** Throws an error that says, as a clause, what is wrong and where. */
 export function checked<Schema extends v.GenericSchema>(schema: Schema, data: unknown): v.InferOutput<Schema> {
   const result = v.safeParse(schema, data, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const path = v.getDotPath(issue);
-  if (path === "version" && typeof issue.input === "number") throw new Error("a newer lowerdeck made it");
-  throw new Error(path ? `its \`${path.slice(0, 80)}\` is missing or not valid` : "it is not what it should be");
+  const path = issue.path?.map(({ key }) => key as string | number) ?? [];
+  if (path.join() === "version" && typeof issue.input === "number") throw new Error("a newer lowerdeck made it");
+  throw path.length > 0 ? new Mistake(path, "is missing or not valid") : new Error("it is not what it should be");
 }
 
 export const readState = (data: unknown): State => stateOf(checked(stored, data));

@@ -1,5 +1,6 @@
 // Everything that the user has chosen, as plain data. The whole page is a function of one `State`.
 
+import type { AnalysisId } from "../analyses/catalogue";
 import type { Anchor } from "../model/anchor";
 import type { Language } from "../model/language";
 
@@ -27,7 +28,7 @@ export interface Compare {
 }
 
 /** `own` is the view that was made for the stage. */
-export type ViewId = "own" | "text" | "diff" | "graph" | "table";
+export type ViewId = "own" | "text" | "diff" | "graph" | "table" | AnalysisId;
 
 export interface State {
   version: 1;
@@ -46,6 +47,8 @@ export interface State {
   view: ViewId;
   /** An index into the stage's steps, or null when not stepping. */
   step: number | null;
+  /** How many moves of the analysis on show have been made; 0 when not stepping. */
+  moved: number;
   stepsOnlySelection: boolean;
   /** Whether steps that decide nothing are listed and visited too. */
   showsRoutine: boolean;
@@ -81,6 +84,7 @@ export const DEFAULT_STATE: State = {
   pinnedStage: null,
   view: "own",
   step: null,
+  moved: 0,
   stepsOnlySelection: false,
   showsRoutine: false,
   search: "",

@@ -2,6 +2,7 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import type { Line, Stage, Step } from "lowerdeck";
+import { analysis, moved, story } from "../analyses/state";
 import { changesOf } from "../model/stages";
 import { stage, stages } from "./results";
 import { selected, selectedLine } from "./selection";
@@ -16,7 +17,9 @@ export function isAboutSelection({ at, added, removed }: Step): boolean {
   return lines.has(at) || [...added, ...removed].some((line) => lines.has(line.id));
 }
 
-export const step = computed(() => (chosen.step.value === null ? undefined : stage.value?.steps[chosen.step.value]));
+export const step = computed(() =>
+  chosen.step.value === null || analysis.value ? undefined : stage.value?.steps[chosen.step.value],
+);
 
 /** Leaves out the routine ones, unless they are wanted or there is nothing else. The current step always stays. */
 export function withoutRoutine(steps: Step[]): Step[] {
@@ -31,8 +34,9 @@ export const route = computed(() => {
   return withoutRoutine(isNarrowed ? steps.filter(isAboutSelection) : steps);
 });
 
-/** How many steps of the route have been taken. */
-export const progress = computed(() => (step.value ? route.value.indexOf(step.value) + 1 : 0));
+/** How many steps there are to take, and how many have been taken: those of an analysis, or else of the route. */
+export const total = computed(() => (analysis.value ? (story.value?.moves.length ?? 0) : route.value.length));
+export const progress = computed(() => (analysis.value ? moved.value : route.value.indexOf(step.value as Step) + 1));
 
 /** The ids of the lines that the current step takes and makes. */
 export const stepLines = computed(() => {
@@ -45,12 +49,13 @@ export function showStep(wanted: Step | undefined): void {
 }
 
 export function seek(taken: number): void {
-  showStep(route.value[Math.min(taken, route.value.length) - 1]);
+  if (analysis.value) update({ moved: Math.max(0, Math.min(taken, total.value)) });
+  else showStep(route.value[Math.min(taken, route.value.length) - 1]);
 }
 
 export function showStage(id: string): void {
   isPlaying.value = false;
-  update({ stage: id, step: null });
+  update({ stage: id, step: null, moved: 0 });
 }
 
 export function moveStage(by: number): void {
@@ -67,7 +72,7 @@ export function lineInFocus(shown: Stage): Line | undefined {
 
 effect(() => {
   if (!isPlaying.value) return;
-  const advance = () => (progress.value < route.value.length ? seek(progress.value + 1) : (isPlaying.value = false));
+  const advance = () => (progress.value < total.value ? seek(progress.value + 1) : (isPlaying.value = false));
   const timer = setInterval(advance, PLAY_INTERVAL_MS);
   return () => clearInterval(timer);
 });

@@ -8,7 +8,13 @@ const MARGIN = 24;
 
 /** Calls `scroll` when the user turns to something else, or to other options. An edit leaves the view alone. */
 export function useReveal(scroll: () => void, ...also: unknown[]): void {
-  const subject = [JSON.stringify(chosen.selection.value), chosen.step.value, chosen.stage.value, shownSetting.value];
+  const subject = [
+    JSON.stringify(chosen.selection.value),
+    chosen.step.value,
+    chosen.moved.value,
+    chosen.stage.value,
+    shownSetting.value,
+  ];
   useLayoutEffect(scroll, [...subject, ...also]);
 }
 

@@ -9,6 +9,9 @@ import { Reason } from "./rewrites";
 /** The rules that weigh one bank against another, or pay for the choice. */
 const DECISIONS = /^bank\.(copy|greedy|load|store|phi|select|default)$/;
 
+/** A pair of words that is joined or split crosses too. */
+const CROSSINGS = /^bank\.(copy|arm\.(un)?merge)$/;
+
 export function Banks({ stage }: { stage: Stage }) {
   const { banks, reasons } = useMemo(() => {
     const values = stage.lines.flatMap((line) => line.defs ?? []);
@@ -18,7 +21,7 @@ export function Banks({ stage }: { stage: Stage }) {
       reasons: groupBy(decisions, (step) => step.added[0]?.id),
     };
   }, [stage]);
-  const copies = stage.steps.filter(({ rule }) => rule === "bank.copy").length;
+  const copies = stage.steps.filter(({ rule }) => CROSSINGS.test(rule)).length;
   return (
     <div class="stack">
       <Listing

@@ -9,6 +9,15 @@ const METHODS: Record<string, { title: string; hue: number }> = {
   compare: { title: "Compare", hue: 0 },
 };
 
+/** A table has an entry for each value between its cases too. */
+function withHoles(cases: Cluster["cases"]): Cluster["cases"] {
+  return cases.flatMap((run, index) => {
+    const low = BigInt(cases[index - 1]?.high ?? run.low) + 1n;
+    const high = BigInt(run.low) - 1n;
+    return low <= high ? [{ low: String(low), high: String(high), to: "" }, run] : run;
+  });
+}
+
 export function Clusters({ stage, clusters }: { stage: string; clusters: Cluster[] }) {
   return (
     <ul class="figure clusters" aria-label="Switch clusters">
@@ -16,10 +25,10 @@ export function Clusters({ stage, clusters }: { stage: string; clusters: Cluster
         <li data-hue={METHODS[method]?.hue}>
           <strong>{METHODS[method]?.title ?? method}</strong>
           <div>
-            {cases.map(({ low, high, to }) => (
-              <span class="case" {...pointsAt(() => ({ kind: "block", stage, name: to }))}>
+            {(method === "table" ? withHoles(cases) : cases).map(({ low, high, to }) => (
+              <span class="case" {...(to && pointsAt(() => ({ kind: "block", stage, name: to })))}>
                 <code>{low === high ? low : `${low}…${high}`}</code>
-                <small>{to}</small>
+                <small>{to || "default"}</small>
               </span>
             ))}
           </div>

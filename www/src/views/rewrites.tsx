@@ -106,7 +106,7 @@ function RewriteView({ stage, rewrite }: { stage: Stage; rewrite: Rewrite }) {
       ))}
       {after.map(({ shuffle, defs }) => shuffle && <Lanes shuffle={shuffle} result={defs?.[0]?.name ?? ""} />)}
       {refusals.length > 0 && (
-        <details class="why-not">
+        <details class="why-not" open={refusals.some((step) => step === current.value)}>
           <summary>Why not?</summary>
           {refusals.map(({ explanation }) => (
             <p>
@@ -142,7 +142,7 @@ export function BeforeAndAfter({ stage, rewrite: { steps, before, after } }: { s
 
 export function Reason({ step }: { step: Step }) {
   return (
-    <p class="reason">
+    <p class="reason" data-current={step === current.value ? "" : undefined}>
       <button type="button" class="rule" title="Go to this step" onClick={() => showStep(step)}>
         {step.rule}
       </button>{" "}

@@ -10,7 +10,7 @@ use crate::mir::{
 };
 use crate::prelude::*;
 use crate::support::Align;
-use crate::trace::explain;
+use crate::trace::{Origin, explain};
 
 /// The copies around all of a function's calls that return twice, which grow as the product of two counts.
 const MAX_COPIED_WORDS: usize = 1 << 17;
@@ -89,6 +89,7 @@ pub fn run(cx: &mut Context, machine: &'static dyn RegisterIsa, allocator: &Allo
                 .code
                 .start_block(target.map_or(problem.blocks[stretch.block].name, |target| rewriter.detours[&target]));
             rewriter.constants.clear();
+            rewriter.cx.origin = rewriter.origin_of(stretch);
             let steps = &listing.steps[stretch.steps.clone()];
             match rewriter.reasons {
                 Some(_) => rewriter.write_and_explain(stretch, steps, &mut lines),
@@ -103,6 +104,13 @@ pub fn run(cx: &mut Context, machine: &'static dyn RegisterIsa, allocator: &Allo
 }
 
 impl Rewriter<'_> {
+    /// Moves at the start of a block belong to its first instruction, and those on an edge to the branch.
+    fn origin_of(&self, stretch: &Stretch) -> Origin {
+        let insts = &self.problem.blocks[stretch.block].insts;
+        let index = if stretch.edge_to.is_some() { insts.end - 1 } else { insts.start };
+        self.input.insts[self.problem.insts[index].source as usize].origin
+    }
+
     fn make_detours(&mut self, stretches: &[Stretch]) {
         if !self.detours.is_empty() {
             self.detours = HashMap::default();

@@ -82,12 +82,13 @@ impl Verdict {
             );
         }
         let known =
-            if folded > 0 { format!(", once {folded} have folded with these arguments") } else { String::new() };
+            if folded > 0 { format!(", as these arguments fold away {folded} more") } else { String::new() };
         let growth = match size.checked_sub(saved) {
             Some(growth @ 1..) => format!("That adds {growth}, and {kind} may add {limit}."),
             _ => "So the caller does not even grow.".to_owned(),
         };
-        format!("The body of {name} costs {size} instructions{known}, and the call {saved}. {growth}")
+        let size = crate::trace::wording::counted(size, "instruction");
+        format!("The body of {name} costs {size}{known}, and the call {saved}. {growth}")
     }
 }
 

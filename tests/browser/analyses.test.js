@@ -25,7 +25,7 @@ const rowsOf = (table) =>
 suite("analyses", (test) => {
   const open = async (user, page, stage, title) => {
     await user.stage(stage);
-    await user.choose("Analyses", title);
+    await user.choose("Analysis", title);
     const table = page.getByRole("table", { name: title });
     await table.waitFor();
     return rowsOf(table);

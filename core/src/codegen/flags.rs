@@ -12,6 +12,7 @@ fn effects(machine: &dyn RegisterIsa, inst: InstRef) -> Effects {
     match inst.op {
         G::Machine if inst.flags.contains(InstFlags::CALL) => machine.effects(inst) | Effects::WRITES_FLAGS,
         G::Machine => machine.effects(inst),
+        G::Assembly => Effects::WRITES_FLAGS,
         _ => Effects::empty(),
     }
 }

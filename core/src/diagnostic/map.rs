@@ -170,7 +170,8 @@ impl<'a> SourceMap<'a> {
     }
 
     pub fn message(&self, diagnostic: &Diagnostic) -> Message {
-        let location = diagnostic.position.filter(|_| !self.files.is_empty()).map(|position| self.locate(position));
+        let locate = |position| self.locate_quote(position, diagnostic).unwrap_or_else(|| self.locate(position));
+        let location = diagnostic.position.filter(|_| !self.files.is_empty()).map(locate);
         let mut notes = Vec::new();
         if let Some((position, location)) = diagnostic.position.zip(location.as_ref()) {
             if let Some((related, what)) = diagnostic.related {
@@ -187,6 +188,18 @@ impl<'a> SourceMap<'a> {
             notes,
             fix: diagnostic.fix.clone(),
         }
+    }
+
+    /// Looks from the first string after the position to the end of its line of IR, or of its statement of C.
+    fn locate_quote(&self, position: u32, diagnostic: &Diagnostic) -> Option<Location> {
+        let (word, earlier) = diagnostic.quote.as_ref()?;
+        let (file, position) = self.written(position);
+        let rest = file.bytes().get((position - file.base) as usize..)?;
+        let end: &[u8] = if matches!(file.text, Text::Ir(_)) { b"\n" } else { b");" };
+        let statement = &rest[..memchr::memmem::find(rest, end).unwrap_or(rest.len())];
+        let start = memchr::memchr(b'"', statement)?;
+        let offset = start + memchr::memmem::find_iter(&statement[start..], word).nth(*earlier)?;
+        Some(Location { length: word.len() as u32, ..self.locate(position + offset as u32) })
     }
 
     /// Names the macros and the `#include` lines that led to a position, innermost first.

@@ -39,6 +39,8 @@ pub struct Diagnostic {
     /// A position in the [`SourceMap`], or an origin that the pipeline resolves to one.
     pub position: Option<u32>,
     pub related: Option<(u32, &'static str)>,
+    /// For an error inside a string that follows the position: a word, and how often it comes before that place.
+    pub quote: Option<(String, usize)>,
     pub help: Option<String>,
     pub fix: Option<Fix>,
 }
@@ -46,7 +48,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     #[cold]
     pub fn new(code: Code, text: impl fmt::Display) -> Box<Self> {
-        Box::new(Self { code, text: text.to_string(), position: None, related: None, help: None, fix: None })
+        Box::new(Self { code, text: text.to_string(), position: None, related: None, quote: None, help: None, fix: None })
     }
 
     /// A broken invariant: our bug, never the user's.
@@ -65,6 +67,14 @@ impl Diagnostic {
 
     pub fn also(mut self: Box<Self>, position: impl Into<u32>, what: &'static str) -> Box<Self> {
         self.related = Some((position.into(), what));
+        self
+    }
+
+    /// Points at the word at an offset in a string, however the source spells that string.
+    pub fn quoting(mut self: Box<Self>, string: &str, offset: usize) -> Box<Self> {
+        let (before, rest) = string.split_at_checked(offset).unwrap_or_default();
+        let word = rest.split(|letter: char| !letter.is_ascii_alphanumeric() && !"._".contains(letter)).next();
+        self.quote = word.filter(|word| !word.is_empty()).map(|word| (word.to_owned(), before.matches(word).count()));
         self
     }
 

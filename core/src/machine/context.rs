@@ -14,6 +14,8 @@ pub struct Context {
     /// Its machine code, after the last stage.
     pub encoded: Encoded,
     pub unit: Unit,
+    /// What assembly has defined so far.
+    pub assembler: super::assembler::Memory,
     /// The routines that the compiler itself has called, which the module need not declare.
     pub routines: HashMap<Symbol, super::Signature>,
     /// What the module's functions may use, taken together.

@@ -4,7 +4,7 @@ use super::Context;
 use crate::mir::Block;
 use crate::object::{Handlers, Reference, Relocation};
 use crate::prelude::*;
-use crate::support::Symbol;
+use crate::support::{Align, Cfi, Symbol};
 use crate::trace::Field;
 use core::ops::Range;
 
@@ -19,6 +19,10 @@ pub struct Encoded {
     pub blocks: Vec<u32>,
     /// The symbols that stand for places, each with the index of the instruction there, in order.
     pub labels: Vec<(usize, Symbol)>,
+    /// What inline assembly has added: labels and unwinding rules at their offsets, and the alignment that it needs.
+    pub inner_labels: Vec<(u32, Symbol)>,
+    pub inner_rules: Vec<(u32, Cfi<u16>)>,
+    pub align: Align,
     /// Set if the function has landing pads.
     pub handlers: Option<Handlers>,
     /// For a source map: what each local of a stack machine holds.
@@ -38,6 +42,11 @@ impl Encoded {
         }
     }
 
+    /// Every label, with its offset.
+    pub fn placed_labels(&self) -> impl Iterator<Item = (u32, Symbol)> {
+        self.labels.iter().map(|&(index, symbol)| (self.starts[index], symbol)).chain(self.inner_labels.iter().copied())
+    }
+
     /// The bytes of one instruction.
     pub fn span(&self, index: usize) -> Range<usize> {
         self.starts[index] as usize..self.starts[index + 1] as usize
@@ -51,13 +60,20 @@ pub struct Encoder<'a> {
     start: usize,
     /// Whether blocks have their final offsets yet.
     knows_blocks: bool,
+    /// What [`Self::distance`] gives if not.
+    aim: i64,
     /// While tracing: where the text of the next word starts, in an instruction that is printed as several.
     pub text_start: u32,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(cx: &'a Context, out: &'a mut Encoded, knows_blocks: bool) -> Self {
-        Self { cx, start: out.bytes.len(), out, knows_blocks, text_start: 0 }
+        Self { cx, start: out.bytes.len(), out, knows_blocks, aim: 0, text_start: 0 }
+    }
+
+    /// For an instruction whose block stands for a label that is so far from its start.
+    pub fn aimed(cx: &'a Context, out: &'a mut Encoded, aim: i64) -> Self {
+        Self { aim, ..Self::new(cx, out, false) }
     }
 
     /// How many bytes of this instruction there are so far.
@@ -107,6 +123,6 @@ impl<'a> Encoder<'a> {
 
     /// From the start of this instruction to a block.
     pub fn distance(&self, to: Block) -> i64 {
-        if self.knows_blocks { i64::from(self.out.blocks[to.index()]) - self.start as i64 } else { 0 }
+        if self.knows_blocks { i64::from(self.out.blocks[to.index()]) - self.start as i64 } else { self.aim }
     }
 }

@@ -56,6 +56,11 @@ impl Argument<'_> {
         if let Operand::Imm(value) = self.operand { Some(value) } else { None }
     }
 
+    /// Which of so many ways to spell a mnemonic it is.
+    pub fn choice(self, count: u32) -> Option<u32> {
+        if let Operand::Table(choice) = self.operand { Some(choice).filter(|&choice| choice < count) } else { None }
+    }
+
     pub fn address(self) -> Option<Address> {
         if let Operand::Memory(address) = self.operand { Some(address) } else { None }
     }
@@ -106,9 +111,17 @@ impl Kind {
         Self { is_optional: true, ..self }
     }
 
-    #[cfg(test)]
     pub fn accepts(&self, argument: Argument) -> bool {
         (self.encode)(argument).is_some()
+    }
+
+    /// How an argument is written, if it is of this kind.
+    pub fn text(&self, cx: &Context, argument: Argument) -> Option<String> {
+        self.accepts(argument).then(|| (self.print)(cx, argument))
+    }
+
+    pub fn is_relocated(&self) -> bool {
+        self.fixup.is_some()
     }
 
     pub const fn relocated(self, fixup: fn(Argument) -> Option<Fixup>) -> Self {
@@ -141,9 +154,9 @@ struct Parameter {
 }
 
 pub struct Format {
-    syntax: &'static str,
+    pub syntax: &'static str,
     parameters: [Option<Parameter>; MAX_ARGUMENTS],
-    operand_count: usize,
+    pub operand_count: usize,
     optional_count: usize,
     fields: [Field; MAX_FIELDS],
     field_count: usize,
@@ -248,6 +261,21 @@ impl Format {
         Source::Row
     }
 
+    /// The kind of the argument with this name, and the index of its operand if it takes one.
+    pub fn parameter(&self, name: &str) -> Option<(&'static Kind, Option<usize>)> {
+        let parameters = self.parameters.iter().flatten();
+        let before = parameters.clone().take_while(|own| own.name != name).filter(|own| own.kind.takes_operand).count();
+        parameters.clone().find(|own| own.name == name).map(|own| (own.kind, own.kind.takes_operand.then_some(before)))
+    }
+
+    pub fn takes_type(&self, ty: Ty) -> bool {
+        self.arguments(ty, &[], 0).all(|(own, argument)| own.kind.takes_operand || own.kind.accepts(argument))
+    }
+
+    pub fn is_relocated(&self) -> bool {
+        self.parameters.iter().flatten().any(|own| own.kind.is_relocated())
+    }
+
     /// The kinds of the explicit operands, in order.
     #[cfg(test)]
     pub fn operand_kinds(&self) -> impl Iterator<Item = &'static Kind> {
@@ -292,7 +320,7 @@ impl Form {
         Self { format, fixed }
     }
 
-    fn word(&self, ty: Ty, operands: &[Operand], distance: i64) -> Option<u32> {
+    pub fn word(&self, ty: Ty, operands: &[Operand], distance: i64) -> Option<u32> {
         if self.format.operand_count.wrapping_sub(operands.len()) > self.format.optional_count {
             return None;
         }
@@ -341,7 +369,7 @@ pub struct Row {
 }
 
 impl Row {
-    fn mnemonic(&self) -> &'static str {
+    pub fn mnemonic(&self) -> &'static str {
         cut(self.name, b'_').0
     }
 
@@ -372,6 +400,13 @@ impl Row {
         let Some((form, word)) = short.or_else(|| self.fit(false, ty, operands, distance)) else {
             return Err(Diagnostic::internal(format_args!("no form of `{}.{ty}` holds {operands:?}", self.name)));
         };
+        self.put((form, word), ty, operands, distance, out);
+        Ok(())
+    }
+
+    /// Appends the word that a form has made of these operands.
+    #[inline]
+    pub fn put(&self, (form, word): (&Form, u32), ty: Ty, operands: &[Operand], distance: i64, out: &mut Encoder) {
         let arguments = || form.format.arguments(ty, operands, distance);
         for (kind, symbol, addend) in arguments().filter_map(|(parameter, argument)| parameter.kind.fixup?(argument)) {
             out.relocate(kind, symbol, addend);
@@ -380,7 +415,6 @@ impl Row {
             self.describe((form, word), ty, operands, distance, out);
         }
         out.put(word.into(), if form.format.is_short { 2 } else { 4 });
-        Ok(())
     }
 
     #[cold]

@@ -53,6 +53,8 @@ pub struct IsaInfo {
 #[derive(Clone, Copy)]
 pub enum Lowering {
     Formula(&'static Formula),
+    /// As inline assembly: a template and its constraints.
+    Assembly(&'static str, &'static str),
     /// Gets the arguments and the result types. `None` means that they are not ones that it takes.
     Custom(fn(&mut dyn Builder, &[Reg], &[Ty]) -> Option<Leaves>),
 }

@@ -4,6 +4,7 @@
 //! and hooks only for what a table cannot say. A [`Context`] holds the three, with the function being compiled.
 
 mod abi;
+pub mod assembler;
 mod banks;
 mod builder;
 mod comparisons;

@@ -60,7 +60,10 @@ impl Context {
     /// A block as assembly spells it.
     pub fn block_label(&self, block: Block) -> impl Display + use<> {
         let function = self.func.symbol.index();
-        from_fn(move |f| write!(f, ".LBB{function}_{}", block.index()))
+        from_fn(move |f| match block {
+            Block::LABEL => f.write_str("the label"),
+            _ => write!(f, ".LBB{function}_{}", block.index()),
+        })
     }
 
     pub fn show_base(&self, base: Base) -> String {
@@ -139,6 +142,7 @@ impl Context {
                     format!("CFI {} at cfa{}", self.show(register.reg()), displacement(offset))
                 }
                 Cfi::Reloaded(register) => format!("CFI {} restored", self.show(register.reg())),
+                Cfi::Lost(register) => format!("CFI {} lost", self.show(register.reg())),
                 Cfi::ToggleSigning => "CFI toggle the signature".to_owned(),
                 Cfi::Remember => "CFI remember".to_owned(),
                 Cfi::Restore => "CFI restore".to_owned(),
@@ -166,7 +170,11 @@ impl Context {
             put!(text, ".{}", inst.ty);
         }
         let is_shown = |operand: &Operand| !(matches!(operand, Operand::Condition(_)) && self.joins_condition(&inst));
-        let inputs: Vec<Operand> = inst.inputs().iter().copied().filter(is_shown).collect();
+        let mut inputs: Vec<Operand> = inst.inputs().iter().copied().filter(is_shown).collect();
+        if let Some(assembly) = self.func.assembly(inst) {
+            inputs.remove(0);
+            put!(text, " {:?}{}", assembly.template, if inputs.is_empty() { "" } else { "," });
+        }
         match &inputs[..] {
             [] => {}
             [target, args @ ..] if inst.op == G::Br && !args.is_empty() => {

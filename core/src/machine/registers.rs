@@ -49,6 +49,9 @@ pub enum Arrival {
 pub trait RegisterIsa: Sync {
     fn registers(&self) -> &'static Registers;
 
+    /// How its assembly is read.
+    fn dialect(&self) -> &'static super::assembler::Dialect;
+
     /// How its code is run.
     #[cfg(feature = "simulate")]
     fn processor(&self) -> &'static super::semantics::Processor;

@@ -91,6 +91,8 @@ pub struct Frame {
     /// What the prologue rounds the stack pointer down to. Slots are then reached from the frame pointer.
     pub realigned_to: Option<Align>,
     pub has_calls: bool,
+    /// Whether the function's assembly does all, so that it gets no prologue and no epilogue.
+    pub is_naked: bool,
     /// Whether the stack pointer moves after the prologue.
     pub is_dynamic: bool,
     pub frame_pointer: FramePointer,
@@ -153,6 +155,7 @@ impl Cfi<PReg> {
             Cfi::Cfa(register, offset) => smallvec![Operand::Imm(0), register.used(), Operand::Imm(offset.into())],
             Cfi::Saved(register, offset) => smallvec![Operand::Imm(1), register.used(), Operand::Imm(offset.into())],
             Cfi::Reloaded(register) => smallvec![Operand::Imm(4), register.used()],
+            Cfi::Lost(register) => smallvec![Operand::Imm(6), register.used()],
             Cfi::ToggleSigning => smallvec![Operand::Imm(5)],
             Cfi::Remember => smallvec![Operand::Imm(2)],
             Cfi::Restore => smallvec![Operand::Imm(3)],
@@ -167,6 +170,7 @@ impl Cfi<PReg> {
             [Operand::Imm(3)] => Cfi::Restore,
             [Operand::Imm(4), register] => Cfi::Reloaded(register.reg()?.physical()?),
             [Operand::Imm(5)] => Cfi::ToggleSigning,
+            [Operand::Imm(6), register] => Cfi::Lost(register.reg()?.physical()?),
             _ => return None,
         })
     }

@@ -101,6 +101,7 @@ pub struct Function {
     pub values: PrimaryMap<Reg, Value>,
     pub blocks: PrimaryMap<Block, BlockData>,
     pub tables: Vec<JumpTable>,
+    pub assemblies: Vec<super::Assembly>,
     pub frame: Frame,
     pub names: Names,
     /// How many values it may have beyond [`BASE_VALUES`].
@@ -132,6 +133,7 @@ impl Function {
         self.values.clear();
         self.blocks.clear();
         self.tables.clear();
+        self.assemblies.clear();
         self.composites.clear();
         self.frame.reset();
         self.names = Names::default();

@@ -6,6 +6,7 @@
 //! its own: each `G_BR` to its block carries them. Constants and addresses are values without an instruction, and
 //! are put in a register where one is needed. A stage takes the [`Sequence`], sweeps it once and builds the next.
 
+mod assembly;
 mod features;
 mod floats;
 mod form;
@@ -18,6 +19,7 @@ mod sequence;
 mod shape;
 mod ty;
 
+pub use assembly::{Assembly, Binding};
 pub use features::Features;
 pub use form::Form;
 pub use frame::{

@@ -52,6 +52,8 @@ opcodes! {
         ImplicitDef "implicit_def" PSEUDO;
         /// Emits nothing, but uses and defines its operands and keeps its place.
         Barrier "barrier" PSEUDO | EFFECTS;
+        /// Inline assembly. Its first input is its number in the function's list. With `INVOKE`, blocks come last.
+        Assembly "inline_asm" PSEUDO | EFFECTS;
         /// Defines its symbol as this place in the code.
         Label "label" PSEUDO | EFFECTS;
         /// An unwinding directive; see [`super::Cfi`].

@@ -81,6 +81,10 @@ impl RegSet {
         self.0[0].count_ones() + self.0[1].count_ones() + self.0[2].count_ones()
     }
 
+    pub fn with(self, other: RegSet) -> Self {
+        RegSet([0, 1, 2].map(|class| self.0[class] | other.0[class]))
+    }
+
     pub fn without(self, other: RegSet) -> Self {
         RegSet([0, 1, 2].map(|class| self.0[class] & !other.0[class]))
     }
@@ -96,6 +100,11 @@ impl RegSet {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Block(u32);
 entity_impl!(Block, "bb.");
+
+impl Block {
+    /// Stands for a label of assembly that was written by hand.
+    pub const LABEL: Block = Block(u32::MAX - 1);
+}
 
 /// What the allocator must respect for one register operand.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -21,6 +21,7 @@ pub fn directive(directive: Cfi<u16>) -> impl Display {
         Cfi::Cfa(register, offset) => write!(f, ".cfi_def_cfa {register}, {offset}"),
         Cfi::Saved(register, offset) => write!(f, ".cfi_offset {register}, {offset}"),
         Cfi::Reloaded(register) => write!(f, ".cfi_restore {register}"),
+        Cfi::Lost(register) => write!(f, ".cfi_undefined {register}"),
         Cfi::ToggleSigning => f.write_str(".cfi_negate_ra_state"),
         Cfi::Remember => f.write_str(".cfi_remember_state"),
         Cfi::Restore => f.write_str(".cfi_restore_state"),
@@ -74,6 +75,7 @@ impl AssemblyWriter {
         if let Some(source) = &unit.source_name {
             put!(text, "\t.file\t{}\n", string(source));
         }
+        text.push_str(&unit.module_assembly);
         text.push_str(syntax);
         Self { info, text, section: None, namesakes: HashMap::default() }
     }
@@ -226,9 +228,9 @@ impl Writer for AssemblyWriter {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, unit: &Unit) -> Result<Vec<u8>> {
+    fn finish(mut self: Box<Self>, unit: &mut Unit) -> Result<Vec<u8>> {
         self.text.push('\n');
-        for &(symbol, derived) in &unit.derived {
+        for &(symbol, derived) in unit.derived.iter().filter(|own| unit.symbols[own.0].by_hand.is_none()) {
             let label = unit.spell(symbol);
             self.declare(unit, symbol);
             match derived {
@@ -242,6 +244,8 @@ impl Writer for AssemblyWriter {
             check_name(&data.name).map_err(|error| error.at(data.position))?;
             if !data.is_defined && !data.name.starts_with(b"llvm.") {
                 self.declare(unit, symbol);
+            } else if data.by_hand.is_some() && data.visibility != Visibility::Default {
+                put!(self.text, "\t.{}\t{}\n", data.visibility, unit.spell(symbol));
             }
         }
         // These come last, as they depend on what the functions turned out to use.

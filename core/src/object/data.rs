@@ -17,6 +17,16 @@ pub enum SectionKind {
     FiniArray,
     Note,
     UnwindIndex,
+    /// These two are for tools, and are not loaded with the program.
+    ToolData,
+    ToolNote,
+}
+
+impl SectionKind {
+    /// Whether it takes no room in the file.
+    pub fn is_zero(self) -> bool {
+        matches!(self, Self::Zero | Self::ThreadZero)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -8,6 +8,7 @@ mod attributes;
 mod data;
 mod eabi;
 mod elf;
+mod fragment;
 mod reference;
 mod symbols;
 mod unwind;
@@ -17,6 +18,7 @@ pub use assembly::AssemblyWriter;
 pub use attributes::{AttributeSection, AttributeValue, BuildAttributes};
 pub use data::{Data, Difference, Fixup, Placement, Section, SectionKind};
 pub use elf::{Claims, ElfInfo, ElfWriter, Protection};
+pub use fragment::{Fragment, Procedure};
 pub use reference::{Part, Reference, Referent, Relocation};
 pub use symbols::{Binding, Derived, SymbolData, SymbolKind, Unit};
 pub use unwind::CallFrame;
@@ -65,6 +67,7 @@ impl Format {
 }
 
 /// A finished function.
+#[derive(Default)]
 pub struct MachineCode<'a> {
     pub symbol: Symbol,
     pub bytes: &'a [u8],
@@ -89,5 +92,5 @@ pub struct Handlers {
 pub trait Writer {
     fn function(&mut self, unit: &mut Unit, code: &MachineCode, placement: &Placement) -> Result;
     fn data(&mut self, unit: &Unit, data: &Data) -> Result;
-    fn finish(self: Box<Self>, unit: &Unit) -> Result<Vec<u8>>;
+    fn finish(self: Box<Self>, unit: &mut Unit) -> Result<Vec<u8>>;
 }

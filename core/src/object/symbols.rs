@@ -36,6 +36,9 @@ pub struct SymbolData {
     /// Whether a call that is not direct must read its address from that table, and not go through a lazy stub.
     pub is_bound_early: bool,
     pub is_defined: bool,
+    /// Its size, if assembly that was written by hand defines it; and whether that assembly has said `.globl`.
+    pub by_hand: Option<u64>,
+    pub is_exported_by_hand: bool,
     /// The alignment that the source states for it.
     pub align: Option<Align>,
     /// Where the source names it, for messages.
@@ -61,6 +64,10 @@ pub struct Unit {
     pub symbols: PrimaryMap<Symbol, SymbolData>,
     pub data: Vec<Data>,
     pub derived: Vec<(Symbol, Derived)>,
+    /// What assembly that was written by hand comes to, apart from its instructions in functions.
+    pub fragments: Vec<super::Fragment>,
+    /// The text of `module asm`.
+    pub module_assembly: String,
     pub source_name: Option<Box<[u8]>>,
     /// Whether any function makes an atomic access.
     pub has_atomics: bool,

@@ -1,6 +1,6 @@
 //! `.eh_frame`: how an unwinder finds each function's caller.
 
-use super::{Data, Fixup, Handlers, MachineCode, Placement, Section, SectionKind, Unit};
+use super::{Data, Fixup, Placement, Procedure, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::{Align, Cfi, Symbol};
 use gimli::write::{self, CallFrameInstruction, EndianVec, FrameTable};
@@ -25,6 +25,7 @@ fn instruction(directive: Cfi<u16>) -> CallFrameInstruction {
         Cfi::Cfa(base, distance) => CallFrameInstruction::Cfa(base, distance),
         Cfi::Saved(saved, distance) => CallFrameInstruction::Offset(saved, distance),
         Cfi::Reloaded(reloaded) => CallFrameInstruction::Restore(reloaded),
+        Cfi::Lost(lost) => CallFrameInstruction::Undefined(lost),
         Cfi::ToggleSigning => CallFrameInstruction::NegateRaState,
         Cfi::Remember => CallFrameInstruction::RememberState,
         Cfi::Restore => CallFrameInstruction::RestoreState,
@@ -43,20 +44,18 @@ impl Unwinding {
         Self { table: FrameTable::default(), common, address_bytes }
     }
 
-    /// Describes the function that starts at the label `start`.
-    pub fn add(&mut self, unit: &mut Unit, code: &MachineCode, start: Symbol) {
+    /// Describes the code that starts at the label `start`.
+    pub fn add(&mut self, start: Symbol, procedure: &Procedure) {
         let address = |symbol: Symbol| write::Address::Symbol { symbol: symbol.index(), addend: 0 };
-        let mut entry = write::FrameDescriptionEntry::new(address(start), code.bytes.len() as u32);
-        for &(offset, directive) in code.unwinding.iter().flatten() {
+        let mut entry = write::FrameDescriptionEntry::new(address(start), procedure.end - procedure.start);
+        for &(offset, directive) in &procedure.rules {
             entry.add_instruction(offset, instruction(directive));
         }
         let mut common = self.common.clone();
-        if let Some(Handlers { personality, table }) = code.handlers {
-            let pointer = unit.pointer_to(personality, self.address_bytes);
-            common.personality = Some((gimli::DW_EH_PE_indirect | common.fde_address_encoding, address(pointer)));
-            common.lsda_encoding = Some(common.fde_address_encoding);
-            entry.lsda = Some(address(table));
-        }
+        let encoding = common.fde_address_encoding;
+        common.personality = procedure.personality.map(|pointer| (gimli::DW_EH_PE_indirect | encoding, address(pointer)));
+        common.lsda_encoding = procedure.table.map(|_| encoding);
+        entry.lsda = procedure.table.map(address);
         let common = self.table.add_cie(common);
         self.table.add_fde(common, entry);
     }

@@ -46,6 +46,7 @@ pub fn context(
         func: Default::default(),
         encoded: Default::default(),
         routines: Default::default(),
+        assembler: Default::default(),
         source_map: None,
         used_features: Features::NONE,
         unit: Unit::new(requests.module.binds_routines_early),

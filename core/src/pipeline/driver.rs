@@ -9,6 +9,7 @@ use crate::codegen::lower::{Input, Symbols, can_throw};
 use crate::codegen::verify;
 use crate::ir::{GlobalId, Module};
 use crate::machine::Context;
+use crate::machine::assembler::assemble_module;
 use crate::mir::{Form, HUGE_FUNCTION, Sequence};
 use crate::optimize::jumps;
 use crate::prelude::*;
@@ -57,6 +58,8 @@ impl<'a> Driver<'a> {
         front.keeps_places = cx.settings.maps_source || !cx.requests.entries.is_empty();
         front.names_variables = cx.settings.maps_source;
         let symbols = Symbols::declare(&module, &mut cx)?;
+        let lines = module.inline_asm.iter().map(|&(line, position)| (module.names.text(line).into_owned(), position));
+        assemble_module(&mut cx, &lines.collect::<Vec<_>>())?;
         front.tools.wishes.is_compiling = true;
         front.tools.wishes.prefers_pointers = cx.isa.info().prefers_pointers;
         let passes = wanted_passes(&cx);

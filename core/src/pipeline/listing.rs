@@ -44,9 +44,9 @@ impl Listing<'_> {
                 let mut facts =
                     Facts { depth: depth.saturating_add_signed(nesting.min(0)), ..cx.facts(inst, self.form) };
                 depth = depth.saturating_add_signed(nesting);
-                let encoding = (self.form == Form::Encoded && inst.op == G::Machine).then(|| {
+                let encoding = (self.form == Form::Encoded && matches!(inst.op, G::Machine | G::Assembly)).then(|| {
                     facts.relocations = self.relocations(index);
-                    facts.effect = cx.effect(inst);
+                    facts.effect = (inst.op == G::Machine).then(|| cx.effect(inst)).flatten();
                     (self.encoded.bytes[self.encoded.span(index)].to_vec(), self.encoded.fields[index].clone())
                 });
                 drafts.push(Draft {
@@ -114,6 +114,7 @@ impl Listing<'_> {
     fn exits(&self, inst: InstRef) -> Vec<(usize, String)> {
         let targets: Vec<usize> = inst.blocks().map(Block::index).collect();
         let labels: &[&str] = match inst.operands.iter().find(|operand| matches!(operand, Operand::Table(_))) {
+            _ if inst.op == G::Assembly => &[],
             _ if inst.flags.contains(InstFlags::INVOKE) => &["unwind"],
             Some(&Operand::Table(table)) if !targets.is_empty() => {
                 return cases(&self.cx.func.tables[table as usize], &targets);

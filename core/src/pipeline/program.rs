@@ -101,7 +101,7 @@ impl Output for Collector {
     fn function(&mut self, cx: &mut Context, placement: &Placement) -> Result {
         let Contents { text, relocations, labels, functions, sites, listing, .. } = &mut self.contents;
         let encoded = &cx.encoded;
-        let align = placement.align.max(Align::of(16));
+        let align = placement.align.max(encoded.align).max(Align::of(16));
         ensure!(align.bytes() <= TEXT, Limit, cx.origin, "the simulator aligns a function to at most 1 MiB");
         text.resize(align.round_up(text.len() as u64) as usize, 0);
         let offset = text.len() as u32;
@@ -109,7 +109,7 @@ impl Output for Collector {
         text.extend(&encoded.bytes);
         relocations.extend(encoded.relocations.iter().map(|own| Relocation { offset: offset + own.offset, ..*own }));
         labels.push((cx.func.symbol, start));
-        labels.extend(encoded.labels.iter().map(|&(index, symbol)| (symbol, start + u64::from(encoded.starts[index]))));
+        labels.extend(encoded.placed_labels().map(|(offset, symbol)| (symbol, start + u64::from(offset))));
         functions.extend(self.source.take().map(|own| Function { start, end: TEXT + text.len() as u64, ..own }));
         for (index, inst) in cx.func.code.all().enumerate().filter(|&(index, _)| !encoded.span(index).is_empty()) {
             let mut line = String::new();
@@ -131,6 +131,10 @@ impl Output for Collector {
     }
 
     fn finish(mut self: Box<Self>, module: &mut Module, cx: &mut Context) -> Result<Vec<u8>> {
+        if !cx.unit.fragments.is_empty() {
+            let error = Diagnostic::new(Code::Unsupported, "the simulator loads no assembly from outside a function");
+            return Err(error.at(module.inline_asm.first().map_or(0, |line| line.1)));
+        }
         for &id in &module.order {
             let global = &module.globals[id];
             let symbol = Symbol::new(id.index());

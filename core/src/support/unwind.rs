@@ -9,6 +9,8 @@ pub enum Cfi<Register> {
     Saved(Register, i32),
     /// The register holds the caller's value again, and its slot may be overwritten.
     Reloaded(Register),
+    /// The caller's value cannot be found. For the return address, that ends the stack.
+    Lost(Register),
     /// The return address has just been signed, or checked.
     ToggleSigning,
     Remember,
@@ -21,6 +23,7 @@ impl<Register> Cfi<Register> {
             Self::Cfa(register, offset) => Cfi::Cfa(name(register), offset),
             Self::Saved(register, offset) => Cfi::Saved(name(register), offset),
             Self::Reloaded(register) => Cfi::Reloaded(name(register)),
+            Self::Lost(register) => Cfi::Lost(name(register)),
             Self::ToggleSigning => Cfi::ToggleSigning,
             Self::Remember => Cfi::Remember,
             Self::Restore => Cfi::Restore,

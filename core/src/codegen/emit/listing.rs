@@ -19,7 +19,13 @@ pub fn line(cx: &Context, machine: &dyn RegisterIsa, inst: InstRef, mut out: &mu
     match directive(machine, inst) {
         Some(directive) => put!(out, "{}", assembly::directive(directive)),
         None if inst.op == G::Machine => machine.print(cx, inst, out),
-        None => out.push_str(&cx.show_inst(inst, false)),
+        None => match cx.func.assembly(inst).and_then(|assembly| assembly.text.as_ref()) {
+            Some(text) => {
+                let lines: Vec<&str> = text.lines().map(str::trim_ascii).filter(|line| !line.is_empty()).collect();
+                out.push_str(&lines.join("\n\t"));
+            }
+            None => out.push_str(&cx.show_inst(inst, false)),
+        },
     }
 }
 
@@ -47,7 +53,7 @@ impl Style {
     pub fn function(&self, cx: &Context) -> String {
         let code = &cx.func.code;
         let shows_directives = cx.func.needs_unwind_table && !cx.format.follows_eabi();
-        let is_shown = |inst: InstRef| inst.op == G::Machine || inst.op == G::Cfi && shows_directives;
+        let is_shown = |inst: InstRef| matches!(inst.op, G::Machine | G::Assembly) || inst.op == G::Cfi && shows_directives;
         let targets: HashSet<Block> = code.all().flat_map(InstRef::blocks).collect();
         let mut labels = cx.encoded.labels.iter().peekable();
         let mut syntax = self.syntax;
@@ -65,7 +71,12 @@ impl Style {
                     text.push_str(wanted);
                     syntax = wanted;
                 }
+                // Assembly by hand starts in the usual syntax, and may end in any.
+                let is_by_hand = code.insts[index].op == G::Assembly;
+                let usual = self.machine.dialect().syntaxes[0];
+                text.extend(is_by_hand.then_some(usual));
                 self.instruction(cx, index, &mut text);
+                text.extend([usual, syntax].into_iter().filter(|_| is_by_hand));
             }
         }
         if syntax != self.syntax {

@@ -1,5 +1,6 @@
 //! The `emit` stage: encodes instructions, and lengthens the branches that do not reach.
 
+mod inline;
 pub mod listing;
 pub mod output;
 mod tables;
@@ -9,9 +10,11 @@ use crate::mir::{Base, Block, G, InstFlags, InstRef, Operand, Sequence};
 use crate::prelude::*;
 use crate::trace::wording::{counted, paragraph};
 use crate::trace::{explain, rules};
+use core::ops::RangeInclusive;
 
 rules! {
     required ENCODE = "emit.encode", "The instruction's row in the target's table gives its bytes.";
+    required ASSEMBLE = "emit.assemble", "Inline assembly gets its operands filled in, and is assembled from the same table.";
     required RELAX = "emit.relax", "A branch whose target is out of reach takes its longer form.";
 }
 
@@ -65,12 +68,16 @@ fn encode_function(machine: &dyn RegisterIsa, cx: &mut Context, out: &mut Encode
     for (index, inst) in cx.func.code.all().enumerate() {
         let start = out.bytes.len();
         lengths.push(encode(cx, machine, inst, out, false)?);
-        if inst.operands.iter().any(depends_on_place) || cx.recorder.is_on() {
+        if inst.operands.iter().any(depends_on_place) || inst.op == G::Assembly || cx.recorder.is_on() {
             open.push((index, start..out.bytes.len()));
         }
     }
     core::mem::swap(&mut out.bytes, draft);
-    relax(cx, machine, out, &mut lengths, open.iter().map(|entry| entry.0))?;
+    let code = &cx.func.code;
+    let branches = open.iter().map(|entry| entry.0).filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE));
+    let mut short: Vec<_> = branches.filter_map(|index| reach(machine, code, index)).collect();
+    let mut relax = |cx: &mut Context, lengths: &mut [u32]| relax(cx, machine, out, lengths, &mut short);
+    let by_hand = inline::assemble(cx, machine, &mut lengths, &mut relax)?;
 
     out.bytes.clear();
     out.relocations.clear();
@@ -80,9 +87,13 @@ fn encode_function(machine: &dyn RegisterIsa, cx: &mut Context, out: &mut Encode
     for (index, span) in open {
         out.bytes.extend_from_slice(&draft[read..span.start]);
         encode(cx, machine, cx.func.code.get(index), out, true)?;
+        if let Some(by_hand) = by_hand.as_ref().filter(|_| cx.func.code.insts[index].op == G::Assembly) {
+            inline::copy(by_hand, index, out);
+        }
         read = span.end;
     }
     out.bytes.extend_from_slice(&draft[read..]);
+    inline::adopt(by_hand, out);
     tables::add_tables(cx, out);
     if cx.recorder.is_on() {
         explain_encodings(cx, out);
@@ -99,6 +110,12 @@ pub fn explain_encodings(cx: &mut Context, out: &Encoded) {
         let mut own: Vec<String> = own.map(|remark| remark.1.clone()).collect();
         own.dedup();
         let inst = cx.func.code.get(index);
+        if inst.op == G::Assembly {
+            let origin = inst.origin;
+            let sentence = inline::explanation(cx, inst, out.span(index).len());
+            cx.func.code.insts[index].origin = cx.recorder.step(&ASSEMBLE, origin, sentence);
+            continue;
+        }
         if inst.op != G::Machine || inst.flags.contains(InstFlags::FAR) {
             continue;
         }
@@ -112,19 +129,14 @@ pub fn explain_encodings(cx: &mut Context, out: &Encoded) {
     }
 }
 
-/// The branches are among the `candidates`.
-fn relax(
-    cx: &mut Context,
-    machine: &dyn RegisterIsa,
-    out: &mut Encoded,
-    lengths: &mut [u32],
-    candidates: impl Iterator<Item = usize>,
-) -> Result {
-    let reach =
-        |code: &Sequence, index| Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?));
-    let code = &cx.func.code;
-    let branches = candidates.filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE));
-    let mut short: Vec<_> = branches.filter_map(|index| reach(code, index)).collect();
+/// A branch that has a longer form: its index, its target, and how far it can go.
+type Short = (usize, Block, RangeInclusive<i64>);
+
+fn reach(machine: &dyn RegisterIsa, code: &Sequence, index: usize) -> Option<Short> {
+    Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?))
+}
+
+fn relax(cx: &mut Context, machine: &dyn RegisterIsa, out: &mut Encoded, lengths: &mut [u32], short: &mut Vec<Short>) -> Result {
     refill(&mut out.blocks, cx.func.blocks.len(), 0);
     for round in 0.. {
         refill(&mut out.starts, 1, 0);
@@ -149,7 +161,7 @@ fn relax(
             inst.flags |= InstFlags::FAR;
             inst.origin = cx.origin;
             if machine.lengthen(inst) {
-                short.extend(reach(&cx.func.code, index));
+                short.extend(reach(machine, &cx.func.code, index));
             }
             lengths[index] = encode(cx, machine, cx.func.code.get(index), out, false)?;
         }

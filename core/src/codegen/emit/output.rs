@@ -66,12 +66,17 @@ impl Output for NativeOutput {
         let encoded = &cx.encoded;
         let placed = cx.func.code.all().zip(&encoded.starts);
         let directives = placed.filter_map(|(inst, &offset)| Some((offset, listing::directive(self.machine, inst)?)));
+        let mut rules: Vec<_> = directives.chain(encoded.inner_rules.iter().copied()).collect();
+        if !encoded.inner_rules.is_empty() {
+            rules.order_by(|rule| rule.0);
+        }
+        let placement = &Placement { section: placement.section.clone(), align: placement.align.max(encoded.align) };
         let code = MachineCode {
             symbol: cx.func.symbol,
             bytes: &encoded.bytes,
             relocations: &encoded.relocations,
-            labels: encoded.labels.iter().map(|&(index, symbol)| (encoded.starts[index], symbol)).collect(),
-            unwinding: cx.func.needs_unwind_table.then(|| directives.collect()),
+            labels: encoded.placed_labels().collect(),
+            unwinding: cx.func.needs_unwind_table.then_some(rules),
             handlers: encoded.handlers,
             listing: self.style.as_ref().map(|style| style.function(cx)).unwrap_or_default(),
         };
@@ -84,6 +89,6 @@ impl Output for NativeOutput {
 
     fn finish(self: Box<Self>, _: &mut Module, cx: &mut Context) -> Result<Vec<u8>> {
         cx.unit.build_attributes = cx.abi.build_attributes(cx.used_features);
-        self.writer.finish(&cx.unit)
+        self.writer.finish(&mut cx.unit)
     }
 }

@@ -56,11 +56,11 @@ pub fn run(cx: &mut Context) -> Result {
         if place == 0 && cx.func.marks_entry {
             mark(cx, machine, start, Arrival::Call, "The function may be called through a pointer");
         }
-        if place == 0 && early_exit.is_none() {
+        if place == 0 && early_exit.is_none() && !cx.func.frame.is_naked {
             prologue(cx, machine, &layout, start)?;
         }
-        let is_framed = Some(block) != early_exit;
-        if !is_framed {
+        let is_framed = Some(block) != early_exit && !cx.func.frame.is_naked;
+        if Some(block) == early_exit {
             cx.origin = cx.recorder.cause("epilogue", input.insts[range.start].origin);
             routine!(cx, EPILOGUE, "This way out has no frame, and unwinders are told so.");
             cx.cfi(Cfi::Restore);
@@ -87,7 +87,10 @@ pub fn run(cx: &mut Context) -> Result {
             if let Some(Some((operand, slot))) = slot_uses.get(index) {
                 reasons::explain_slot(cx, slot, input.get(index).operands[*operand]);
             }
-            machine.finish(cx, inst.inst, inst.operands);
+            match inst.op {
+                G::Assembly => cx.push(inst.inst, inst.operands),
+                _ => machine.finish(cx, inst.inst, inst.operands),
+            }
             if place == 0 && early_exit.is_some_and(|exit| inst.blocks().any(|target| target == exit)) {
                 prologue(cx, machine, &layout, start)?;
             }
@@ -217,8 +220,10 @@ fn lay_out(cx: &mut Context, machine: &dyn RegisterIsa) -> Result<Layout> {
     if cx.func.frame.saves_all {
         written = cx.abi.info().callee_saved.without(reserved);
     }
-    let mut layout =
-        Layout { saved: written.without(written.without(cx.abi.info().callee_saved)), ..Layout::default() };
+    if cx.func.frame.is_naked && (cx.func.frame.uses_stack() || cx.func.frame.is_dynamic) {
+        return Err(cx.unsupported("code that needs a stack frame").help("a `naked` function can hold only assembly"));
+    }
+    let mut layout = Layout { saved: written.without(written.without(cx.abi.info().callee_saved)), ..Layout::default() };
     let frame = &mut cx.func.frame;
     machine.plan_saves(frame, &mut layout);
 

@@ -122,7 +122,7 @@ pub fn run(tables: &mut Tables, cx: &mut Context) -> Result {
         legalizer.start_block(block);
         for inst in input.range(range) {
             legalizer.origin = inst.origin;
-            legalizer.is_strict = inst.flags.contains(InstFlags::EFFECTS) && inst.op != G::Intrinsic;
+            legalizer.is_strict = inst.flags.contains(InstFlags::EFFECTS) && !matches!(inst.op, G::Intrinsic | G::Assembly);
             let first_value = legalizer.func.values.len();
             legalizer.emit(inst.inst, inst.operands);
             if let Some(error) = legalizer.error.take() {
@@ -251,7 +251,7 @@ impl Legalizer<'_> {
         match inst.op {
             G::Phi | G::Br | G::Copy | G::Merge | G::Unmerge => self.move_parts(inst),
             G::Bitcast => self.bitcast(inst),
-            G::Intrinsic => return self.intrinsic_in_registers(inst),
+            G::Intrinsic | G::Assembly => return self.intrinsic_in_registers(inst),
             G::Load | G::Store => self.split_access(inst),
             _ if inst.ty.is_vector() => return self.vector_operation(inst),
             _ => return self.scalar_operation(inst),
@@ -307,8 +307,7 @@ impl Legalizer<'_> {
         error.help(format_args!("add `-mattr=+{feature}`")).fix("feature", format_args!("+{feature}"))
     }
 
-    /// A target intrinsic keeps its type, by which patterns know it, but its operands become the registers that hold
-    /// them.
+    /// An intrinsic keeps its type, by which patterns know it, but its operands become the registers that hold them.
     fn intrinsic_in_registers(&mut self, inst: InstRef) -> bool {
         if inst.results().chain(inst.args()).any(|reg| register_parts(self, self.ty(reg)).1 != 1) {
             return false;
@@ -317,9 +316,13 @@ impl Legalizer<'_> {
             .results()
             .map(|result| self.cx.func.fresh(register_parts(self.cx, self.cx.func.ty(result)).0))
             .collect();
-        let mut operands: SmallVec<[Operand; 8]> = registers.iter().map(|&register| Operand::def(register)).collect();
-        for &input in inst.inputs() {
-            operands.push(input.reg().map_or(input, |reg| self.registers_of(reg)[0].into()));
+        let mut operands = SmallVec::<[Operand; 8]>::from_slice(inst.operands);
+        for (place, operand) in operands.iter_mut().enumerate() {
+            match operand {
+                Operand::Def(result, _) => *result = registers[place],
+                Operand::Use(input, _) => *input = self.registers_of(*input)[0],
+                _ => {}
+            }
         }
         self.emit(inst.inst, &operands);
         inst.results()

@@ -139,8 +139,8 @@ impl Translator<'_, '_> {
         if let Some(intrinsic) = self.module.as_function(callee).and_then(|function| function.intrinsic) {
             return self.intrinsic(intrinsic, inst);
         }
-        if let Some(Constant::InlineAsm(asm)) = self.module.as_constant(callee) {
-            return self.inline_assembly(inst, asm.template, asm.constraints);
+        if let Some(Constant::InlineAsm(_)) = self.module.as_constant(callee) {
+            return self.inline_assembly(inst);
         }
         if let Some(bundle) = call.bundles.first() {
             return Err(self

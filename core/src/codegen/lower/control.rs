@@ -29,6 +29,10 @@ impl Translator<'_, '_> {
             }
             (Op::Br, Some(only), _) => self.jump(only, &[])?,
             (Op::Invoke, Some(normal), Some(unwind)) => self.invoke(inst, normal, unwind)?,
+            (Op::CallBr, ..) => {
+                let results = self.inline_assembly(inst)?;
+                self.set_results(inst, &results);
+            }
             (Op::Resume, ..) => {
                 self.unlink_roots();
                 self.resume(operands[0])?;

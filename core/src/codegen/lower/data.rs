@@ -15,9 +15,6 @@ const DEFAULT_PRIORITY: u64 = 65535;
 
 /// Hands every variable to `writer`, and adds the aliases and common symbols to the unit.
 pub fn define_globals(module: &mut Module, symbols: &mut Symbols, cx: &mut Context, writer: &mut dyn Output) -> Result {
-    if let Some(&(_, position)) = module.inline_asm.first() {
-        bail!(Unsupported, position, "`module asm` is not supported on {}", cx.isa.name());
-    }
     let mut content_bytes = 0;
     for index in 0..module.order.len() {
         let id = module.order[index];

@@ -6,6 +6,7 @@
 
 mod addresses;
 mod aggregates;
+mod assembly;
 mod atomics;
 mod call_sites;
 mod catching;
@@ -45,11 +46,11 @@ use crate::codegen::calls::{self, transfer};
 use crate::ir::{self, Body, GlobalId, Module};
 use crate::machine::requests::start_function;
 use crate::machine::{Build, Builder};
-use crate::mir::{Block, BlockData, Names, Reg};
+use crate::mir::{Block, BlockData, G, Inst, Names, Reg, Ty};
 use crate::prelude::*;
 use crate::support::analysis::{ControlFlow, Loops};
 use crate::support::{Align, Symbol};
-use crate::trace::{Rule, rules};
+use crate::trace::{Origin, Rule, rules};
 use core::ops::Range;
 
 rules! {
@@ -61,6 +62,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     RULES,
     calls::RULES,
     addresses::RULES,
+    assembly::RULES,
     atomics::RULES,
     tail_calls::RULES,
     exceptions::RULES,
@@ -189,12 +191,7 @@ impl Translator<'_, '_> {
             }
             self.b.start_block(self.tables.blocks[self.block.index()]);
             if place == 0 {
-                self.parameters()?;
-                self.name_block_addresses(flow);
-                self.b.origin = header;
-                self.start_protector();
-                self.link_roots()?;
-                self.consider_sibling_calls();
+                self.enter(flow, header)?;
             }
             for inst in body.insts_of(self.block) {
                 self.b.origin = body[inst].origin;
@@ -212,6 +209,21 @@ impl Translator<'_, '_> {
         }
         self.b.origin = header;
         self.finish_protector();
+        assembly::check_frame_pointer(self.b)
+    }
+
+    fn enter(&mut self, flow: &ControlFlow, header: Origin) -> Result {
+        if self.b.func.frame.is_naked {
+            self.b.emit(Inst::new(G::Arguments, Ty::NONE), &[]);
+            self.name_block_addresses(flow);
+            return Ok(());
+        }
+        self.parameters()?;
+        self.name_block_addresses(flow);
+        self.b.origin = header;
+        self.start_protector();
+        self.link_roots()?;
+        self.consider_sibling_calls();
         Ok(())
     }
 

@@ -1,7 +1,8 @@
-//! Calls whose meaning lies with the target: its intrinsics, frame records and inline assembly.
+//! Calls whose meaning lies with the target: its intrinsics, frame records and thread-local variables.
 
+use super::assembly::{self, Input, Statement};
 use super::{Translator, naming, signatures};
-use crate::ir::{self, GlobalId, IntPredicate, Intrinsic, Op};
+use crate::ir::{self, GlobalId, IntPredicate, Intrinsic};
 use crate::machine::formulas::evaluate;
 use crate::machine::{Build, Builder, Leaves, Lowering};
 use crate::mir::{FramePointer, G, Inst, InstFlags, Operand, Reg, Ty};
@@ -13,7 +14,6 @@ rules! {
     required TARGET = "call.target",
         "A target intrinsic is a row of the target's table, or keeps its name until selection.";
     required FRAME = "frame.address", "A frame's address is found by following the frame records.";
-    required ASSEMBLY = "hint.barrier", "Inline assembly with an empty template emits nothing, but keeps its place.";
     required TLS = "mem.tls", "A thread-local variable is found from the thread pointer, by its access model.";
 }
 
@@ -93,6 +93,11 @@ impl Translator<'_, '_> {
         let values = match (row, pattern) {
             _ if form.is_some_and(|form| !form.admits(&results, &operands)) => None,
             (Some(Lowering::Custom(build)), _) => build(b, &args, &results),
+            (Some(Lowering::Assembly(template, constraints)), _) => {
+                let inputs: Vec<_> = args.iter().map(|&value| Input { value, element: None, label: None }).collect();
+                let statement = Statement { template, constraints, inputs: &inputs, results: &results, ..Default::default() };
+                assembly::build(b, &statement).ok()
+            }
             (Some(Lowering::Formula(text)), _) => {
                 results.first().filter(|_| !args.is_empty()).map(|&result| evaluate(b, text, &args, result))
             }
@@ -177,46 +182,5 @@ impl Translator<'_, '_> {
             self.module.global_name(global)
         );
         { self.b.abi }.thread_local_address(self.b, symbol, model)
-    }
-
-    /// With no instructions, an output is whatever input is tied to it, and else anything.
-    pub(super) fn inline_assembly(
-        &mut self,
-        inst: ir::Inst,
-        template: ir::Name,
-        constraints: ir::Name,
-    ) -> Result<Leaves> {
-        let constraints = self.module.names.text(constraints).into_owned();
-        if !self.module.names[template].trim_ascii().is_empty() || self.body[inst].op == Op::CallBr {
-            return Err(self
-                .b
-                .unsupported("inline assembly that is not empty")
-                .help("use intrinsics, or move it to an assembly file"));
-        }
-        explain!(self.b, ASSEMBLY, "The template is empty, so nothing is emitted; but no memory access moves past it.");
-        let (outputs, inputs): (Vec<&str>, Vec<&str>) = constraints
-            .split(',')
-            .filter(|item| !item.starts_with('~'))
-            .partition(|item| item.starts_with('=') && !item.starts_with("=*"));
-        let numbers =
-            constraints.split(',').enumerate().filter(|item| outputs.contains(&item.1)).map(|item| item.0.to_string());
-        let mut results = Leaves::new();
-        for ((output, number), leaf) in outputs.iter().zip(numbers).zip(self.flatten(self.body[inst].ty)?) {
-            let register = output.find('{').map(|start| &output[start..]);
-            let tied = inputs
-                .iter()
-                .zip(self.body.arguments(inst))
-                .find(|(input, _)| input.split('|').next() == Some(&number) || Some(**input) == register);
-            results.push(match tied {
-                Some((_, &argument)) => self.reg(argument).map(|value| self.b.reinterpret(leaf.ty, value))?,
-                None if register.is_some() => return Err(self.b.unsupported("reading a register by inline assembly")),
-                None => self.b.func.int(leaf.ty, 0),
-            });
-        }
-        if results.len() != self.flatten(self.body[inst].ty)?.len() {
-            return Err(self.b.unsupported("inline assembly with an aggregate output"));
-        }
-        self.b.emit(Inst::new(G::Barrier, Ty::NONE), &[]);
-        Ok(results)
     }
 }

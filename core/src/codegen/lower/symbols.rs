@@ -225,5 +225,6 @@ fn describe(module: &Module, global: &Global, is_position_independent: bool) -> 
         is_direct: is_near && linkage != Linkage::ExternWeak && kind != SymbolKind::IFunc,
         is_bound_early: global.function().is_some_and(|own| module.has_attr(own.attrs.function, Attr::NonLazyBind)),
         is_defined: !global.is_declaration() && linkage != Linkage::AvailableExternally,
+        ..SymbolData::default()
     }
 }

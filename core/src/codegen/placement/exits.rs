@@ -52,7 +52,7 @@ impl Exits<'_> {
             is_framed || operand.reg().and_then(|own| own.physical()).is_some_and(is_kept)
         };
         let pops = inst.flags.contains(InstFlags::RETURN) && matches!(inst.operands.last(), Some(Operand::Imm(_)));
-        inst.flags.contains(InstFlags::CALL) || inst.op == G::Label || pops || inst.operands.iter().any(is_framed)
+        inst.flags.contains(InstFlags::CALL) || matches!(inst.op, G::Label | G::Assembly) || pops || inst.operands.iter().any(is_framed)
     }
 
     fn has_frame(&self, cx: &Context) -> bool {

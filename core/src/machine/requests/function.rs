@@ -24,6 +24,8 @@ pub struct Requests {
     pub entries: Vec<String>,
     /// What a stand-alone module calls its source map.
     pub source_map_url: Option<String>,
+    /// What `-frame-pointer` says, in place of each function's attribute.
+    pub frame_pointer: Option<String>,
     /// What `-mcpu` gives.
     pub processor: Option<Features>,
     /// What `-mattr` says, which has the last word.
@@ -154,7 +156,9 @@ pub fn start_function(cx: &mut Context, module: &Module, symbol: Symbol, attrs: 
     func.optimize_for_size = has(Attr::OptSize) || has(Attr::MinSize);
     func.needs_unwind_table = has(Attr::UwTable) || !has(Attr::NoUnwind);
     func.avoids_vectors = has(Attr::NoImplicitFloat);
-    func.frame.frame_pointer = match string("frame-pointer") {
+    func.frame.is_naked = has(Attr::Naked);
+    func.frame.frame_pointer = match cx.requests.frame_pointer.as_deref().or(string("frame-pointer")) {
+        _ if func.frame.is_naked => FramePointer::IfNeeded,
         Some("all") => FramePointer::Always,
         Some("non-leaf") => FramePointer::UnlessLeaf { is_reserved: true },
         Some("non-leaf-no-reserve") => FramePointer::UnlessLeaf { is_reserved: false },

@@ -21,6 +21,7 @@ static ATTRIBUTES: &[Row] = &[
     Attribute.honoured("ssp sspstrong sspreq stack-protector-buffer-size", "They choose which frames get a guard."),
     Attribute.honoured("nounwind uwtable", "They decide whether the function has an unwind table."),
     Attribute.honoured("returns_twice", "Spilled values are kept safe for the second return."),
+    Attribute.honoured("naked", "The function gets no prologue, no epilogue and no code for its parameters."),
     Attribute.honoured("nonlazybind", "The call goes through the global offset table, not through a lazy stub."),
     Attribute.honoured("disable-tail-calls no-jump-tables", "Calls stay calls, and switches become comparisons."),
     Attribute.honoured("nobuiltin no-builtins no-builtin-* strictfp", "A call of a library function stays a call."),
@@ -59,7 +60,6 @@ static ATTRIBUTES: &[Row] = &[
         "It has a meaning only on 32-bit x86 or on Windows."),
     Attribute.harmless("dontcall-warn warn-stack-size", "It asks only for a warning."),
 
-    Attribute.refused("naked", "write the function in an assembly file"),
     Attribute.refused("inalloca preallocated", "these belong to 32-bit Windows; pass the object `byval`")
         .at(Places::all()),
     Attribute.refused("swiftasync swifterror swiftself", "pass the value as an ordinary argument").at(Places::all()),

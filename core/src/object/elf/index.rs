@@ -16,7 +16,7 @@ fn beside(text: &Section, prefix: &str, kind: SectionKind) -> Placement {
 
 impl ElfWriter {
     /// Says whether instructions or data start at a place (AAELF32, section 5.5.5).
-    fn map(&mut self, name: &str, section: SectionId, value: u64) {
+    pub(super) fn map(&mut self, name: &str, section: SectionId, value: u64) {
         self.object.add_symbol(write::Symbol {
             name: name.into(),
             value,

@@ -7,7 +7,7 @@ pub use info::{Claims, ElfInfo, Protection};
 
 use super::unwind::Unwinding;
 use super::{
-    Binding, BuildAttributes, CallFrame, Data, Derived, MachineCode, Placement, Relocation, Section, SectionKind,
+    Binding, BuildAttributes, CallFrame, Data, Derived, Fragment, MachineCode, Placement, Procedure, Relocation, Section, SectionKind,
     SymbolKind, Unit, Writer,
 };
 use crate::prelude::*;
@@ -67,6 +67,8 @@ impl SectionKind {
             Self::FiniArray => (elf::SHT_FINI_ARRAY, "fini_array", writable, "aw"),
             Self::Note => (elf::SHT_NOTE, "note", SHF_ALLOC, "a"),
             Self::UnwindIndex => (elf::SHT_ARM_EXIDX, "exidx", SHF_ALLOC | SHF_LINK_ORDER, "ao"),
+            Self::ToolData => (elf::SHT_PROGBITS, "progbits", elf::SectionFlags(0), ""),
+            Self::ToolNote => (elf::SHT_NOTE, "note", elf::SectionFlags(0), ""),
         };
         SectionRow { sh_type, sh_flags, type_name, flag_letters }
     }
@@ -141,6 +143,50 @@ impl ElfWriter {
         *self.definitions.get(symbol.index())?
     }
 
+    /// Defines the labels of what has just been appended, and notes its relocations.
+    fn fill_in(&mut self, unit: &mut Unit, home: Definition, labels: &[(u32, Symbol)], relocations: &[Relocation]) -> Result {
+        for &(offset, symbol) in labels {
+            self.define(symbol, Definition { offset: home.offset + u64::from(offset), size: 0, ..home });
+        }
+        // Where addends are stored in the instruction, there may be no room for a section's offset.
+        let has_addends = self.info.address_bytes() == 8;
+        for &Relocation { offset, kind, mut symbol, mut addend } in relocations {
+            let offset = home.offset + u64::from(offset);
+            let mut may_use_section = has_addends && !matches!(unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_));
+            // A linker is shown where the upper part is, and takes the target from there.
+            if kind.part.is_lower() {
+                (symbol, addend, may_use_section) = (unit.label("pcrel_hi"), 0, false);
+                self.define(symbol, Definition { offset: offset - 4, size: 0, ..home });
+            }
+            let kind = self.info.relocation(kind)?;
+            self.relocations.push(Pending { section: home.section, offset, kind, symbol, addend, may_use_section });
+        }
+        Ok(())
+    }
+
+    fn fragment(&mut self, unit: &mut Unit, fragment: &Fragment) -> Result {
+        let Fragment { placement, bytes, relocations, labels, procedures } = fragment;
+        let is_code = placement.section.kind == SectionKind::Text;
+        let align = if is_code { placement.align.max(self.info.function_align) } else { placement.align };
+        let home = self.append(&Placement { align, section: placement.section.clone() }, bytes, bytes.len() as u64);
+        self.fill_in(unit, home, labels, relocations)?;
+        if is_code && self.info.follows_eabi {
+            self.map("$a", home.section, home.offset);
+        }
+        for procedure in procedures {
+            let own = Definition { offset: home.offset + u64::from(procedure.start), size: 0, ..home };
+            let symbol = unit.label("begin");
+            self.define(symbol, own);
+            if self.info.follows_eabi {
+                let unwinding = procedure.can_unwind.then(|| procedure.rules.clone());
+                self.index(unit, &MachineCode { symbol, unwinding, ..MachineCode::default() }, &placement.section, own)?;
+            } else {
+                self.unwinding.add(symbol, procedure);
+            }
+        }
+        Ok(())
+    }
+
     fn add_attributes(&mut self, attributes: &BuildAttributes) {
         if let object::FileFlags::Elf { e_flags, .. } = &mut self.object.flags {
             e_flags.0 = attributes.flags;
@@ -196,7 +242,7 @@ impl ElfWriter {
             Visibility::Protected => elf::STV_PROTECTED,
         };
         let (section, value, size) = match (definition, common) {
-            (Some(Definition { section, offset, size }), _) => (SymbolSection::Section(section), offset, size),
+            (Some(Definition { section, offset, size }), _) => (SymbolSection::Section(section), offset, data.by_hand.unwrap_or(size)),
             (None, Some((size, align))) => (SymbolSection::Common, align.bytes(), size),
             (None, None) => (SymbolSection::Undefined, 0, 0),
         };
@@ -250,28 +296,16 @@ impl Writer for ElfWriter {
         let placement = Placement { align, section: placement.section.clone() };
         let home = self.append(&placement, code.bytes, code.bytes.len() as u64);
         self.define(code.symbol, home);
-        for &(offset, symbol) in &code.labels {
-            self.define(symbol, Definition { offset: home.offset + u64::from(offset), size: 0, ..home });
-        }
-        // Where addends are stored in the instruction, there may be no room for a section's offset.
-        let has_addends = self.info.address_bytes() == 8;
-        for &Relocation { offset, kind, mut symbol, mut addend } in code.relocations {
-            let offset = home.offset + u64::from(offset);
-            let mut may_use_section = has_addends && !matches!(unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_));
-            // A linker is shown where the upper part is, and takes the target from there.
-            if kind.part.is_lower() {
-                (symbol, addend, may_use_section) = (unit.label("pcrel_hi"), 0, false);
-                self.define(symbol, Definition { offset: offset - 4, size: 0, ..home });
-            }
-            let kind = self.info.relocation(kind)?;
-            self.relocations.push(Pending { section: home.section, offset, kind, symbol, addend, may_use_section });
-        }
+        self.fill_in(unit, home, &code.labels, code.relocations)?;
         if self.info.follows_eabi {
             self.index(unit, code, &placement.section, home)?;
-        } else if code.unwinding.is_some() {
+        } else if let Some(rules) = code.unwinding.clone() {
             let start = unit.label("begin");
             self.define(start, home);
-            self.unwinding.add(unit, code, start);
+            let personality = code.handlers.map(|own| unit.pointer_to(own.personality, self.info.address_bytes()));
+            let table = code.handlers.map(|own| own.table);
+            let end = code.bytes.len() as u32;
+            self.unwinding.add(start, &Procedure { start: 0, end, can_unwind: true, rules, personality, table });
         }
         Ok(())
     }
@@ -294,7 +328,10 @@ impl Writer for ElfWriter {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, unit: &Unit) -> Result<Vec<u8>> {
+    fn finish(mut self: Box<Self>, unit: &mut Unit) -> Result<Vec<u8>> {
+        for fragment in core::mem::take(&mut unit.fragments) {
+            self.fragment(unit, &fragment)?;
+        }
         if let Some(frames) = self.unwinding.finish()? {
             self.data(unit, &frames)?;
         }

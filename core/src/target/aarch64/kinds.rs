@@ -30,7 +30,7 @@ pub const PRE_INDEX: u8 = 6;
 pub const POST_INDEX: u8 = 7;
 
 /// For each mode of a symbol: what it refers to, and how its page and its place in the page are written.
-const SYMBOL_MODES: [(Referent, [&str; 2]); 4] = [
+pub const SYMBOL_MODES: [(Referent, [&str; 2]); 4] = [
     (Referent::Symbol, ["", ":lo12:"]),
     (Referent::TableEntry, [":got:", ":got_lo12:"]),
     (Referent::ThreadOffsetEntry, [":gottprel:", ":gottprel_lo12:"]),
@@ -143,6 +143,7 @@ pub const KINDS: &[Kind] = &[
     // The lowest set bit gives the lane's size, and those above it the lane.
     Kind::new("lane", |a| Some((2 * below(a, 128 / a.ty.lane_bits())? + 1) << size(a.ty.scalar())), index),
     Kind::new("source_lane", |a| Some(below(a, 128 / a.ty.lane_bits())? << size(a.ty.scalar())), index),
+    Kind::new("order", |a| a.choice(4), |_, a| ["", "l", "a", "al"][a.choice(4).unwrap_or(0) as usize].into()),
     Kind::new("condition", |a| modifier(a, 0, 14), modifier_name),
     Kind::new("inverted", |a| Some(modifier(a, 0, 14)? ^ 1), modifier_name),
     Kind::new("shift", |a| modifier(a, 16, 3), modifier_name),
@@ -152,6 +153,7 @@ pub const KINDS: &[Kind] = &[
     // Places in the code. An immediate is a distance in bytes.
     Kind::new("to14", |a| signed(distance(a)?, 4, 14), place),
     Kind::new("to19", |a| signed(distance(a)?, 4, 19), place),
+    Kind::new("to21", |a| signed(distance(a)?, 1, 21), place),
     Kind::new("jump", |a| signed(distance(a).or(named(a).map(|_| 0))?, 4, 26), place)
         .relocated(|a| fixup(a, Referent::Symbol.by(Part::Jump))),
     Kind::new("call", |a| named(a).map(|_| 0), place).relocated(|a| fixup(a, Referent::Symbol.by(Part::Call))),

@@ -5,6 +5,7 @@ use super::peepholes::PEEPHOLES;
 use super::registers::REGISTERS;
 use super::{AArch64, abi, frame, pseudo};
 use crate::machine::fields::Shown;
+use crate::machine::assembler::Dialect;
 use crate::machine::{Arrival, Context, Effects, Encoder, RegisterIsa, Registers, peephole};
 use crate::mir::{Address, Block, Frame, G, Inst, InstFlags, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;
@@ -36,6 +37,10 @@ fn each_word(inst: InstRef, mut visit: impl FnMut(A, &[Operand]) -> Result) -> R
 impl RegisterIsa for AArch64 {
     fn registers(&self) -> &'static Registers {
         &REGISTERS
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &super::assembly::DIALECT
     }
 
     #[cfg(feature = "simulate")]

@@ -1,6 +1,7 @@
 //! AArch64, with the AAPCS64 ABI.
 
 mod abi;
+mod assembly;
 #[cfg(feature = "simulate")]
 mod decode;
 mod elf;

@@ -9,6 +9,7 @@ use super::pseudo::{self, add_constant, plain};
 use super::registers::{FP, LR, REGISTERS, SP, d, half};
 use super::{Arm, peepholes, predication};
 use crate::machine::fields::Shown;
+use crate::machine::assembler::Dialect;
 use crate::machine::{Context, Effects, Encoder, RegisterIsa, Registers};
 use crate::mir::Operand::{self, Imm};
 use crate::mir::{Address, Base, Block, Frame, Inst, InstRef, Layout, PReg, Ty};
@@ -72,6 +73,10 @@ fn transfer(cx: &mut Context, [core, float]: [A; 2], operand: fn(PReg) -> Operan
 impl RegisterIsa for Arm {
     fn registers(&self) -> &'static Registers {
         &REGISTERS
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &super::assembly::DIALECT
     }
 
     #[cfg(feature = "simulate")]

@@ -1,6 +1,7 @@
 //! ARMv7-A: the A32 instructions, VFPv3 and perhaps NEON, with the hard-float procedure call standard.
 
 mod abi;
+mod assembly;
 mod banks;
 #[cfg(feature = "simulate")]
 mod decode;

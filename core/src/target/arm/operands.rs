@@ -3,7 +3,7 @@
 use super::registers::{self, r};
 use crate::machine::Context;
 use crate::machine::fields::{ABSENT, Argument, Fixup, Kind, signed, unsigned};
-use crate::mir::{Address, Base, InstRef, Operand, Reg, Ty};
+use crate::mir::{Address, Base, InstRef, Operand, PReg, Reg, Ty};
 use crate::object::{Part, Referent};
 use crate::prelude::*;
 use crate::support::Symbol;
@@ -25,14 +25,18 @@ pub fn predicate(inst: InstRef) -> Option<u8> {
 
 /// The mode of an address that is used before its offset is added to its base.
 pub const POST_INDEX: u8 = 1;
+/// The same, but used afterwards.
+pub const PRE_INDEX: u8 = 2;
+/// To an assembler, the D register of this number and `n` more is the upper half of `dn`.
+pub const ODD_SINGLES: u8 = 32;
 
 /// The condition field of an instruction that has none.
 const ALWAYS: u32 = 14;
 /// Reading `pc` gives the address of the instruction plus this.
 const PC_AHEAD: i64 = 8;
 // A symbol's distance is made by `movw`, `movt` and then an instruction that reads `pc`.
-const LOWER_TO_PC: i32 = 16;
-const UPPER_TO_PC: i32 = 12;
+pub const LOWER_TO_PC: i32 = 16;
+pub const UPPER_TO_PC: i32 = 12;
 
 #[rustfmt::skip]
 pub static KINDS: &[Kind] = &[
@@ -46,29 +50,31 @@ pub static KINDS: &[Kind] = &[
     Kind::new("sign", |a| keyword_in(a, 18..20), word),
     Kind::new("number", |a| unsigned(a.immediate()?, 1), number),
     Kind::new("positive", |a| unsigned(a.immediate()?, 1).filter(|&value| value > 0), number),
-    Kind::new("from_one", |a| unsigned(a.immediate()? - 1, 1), number),
-    Kind::new("width", |a| field_end(a).and(unsigned(a.immediate()? - 1, 1)), number),
+    Kind::new("from_one", |a| unsigned(a.immediate()?.wrapping_sub(1), 1), number),
+    Kind::new("width", |a| field_end(a).and(unsigned(a.immediate()?.wrapping_sub(1), 1)), number),
     Kind::new("modified", |a| modified_immediate(a.immediate()?), number),
     Kind::new("one_register", |a| unsigned(a.immediate()?, 1).filter(|set| set.is_power_of_two()).map(u32::ilog2),
         register_list),
     Kind::new("registers", |a| unsigned(a.immediate()?, 1).filter(|set| set.count_ones() > 1), register_list),
+    Kind::new("any_registers", |a| unsigned(a.immediate()?, 1), register_list),
     Kind::new("from_d8", |a| unsigned(a.immediate()?, 1).filter(|count| (1..=8).contains(count)),
         |_, a| list((8..8 + a.immediate().unwrap_or(0)).map(|number| format!("d{number}")))),
 
     Kind::new("offset12", |a| offset(a, 1, 0), memory),
     Kind::new("stepped", |a| offset(a, 1, POST_INDEX), memory),
+    Kind::new("ahead", |a| offset(a, 1, PRE_INDEX), memory),
     Kind::new("offset_words", |a| offset(a, 4, 0), memory),
     Kind::new("indexed", indexed, memory),
-    Kind::new("base", |a| base(a.address().filter(|address| address.offset == 0 && address.index().is_none())?),
+    Kind::new("base", |a| base(a.address().filter(|address| address.offset == 0 && address.index().is_none() && address.mode == 0)?),
         memory),
 
     Kind::new("block", |a| a.operand.block().and(signed(a.distance - PC_AHEAD, 4, 24)),
         |cx, a| a.operand.block().map(|block| cx.block_label(block).to_string()).unwrap_or_default()),
-    Kind::new("nearby", |a| signed(a.immediate()? - PC_AHEAD, 4, 24),
+    Kind::new("nearby", |a| signed(a.immediate()?.wrapping_sub(PC_AHEAD), 4, 24),
         |_, a| format!(".{:+}", a.immediate().unwrap_or(0))),
     // The addends are kept in the instructions.
-    Kind::new("callee", |a| symbol(a).and(signed(-PC_AHEAD, 4, 24)), symbol_name).relocated(|a| fixup(a, Part::Call)),
-    Kind::new("tail_callee", |a| symbol(a).and(signed(-PC_AHEAD, 4, 24)), symbol_name)
+    Kind::new("callee", |a| symbol(a).filter(|own| own.1 == 0).and(signed(-PC_AHEAD, 4, 24)), symbol_name).relocated(|a| fixup(a, Part::Call)),
+    Kind::new("tail_callee", |a| symbol(a).filter(|own| own.1 == 0).and(signed(-PC_AHEAD, 4, 24)), symbol_name)
         .relocated(|a| fixup(a, Part::Jump)),
     Kind::new("lower16", |a| signed((symbol(a)?.1 - LOWER_TO_PC).into(), 1, 16),
         |cx, a| format!("#:lower16:({}-(.+{LOWER_TO_PC}))", symbol_name(cx, a))).relocated(|a| fixup(a, Part::LowHalf)),
@@ -77,11 +83,11 @@ pub static KINDS: &[Kind] = &[
             .relocated(|a| fixup(a, Part::HighHalf)),
 
     // Bit 4 of a register's number is the lowest bit of an S register's own, but the highest of a D register's.
-    Kind::new("single", single, |_, a| format!("s{}", 2 * a.register(1).unwrap_or(0))),
-    Kind::new("upper_single", |a| Some(single(a)? | 16), |_, a| format!("s{}", 2 * a.register(1).unwrap_or(0) + 1)),
-    Kind::new("double", |a| a.register(1), register),
-    Kind::new("float", |a| if a.ty == Ty::F32 { single(a) } else { a.register(1) },
-        |cx, a| if a.ty == Ty::F32 { format!("s{}", 2 * a.register(1).unwrap_or(0)) } else { register(cx, a) }),
+    Kind::new("single", single, single_text),
+    Kind::new("upper_single", |a| a.register(1).filter(|&number| number < 16).map(|number| number | 16), |_, a| format!("s{}", 2 * a.register(1).unwrap_or(0) + 1)),
+    Kind::new("double", double, register),
+    Kind::new("float", |a| if a.ty == Ty::F32 { single(a) } else { double(a) },
+        |cx, a| if a.ty == Ty::F32 { single_text(cx, a) } else { register(cx, a) }),
     Kind::new("precision", |a| [Ty::F32, Ty::F64].iter().position(|&ty| ty == a.ty).map(|sz| sz as u32), lane_bits)
         .of_type(),
     Kind::new("float8", |a| float_immediate(a.ty, a.immediate()?), float),
@@ -135,7 +141,7 @@ fn keyword_in(a: Argument, range: core::ops::Range<u8>) -> Option<u32> {
 /// A bit field must end within the word. Its lowest bit is the operand before its width.
 fn field_end(a: Argument) -> Option<i64> {
     let [_, _, Operand::Imm(lowest), Operand::Imm(width), ..] = *a.operands else { return None };
-    let end = lowest + width;
+    let end = lowest.wrapping_add(width);
     (end <= 32).then_some(end)
 }
 
@@ -175,7 +181,20 @@ fn fixup(a: Argument, part: Part) -> Option<Fixup> {
 }
 
 fn single(a: Argument) -> Option<u32> {
-    a.register(1).filter(|&number| number < 16)
+    let number = a.register(1)?;
+    (number % u32::from(ODD_SINGLES) < 16).then_some(number % 16 + number / u32::from(ODD_SINGLES) * 16)
+}
+
+pub fn single_name(register: PReg) -> String {
+    format!("s{}", register.number() % ODD_SINGLES * 2 + register.number() / ODD_SINGLES)
+}
+
+fn single_text(_: &Context, a: Argument) -> String {
+    a.operand.reg().and_then(Reg::physical).map(single_name).unwrap_or_default()
+}
+
+fn double(a: Argument) -> Option<u32> {
+    a.register(1).filter(|&number| number < ODD_SINGLES.into())
 }
 
 fn low(a: Argument) -> Option<u32> {
@@ -240,6 +259,7 @@ fn memory(_: &Context, a: Argument) -> String {
     let base = name(base(address));
     match (address.index(), address.shift, address.offset) {
         (None, _, offset) if address.mode == POST_INDEX => format!("[{base}], #{offset}"),
+        (None, _, offset) if address.mode == PRE_INDEX => format!("[{base}, #{offset}]!"),
         (None, _, 0) => format!("[{base}]"),
         (None, _, offset) => format!("[{base}, #{offset}]"),
         (Some(index), 0, _) => format!("[{base}, {}]", name(core_number(index))),

@@ -4,6 +4,7 @@
 pub mod conditions;
 pub mod field_meanings;
 pub mod fixed_point;
+pub mod guesses;
 #[cfg(feature = "simulate")]
 pub mod semantics;
 pub mod structured;

@@ -1,7 +1,7 @@
 //! What ELF needs to know of RISC-V (psABI, chapter 8). No relocation invites a linker to shorten code, so the distances
 //! within a function stay as they were encoded.
 
-use crate::object::Part::{Absolute, Distance, LongCall, Lower, LowerInStore, Upper};
+use crate::object::Part::{Absolute, Distance, Jump, LongCall, Lower, LowerInStore, Upper};
 use crate::object::Referent::{Symbol, TableEntry, ThreadModuleEntry, ThreadOffsetEntry};
 use crate::object::{AttributeSection, ElfInfo};
 use crate::support::Align;
@@ -23,6 +23,7 @@ const fn info(architecture: Architecture) -> ElfInfo {
                 (Symbol.by(Absolute(4)), elf::R_RISCV_32),
                 (Symbol.by(Absolute(8)), elf::R_RISCV_64),
                 (Symbol.by(Distance(4)), elf::R_RISCV_32_PCREL),
+                (Symbol.by(Jump), elf::R_RISCV_JAL),
                 (Symbol.by(LongCall), elf::R_RISCV_CALL_PLT),
                 (Symbol.by(Upper), elf::R_RISCV_PCREL_HI20),
                 (TableEntry.by(Upper), elf::R_RISCV_GOT_HI20),

@@ -71,16 +71,16 @@ fn far_branch(cx: &Context, inst: InstRef) -> Option<(Option<Operands>, i64, Blo
 }
 
 /// An instruction that names a symbol: `auipc` into a register, and a second instruction on that.
-struct Pair {
+pub struct Pair {
     referent: Referent,
     part: Part,
-    through: PReg,
+    pub through: PReg,
     second: R,
     /// The second's first operand.
     value: Operand,
 }
 
-fn pair(cx: &Context, opcode: R, operands: &[Operand]) -> Option<Pair> {
+pub fn pair(cx: &Context, opcode: R, operands: &[Operand]) -> Option<Pair> {
     operands.last()?.symbol()?;
     let value = operands[0];
     let own = value.reg().and_then(Reg::physical).filter(|register| register.class() == 0);
@@ -140,7 +140,7 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
     Ok(())
 }
 
-fn encode_pair(&Pair { referent, part, through, second, value }: &Pair, target: Operand, out: &mut Encoder) -> Result {
+pub fn encode_pair(&Pair { referent, part, through, second, value }: &Pair, target: Operand, out: &mut Encoder) -> Result {
     let Some(symbol) = target.symbol() else { return Err(Diagnostic::internal("a pair names no symbol")) };
     let addend = offset_of(target).into();
     let linked = Operand::Symbol(symbol, 0, 0);

@@ -4,6 +4,7 @@ use super::instructions::R;
 use super::registers::REGISTERS;
 use super::{COMPRESSED, RiscV, encode, frame, pseudo, teaching};
 use crate::machine::fields::Shown;
+use crate::machine::assembler::Dialect;
 use crate::machine::{Context, Effects, Encoder, RegisterIsa, Registers};
 use crate::mir::{Address, Block, Frame, Inst, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;
@@ -25,6 +26,10 @@ pub fn access(ty: Ty, is_store: bool) -> R {
 impl RegisterIsa for RiscV {
     fn registers(&self) -> &'static Registers {
         &REGISTERS
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &super::assembly::DIALECT
     }
 
     #[cfg(feature = "simulate")]

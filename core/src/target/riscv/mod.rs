@@ -4,6 +4,7 @@
 //! instructions leave it, so comparisons work on whole registers and widening it costs nothing.
 
 mod abi;
+mod assembly;
 mod constants;
 #[cfg(feature = "simulate")]
 mod decode;

@@ -3,8 +3,9 @@
 
 use super::registers::{self, SP};
 use crate::machine::Context;
-use crate::machine::fields::{Argument, Kind, signed, unsigned};
+use crate::machine::fields::{Argument, Fixup, Kind, signed, unsigned};
 use crate::mir::{Base, Operand, PReg, Reg, Ty};
+use crate::object::{Part, Referent};
 use crate::prelude::*;
 
 /// Each beside its opposite. The last four are the four before them, with the registers exchanged.
@@ -58,9 +59,19 @@ pub static KINDS: &[Kind] = &[
     Kind::new("branch", |a| distance(a, 13), label),
     Kind::new("jump", |a| distance(a, 21), label),
 
+    Kind::new("linked", |a| linked(a).map(|_| 0), |cx, a| super::encode::spell(cx, a.operand).unwrap_or_default())
+        .relocated(linked),
+    Kind::new("order", |a| a.choice(4), |_, a| ["", ".rl", ".aq", ".aqrl"][a.choice(4).unwrap_or(0) as usize].into()),
+    Kind::new("rounding", |a| a.choice(8).filter(|mode| !(5..7).contains(mode)),
+        |_, a| [", rne", ", rtz", ", rdn", ", rup", ", rmm"].get(a.choice(8).unwrap_or(7) as usize).map_or("", |&mode| mode).into()),
     Kind::new("precision", |a| choice(a, [Ty::F32, Ty::F64]), |_, a| letter(a, "s", "d")).of_type(),
     Kind::new("width", |a| Some(2 + choice(a, [Ty::I32, Ty::I64])?), |_, a| letter(a, "w", "d")).of_type(),
 ];
+
+fn linked(a: Argument) -> Option<Fixup> {
+    let Operand::Symbol(symbol, offset, _) = a.operand else { return None };
+    Some((Referent::Symbol.by(Part::Jump), symbol, offset.into()))
+}
 
 fn physical(reg: Option<Reg>, class: u8) -> Option<PReg> {
     reg?.physical().filter(|register| register.class() == class)

@@ -2,7 +2,7 @@
 
 use super::forms::{Form, Kind, Part, Prefix, Wide};
 use super::instructions::{CONDITIONS, Row, Style, X, row};
-use super::registers::{RAX, name};
+use super::registers::{HIGH_BYTES, RAX, name};
 use super::teaching;
 use crate::machine::Encoder;
 use crate::mir::{Address, Base, Constraint, Features, Inst, InstFlags, InstRef, Operand, PReg, Ty};
@@ -44,8 +44,10 @@ pub struct Chosen {
     pub listed: &'static Form,
     pub form: Form,
     /// One for each of the form's operands; `cl` stands for itself.
-    operands: [Operand; 4],
+    pub operands: [Operand; 4],
     pub ty: Ty,
+    /// Whether byte registers 4 to 7 are `ah`, `ch`, `dh` and `bh`.
+    pub has_high_byte: bool,
 }
 
 fn register(operand: Operand) -> Option<PReg> {
@@ -78,12 +80,12 @@ pub fn choose(features: Features, inst: InstRef) -> Option<Chosen> {
         let tied = inst.operands.iter().find(|operand| matches!(operand, Operand::Use(_, Constraint::Tied)));
         operands = [operands[0], *tied.unwrap_or(&operands[0]), operands[1], operands[2]];
     }
-    Some(Chosen { row, listed, form, operands, ty: inst.ty })
+    Some(Chosen { row, listed, form, operands, ty: inst.ty, has_high_byte: false })
 }
 
 /// The set of the kinds that an operand can be.
 #[inline]
-fn kinds_of(operand: &Operand, inst: &Inst) -> u32 {
+pub fn kinds_of(operand: &Operand, inst: &Inst) -> u32 {
     use Kind::*;
     let when = |holds: bool, kind: Kind| if holds { kind.bit() } else { 0 };
     match *operand {
@@ -115,14 +117,13 @@ fn kinds_of(operand: &Operand, inst: &Inst) -> u32 {
 }
 
 impl Chosen {
-    /// For a decoder, to ask what prefixes and sizes a form has at a type.
-    #[cfg(feature = "simulate")]
+    /// To ask what prefixes and sizes a form has at a type.
     pub fn without_operands(row: &'static Row, listed: &'static Form, ty: Ty, has_vex: bool) -> Self {
         let mut form = *listed;
         if has_vex && listed.has_vex_twin() {
             form.add_vex(ty.is_vector());
         }
-        Self { row, listed, form, operands: [Operand::Imm(0); 4], ty }
+        Self { row, listed, form, operands: [Operand::Imm(0); 4], ty, has_high_byte: false }
     }
 
     pub fn operands(&self) -> &[Operand] {
@@ -153,7 +154,8 @@ impl Chosen {
 
     fn shown(&self, part: Part) -> String {
         let named = self.find(part).and_then(|(index, operand)| Some(name(register(operand)?, self.size(index))));
-        named.unwrap_or("none").to_owned()
+        let high = self.number(part).filter(|_| self.has_high_byte && named.is_some_and(|name| name.len() == 3));
+        high.and_then(|number| HIGH_BYTES.get(usize::from(number).wrapping_sub(4))).copied().or(named).unwrap_or("none").to_owned()
     }
 
     pub fn mandatory_prefix(&self) -> Option<u8> {
@@ -214,19 +216,23 @@ fn field(out: &mut Encoder, name: &'static str, value: i64, bytes: usize, meanin
 
 pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
     let chosen = choose(out.cx.func.features, inst);
-    let is_real = |chosen: &&Chosen| !chosen.form.opcode().is_empty() || chosen.form.prefix != Prefix::None;
-    let Some(chosen) = chosen.as_ref().filter(is_real) else {
+    let Some(chosen) = chosen.as_ref().filter(|chosen| chosen.form.is_real()) else {
         return Err(Diagnostic::internal(format_args!("`{}` has no encoding", out.cx.show_inst(inst, false))));
     };
+    encode_chosen(chosen, out);
+    Ok(())
+}
+
+pub fn encode_chosen(chosen: &Chosen, out: &mut Encoder) {
     let opcode = prefixes(chosen, out);
-    let Some((&last, escape)) = opcode.split_last() else { return Ok(()) };
+    let Some((&last, escape)) = opcode.split_last() else { return };
     escape
         .iter()
         .for_each(|&byte| field(out, "opcode", byte.into(), 1, || "The opcode continues in the next byte.".to_owned()));
     let condition = chosen
         .find(Part::Condition)
         .and_then(|found| if let Operand::Condition(code) = found.1 { Some(code) } else { None });
-    let last = last - u8::from(chosen.row.style == Style::Sized && inst.ty == Ty::I8)
+    let last = last - u8::from(chosen.row.style == Style::Sized && chosen.ty == Ty::I8)
         + condition.unwrap_or(0)
         + (chosen.number(Part::Opcode).unwrap_or(0) & 7);
     field(out, "opcode", last.into(), 1, || {
@@ -271,7 +277,6 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
         let reasons = (0..chosen.operands().len()).filter_map(|index| teaching::form_reason(chosen, index));
         reasons.for_each(|reason| out.remark(|| reason));
     }
-    Ok(())
 }
 
 /// Writes everything before the opcode, and returns the opcode bytes that are left to write.
@@ -332,7 +337,7 @@ fn prefixes<'c>(chosen: &'c Chosen, out: &mut Encoder) -> &'c [u8] {
         };
         field(out, "prefix", prefix.into(), 1, || meaning.to_owned());
     }
-    if bits != 0 || chosen.has_new_byte_register() {
+    if bits != 0 || chosen.has_new_byte_register() && !chosen.has_high_byte {
         field(out, "REX", (0x40 | bits).into(), 1, extensions);
         out.remark(|| teaching::rex_reason(bits));
     }

@@ -1,8 +1,8 @@
 //! Every form of every instruction against `llvm-mc`, over registers, addressing modes and immediates.
 
 use super::encode::{VIA_GOT, choose};
-use super::forms::{Form, Kind, Wide};
-use super::instructions::{ROWS, Row, Style, X};
+use super::forms::{Form, Kind};
+use super::instructions::{ROWS, Row, X};
 use super::registers::{RAX, RSP, r, xmm};
 use crate::checks::assembler::Listing;
 use crate::mir::{Address, Base, Block, Features, InstFlags, InstRef, Operand, Ty};
@@ -13,39 +13,9 @@ use crate::support::Symbol;
 const IMMEDIATES: [i64; 16] =
     [0, 1, 2, -1, 127, 128, -128, -129, 255, 256, 0x7FFF, -0x8000, 0xFFFF, 0x7FFF_FFFF, -0x8000_0000, 0xFFFF_FFFF];
 
-fn types(row: &Row, form: &Form, has_avx: bool) -> Vec<Ty> {
-    use X::*;
-    let names = match (row.style, row.opcode) {
-        (_, Imul | Shld | Shrd | Bt | Bsf | Bsr | Tzcnt | Lzcnt | Popcnt | Cmov) => "i16 i32 i64",
-        (Style::Sized, _) => "i8 i16 i32 i64",
-        (_, Ucomi | RoundScalar | FmaScalar) => "f32 f64",
-        (_, RoundPacked | FmaPacked | Hadd | Hsub | Addsub | Dp | Vtest | Vpermil | Vmaskmov | Fmaddsub) => {
-            "v4f32 v2f64"
-        }
-        (Style::Float, _) => "f32 f64 v4f32 v2f64",
-        _ if form.lane_bits != 0 => "v16i8 v8i16 v4i32 v2i64",
-        _ if form.wide == Wide::ByType => "i32 i64",
-        _ => "i64",
-    };
-    let narrow = names.split(' ').map(|name| Ty::parse(name).unwrap());
-    let is_scalar = |ty: Ty| row.style == Style::Float && !ty.is_vector();
-    let wide = narrow
-        .clone()
-        .filter(|&ty| has_avx && form.widths[1] && !is_scalar(ty))
-        .map(|ty| ty.vector(256 / ty.lane_bits()));
-    narrow.chain(wide).collect()
-}
-
-/// Whether the form is written with `rm` or `xm` only because its register goes in ModRM.rm.
-fn takes_no_memory(row: &Row, form: &Form) -> bool {
-    match row.opcode {
-        X::Pmovmskb | X::Movmskps | X::Movmskpd | X::Maskmovdqu | X::Extrq | X::Insertq => true,
-        // With memory, their AVX names would need a suffix for its size.
-        X::Cvtpd2ps | X::Cvtpd2dq | X::Cvttpd2dq => true,
-        X::Psll | X::Psrl | X::Psra | X::Psrldq | X::Pslldq => form.extension.is_some(),
-        X::Pextr | X::Pinsr => form.lane_bits < 32,
-        _ => false,
-    }
+/// With memory, these would need a suffix or another size than their register's.
+fn is_awkward_in_memory(row: &Row, form: &Form) -> bool {
+    matches!(row.opcode, X::Cvtpd2ps | X::Cvtpd2dq | X::Cvttpd2dq) || matches!(row.opcode, X::Pextr | X::Pinsr) && form.lane_bits < 32
 }
 
 fn addresses(symbol: Symbol) -> Vec<Operand> {
@@ -91,7 +61,7 @@ fn candidates(kind: Kind, memory: &[Operand], symbol: Symbol) -> Vec<Operand> {
 
 /// Adds instructions that take this form, and returns how many.
 fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty, has_avx: bool) -> usize {
-    let memory = if takes_no_memory(row, form) { Vec::new() } else { addresses(listing.symbol) };
+    let memory = if row.takes_no_memory(form) || is_awkward_in_memory(row, form) { Vec::new() } else { addresses(listing.symbol) };
     let lists = form.operands().iter().map(|&(kind, _)| candidates(kind, &memory, listing.symbol));
     let lists: Vec<_> = lists.filter(|list| !list.is_empty()).collect();
     let is_far = form.operands().iter().any(|&(kind, _)| kind == Kind::Rel32);
@@ -128,7 +98,7 @@ fn check(syntax: &str, has_avx: bool) {
                 && if has_avx { form.is_vex || form.has_vex_twin() } else { !form.is_vex && form.widths[0] }
         }) {
             let added: usize =
-                types(row, form, has_avx).into_iter().map(|ty| add_form(&mut listing, row, form, ty, has_avx)).sum();
+                row.types(form, has_avx).map(|ty| add_form(&mut listing, row, form, ty, has_avx)).sum();
             assert!(added > 0, "nothing takes this form of {:?}: {form:?}", row.opcode);
         }
     }

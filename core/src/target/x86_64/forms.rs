@@ -14,6 +14,7 @@
 //! ps or pd; `D` for 66 on doubles only; `W` for REX.W on 64-bit types; `W1` for it always; `V` for a VEX prefix; and
 //! `.8` to `.64` to limit the form to one scalar or lane width. With AVX, an SSE form gets a VEX prefix and a separate
 //! first source, unless it is marked `U` for unary (`UP`: on vectors). `Y` allows 256 bits, and `Y1` demands them.
+//! `L` marks an SSE form that AVX has left as it is.
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Kind {
@@ -122,6 +123,7 @@ pub struct Form {
     pub prefix: Prefix,
     pub wide: Wide,
     pub is_vex: bool,
+    is_legacy: bool,
     /// Whether it ignores the old value of its destination: on scalars, and on vectors.
     is_unary: [bool; 2],
     /// Whether it takes 128-bit registers, and whether 256-bit ones.
@@ -157,9 +159,14 @@ impl Form {
         &self.opcode[..usize::from(self.opcode_length)]
     }
 
-    /// Whether AVX encodes it anew, with a VEX prefix. AMD's SSE4a instructions, at 0F 79, were left as they are.
+    /// Whether it has an encoding, as that of a pseudo-instruction has not.
+    pub fn is_real(&self) -> bool {
+        self.opcode_length > 0 || self.prefix != Prefix::None
+    }
+
+    /// Whether AVX encodes it anew, with a VEX prefix.
     pub fn has_vex_twin(&self) -> bool {
-        !self.is_vex && self.opcode() != [0x0F, 0x79] && self.takes_vectors()
+        !self.is_vex && !self.is_legacy && self.takes_vectors()
     }
 
     pub fn takes_vectors(&self) -> bool {
@@ -189,6 +196,7 @@ impl Form {
         prefix: Prefix::None,
         wide: Wide::Never,
         is_vex: false,
+        is_legacy: false,
         is_unary: [false; 2],
         widths: [true, false],
         lane_bits: 0,
@@ -221,6 +229,7 @@ impl Form {
             b"Y" => self.widths = [true, true],
             b"Y1" => self.widths = [false, true],
             b"V" => self.is_vex = true,
+            b"L" => self.is_legacy = true,
             [b'/', digit] => self.extension = Some(*digit - b'0'),
             [b'.', bits @ ..] => self.lane_bits = number(bits, 10) as u8,
             b"66" | b"F0" | b"F2" | b"F3" if self.opcode_length == 0 => {

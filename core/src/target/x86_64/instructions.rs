@@ -1,7 +1,7 @@
 //! Every instruction, described once: its name, its encodings (see [`super::forms`]) and what it does.
 //! Opcodes are from the Intel Software Developer's Manual, volume 2.
 
-use super::forms::{self, Form};
+use super::forms::{self, Form, Wide};
 use crate::machine::Effects;
 use crate::mir::{Inst, Ty};
 use crate::prelude::*;
@@ -29,7 +29,7 @@ pub struct Row {
     pub effects: Effects,
     pub help: &'static str,
     /// `att/intel`, where either differs from the name that patterns use.
-    spelling: &'static str,
+    pub spelling: &'static str,
 }
 
 impl Row {
@@ -37,6 +37,37 @@ impl Row {
         let (att, intel) = self.spelling.split_once('/').unwrap_or((self.spelling, self.spelling));
         let name = if is_intel { intel } else { att };
         if name.is_empty() { self.opcode.word() } else { name }
+    }
+
+    /// The types that one of its forms can have, with a VEX prefix or without.
+    pub fn types(&self, form: &Form, has_vex: bool) -> impl Iterator<Item = Ty> {
+        use X::*;
+        const FLOATS: [Ty; 4] = [Ty::F32, Ty::F64, Ty::F32.vector(4), Ty::F64.vector(2)];
+        const LANES: [Ty; 4] = [Ty::I8.vector(16), Ty::I16.vector(8), Ty::I32.vector(4), Ty::I64.vector(2)];
+        let has_byte_form = matches!(form.opcode(), [_] | [0x0F, 0xB1 | 0xC1]) && self.opcode != Imul;
+        let narrow: &[Ty] = match (self.style, self.opcode) {
+            (Style::Sized, _) => &[Ty::I8, Ty::I16, Ty::I32, Ty::I64][usize::from(!has_byte_form)..],
+            (_, Ucomi | RoundScalar | FmaScalar) => &FLOATS[..2],
+            (_, RoundPacked | FmaPacked | Hadd | Hsub | Addsub | Dp | Vtest | Vpermil | Vmaskmov | Fmaddsub) => &FLOATS[2..],
+            (Style::Float, _) => &FLOATS,
+            _ if form.lane_bits != 0 => &LANES,
+            _ if form.wide == Wide::ByType => &[Ty::I32, Ty::I64],
+            _ => &[Ty::I64],
+        };
+        let widens = move |ty: &&Ty| has_vex && form.widths[1] && (self.style != Style::Float || ty.is_vector());
+        let wide = narrow.iter().filter(widens).map(|ty| ty.vector(256 / ty.lane_bits()));
+        let all = narrow.iter().copied().filter(|_| form.widths[0]).chain(wide);
+        all.filter(|ty| form.lane_bits == 0 || u32::from(form.lane_bits) == ty.lane_bits())
+    }
+
+    /// Whether the form is written with `rm` or `xm` only because its register goes in ModRM.rm.
+    pub fn takes_no_memory(&self, form: &Form) -> bool {
+        match self.opcode {
+            X::Pmovmskb | X::Movmskps | X::Movmskpd | X::Maskmovdqu | X::Extrq | X::Insertq => true,
+            X::Psll | X::Psrl | X::Psra | X::Psrldq | X::Pslldq => form.extension.is_some(),
+            X::Pextr => form.lane_bits == 16,
+            _ => false,
+        }
     }
 }
 
@@ -266,8 +297,8 @@ instructions! {
             "Compares strings that end in zero, giving a mask.";
         Pcmpistri "pcmpistri", "x xm ib: U 66 0F 3A 63" WRITES_FLAGS,
             "Compares strings that end in zero, giving an index.";
-        Extrq "extrq", "x xm: 66 0F 79", "Extracts a field of bits from the low lane.";
-        Insertq "insertq", "x xm: F2 0F 79", "Inserts a field of bits in the low lane.";
+        Extrq "extrq", "x xm: L 66 0F 79", "Extracts a field of bits from the low lane.";
+        Insertq "insertq", "x xm: L F2 0F 79", "Inserts a field of bits in the low lane.";
         Aesimc "aesimc", "x xm: U 66 0F 38 DB", "Applies the inverse column mixing of AES.";
         Aesenc "aesenc", "x xm: 66 0F 38 DC", "Does one round of AES encryption.";
         Aesenclast "aesenclast", "x xm: 66 0F 38 DD", "Does the last round of AES encryption.";
@@ -310,6 +341,7 @@ instructions! {
         TlsAddress "tls_address", ":", "Asks the dynamic linker where a thread-local variable is.";
         SetJump "set_jump", ":", "Records a place to come back to.";
         LongJump "long_jump", ":", "Goes back to a recorded place.";
+        ByHand "by_hand", ":", "Stands for the rows that only an assembler reads.";
         ReturnVia "return_via", ":", "Returns with another stack pointer.";
         PushX87 "push_x87", ":", "Moves an 80-bit float from a vector register to the x87 stack.";
         PopX87 "pop_x87", ":", "Moves an 80-bit float from the x87 stack to a vector register.";

@@ -3,6 +3,7 @@
 use super::instructions::X;
 use super::registers::{RBP, REGISTERS, RIP, RSP};
 use super::{X86_64, pseudo};
+use crate::machine::assembler::Dialect;
 use crate::machine::{Arrival, Context, Effects, Encoder, RegisterIsa, Registers};
 use crate::mir::{Address, Base, Block, Features, Frame, Inst, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;
@@ -48,6 +49,10 @@ fn open_home(cx: &mut Context, home: i32) {
 impl RegisterIsa for X86_64 {
     fn registers(&self) -> &'static Registers {
         &REGISTERS
+    }
+
+    fn dialect(&self) -> &'static Dialect {
+        &super::assembly::DIALECT
     }
 
     #[cfg(feature = "simulate")]

@@ -1,6 +1,7 @@
 //! x86-64, with the System V ABI.
 
 mod abi;
+mod assembly;
 #[cfg(feature = "simulate")]
 mod decode;
 mod elf;

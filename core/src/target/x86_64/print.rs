@@ -2,11 +2,11 @@
 
 use super::encode::{Chosen, SYMBOL_MODES, choose, segment};
 use super::forms::Kind;
-use super::instructions::{CONDITIONS, Style, X};
+use super::instructions::{CONDITIONS, Row, Style, X};
 use super::registers::name;
 use super::syntax;
 use crate::machine::Context;
-use crate::mir::{Address, Base, InstRef, Operand, Reg};
+use crate::mir::{Address, Base, InstRef, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::support::Symbol;
 use crate::trace::{Field, span};
@@ -66,14 +66,19 @@ fn mnemonic(chosen: &Chosen, is_intel: bool, out: &mut String) {
             out.push_str(CONDITIONS[usize::from(code)]);
         }
     }
-    let size = chosen.ty.scalar().bytes().clamp(1, 8).ilog2() as usize;
-    out.push_str(match chosen.row.style {
+    out.push_str(suffix(chosen.row, chosen.ty, is_intel));
+}
+
+/// What a mnemonic says of its type.
+pub fn suffix(row: &Row, ty: Ty, is_intel: bool) -> &'static str {
+    let size = ty.scalar().bytes().clamp(1, 8).ilog2() as usize;
+    match row.style {
         Style::Sized if !is_intel => ["b", "w", "l", "q"][size],
         Style::Lanes => ["b", "w", "d", "q"][size],
-        Style::Float => [["ss", "sd"], ["ps", "pd"]][usize::from(chosen.ty.is_vector())][usize::from(size == 3)],
-        _ if matches!(chosen.row.opcode, X::Punpckl | X::Punpckh) => ["bw", "wd", "dq", "qdq"][size],
+        Style::Float => [["ss", "sd"], ["ps", "pd"]][usize::from(ty.is_vector())][usize::from(size == 3)],
+        _ if matches!(row.opcode, X::Punpckl | X::Punpckh) => ["bw", "wd", "dq", "qdq"][size],
         _ => "",
-    });
+    }
 }
 
 pub fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> String {

@@ -48,10 +48,18 @@ pub const NAMES: [[&str; 16]; 6] = [
         "ymm13", "ymm14", "ymm15"],
 ];
 
+pub const HIGH_BYTES: [&str; 4] = ["ah", "ch", "dh", "bh"];
+
+/// To an assembler, a general register of this size is the x87 register of that number.
+pub const STACK_BYTES: u32 = 10;
+const STACK_NAMES: [&str; 8] = ["st(0)", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)"];
+
 /// The name of a register's low `bytes` bytes.
 pub fn name(register: PReg, bytes: u32) -> &'static str {
     if register == RIP {
         return "rip";
+    } else if bytes == STACK_BYTES && register.class() == 0 {
+        return STACK_NAMES[usize::from(register.number()) % 8];
     }
     NAMES[if register.class() == 1 { 4 + usize::from(bytes == 32) } else { bytes.clamp(1, 8).ilog2() as usize }]
         [usize::from(register.number())]

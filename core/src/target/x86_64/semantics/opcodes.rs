@@ -242,7 +242,7 @@ impl Instruction<'_> {
             Fabs => self.change_sign(&|top| short.clear_sign(top)),
             Fucomip => self.compare_and_pop(),
 
-            Zero | Ones | TlsAddress | SetJump | LongJump | ReturnVia | PushX87 | PopX87 => return false,
+            Zero | Ones | TlsAddress | SetJump | LongJump | ReturnVia | PushX87 | PopX87 | ByHand => return false,
         }
         true
     }

@@ -62,7 +62,9 @@ pub struct CFlags {
     pub wraps: bool,
     pub allows_any_alias: bool,
     pub is_for_library: bool,
-    pub has_line_tables: bool,
+    pub has_debug_info: bool,
+    /// The attribute that asks for a stack guard.
+    pub protection: Option<crate::ir::Attr>,
 }
 
 /// The options that only flags can set.
@@ -73,6 +75,11 @@ pub struct Flags {
     pub prints_ir: bool,
     pub is_static: bool,
     pub abi: Option<String>,
+    /// As the module flag `Code Model` numbers it.
+    pub code_model: Option<usize>,
+    pub frame_pointer: Option<&'static str>,
+    pub has_function_sections: bool,
+    pub has_data_sections: bool,
     pub traps_on_null: bool,
     pub entries: Vec<String>,
     /// The URL by which the module names its source map.
@@ -121,6 +128,8 @@ impl Options {
             opt_level: self.opt_level,
             selector: self.selector,
             is_position_independent: !flags.is_static,
+            has_function_sections: flags.has_function_sections,
+            has_data_sections: flags.has_data_sections,
             traps_on_null: flags.traps_on_null,
             maps_source: flags.source_map.is_some(),
             is_greedy: flags.is_greedy.unwrap_or(self.opt_level > 0),

@@ -67,6 +67,9 @@ pub struct Config<'c> {
     /// Whether signed overflow wraps around.
     pub wraps: bool,
     pub optimizes: bool,
+    pub has_debug_info: bool,
+    /// The attribute that asks for a stack guard.
+    pub protection: Option<crate::ir::Attr>,
     pub tags_aliases: bool,
     /// Whether another file's definition may take the place of this one's, as in a shared library.
     pub is_for_library: bool,

@@ -16,6 +16,21 @@ pub enum ListShape {
     Aapcs64,
 }
 
+/// How GNU's `asm` differs from IR's inline assembly.
+pub struct AssemblyRules {
+    /// The constraints that IR spells otherwise.
+    pub constraints: &'static [(&'static str, &'static str)],
+    /// The letters that mean memory, besides `m`, `o` and `V`.
+    pub memory_letters: &'static str,
+    /// What every statement overwrites.
+    pub clobbers: &'static [&'static str],
+    /// Whether `{a|b}` chooses between two syntaxes.
+    pub has_variants: bool,
+}
+
+const PLAIN_ASSEMBLY: AssemblyRules =
+    AssemblyRules { constraints: &[], memory_letters: "", clobbers: &[], has_variants: false };
+
 pub struct Platform {
     /// The name of the instruction set, and that of the ABI or the system if there is more than one.
     pub key: (&'static str, Option<&'static str>),
@@ -47,6 +62,7 @@ pub struct Platform {
     pub suspects_variadic: bool,
     pub has_unwind_tables: bool,
     pub is_position_independent: bool,
+    pub assembly: AssemblyRules,
     pub list: ListShape,
     /// The declaration of `__builtin_va_list`.
     pub list_type: &'static str,
@@ -78,6 +94,23 @@ const LINUX_64: Platform = Platform {
     suspects_variadic: true,
     has_unwind_tables: true,
     is_position_independent: true,
+    assembly: AssemblyRules {
+        constraints: &[
+            ("a", "{ax}"),
+            ("b", "{bx}"),
+            ("c", "{cx}"),
+            ("d", "{dx}"),
+            ("S", "{si}"),
+            ("D", "{di}"),
+            ("t", "{st}"),
+            ("u", "{st(1)}"),
+            ("Yz", "^Yz"),
+            ("Ws", "^Ws"),
+        ],
+        memory_letters: "",
+        clobbers: &["dirflag", "fpsr", "flags"],
+        has_variants: true,
+    },
     list: ListShape::SystemV,
     list_type: "typedef struct __va_list_tag { unsigned gp_offset, fp_offset; \
         void *overflow_arg_area, *reg_save_area; } __builtin_va_list[1];",
@@ -93,6 +126,7 @@ const RISCV_64: Platform = Platform {
     large_array_align: 0,
     extends_words: true,
     suspects_variadic: false,
+    assembly: AssemblyRules { memory_letters: "A", ..PLAIN_ASSEMBLY },
     list: ListShape::Cursor { max_align: 16 },
     list_type: "typedef void *__builtin_va_list;",
     feature_macros: &[
@@ -145,6 +179,7 @@ static PLATFORMS: &[Platform] = &[
         convention: passing::AAPCS_64,
         extends_narrow: false,
         suspects_variadic: false,
+        assembly: AssemblyRules { memory_letters: "Q", ..PLAIN_ASSEMBLY },
         list: ListShape::Aapcs64,
         list_type: "typedef struct __va_list { void *__stack, *__gr_top, *__vr_top; int __gr_offs, __vr_offs; } \
             __builtin_va_list;",
@@ -170,6 +205,7 @@ static PLATFORMS: &[Platform] = &[
         convention: passing::AAPCS_32,
         suspects_variadic: false,
         has_unwind_tables: false,
+        assembly: AssemblyRules { constraints: &[("Uv", "^Uv")], memory_letters: "QUv", ..PLAIN_ASSEMBLY },
         list: ListShape::Cursor { max_align: 8 },
         list_type: "typedef struct __va_list { void *__ap; } __builtin_va_list;",
         macros: "__arm__ __arm __ARMEL__ __ARM_ARCH=7 __ARM_ARCH_7A__ __ARM_32BIT_STATE __ARM_EABI__ __ARM_PCS \
@@ -188,6 +224,7 @@ static PLATFORMS: &[Platform] = &[
         suspects_variadic: false,
         has_unwind_tables: false,
         is_position_independent: false,
+        assembly: PLAIN_ASSEMBLY,
         list: ListShape::Cursor { max_align: u64::MAX },
         list_type: "typedef void *__builtin_va_list;",
         macros: "__wasm__ __wasm __wasm32__ __wasm32 __wasi__",

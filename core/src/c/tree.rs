@@ -162,12 +162,18 @@ pub struct Case {
 pub struct AsmOperand {
     pub constraint: String,
     pub value: ExprId,
+    /// Whether it is passed by its address.
+    pub is_in_memory: bool,
 }
 
 pub struct Asm {
+    /// In IR's notation.
     pub template: Vec<u8>,
     pub outputs: Vec<AsmOperand>,
     pub inputs: Vec<AsmOperand>,
+    pub clobbers: Vec<String>,
+    pub labels: Vec<LabelId>,
+    pub is_volatile: bool,
 }
 
 pub enum StmtKind {
@@ -223,6 +229,8 @@ pub struct Local {
     pub ty: Ty,
     pub position: u32,
     pub align: Option<Align>,
+    /// The register that it is in as an operand of `asm`.
+    pub register: Option<Name>,
     /// The call to make when its scope ends.
     pub cleanup: Option<ExprId>,
     /// Whether it lives only from its declaration to the end of an inner block, and no jump passes that declaration.
@@ -273,6 +281,9 @@ bitflags::bitflags! {
         const TRANSPARENT = 1 << 20;
         const MAY_ALIAS = 1 << 21;
         const VECTOR = 1 << 22;
+        const NAKED = 1 << 23;
+        /// It never gets a stack guard.
+        const UNGUARDED = 1 << 24;
     }
 }
 

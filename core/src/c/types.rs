@@ -138,6 +138,10 @@ impl Ty {
         Self::numbered(self.id.index())
     }
 
+    pub fn with(self, qualifiers: Qualifiers) -> Self {
+        Self { qualifiers: self.qualifiers | qualifiers, ..self }
+    }
+
     pub fn is(self, other: Self) -> bool {
         self.id == other.id
     }
@@ -195,6 +199,7 @@ pub struct Enum {
     pub tag: Option<Name>,
     pub int: Int,
     pub is_defined: bool,
+    pub enumerators: Vec<(Name, i128)>,
 }
 
 pub struct Types {
@@ -271,7 +276,7 @@ impl Types {
                 Ty { align: ty.align, ..self.intern(TypeKind::Array(element, length)) }
             }
             TypeKind::Function(_) => ty,
-            _ => Ty { qualifiers: ty.qualifiers | qualifiers, ..ty },
+            _ => ty.with(qualifiers),
         }
     }
 

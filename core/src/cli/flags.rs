@@ -1,6 +1,7 @@
 //! The flags, in one table that drives parsing, suggestions and `--help`.
 
 use super::Command;
+use crate::ir::Attr;
 use crate::machine::Selector;
 use crate::object::FileType;
 use crate::options::Language;
@@ -69,6 +70,10 @@ fn switch(value: &str) -> Option<bool> {
 const FILE_TYPES: &[(&str, FileType)] =
     &[("asm", FileType::Assembly), ("obj", FileType::Object), ("wasm", FileType::Wasm), ("null", FileType::Null)];
 
+/// In the order of their numbers in the module flag `Code Model`.
+const CODE_MODELS: [&str; 5] = ["tiny", "small", "kernel", "medium", "large"];
+const FRAME_POINTERS: [&str; 5] = ["all", "non-leaf", "non-leaf-no-reserve", "reserved", "none"];
+
 macro_rules! flags {
     ($($name:literal $value:literal, $help:literal, $set:expr;)*) => {
         &[$(Flag { name: $name, value: $value, help: $help, set: $set }),*]
@@ -105,7 +110,13 @@ static FLAGS: &[Flag] = flags! {
         |c, v| set(&mut c.options.flags.c.allows_any_alias, switch(v)?);
     "fPIC" "", "Make code for a shared library, not for a program",
         |c, v| set(&mut c.options.flags.c.is_for_library, switch(v)?);
-    "g" "", "Give the IR line tables", |c, v| set(&mut c.options.flags.c.has_line_tables, switch(v)?);
+    "fstack-protector" "", "Guard each frame that has an array of characters",
+        |c, v| set(&mut c.options.flags.c.protection, switch(v)?.then_some(Attr::Ssp));
+    "fstack-protector-strong" "", "Guard each that has any array, or a local whose address is taken",
+        |c, v| set(&mut c.options.flags.c.protection, switch(v)?.then_some(Attr::SspStrong));
+    "fstack-protector-all" "", "Guard every frame",
+        |c, v| set(&mut c.options.flags.c.protection, switch(v)?.then_some(Attr::SspReq));
+    "g" "", "Add debug info; IR brings its own", |c, v| set(&mut c.options.flags.c.has_debug_info, switch(v)?);
     "Wall" "", "Print every warning, as is done anyway", |_, v| switch(v).map(drop);
     "mtriple" "TRIPLE", "The target (default: the module's, or x86-64)",
         |c, v| set(&mut c.options.target, Some(v.to_owned()));
@@ -117,6 +128,14 @@ static FLAGS: &[Flag] = flags! {
         |c, v| set(&mut c.options.flags.abi, Some(v.to_owned()));
     "relocation-model" "pic|static", "How code finds symbols (default: pic)",
         |c, v| set(&mut c.options.flags.is_static, one_of(v, &[("pic", false), ("static", true)])?);
+    "code-model" "MODEL", "tiny, small, kernel, medium or large, where the target has it",
+        |c, v| set(&mut c.options.flags.code_model, Some(CODE_MODELS.iter().position(|&model| model == v)?));
+    "frame-pointer" "all|non-leaf|reserved|none", "Which functions keep one (default: as each says)",
+        |c, v| set(&mut c.options.flags.frame_pointer, Some(FRAME_POINTERS.into_iter().find(|&kind| kind == v)?));
+    "function-sections" "", "Give each function a section of its own",
+        |c, v| set(&mut c.options.flags.has_function_sections, switch(v)?);
+    "data-sections" "", "Give each variable a section of its own",
+        |c, v| set(&mut c.options.flags.has_data_sections, switch(v)?);
     "O" "0|1|2|3", "-O1 only cleans up; -O2 (default) optimises raw IR, and -O3 any",
         |c, v| set(&mut c.options.opt_level, within(v, 0..=3)?);
     "global-isel" "", "=0 lowers through a selection DAG (default: the translator)",

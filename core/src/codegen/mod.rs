@@ -5,6 +5,7 @@
 
 pub mod calls;
 pub mod dag;
+pub mod debug;
 pub mod emit;
 pub mod flags;
 pub mod frame;

@@ -10,7 +10,7 @@ use alloc::rc::Rc;
 use alloc::sync::Arc;
 
 /// An origin keeps the top bit of a position for itself.
-const MAX_POSITION: u32 = (1 << 31) - 1;
+const MAX_POSITION: u32 = (1 << 30) - 1;
 /// Messages quote names and types from the input, which can be of any length.
 const MAX_MESSAGE_BYTES: usize = 400;
 /// How many macros, and how many `#include` lines, a message names.

@@ -62,6 +62,11 @@ impl Module<'_> {
         number
     }
 
+    /// Gives its contents to a node that was added so that others could mention it.
+    pub fn replace_node(&mut self, number: u32, node: Metadata) {
+        self.built_nodes.insert(number, node);
+    }
+
     /// `!{...}`
     pub fn add_tuple(&mut self, members: impl IntoIterator<Item = Metadata>) -> u32 {
         let members = members.into_iter().map(|member| (None, member)).collect();

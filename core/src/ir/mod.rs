@@ -12,6 +12,7 @@ mod interner;
 mod intrinsic;
 mod layout;
 mod link;
+pub mod debug;
 pub mod locations;
 mod metadata;
 mod module;

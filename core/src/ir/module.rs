@@ -170,6 +170,7 @@ pub struct Module<'a> {
     /// Where the `!dbg` of the instruction at each position points, if an output has asked for that.
     pub debug_places: HashMap<u32, crate::diagnostic::Place>,
 
+    pub debug: super::debug::DebugInfo,
     pub names: Names,
     pub types: Types,
     pub constants: Interner<ConstantId, (Type, Constant)>,

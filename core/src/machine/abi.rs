@@ -74,6 +74,11 @@ pub trait Abi: Sync {
         ty
     }
 
+    /// Those of `swiftself` and `swifterror`.
+    fn swift_registers(&self) -> Option<[PReg; 2]> {
+        None
+    }
+
     fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment;
 
     /// `None` if they do not fit, and so go through a hidden pointer.

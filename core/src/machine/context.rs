@@ -57,6 +57,12 @@ impl Context {
             .at(self.origin)
     }
 
+    /// Whether an address space is the usual memory under another number, as Julia's are. Those from 256 up are x86's
+    /// segments, and in WebAssembly any may be a table.
+    pub fn is_plain_memory(&self, space: u32) -> bool {
+        space == 0 || space < 256 && self.isa.with_registers().is_some()
+    }
+
     pub fn optimizes(&self) -> bool {
         self.settings.opt_level > 0
     }

@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::mir::Block;
-use crate::object::{Handlers, Reference, Relocation};
+use crate::object::{Data, Handlers, Reference, Relocation};
 use crate::prelude::*;
 use crate::support::{Align, Cfi, Symbol};
 use crate::trace::Field;
@@ -23,6 +23,10 @@ pub struct Encoded {
     pub inner_labels: Vec<(u32, Symbol)>,
     pub inner_rules: Vec<(u32, Cfi<u16>)>,
     pub align: Align,
+    /// What lies directly before it.
+    pub prefix: Option<Data>,
+    /// For assembly: directives that say where instructions come from, each before the instruction at its index.
+    pub locations: Vec<(usize, String)>,
     /// Set if the function has landing pads.
     pub handlers: Option<Handlers>,
     /// For a source map: what each local of a stack machine holds.

@@ -17,6 +17,8 @@ pub enum Convention {
     SoftFloat,
     /// `tailcc`: C's places, but the callee pops its stack arguments, so that a tail call can pass any number.
     Tail,
+    /// `swiftcc`: C's, but for where a large result goes.
+    Swift,
 }
 
 /// A scalar or vector that is passed or returned.
@@ -29,6 +31,10 @@ pub struct Param {
     pub by_value: Option<(u64, Align)>,
     pub is_sret: bool,
     pub is_nest: bool,
+    /// A register that it has whatever the other arguments are.
+    pub register: Option<PReg>,
+    /// Whether it also comes back in that register.
+    pub is_error: bool,
     /// Whether it stands for the `...` of a variadic callee.
     pub is_unnamed: bool,
     /// Its place, and the number of leaves, in an argument of array type; `(0, 1)` otherwise.
@@ -47,6 +53,8 @@ impl Param {
             by_value: None,
             is_sret: false,
             is_nest: false,
+            register: None,
+            is_error: false,
             is_unnamed: false,
             in_array: (0, 1),
             offset: 0,
@@ -63,6 +71,17 @@ pub struct Signature {
     pub convention: Convention,
     /// The least alignment of the stack arguments' start, if there are any.
     pub area_align: Align,
+}
+
+impl Signature {
+    /// Which parameter is Swift's error, if any is.
+    pub fn error_place(&self) -> Option<usize> {
+        self.params.iter().position(|param| param.is_error)
+    }
+
+    pub fn error_register(&self) -> Option<PReg> {
+        self.params[self.error_place()?].register
+    }
 }
 
 /// One register's worth of a [`Param`], low part first.

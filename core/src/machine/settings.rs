@@ -18,6 +18,8 @@ pub struct Settings {
     pub opt_level: u8,
     pub selector: Selector,
     pub is_position_independent: bool,
+    pub has_function_sections: bool,
+    pub has_data_sections: bool,
     pub traps_on_null: bool,
     pub maps_source: bool,
     pub is_greedy: bool,

@@ -76,8 +76,32 @@ pub enum Signing {
     Always,
 }
 
+/// Where a variable of the source lives, for debug info.
+pub struct Home {
+    pub slot: Slot,
+    pub offset: i32,
+    /// What that address is rounded up to.
+    pub align: Align,
+    /// See [`crate::ir::debug::DECLARED`].
+    pub declaration: crate::ir::NodeRef,
+    /// That of the instruction which gives the address.
+    pub site: u32,
+}
+
+/// What the offsets of slots count from, once they are laid out.
+#[derive(Clone, Copy)]
+pub enum FrameBase {
+    /// So far above a register.
+    Register(PReg, i64),
+    /// On a stack machine: a value, and later the local that holds it throughout.
+    Value(super::Reg),
+    Local(u32),
+}
+
 #[derive(Default)]
 pub struct Frame {
+    pub homes: Vec<Home>,
+    pub base: Option<FrameBase>,
     pub slots: PrimaryMap<Slot, SlotData>,
     /// Each `alloca` that has a slot.
     pub variables: Vec<(Slot, crate::ir::Inst)>,
@@ -97,6 +121,8 @@ pub struct Frame {
     pub is_dynamic: bool,
     pub frame_pointer: FramePointer,
     pub signing: Signing,
+    /// Callee-saved registers that carry a result, and so must not be restored.
+    pub changed: RegSet,
     /// Whether to save every callee-saved register, used or not.
     pub saves_all: bool,
     /// If set, the stack is touched each time it grows by so much, so that its guard page is not skipped.

@@ -22,7 +22,7 @@ mod ty;
 pub use assembly::{Assembly, Binding};
 pub use features::Features;
 pub use form::Form;
-pub use frame::{
+pub use frame::{FrameBase, Home, 
     Frame, FramePointer, Layout, MAX_FRAME_BYTES, Signing, Slot, SlotData, SlotKind, UNPROBED_BYTES, VarArgs,
 };
 pub use function::{BlockData, Clause, Def, Exceptions, Function, HUGE_FUNCTION, JumpTable, LandingPad};

@@ -39,7 +39,7 @@ fn name(bytes: &[u8]) -> impl Display {
     })
 }
 
-fn string(bytes: &[u8]) -> impl Display {
+pub fn string(bytes: &[u8]) -> impl Display {
     from_fn(move |f| {
         f.write_str("\"")?;
         bytes.iter().try_for_each(|&byte| match byte {
@@ -196,8 +196,9 @@ impl AssemblyWriter {
 
 impl Writer for AssemblyWriter {
     fn function(&mut self, unit: &mut Unit, code: &MachineCode, placement: &Placement) -> Result {
-        let align = placement.align.max(self.info.function_align);
-        self.start(unit, &Placement { align, section: placement.section.clone() }, Some(code.symbol))?;
+        let least = self.info.function_align;
+        let placement = code.begin(self, unit, placement, least)?;
+        self.start(unit, &placement, Some(code.symbol))?;
         let has_directives = code.unwinding.is_some() && !self.info.follows_eabi;
         if has_directives {
             self.text.push_str("\t.cfi_startproc\n");
@@ -230,6 +231,7 @@ impl Writer for AssemblyWriter {
 
     fn finish(mut self: Box<Self>, unit: &mut Unit) -> Result<Vec<u8>> {
         self.text.push('\n');
+        self.text.push_str(&unit.file_directives);
         for &(symbol, derived) in unit.derived.iter().filter(|own| unit.symbols[own.0].by_hand.is_none()) {
             let label = unit.spell(symbol);
             self.declare(unit, symbol);

@@ -6,6 +6,7 @@
 pub mod assembly;
 mod attributes;
 mod data;
+pub mod dwarf;
 mod eabi;
 mod elf;
 mod fragment;
@@ -24,7 +25,7 @@ pub use symbols::{Binding, Derived, SymbolData, SymbolKind, Unit};
 pub use unwind::CallFrame;
 
 use crate::prelude::*;
-use crate::support::{Cfi, Symbol};
+use crate::support::{Align, Cfi, Symbol};
 
 /// The kind of file to make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -78,8 +79,20 @@ pub struct MachineCode<'a> {
     pub unwinding: Option<Vec<(u32, Cfi<u16>)>>,
     /// Set if it has landing pads.
     pub handlers: Option<Handlers>,
+    /// What lies directly before it, and so takes its alignment.
+    pub prefix: Option<&'a Data>,
     /// Its instructions and labels as text, if the file is assembly.
     pub listing: String,
+}
+
+impl MachineCode<'_> {
+    /// Writes its prefix, and gives the placement that is left for the instructions.
+    fn begin(&self, writer: &mut dyn Writer, unit: &Unit, placement: &Placement, least: Align) -> Result<Placement> {
+        let placement = Placement { align: placement.align.max(least), section: placement.section.clone() };
+        let Some(prefix) = self.prefix else { return Ok(placement) };
+        writer.data(unit, &Data { placement: placement.clone(), ..prefix.clone() })?;
+        Ok(Placement { align: Align::ONE, ..placement })
+    }
 }
 
 #[derive(Clone, Copy)]

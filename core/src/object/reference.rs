@@ -28,6 +28,8 @@ pub enum Part {
     /// So many bytes of data: the address, or its distance from the field.
     Absolute(u8),
     Distance(u8),
+    /// Four bytes: its distance from the start of its section.
+    InSection,
     /// A branch, which a linker may send through a stub.
     Call,
     Jump,

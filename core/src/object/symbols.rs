@@ -68,6 +68,8 @@ pub struct Unit {
     pub fragments: Vec<super::Fragment>,
     /// The text of `module asm`.
     pub module_assembly: String,
+    /// For assembly: those for the files that debug info names, and that no function has.
+    pub file_directives: String,
     pub source_name: Option<Box<[u8]>>,
     /// Whether any function makes an atomic access.
     pub has_atomics: bool,

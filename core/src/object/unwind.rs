@@ -1,10 +1,11 @@
 //! `.eh_frame`: how an unwinder finds each function's caller.
 
-use super::{Data, Fixup, Placement, Procedure, Section, SectionKind};
+use super::dwarf::Contents;
+use super::{Data, Placement, Procedure, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::{Align, Cfi, Symbol};
-use gimli::write::{self, CallFrameInstruction, EndianVec, FrameTable};
-use gimli::{LittleEndian, Register};
+use gimli::write::{self, CallFrameInstruction, FrameTable};
+use gimli::Register;
 
 /// How a call leaves the stack, with registers by DWARF's numbers.
 pub struct CallFrame {
@@ -64,44 +65,12 @@ impl Unwinding {
         if self.table.fde_count() == 0 {
             return Ok(None);
         }
-        let mut out = write::EhFrame(Contents { bytes: EndianVec::new(LittleEndian), fixups: Vec::new() });
+        let mut out = write::EhFrame(Contents::default());
         self.table
             .write_eh_frame(&mut out)
             .map_err(|error| Diagnostic::internal(format_args!("bad unwind table: {error}")))?;
-        let bytes = out.0.bytes.into_vec();
         let align = Align::of(self.address_bytes.into());
         let placement = Placement { section: Section::new(".eh_frame", SectionKind::ReadOnly), align };
-        Ok(Some(Data::new(None, placement, bytes, out.0.fixups)))
-    }
-}
-
-struct Contents {
-    bytes: EndianVec<LittleEndian>,
-    fixups: Vec<Fixup>,
-}
-
-impl write::RelocateWriter for Contents {
-    type Writer = EndianVec<LittleEndian>;
-
-    fn writer(&self) -> &Self::Writer {
-        &self.bytes
-    }
-
-    fn writer_mut(&mut self) -> &mut Self::Writer {
-        &mut self.bytes
-    }
-
-    fn relocate(&mut self, relocation: write::Relocation) {
-        if let write::RelocationTarget::Symbol(symbol) = relocation.target {
-            let offset = relocation.offset as u64;
-            let symbol = Symbol::new(symbol);
-            self.fixups.push(Fixup {
-                offset,
-                bytes: relocation.size,
-                symbol,
-                addend: relocation.addend,
-                is_relative: true,
-            });
-        }
+        Ok(Some(out.0.take(None, placement, &HashMap::default())))
     }
 }

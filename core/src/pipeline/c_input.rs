@@ -45,6 +45,8 @@ pub fn with_front_end<'s, T>(
         read: reading.read_file,
         wraps: flags.wraps,
         optimizes,
+        has_debug_info: flags.has_debug_info,
+        protection: flags.protection,
         tags_aliases: optimizes && !flags.allows_any_alias,
         is_for_library: flags.is_for_library,
         names_values: reading.is_traced

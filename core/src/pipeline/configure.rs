@@ -216,12 +216,16 @@ fn requests(
     requests.rows = rows_of(target);
     requests.is_native = choice.is_native;
     requests.is_linux = choice.is_linux;
+    requests.frame_pointer = options.flags.frame_pointer;
     requests.entries.clone_from(&options.flags.entries);
     requests.source_map_url.clone_from(&options.flags.source_map);
 
     // What another architecture's module asks of its own processor means nothing here.
     let module_rows = if choice.is_native { requests.rows } else { Rows { own: &[], ..requests.rows } };
     requests.module = read_requests(module, module_rows, target.name())?;
+    if let Some(model) = options.flags.code_model {
+        requests.module.choose_code_model(model, requests.rows, target.name())?;
+    }
     if !choice.is_linux {
         requests.module.guard.is_global.get_or_insert(true);
     }

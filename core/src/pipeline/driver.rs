@@ -5,6 +5,8 @@ use super::listing;
 use super::passes::{Pass, Runner, wanted_passes};
 use super::whole::{Bench, Whole};
 use crate::codegen::dag::Dag;
+use crate::codegen::debug::Debug;
+use crate::object::FileType;
 use crate::codegen::lower::{Input, Symbols, can_throw};
 use crate::codegen::verify;
 use crate::ir::{GlobalId, Module};
@@ -76,6 +78,18 @@ impl<'a> Driver<'a> {
             runners,
             times: Times::default(),
         })
+    }
+
+    /// Starts on the debug info of an object or of assembly, if the module has any.
+    pub fn start_debug_info(&mut self, file_type: FileType) -> Option<Debug> {
+        need(self.cx.abi.info().is_linked && matches!(file_type, FileType::Object | FileType::Assembly))?;
+        let is_assembly = file_type == FileType::Assembly;
+        need(!is_assembly || self.cx.isa.with_registers().is_some())?;
+        let debug = Debug::new(&mut self.module, &self.cx, is_assembly)?;
+        self.front.describes_variables = Some(!self.cx.optimizes());
+        self.front.reader.keep_debug_info = !self.cx.optimizes();
+        self.cx.recorder.inlinings = Some(Vec::new());
+        Some(debug)
     }
 
     pub fn bench<'b>(&'b mut self, clock: Option<Clock<'b>>) -> (&'b mut Whole, Bench<'b, 'a>) {

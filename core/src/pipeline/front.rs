@@ -38,6 +38,8 @@ pub struct Front {
     pub keeps_places: bool,
     /// Whether values are to be named after the source's variables.
     pub names_variables: bool,
+    /// Set if the output gets debug info: whether that has the places of variables.
+    pub describes_variables: Option<bool>,
     verifier: BodyVerifier,
     /// The passes that have run since the function last changed.
     settled: Vec<&'static str>,
@@ -49,7 +51,9 @@ impl Front {
     }
 
     pub fn release_reader(&mut self) {
+        let keep_debug_info = self.reader.keep_debug_info;
         self.reader = BodyReader::default();
+        self.reader.keep_debug_info = keep_debug_info;
     }
 
     pub fn release_body(&mut self) {
@@ -105,6 +109,9 @@ impl Front {
             self.reader.keep_debug_info = renames;
         }
         self.read(module, function)?;
+        if let Some(keeps_variables) = self.describes_variables {
+            crate::ir::debug::survey(module, &mut self.body, keeps_variables);
+        }
         if renames {
             name_after_variables(module, &mut self.body);
         }

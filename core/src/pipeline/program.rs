@@ -103,6 +103,7 @@ impl Output for Collector {
         let encoded = &cx.encoded;
         let align = placement.align.max(encoded.align).max(Align::of(16));
         ensure!(align.bytes() <= TEXT, Limit, cx.origin, "the simulator aligns a function to at most 1 MiB");
+        ensure!(encoded.prefix.is_none(), Unsupported, cx.origin, "the simulator loads no `prefix` data");
         text.resize(align.round_up(text.len() as u64) as usize, 0);
         let offset = text.len() as u32;
         let start = TEXT + u64::from(offset);

@@ -7,12 +7,13 @@ use super::passes::Pass;
 use super::whole::{Bench, Whole};
 use super::{Clock, configure};
 use crate::codegen::emit::output::Output;
-use crate::codegen::lower::define_globals;
+use crate::codegen::debug::Debug;
+use crate::codegen::lower::{define_globals, prefix_data};
 use crate::diagnostic::{Error, Lines, Message, Source, SourceMap};
 use crate::ir::{self, GlobalId, Module, print};
 use crate::object::{FileType, Section, SectionKind};
 use crate::optimize::Effort;
-use crate::options::{Language, Options};
+use crate::options::Options;
 use crate::outline::{self, Outliner};
 use crate::prelude::*;
 use crate::support::Align;
@@ -144,9 +145,6 @@ impl<'s> Session<'s> {
     fn read(&mut self) -> Option<(Module<'s>, Vec<GlobalId>)> {
         let mut module = self.with_inputs(|reading, first| reading.module(first))?;
         module.sources = self.sources.clone();
-        if self.options.flags.c.has_line_tables && self.options.language_of(self.source.filename) == Language::C {
-            ir::locations::add_line_tables(&mut module, &Lines::new(&self.sources), self.source.filename);
-        }
         let defined: Vec<GlobalId> =
             module.order.iter().copied().filter(|&global| module.globals[global].has_body()).collect();
         self.functions = defined.iter().map(|&function| module.global_name(function).into_owned()).collect();
@@ -271,6 +269,7 @@ impl<'s> Session<'s> {
         driver.times.add("parse", now() - start);
         let pass_count = self.attempt(pass_count(&driver, request.stop_after))?;
         let traced = traced_functions(&driver.module, &defined, request);
+        let mut debug = if request.output.is_none() { driver.start_debug_info(self.options.emit) } else { None };
         self.optimize_module(&mut driver, &defined, pass_count, &traced, request.clock)?;
         driver.drop_unneeded();
         let usual = |cx: &mut _| (target.output)(cx, self.options.emit);
@@ -287,13 +286,14 @@ impl<'s> Session<'s> {
             outcome?;
             if is_emitted && request.stop_after.is_none() {
                 let start = now();
+                debug.iter_mut().for_each(|debug| debug.function(&mut driver.module, function, &mut driver.cx));
                 write_function(&mut driver, function, &mut *output)?;
                 driver.times.add("write", now() - start);
             }
             Ok(())
         })?;
         let start = now();
-        let bytes = if request.stop_after.is_some() { Ok(Vec::new()) } else { finish_file(&mut driver, output) };
+        let bytes = if request.stop_after.is_some() { Ok(Vec::new()) } else { finish_file(&mut driver, output, debug) };
         driver.times.add("write", now() - start);
         self.times = driver.times.0;
         self.source_map = driver.cx.source_map;
@@ -374,13 +374,16 @@ fn write_function(driver: &mut Driver, function: GlobalId, output: &mut dyn Outp
     let global = &module.globals[function];
     let align = global.properties.align.unwrap_or(Align::ONE);
     let placement = symbols.place(module, &mut cx.unit, function, Section::new(".text", SectionKind::Text), align);
-    output.function(cx, &placement).map_err(|error| error.at(global.position))
+    let position = global.position;
+    cx.encoded.prefix = prefix_data(module, symbols, cx, function, &placement).map_err(|error| error.at(position))?;
+    output.function(cx, &placement).map_err(|error| error.at(position))
 }
 
 /// Adds the variables, and the data that the functions turned out to need.
-fn finish_file(driver: &mut Driver, mut output: Box<dyn Output>) -> Result<Vec<u8>> {
+fn finish_file(driver: &mut Driver, mut output: Box<dyn Output>, debug: Option<Debug>) -> Result<Vec<u8>> {
     let Driver { module, symbols, cx, .. } = driver;
     define_globals(module, symbols, cx, &mut *output)?;
+    debug.map_or(Ok(()), |debug| debug.finish(module, cx))?;
     for data in &cx.unit.data {
         output.data(&cx.unit, data)?;
     }

@@ -11,6 +11,8 @@ pub struct Origin(u32);
 
 /// No position has this bit, as the input is limited to 256 MiB.
 const ENTRY: u32 = 1 << 31;
+/// Nor this one, which marks an index into [`Recorder::inlinings`].
+const INLINED: u32 = 1 << 30;
 
 impl Origin {
     pub const fn at(position: u32) -> Self {
@@ -63,7 +65,7 @@ const MAX_JOIN_TREE: u32 = 512;
 #[derive(Clone, Copy)]
 pub(super) struct Record {
     pub entry: Entry,
-    /// The source position to blame if it leads to an error.
+    /// What to blame if it leads to an error. See [`Recorder::site`].
     position: u32,
     tree_size: u32,
     /// The leaf of its tree that its main inputs lead to.
@@ -94,6 +96,8 @@ pub struct Recorder {
     pub(super) stages: Vec<Stage>,
     pub(super) next_line: u32,
     pub(super) lines: Lines,
+    /// Kept only for debug info.
+    pub inlinings: Option<Vec<[u32; 2]>>,
     /// Where the `!dbg` of the instruction at each position points.
     pub debug_places: HashMap<u32, Place>,
 }
@@ -149,7 +153,7 @@ impl Recorder {
     pub fn step(&mut self, rule: &'static Rule, at: Origin, sentence: String) -> Origin {
         self.notes.push(Note { rule, at, sentence, is_routine: false, clusters: Vec::new() });
         let from = if self.tree_size(at) > MAX_STEP_TREE { self.main_leaf(at) } else { at };
-        self.add(Entry::Step(self.notes.len() - 1, from), self.position(at.into()))
+        self.add(Entry::Step(self.notes.len() - 1, from), self.site(at.into()))
     }
 
     /// Like [`Self::step`], where nothing was decided.
@@ -179,7 +183,7 @@ impl Recorder {
     pub fn within(&mut self, step: Origin, own: Origin) -> Origin {
         let Some(Entry::Step(note, _)) = step.entry().map(|entry| self.entries[entry].entry) else { return own };
         let from = if self.tree_size(own) > MAX_STEP_TREE { self.main_leaf(own) } else { own };
-        self.add(Entry::Step(note, from), self.position(own.into()))
+        self.add(Entry::Step(note, from), self.site(own.into()))
     }
 
     /// Says that the step which gave `step` also takes away what `own` leads back to.
@@ -225,7 +229,7 @@ impl Recorder {
     pub fn interim(&mut self, from: Origin) -> (Interim, Origin) {
         let interim = Interim(self.shown.len());
         self.shown.push(false);
-        (interim, self.add(Entry::Interim(interim, from), self.position(from.into())))
+        (interim, self.add(Entry::Interim(interim, from), self.site(from.into())))
     }
 
     /// The draft's origin is the one that the instruction was made from.
@@ -247,25 +251,25 @@ impl Recorder {
         if !self.on || main == other || self.tree_size(main) + self.tree_size(other) > MAX_JOIN_TREE {
             return main;
         }
-        self.add(Entry::Join(main, other), self.position(main.into()))
+        self.add(Entry::Join(main, other), self.site(main.into()))
     }
 
     /// The origin of something that no input line asks for. Errors about it point at `near`.
     #[inline]
     pub fn cause(&mut self, cause: &'static str, near: Origin) -> Origin {
-        if self.on { self.add(Entry::Cause(cause), self.position(near.into())) } else { near }
+        if self.on { self.add(Entry::Cause(cause), self.site(near.into())) } else { near }
     }
 
     /// The origin of something that is made for an instruction, which stays.
     #[inline]
     pub fn beside(&mut self, served: Origin) -> Origin {
-        if self.on { self.add(Entry::Beside(None, served), self.position(served.into())) } else { served }
+        if self.on { self.add(Entry::Beside(None, served), self.site(served.into())) } else { served }
     }
 
     /// Like [`Self::cause`], for something that is done to the result of `served`, and so belongs to its history.
     #[cold]
     pub fn cause_for(&mut self, cause: &'static str, served: Origin) -> Origin {
-        self.add(Entry::Beside(Some(cause), served), self.position(served.into()))
+        self.add(Entry::Beside(Some(cause), served), self.site(served.into()))
     }
 
     #[cold]
@@ -292,6 +296,28 @@ impl Recorder {
 
     /// The source position of an origin, or of a diagnostic that may hold one.
     pub fn position(&self, origin: u32) -> u32 {
+        let mut site = self.site(origin);
+        while let Some([inner, _]) = self.inlining(site) {
+            site = inner;
+        }
+        site
+    }
+
+    /// The same, but for debug info it may also say by which calls the instruction was inlined.
+    pub fn site(&self, origin: u32) -> u32 {
         Origin(origin).entry().map_or(origin, |entry| self.entries[entry].position)
+    }
+
+    /// The site of an inlined instruction in its callee, and that of the call.
+    pub fn inlining(&self, site: u32) -> Option<[u32; 2]> {
+        self.inlinings.as_ref().filter(|_| site & INLINED != 0)?.get((site & !INLINED) as usize).copied()
+    }
+
+    /// The origin of a callee's instruction in its copy for a call.
+    pub fn inlined(&mut self, own: Origin, call: Origin) -> Origin {
+        let sites = [own, call].map(|origin| self.site(origin.into()));
+        let Some(inlinings) = &mut self.inlinings else { return own };
+        inlinings.push(sites);
+        Origin(INLINED | (inlinings.len() - 1) as u32)
     }
 }

@@ -116,7 +116,7 @@ impl Recorder {
         routine: &'static Rule,
         drafts: Vec<Draft>,
     ) -> Vec<Origin> {
-        let positions: Vec<u32> = drafts.iter().map(|draft| self.position(draft.origin.into())).collect();
+        let positions: Vec<u32> = drafts.iter().map(|draft| self.site(draft.origin.into())).collect();
         let notes = core::mem::take(&mut self.notes);
         let mut sketches = core::mem::take(&mut self.sketches);
         sketches.order_by(|sketch| (sketch.place, sketch.interim.is_some()));

@@ -30,6 +30,9 @@ pub struct OpenBody {
     pub body: Body,
     pub current: Option<Block>,
     pub position: u32,
+    /// Whether the parameters are being stored, and whether a `break` or its kin is being lowered.
+    pub is_entering: bool,
+    pub is_leaving: bool,
     targets: PrimaryMap<Target, (Naming, Option<Block>)>,
     /// They go to the top of the entry block.
     pub allocas: Vec<Inst>,
@@ -118,6 +121,11 @@ impl Lowerer<'_, '_> {
             self.f.next_number += 1;
         }
         self.f.body.append(block, inst);
+        // A jump that no statement asks for goes with the line before it.
+        let is_silent = self.f.is_entering || op == Op::Br && operands.len() == 1 && !self.f.is_leaving;
+        if self.config.has_debug_info && !is_silent {
+            self.locate(inst);
+        }
         if op.is_terminator() {
             self.f.current = None;
         }

@@ -1,10 +1,10 @@
-//! Builtins, and `asm` statements that have no instructions.
+//! Builtins.
 
 use super::Lowerer;
 use crate::c::operator::Operator;
-use crate::c::tree::{Asm, Builtin, ExprId, StmtId};
+use crate::c::tree::{Builtin, ExprId};
 use crate::c::types::Ty;
-use crate::ir::{AsmOption, CallAttrs, Constant, Detail, Flags, InlineAsm, IntPredicate, Intrinsic, Op, Type, Value};
+use crate::ir::{Detail, Flags, IntPredicate, Intrinsic, Op, Type, Value};
 use crate::prelude::*;
 use crate::support::Align;
 
@@ -78,61 +78,5 @@ impl Lowerer<'_, '_> {
         let extended = self.resize(stored, wide, types.is_signed(result));
         let is_cut = self.compare(IntPredicate::Ne, extended, exact);
         self.binary(Op::Or, overflows, is_cut)
-    }
-
-    /// An operand in memory is passed by its address, since the statement always counts as touching all memory.
-    pub(super) fn assembly(&mut self, id: StmtId, asm: &Asm) {
-        let types = &self.unit.types;
-        let mut constraints = Vec::new();
-        let mut results = Vec::new();
-        let mut inputs: Vec<(String, Value)> = Vec::new();
-        // For each output, its number among those in registers.
-        let mut numbers = Vec::new();
-        for output in &asm.outputs {
-            let place = self.place(output.value);
-            let is_tied = |input: &crate::c::tree::AsmOperand| input.constraint.parse() == Ok(numbers.len());
-            let is_read = output.constraint.contains('+');
-            if types.is_scalar(place.ty) && (is_read || asm.inputs.iter().any(is_tied)) {
-                inputs.extend(is_read.then(|| (results.len().to_string(), self.load(place))));
-                numbers.push(Some(results.len()));
-                constraints.push("=r".to_owned());
-                results.push(place);
-            } else {
-                numbers.push(None);
-                inputs.push(("r".to_owned(), place.address));
-            }
-        }
-        for input in &asm.inputs {
-            let value = self.value(input.value);
-            let tied = input.constraint.parse().ok().and_then(|output: usize| *numbers.get(output)?);
-            inputs.push(match tied.filter(|_| types.is_scalar(self.ty(input.value))) {
-                Some(number) => (number.to_string(), self.convert(value, self.ty(input.value), results[number].ty)),
-                None => ("X".to_owned(), value),
-            });
-        }
-        self.at_statement(id);
-        if !asm.template.trim_ascii().is_empty() {
-            return self.refuse("inline assembly that has instructions is not supported");
-        }
-        let result_types: Vec<Type> = results.iter().map(|place| self.value_type(place.ty)).collect();
-        let result = match result_types[..] {
-            [] => Type::VOID,
-            [only] => only,
-            _ => self.module.types.structure(&result_types),
-        };
-        let params: Vec<Type> = inputs.iter().map(|input| self.type_of(input.1)).collect();
-        let ty = self.module.types.function(result, &params, false);
-        constraints.extend(inputs.iter().map(|input| input.0.clone()).chain(["~{memory}".to_owned()]));
-        let [template, constraints] =
-            ["", &constraints.join(",")].map(|text| self.module.names.intern(text.as_bytes()));
-        let callee =
-            Constant::InlineAsm(Box::new(InlineAsm { options: vec![AsmOption::SideEffect], template, constraints }));
-        let operands: Vec<Value> =
-            [self.module.constant(Type::PTR, callee)].into_iter().chain(inputs.iter().map(|input| input.1)).collect();
-        let outcome = self.emit_call(ty, CallAttrs::default(), &operands);
-        for (index, &place) in results.iter().enumerate() {
-            let value = if results.len() == 1 { outcome } else { self.extract(outcome, index as u64) };
-            self.store(place, value);
-        }
     }
 }

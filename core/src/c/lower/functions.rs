@@ -37,6 +37,12 @@ pub struct Frame {
     pub operand: Option<Value>,
 }
 
+impl Frame {
+    pub fn guard_count(&self) -> usize {
+        self.exits.iter().filter(|exit| matches!(exit, Exit::Guard { .. })).count()
+    }
+}
+
 impl Lowerer<'_, '_> {
     fn plan_of(&mut self, symbol: &Symbol) -> Rc<Plan> {
         let Some(signature) = self.unit.types.signature(symbol.ty) else { return self.plan(Ty::VOID, &[], None) };
@@ -94,6 +100,8 @@ impl Lowerer<'_, '_> {
                 (Traits::INLINE, Attr::InlineHint),
             ];
             kinds.extend(inlining.iter().find(|row| symbol.is(row.0)).map(|row| row.1));
+            kinds.extend(symbol.is(Traits::NAKED).then_some(Attr::Naked));
+            kinds.extend(self.config.protection.filter(|_| !symbol.is(Traits::NAKED | Traits::UNGUARDED)));
             kinds.extend(self.config.platform.has_unwind_tables.then_some(Attr::UwTable));
         }
         kinds.push(Attr::NoUnwind);
@@ -129,11 +137,19 @@ impl Lowerer<'_, '_> {
         self.f.position = symbol.position;
         let entry = self.target("entry");
         let entry_block = self.block_of(entry);
-        let unaliased = self.receive(function, &plan, entry);
+        if self.config.has_debug_info {
+            self.start_subprogram(id);
+        }
+        self.f.is_entering = true;
+        let unaliased = self.receive(function, &plan, entry, symbol.is(Traits::NAKED));
+        self.f.is_entering = false;
         self.statement(function.body);
         self.fall_off_end(symbol, function);
         let taken = self.finish_labels(function);
         self.close_lost_blocks();
+        if self.config.has_debug_info {
+            self.finish_subprogram(id, global);
+        }
 
         let OpenBody { mut body, allocas, .. } = core::mem::take(&mut self.f);
         if let Some(first) = { body.insts_of(entry_block).next() } {
@@ -159,14 +175,20 @@ impl Lowerer<'_, '_> {
     }
 
     /// Puts each parameter in its slot. Gives the indices of those that are `restrict`.
-    fn receive(&mut self, function: &Function, plan: &Plan, entry: Target) -> Vec<usize> {
+    fn receive(&mut self, function: &Function, plan: &Plan, entry: Target, is_naked: bool) -> Vec<usize> {
         let unit = self.unit;
         self.enter(entry);
+        if is_naked {
+            for ty in self.module.types.signature(plan.ty).1.to_vec() {
+                self.add_parameter(ty, Naming::Stem("unused"), "");
+            }
+            return Vec::new();
+        }
         if plan.result == Passing::Reference {
             self.f.frame.result_address = Some(self.add_parameter(Type::PTR, Naming::Stem("result.address"), ""));
         }
         let mut unaliased = Vec::new();
-        for (&(id, passed), passing) in function.params.iter().zip(&plan.params) {
+        for (index, (&(id, passed), passing)) in function.params.iter().zip(&plan.params).enumerate() {
             let local = &unit.locals[id];
             let naming = local.name.map_or(Naming::Stem("unused"), Naming::Source);
             self.f.position = local.position;
@@ -201,6 +223,8 @@ impl Lowerer<'_, '_> {
                     self.f.frame.slots.insert(id, place);
                 }
             }
+            let is_pointed_at = matches!(passing, Passing::OnStack(_)) && self.config.platform.key.0 == "wasm32";
+            self.announce(id, is_pointed_at || *passing == Passing::Reference, Some(index + 1));
         }
         unaliased
     }
@@ -209,6 +233,9 @@ impl Lowerer<'_, '_> {
         let unit = self.unit;
         self.f.position = unit.tokens[function.tokens.end - 1].position;
         let result = unit.types.signature(symbol.ty).map_or(Ty::VOID, |signature| signature.result);
+        if symbol.is(Traits::NAKED) {
+            self.plain(Op::Unreachable, Type::VOID, &[]);
+        }
         let is_main = unit.names[symbol.name] == *b"main" && result.is(Ty::INT);
         if is_main {
             let zero = self.module.zero(Type::I32);

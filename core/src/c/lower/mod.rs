@@ -3,11 +3,13 @@
 //! It starts from what other files can see, and goes on to whatever that names, so unused `static` functions and unused
 //! declarations cost nothing. Code that cannot be reached is not emitted.
 
+mod assembly;
 mod atomics;
 mod builder;
 mod builtins;
 mod calls;
 mod data;
+mod debug;
 mod expressions;
 mod functions;
 mod places;
@@ -54,6 +56,7 @@ struct Lowerer<'l, 's> {
     /// The function that is being built.
     f: builder::OpenBody,
     names: builder::LocalNames,
+    debug: debug::Describer,
 }
 
 /// Adds to the session's errors if the unit uses what cannot be compiled.
@@ -92,8 +95,16 @@ pub fn run<'s>(session: &mut Session, unit: &Unit, filename: &str, spans: Option
         renamed: 0,
         f: Default::default(),
         names: Default::default(),
+        debug: Default::default(),
     };
+    if config.has_debug_info {
+        lowerer.debug = debug::Describer::new(crate::diagnostic::Lines::new(session.sources));
+        lowerer.start_unit();
+    }
     lowerer.define_all();
+    if config.has_debug_info {
+        lowerer.finish_unit(filename);
+    }
     Ok(lowerer.module)
 }
 

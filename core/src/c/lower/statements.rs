@@ -4,6 +4,7 @@ use super::Lowerer;
 use super::builder::{Naming, Target};
 use super::places::Place;
 use crate::c::tree::{Case, ExprId, InitializerId, LabelId, LocalId, LoopKind, StmtId, StmtKind};
+use crate::c::types::{Length, TypeKind};
 use crate::ir::{Detail, Flags, IntPredicate, Intrinsic, Op, Type, Value};
 use crate::prelude::*;
 use crate::support::Align;
@@ -35,7 +36,7 @@ impl Lowerer<'_, '_> {
             }
             StmtKind::Block(items) => {
                 let depth = self.f.frame.exits.len();
-                items.iter().for_each(|&item| self.statement(item));
+                self.in_scope(id, items, |lowerer| items.iter().for_each(|&item| lowerer.statement(item)));
                 self.close_scope(id, depth);
             }
             StmtKind::If { arms, otherwise } => self.if_chain(id, arms, *otherwise),
@@ -93,6 +94,13 @@ impl Lowerer<'_, '_> {
         if types.is_variable(local.ty) {
             stack = Some(self.intrinsic(Intrinsic::StackSave, Type::PTR, &[]));
             let bytes = self.variable_size(local.ty);
+            let mut inner = local.ty;
+            while let TypeKind::Array(element, length) = types.kind(inner) {
+                if let Length::Variable(holder) = length {
+                    self.announce(holder, false, None);
+                }
+                inner = element;
+            }
             let align = types.align(local.ty).max(local.align.unwrap_or(Align::ONE));
             let address =
                 self.emit(Op::Alloca, Type::PTR, Flags::empty(), Detail::Alloca(Type::I8, Some(align)), &[bytes]);
@@ -102,6 +110,7 @@ impl Lowerer<'_, '_> {
             self.f.frame.slots.insert(id, Place::new(address, local.ty, align));
         }
         let place = self.slot(id);
+        self.announce(id, stack.is_some(), None);
         if self.config.optimizes && local.is_confined && stack.is_none() && types.is_aggregate(local.ty) {
             self.intrinsic(Intrinsic::LifetimeStart, Type::VOID, &[place.address]);
             self.f.frame.exits.push(Exit::EndLifetime(place.address));
@@ -111,6 +120,22 @@ impl Lowerer<'_, '_> {
         }
         if stack.is_some() || local.cleanup.is_some() {
             self.f.frame.exits.push(Exit::Guard { cleanup: local.cleanup, stack });
+        }
+    }
+
+    /// Tells debug info of a variable. One that is `outside` the frame's slots gets a slot for its address at `-O0`, with
+    /// or without `-g`, so that the code is the same.
+    pub(super) fn announce(&mut self, id: LocalId, is_outside: bool, place: Option<usize>) {
+        let mut address = self.slot(id).address;
+        let is_indirect = is_outside && !self.config.optimizes;
+        if is_indirect {
+            let align = Align::of(self.config.platform.pointer_bytes);
+            let name = self.local_name(self.unit.locals[id].name.map_or(Naming::Stem("tmp"), Naming::Source), ".addr");
+            let slot = self.alloca(Type::PTR, align, name);
+            self.store_raw(core::mem::replace(&mut address, slot), slot, align);
+        }
+        if self.config.has_debug_info {
+            self.describe_local(id, address, is_indirect, place);
         }
     }
 
@@ -140,7 +165,9 @@ impl Lowerer<'_, '_> {
     fn leave_to(&mut self, statement: StmtId, destination: Destination, ends_lifetimes: bool) {
         if let Some((target, depth)) = destination {
             self.run_exits(statement, depth, ends_lifetimes);
+            self.f.is_leaving = true;
             self.jump(target);
+            self.f.is_leaving = false;
         }
     }
 

@@ -159,6 +159,9 @@ impl Lowerer<'_, '_> {
             let value = self.constant_object(symbol.ty, entries, symbol.owner);
             let qualifiers = unit.types.innermost(symbol.ty).qualifiers;
             self.initialize_global(global, value, qualifiers == Qualifiers::CONST);
+            if self.config.has_debug_info && !symbol.is(Traits::ANONYMOUS) {
+                self.describe_global(id, global);
+            }
         }
     }
 

@@ -28,6 +28,8 @@ enum Action {
 const ATTRIBUTES: &[(&str, Action)] = &[
     ("always_inline", Action::Trait(Traits::ALWAYS_INLINE)),
     ("noinline noipa", Action::Trait(Traits::NO_INLINE)),
+    ("naked", Action::Trait(Traits::NAKED.union(Traits::NO_INLINE))),
+    ("no_stack_protector", Action::Trait(Traits::UNGUARDED)),
     ("gnu_inline", Action::Trait(Traits::GNU_INLINE)),
     ("noreturn _Noreturn", Action::Trait(Traits::NO_RETURN)),
     ("returns_twice", Action::Trait(Traits::RETURNS_TWICE)),
@@ -56,11 +58,11 @@ const ATTRIBUTES: &[(&str, Action)] = &[
     ("mode", Action::Mode),
     ("access alloc_align alloc_size artificial assume_aligned cdecl counted_by deprecated designated_init error \
       externally_visible fallthrough flatten format_arg gcc_struct hot leaf maybe_unused no_icf no_instrument_function \
-      no_sanitize no_sanitize_address no_sanitize_thread no_stack_protector noclone nocommon nodiscard nonnull \
+      no_sanitize no_sanitize_address no_sanitize_thread noclone nocommon nodiscard nonnull \
       nonstring \
       nothrow optimize optnone reproducible returns_nonnull sentinel tls_model unavailable unsequenced unused \
       warn_unused_result warning", Action::Harmless),
-    ("address_space ifunc interrupt ms_abi ms_struct musttail naked noinit overloadable pcs preserve_all preserve_most \
+    ("address_space ifunc interrupt ms_abi ms_struct musttail noinit overloadable pcs preserve_all preserve_most \
       regparm scalar_storage_order stack_protect target target_clones weakref", Action::Refused),
 ];
 

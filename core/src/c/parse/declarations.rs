@@ -91,6 +91,7 @@ impl Parser<'_> {
         let Declarator { ty, position, .. } = *declarator;
         let is_function = self.types().signature(ty).is_some();
         let is_at_top = self.scopes.depth() == 0;
+        ensure!(!(is_at_top && specifiers.is_register), Unsupported, position, "a global variable cannot be in a register");
         let storage = if is_at_top && specifiers.is_constexpr { Storage::Static } else { specifiers.storage };
         let symbol = match storage {
             Storage::Typedef => return self.declare_typedef(name, declarator).map(|()| None),
@@ -160,6 +161,9 @@ impl Parser<'_> {
             self.require_complete(ty, position, &format!("`{}`", self.name(name)))?;
         }
         for setting in &declarator.attributes.settings {
+            if let Setting::Label(register) = *setting {
+                self.unit.locals[local].register = Some(register);
+            }
             if let Setting::Cleanup(function) = *setting {
                 let callee = self.named(function)?;
                 let object = self.node(ExprKind::Local(local), ty, position);

@@ -173,6 +173,7 @@ impl Parser<'_> {
             ty,
             position,
             align: None,
+            register: None,
             cleanup: None,
             is_confined: false,
             constant: None,

@@ -139,10 +139,15 @@ impl Parser<'_> {
             let pointer = self.unit.types.pointer_to(Ty::VOID);
             return Ok(StmtKind::ComputedGoto(self.cast(address, pointer, position)?));
         }
+        self.jump_to_label().map(StmtKind::Goto)
+    }
+
+    /// Reads the name of a label that control may go to from here.
+    pub(super) fn jump_to_label(&mut self) -> Result<LabelId> {
         let name = self.word("the name of a label")?;
         let label = self.label_named(name);
-        self.jumps.gotos.push((label, self.jumps.surroundings.guard, position));
-        Ok(StmtKind::Goto(label))
+        self.jumps.gotos.push((label, self.jumps.surroundings.guard, name.position));
+        Ok(label)
     }
 
     fn check_jump(&self, from: Option<GuardId>, to: Option<GuardId>, position: u32) -> Result {

@@ -21,6 +21,7 @@ pub struct Specifiers {
     /// Whether the initializer gives the type, of which `ty` then has only the qualifiers.
     pub is_inferred: bool,
     pub is_constexpr: bool,
+    pub is_register: bool,
     pub has_type: bool,
 }
 
@@ -108,6 +109,7 @@ impl Parser<'_> {
             attributes: Attributes::default(),
             is_inferred: false,
             is_constexpr: false,
+            is_register: false,
             has_type: false,
         };
         let mut words = Words::default();
@@ -194,6 +196,7 @@ impl Parser<'_> {
             Keyword::ThreadLocal => *traits |= Traits::THREAD_LOCAL,
             Keyword::Inline => *traits |= Traits::INLINE,
             Keyword::Noreturn => *traits |= Traits::NO_RETURN,
+            Keyword::Register => found.is_register = true,
             Keyword::Constexpr => found.is_constexpr = true,
             Keyword::Auto => found.is_inferred = self.config.dialect.year >= 2023,
             Keyword::AutoType => found.is_inferred = true,

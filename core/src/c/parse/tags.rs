@@ -187,7 +187,7 @@ impl Parser<'_> {
         }
         let (ty, first) = self.tagged(tag).unwrap_or_else(|| {
             let int = fixed.unwrap_or(Int::UnsignedInt);
-            let id = self.unit.types.enums.push(Enum { tag: tag.map(|tag| tag.name), int, is_defined: false });
+            let id = self.unit.types.enums.push(Enum { tag: tag.map(|tag| tag.name), int, is_defined: false, enumerators: Vec::new() });
             (self.add_tagged(tag, TypeKind::Enum(id)), position)
         });
         let TypeKind::Enum(id) = self.types().kind(ty) else {
@@ -210,6 +210,7 @@ impl Parser<'_> {
             .or(candidates.copied().find(|&int| values().all(|value| self.holds(int, value))))
             .unwrap_or(Int::Int128);
         self.unit.types.enums[id].int = int;
+        self.unit.types.enums[id].enumerators = enumerators.iter().map(|own| (own.0.name, own.1)).collect();
         for &(name, value) in enumerators.iter().filter(|entry| fixed.is_some() || i32::try_from(entry.1).is_err()) {
             self.scopes.bind(Space::Ordinary, name.name, Meaning::Enumerator(Wide(value), ty), name.position);
         }

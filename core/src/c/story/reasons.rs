@@ -108,8 +108,8 @@ impl Teller<'_> {
                 StmtKind::Switch { .. } => "IR has a `switch` of its own, so the choice between a table and tests \
                     is left for later."
                     .to_owned(),
-                StmtKind::Asm(_) => "An `asm` without instructions stays as a barrier that memory accesses cannot \
-                    pass."
+                StmtKind::Asm(_) => "An `asm` is a call of its template, which the compiler does not look into. Its \
+                    constraints say what it reads and writes."
                     .to_owned(),
                 _ => {
                     let label = self.statement_label(id);

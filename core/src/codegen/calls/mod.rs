@@ -14,8 +14,8 @@ pub use pieces::{carriers, cut, va_arg};
 pub use places::store_below_arguments;
 pub use tail::{is_sibling, returns_alike, tail_call};
 
-use crate::machine::{Assignment, Build, Builder, Context, Convention, Param, Piece, Signature};
-use crate::mir::{Block, Constraint, G, Inst, InstFlags, MAX_FRAME_BYTES, Operand, PReg, Reg, SlotKind, Ty, VarArgs};
+use crate::machine::{Assignment, Build, Builder, Context, Convention, Location, Param, Piece, Signature};
+use crate::mir::{Block, Constraint, G, Inst, InstFlags, MAX_FRAME_BYTES, Operand, PReg, Reg, RegSet, SlotKind, Ty, VarArgs};
 use crate::object::SymbolKind;
 use crate::prelude::*;
 use crate::support::Align;
@@ -50,6 +50,16 @@ struct Plan {
     popped_bytes: u64,
 }
 
+fn assign_arguments(cx: &Context, signature: &Signature, pieces: &[Piece]) -> Assignment {
+    let own_register = |(place, piece): (usize, &Piece)| Some((place, piece.param.register?));
+    let Some((place, register)) = pieces.iter().enumerate().find_map(own_register) else {
+        return cx.abi.assign_arguments(signature, pieces);
+    };
+    let mut others = assign_arguments(cx, signature, &[&pieces[..place], &pieces[place + 1..]].concat());
+    others.locations.insert(place, Location::Reg(register));
+    others
+}
+
 /// `returns_pointer` asks for the `sret` pointer as the result, where the target has that rule.
 fn plan(cx: &mut Context, signature: &Signature, returns_pointer: bool) -> Plan {
     let mut result_pieces = cut(cx, signature, &signature.results);
@@ -57,11 +67,11 @@ fn plan(cx: &mut Context, signature: &Signature, returns_pointer: bool) -> Plan 
     let hidden = results.is_none().then(|| Param { is_sret: true, ..Param::new(cx.pointer) });
     let pieces = cut(cx, signature, hidden.iter().chain(&signature.params));
     if hidden.is_some() || result_pieces.is_empty() {
-        let is_returned = returns_pointer && cx.abi.info().returns_sret_pointer;
+        let is_returned = returns_pointer && signature.convention != Convention::Swift && cx.abi.info().returns_sret_pointer;
         result_pieces = pieces.iter().copied().filter(|piece| piece.param.is_sret && is_returned).take(1).collect();
         results = cx.abi.assign_results(signature, &result_pieces);
     }
-    let mut arguments = cx.abi.assign_arguments(signature, &pieces);
+    let mut arguments = assign_arguments(cx, signature, &pieces);
     if arguments.stack_bytes > 0 {
         arguments.align = arguments.align.max(signature.area_align);
     }
@@ -70,7 +80,7 @@ fn plan(cx: &mut Context, signature: &Signature, returns_pointer: bool) -> Plan 
     }
     let popped_bytes = match signature.convention {
         Convention::Tail => cx.abi.popped_bytes(cx, arguments.stack_bytes),
-        Convention::C | Convention::SoftFloat => 0,
+        _ => 0,
     };
     Plan {
         popped_bytes,
@@ -135,6 +145,7 @@ fn invoke(
     }
 }
 
+/// Returns the leaves of the result, and then Swift's error if the call has one.
 pub fn call(
     b: &mut dyn Builder,
     signature: &Signature,
@@ -167,6 +178,11 @@ pub fn call(
     if let Exit::Guarded { has_thrown } = exit {
         operands.push(Operand::def(has_thrown));
     }
+    let error = signature.error_register().map(|register| {
+        let error = b.func.fresh(Ty::I64);
+        operands.push(Operand::Def(error, Constraint::Fixed(register)));
+        error
+    });
     operands.push(callee.into());
     deliver(b, Area::OUTGOING, &plan.pieces, &plan.arguments, &parts, &mut operands);
     operands.extend({ b.abi }.hidden_argument(b, signature, &plan.arguments));
@@ -180,13 +196,15 @@ pub fn call(
         Exit::Returns => b.emit(call, &operands),
     }
     collect(b, &plan.result_pieces, &plan.results, &mut results);
-    match hidden {
+    let mut leaves = match hidden {
         Some(address) => {
             let load = Inst::new(G::Load, Ty::NONE).with_align(b.slot_align());
             signature.results.iter().map(|leaf| b.load_at(load, leaf.ty, address, leaf.offset)).collect()
         }
         None => join(b, &plan.result_pieces, &results),
-    }
+    };
+    leaves.extend(error);
+    leaves
 }
 
 /// Calls a routine of the C library or the compiler's run-time library.
@@ -247,6 +265,7 @@ pub fn enter(b: &mut dyn Builder, signature: Signature, names: &[String]) -> (En
     defs.extend(unnamed.iter().map(|&(value, register)| Operand::Def(value, Constraint::Fixed(register))));
     b.emit(Inst::new(G::Arguments, Ty::NONE), &defs);
     b.func.returned = if let [only] = plan.result_pieces[..] { Some(only.ty) } else { None };
+    b.func.frame.changed = RegSet::of(signature.error_register().as_slice());
     b.func.frame.incoming_bytes = plan.arguments.stack_bytes;
     if signature.is_variadic {
         let Assignment { registers, stack_bytes, .. } = plan.arguments;
@@ -260,7 +279,7 @@ pub fn enter(b: &mut dyn Builder, signature: Signature, names: &[String]) -> (En
     (Entry { signature, plan, result_address, unnamed }, values)
 }
 
-pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg]) {
+pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg], error: Option<Reg>) {
     let Entry { signature, plan, result_address, .. } = entry;
     if let Some(address) = *result_address {
         for (&value, leaf) in values.iter().zip(&signature.results) {
@@ -274,6 +293,8 @@ pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg]) {
     let parts = split(b, &plan.result_pieces, returned.iter().copied());
     let mut operands = SmallVec::new();
     deliver(b, Area::OUTGOING, &plan.result_pieces, &plan.results, &parts, &mut operands);
+    let error = error.zip(signature.error_register());
+    operands.extend(error.map(|(error, register)| Operand::Use(error, Constraint::Fixed(register))));
     if plan.popped_bytes > 0 {
         operands.push(Operand::Imm(plan.popped_bytes as i64));
     }

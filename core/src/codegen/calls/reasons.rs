@@ -52,6 +52,7 @@ impl Passed<'_> {
             Some((size, _)) => {
                 format!("{name} is passed by value, so the callee has its own copy of its {size} bytes.")
             }
+            None if param.register.is_some() => format!("Swift keeps a register for {name} alone."),
             None if matches!(locations[0], Location::Copied(..)) => {
                 format!("{name} is more than two words, so it stays in memory.")
             }

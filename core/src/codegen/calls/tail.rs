@@ -20,6 +20,11 @@ pub fn returns_alike(entry: &Entry, signature: &Signature) -> bool {
     own.len() <= signature.results.len() && own.iter().zip(&signature.results).all(is_alike)
 }
 
+/// Whether either side has an argument in a register that an epilogue would restore.
+fn has_own_registers(entry: &Entry, signature: &Signature) -> bool {
+    entry.signature.error_place().is_some() || signature.params.iter().any(|param| param.register.is_some())
+}
+
 /// Whether a call can become a jump without touching the stack arguments or the result.
 pub fn is_sibling(cx: &mut Context, entry: &Entry, signature: &Signature) -> bool {
     let plan = plan(cx, signature, true);
@@ -31,6 +36,7 @@ pub fn is_sibling(cx: &mut Context, entry: &Entry, signature: &Signature) -> boo
     returns_alike(entry, signature)
         && entry.convention() == signature.convention
         && !passes_memory
+        && !has_own_registers(entry, signature)
         && is_in_registers(&plan.arguments)
         && is_in_registers(&plan.results)
 }
@@ -42,6 +48,8 @@ fn obstacle(cx: &Context, entry: &Entry, signature: &Signature, plan: &Plan) -> 
     let must_be_taken = |location: &Location| matches!(location, Location::Pushed(..) | Location::Operand);
     if pops != (entry.convention() == Convention::Tail) {
         Some("to a function of another convention")
+    } else if has_own_registers(entry, signature) {
+        Some("with `swiftself` or `swifterror`")
     } else if !pops && plan.arguments.stack_bytes > entry.plan.arguments.stack_bytes {
         Some("with more stack arguments than its caller")
     } else if signature.params.iter().any(|param| param.by_value.is_some() && cx.abi.points_at_copy(param)) {

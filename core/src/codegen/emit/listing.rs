@@ -56,6 +56,7 @@ impl Style {
         let is_shown = |inst: InstRef| matches!(inst.op, G::Machine | G::Assembly) || inst.op == G::Cfi && shows_directives;
         let targets: HashSet<Block> = code.all().flat_map(InstRef::blocks).collect();
         let mut labels = cx.encoded.labels.iter().peekable();
+        let mut locations = cx.encoded.locations.iter().peekable();
         let mut syntax = self.syntax;
         let mut text = String::new();
         for (block, range) in code.blocks() {
@@ -65,6 +66,9 @@ impl Style {
             for index in range.filter(|&index| is_shown(code.get(index))) {
                 while let Some(&(_, label)) = labels.next_if(|&&(at, _)| at <= index) {
                     put!(text, "{}:\n", cx.unit.spell(label));
+                }
+                while let Some((_, directive)) = locations.next_if(|location| location.0 <= index) {
+                    text.push_str(directive);
                 }
                 let wanted = self.machine.syntax_directive(cx, &mut code.get(index).symbols());
                 if wanted != syntax {

@@ -78,6 +78,7 @@ impl Output for NativeOutput {
             labels: encoded.placed_labels().collect(),
             unwinding: cx.func.needs_unwind_table.then_some(rules),
             handlers: encoded.handlers,
+            prefix: encoded.prefix.as_ref(),
             listing: self.style.as_ref().map(|style| style.function(cx)).unwrap_or_default(),
         };
         self.writer.function(&mut cx.unit, &code, placement)

@@ -10,8 +10,8 @@ use gimli::{DW_EH_PE_indirect, DW_EH_PE_omit, DW_EH_PE_pcrel, DW_EH_PE_sdata4, D
 /// Data of the current function, which goes if the linker drops that.
 fn companion(cx: &Context, name: &'static str, symbol: Symbol, bytes: Vec<u8>, fixups: Vec<Fixup>) -> Data {
     let mut section = Section { group: cx.func.group, ..Section::new(name, SectionKind::ReadOnly) };
-    if let Some(group) = section.group {
-        section.name = [name.as_bytes(), b".", &cx.unit.symbols[group].name].concat().into();
+    if let Some(owner) = section.group.or(cx.settings.has_function_sections.then_some(cx.func.symbol)) {
+        section.name = [name.as_bytes(), b".", &cx.unit.symbols[owner].name].concat().into();
     }
     Data::new(Some(symbol), Placement { section, align: Align::of(4) }, bytes, fixups)
 }

@@ -11,7 +11,7 @@ pub use map::record;
 
 use crate::machine::{Arrival, Context, RegisterIsa};
 use crate::mir::{
-    Base, Block, Function, G, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot, SlotData,
+    Base, Block, FrameBase, Function, G, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot, SlotData,
     UNPROBED_BYTES,
 };
 use crate::prelude::*;
@@ -187,6 +187,10 @@ fn mark(cx: &mut Context, machine: &dyn RegisterIsa, origin: Origin, arrival: Ar
 /// Turns each slot into an offset from the stack pointer or, if that moves, from the frame pointer.
 fn resolve_slots(Function { code, frame, .. }: &mut Function, machine: &dyn RegisterIsa, layout: &Layout) {
     let registers = machine.registers();
+    frame.base = Some(match layout.frame_pointer_offset {
+        Some(below_cfa) => FrameBase::Register(registers.frame_pointer, below_cfa as i64 - layout.size as i64),
+        None => FrameBase::Register(registers.stack_pointer, 0),
+    });
     for operand in code.all_operands_mut() {
         if let Operand::Memory(address) = operand
             && let Base::Slot(slot) = address.base()
@@ -223,7 +227,8 @@ fn lay_out(cx: &mut Context, machine: &dyn RegisterIsa) -> Result<Layout> {
     if cx.func.frame.is_naked && (cx.func.frame.uses_stack() || cx.func.frame.is_dynamic) {
         return Err(cx.unsupported("code that needs a stack frame").help("a `naked` function can hold only assembly"));
     }
-    let mut layout = Layout { saved: written.without(written.without(cx.abi.info().callee_saved)), ..Layout::default() };
+    let preserved = cx.abi.info().callee_saved.without(cx.func.frame.changed);
+    let mut layout = Layout { saved: written.without(written.without(preserved)), ..Layout::default() };
     let frame = &mut cx.func.frame;
     machine.plan_saves(frame, &mut layout);
 

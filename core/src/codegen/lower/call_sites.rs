@@ -28,6 +28,12 @@ impl Translator<'_, '_> {
                 Attribute::Bare(Attr::SignExt) => model.extension = G::SExt,
                 Attribute::Bare(Attr::ZeroExt) => model.extension = G::ZExt,
                 Attribute::Bare(Attr::Nest) => model.is_nest = true,
+                Attribute::Bare(attr @ (Attr::SwiftSelf | Attr::SwiftError)) => {
+                    model.is_error = attr == Attr::SwiftError;
+                    let registers = self.b.abi.swift_registers().filter(|_| module.types.is_pointer(ty));
+                    let registers = registers.ok_or_else(|| self.b.unsupported(format_args!("this `{attr}`")))?;
+                    model.register = Some(registers[usize::from(model.is_error)]);
+                }
                 Attribute::Type(Attr::SRet, _) => model.is_sret = true,
                 Attribute::Number(Attr::AlignStack, bytes) => model.stack_align = Some(Align::of(bytes)),
                 Attribute::Type(Attr::ByVal, object) => {
@@ -62,6 +68,7 @@ impl Translator<'_, '_> {
         let convention = match attrs[0].convention.map_or(&[][..], |name| &self.module.names[name]) {
             b"tailcc" if is_variadic => return Err(self.b.unsupported("`tailcc` with `...`")),
             b"tailcc" => Convention::Tail,
+            b"swiftcc" | b"cc16" => Convention::Swift,
             b"arm_aapcscc" => Convention::SoftFloat,
             _ => Convention::C,
         };
@@ -79,9 +86,11 @@ impl Translator<'_, '_> {
         let Some(function) = global.function() else { return Ok(()) };
         let types = body.params.iter().map(|&param| body[param].ty);
         let signature = self.signature(global.value_type, types, [&function.attrs; 2])?;
-        let values;
+        let error_place = signature.error_place();
+        let mut values;
         let names = self.parameter_names();
         (self.entry, values) = calls::enter(self.b, signature, &names);
+        error_place.inspect(|&place| self.receive_error(&mut values[place]));
         let mut rest = &values[..];
         for &param in &body.params {
             let own;
@@ -157,7 +166,7 @@ impl Translator<'_, '_> {
         let signature = self.signature_of_call(inst, call)?;
         if has_attr(self.module, body, inst, call, Attr::ReturnsTwice) {
             if !matches!(exit, Exit::Returns) {
-                return Err(self.b.unsupported("an `invoke` of a function that returns twice"));
+                return Err(self.b.unsupported("an `invoke` of a function that may both throw and return twice"));
             }
             exit = Exit::ReturnsTwice;
         }
@@ -175,7 +184,11 @@ impl Translator<'_, '_> {
         }
         // An `invoke` has two ways on, and sees to both itself.
         let kept = if matches!(exit, Exit::Unwinds { .. }) { None } else { self.keep_stack_pointer(inst) };
-        let results = calls::call(self.b, &signature, callee, &values, exit);
+        let error_address = self.pass_error(&signature, &mut values);
+        let mut results = calls::call(self.b, &signature, callee, &values, exit);
+        if let Some(address) = error_address {
+            results.pop().inspect(|&error| self.store_error(address, error));
+        }
         self.restore_stack_pointer(kept);
         Ok(Leaves::from_slice(&results))
     }

@@ -43,7 +43,8 @@ impl Translator<'_, '_> {
             (Op::Ret, ..) => {
                 let values = operands.first().map_or(Ok(Leaves::new()), |&value| self.leaves(value))?;
                 self.before_exit();
-                calls::leave(self.b, &self.entry, &values);
+                let error = self.error_address.map(|address| self.load_error(address));
+                calls::leave(self.b, &self.entry, &values, error);
             }
             _ => return Err(self.b.unsupported(format_args!("`{op}`"))),
         }

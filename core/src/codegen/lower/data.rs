@@ -23,6 +23,9 @@ pub fn define_globals(module: &mut Module, symbols: &mut Symbols, cx: &mut Conte
             continue;
         }
         let at = global.position;
+        if let TypeKind::Pointer(space) = module.types[module.constant_type(global.address)] {
+            ensure!(cx.is_plain_memory(space), Unsupported, at, "address space {space} is not supported");
+        }
         let pointer_bytes = cx.pointer.bytes() as u8;
         let mut definer =
             Definer { module, symbols, unit: &mut cx.unit, id, pointer_bytes, bytes: Vec::new(), fixups: Vec::new() };
@@ -35,6 +38,30 @@ pub fn define_globals(module: &mut Module, symbols: &mut Symbols, cx: &mut Conte
         }
     }
     symbols.check_blocks(module, &cx.unit)
+}
+
+/// What must lie directly before a function's first instruction, in its `placement`.
+pub fn prefix_data(
+    module: &mut Module,
+    symbols: &mut Symbols,
+    cx: &mut Context,
+    id: GlobalId,
+    placement: &Placement,
+) -> Result<Option<Data>> {
+    let Some(value) = module.globals[id].properties.constant(ir::ConstantProperty::Prefix) else { return Ok(None) };
+    let size = module.types.size(module.constant_type(value));
+    check_content_size(size)?;
+    let instruction_bytes = cx.register_isa().ok().and_then(|machine| machine.dialect().nops.last());
+    if !instruction_bytes.is_some_and(|nop| size.is_multiple_of(nop.len() as u64)) {
+        return Err(cx.unsupported(format_args!("`prefix` data of {size} bytes")));
+    }
+    let pointer_bytes = cx.pointer.bytes() as u8;
+    let unit = &mut cx.unit;
+    let mut definer = Definer { module, symbols, unit, id, pointer_bytes, bytes: Vec::new(), fixups: Vec::new() };
+    definer.write(value, 0)?;
+    // Distances were taken from the function's symbol, which is at the end.
+    definer.fixups.iter_mut().filter(|fixup| fixup.is_relative).for_each(|fixup| fixup.addend -= size as i64);
+    Ok(Some(definer.take(None, placement.clone(), size)))
 }
 
 /// `plus - minus + addend`: what a constant expression must come to for a linker to compute it.
@@ -66,9 +93,6 @@ impl Definer<'_, '_> {
     fn define(&mut self) -> Result<Vec<Data>> {
         let global = &self.module.globals[self.id];
         let symbol = self.symbols.of(self.id);
-        if self.module.constant_type(global.address) != ir::Type::PTR {
-            return Err(Diagnostic::new(Code::Unsupported, "address spaces other than 0 are not supported"));
-        }
         let size = self.module.types.size(global.value_type);
         match (&global.kind, &*self.module.global_name(self.id)) {
             (&GlobalKind::Alias(target) | &GlobalKind::IFunc(target), _) => {

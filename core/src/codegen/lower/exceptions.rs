@@ -4,8 +4,9 @@
 //! jumps to the pad's block, where the `landingpad` is two more phis.
 
 use super::Translator;
+use super::call_sites::has_attr;
 use crate::codegen::calls::{self, Exit};
-use crate::ir::{self, Constant, Op, TypeKind};
+use crate::ir::{self, Attr, Constant, Op, TypeKind};
 use crate::machine::Build;
 use crate::mir::{Clause, G, Inst, LandingPad, Reg, Ty};
 use crate::prelude::*;
@@ -20,7 +21,8 @@ impl Translator<'_, '_> {
     pub(super) fn invoke(&mut self, inst: ir::Inst, normal: ir::Block, unwind: ir::Block) -> Result {
         let callee = self.body.operands(inst)[0];
         let is_special = self.module.as_function(callee).is_some_and(|callee| callee.intrinsic.is_some())
-            || matches!(self.module.as_constant(callee), Some(Constant::InlineAsm(_)));
+            || matches!(self.module.as_constant(callee), Some(Constant::InlineAsm(_)))
+            || self.only_returns_twice(inst);
         if self.b.requests.engine_unwinds && !is_special {
             return self.guarded_call(inst, normal, unwind);
         }
@@ -47,6 +49,15 @@ impl Translator<'_, '_> {
         self.restore_stack_pointer(kept);
         let selector = self.b.convert(G::Trunc, Ty::I32, caught[1].0);
         self.jump(unwind, &[caught[0].0, selector])
+    }
+
+    /// Whether the callee is `setjmp` or of its kind, and never throws.
+    fn only_returns_twice(&self, inst: ir::Inst) -> bool {
+        const OF_C: [&str; 4] = ["setjmp", "sigsetjmp", "vfork", "getcontext"];
+        let has = |attr| self.body.call(inst).is_some_and(|call| has_attr(self.module, self.body, inst, call, attr));
+        let is_of_c = |callee| OF_C.contains(&self.module.global_name(callee).trim_start_matches('_'));
+        let callee = self.module.as_global(self.body.operands(inst)[0]);
+        has(Attr::ReturnsTwice) && (has(Attr::NoUnwind) || callee.is_some_and(is_of_c))
     }
 
     /// Adds a landing pad to the exception table, and returns its number.

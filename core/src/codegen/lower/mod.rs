@@ -24,6 +24,7 @@ pub mod masked;
 mod memory;
 mod naming;
 mod operations;
+pub mod portable;
 mod protector;
 mod shadow_stack;
 pub mod signatures;
@@ -31,6 +32,7 @@ mod source_names;
 mod special;
 mod stack;
 mod strict;
+mod swift;
 mod switch;
 mod symbols;
 mod tail_calls;
@@ -38,7 +40,7 @@ mod values;
 
 pub use atomics::ordering_flags;
 pub use catching::can_throw;
-pub use data::define_globals;
+pub use data::{define_globals, prefix_data};
 pub use protector::guard_at;
 pub use symbols::Symbols;
 
@@ -82,6 +84,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     transfer::RULES,
     stack::RULES,
     strict::RULES,
+    swift::RULES,
     switch::RULES,
 ];
 
@@ -112,6 +115,8 @@ struct Translator<'t, 'm> {
     /// The IR block being translated.
     block: ir::Block,
     entry: calls::Entry,
+    /// The slot of a `swifterror` parameter.
+    error_address: Option<Reg>,
     /// Where block addresses are only numbers: the symbol of the first.
     block_markers: Option<Symbol>,
     aggregates: aggregates::Aggregates,
@@ -154,6 +159,7 @@ pub fn translate<'t>(b: &'t mut dyn Builder, input: Input<'t, '_>, tables: &'t m
         tables,
         block: body.order[0],
         entry: calls::Entry::default(),
+        error_address: None,
         block_markers: None,
         aggregates: aggregates::Aggregates::default(),
         copied_leaves: 0,
@@ -209,6 +215,7 @@ impl Translator<'_, '_> {
         }
         self.b.origin = header;
         self.finish_protector();
+        self.note_homes();
         assembly::check_frame_pointer(self.b)
     }
 
@@ -247,11 +254,8 @@ impl Translator<'_, '_> {
         let Some(function) = global.function() else { return Err(Diagnostic::internal("a body has no function")) };
         start_function(self.b, module, self.symbols.of(self.function), &function.attrs)?;
 
-        let properties = &global.properties;
-        if let Some((property, _)) =
-            properties.constants.iter().find(|entry| entry.0 != ir::ConstantProperty::Personality)
-        {
-            return Err(self.b.unsupported(format_args!("`{property}` data")));
+        if global.properties.constant(ir::ConstantProperty::Prologue).is_some() {
+            return Err(self.b.unsupported("`prologue` data"));
         }
         self.b.func.group = self.symbols.group(module, &mut self.b.unit, self.function);
         Ok(())

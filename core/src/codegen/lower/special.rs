@@ -1,10 +1,11 @@
 //! Calls whose meaning lies with the target: its intrinsics, frame records and thread-local variables.
 
 use super::assembly::{self, Input, Statement};
+use super::portable::PORTABLE;
 use super::{Translator, naming, signatures};
-use crate::ir::{self, GlobalId, IntPredicate, Intrinsic};
+use crate::ir::{self, GlobalId, Intrinsic};
 use crate::machine::formulas::evaluate;
-use crate::machine::{Build, Builder, Leaves, Lowering};
+use crate::machine::{Build, Leaves, Lowering};
 use crate::mir::{FramePointer, G, Inst, InstFlags, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::support::{Align, TlsModel};
@@ -17,9 +18,6 @@ rules! {
     required TLS = "mem.tls", "A thread-local variable is found from the thread pointer, by its access model.";
 }
 
-/// Intrinsics that every target does alike, and that the reader need not know.
-static PORTABLE: &[(&str, Lowering)] = &[("experimental.cttz.elts", Lowering::Custom(leading_zero_lanes))];
-
 /// The starts of names that no target of ours takes, and what to write instead.
 const RETIRED: &[(&str, &str)] = &[
     ("convertf convertsi convertui convertss convertsu convertus convertuu", "use a cast, or `llvm.fptosi.sat`"),
@@ -27,17 +25,6 @@ const RETIRED: &[(&str, &str)] = &[
     ("stackprotectorcheck", "give the function one of the `ssp` attributes"),
     ("eh.sjlj.callsite eh.sjlj.functioncontext eh.sjlj.lsda eh.sjlj.setup", "compile for DWARF or EHABI exceptions"),
 ];
-
-fn leading_zero_lanes(b: &mut dyn Builder, args: &[Reg], results: &[Ty]) -> Option<Leaves> {
-    let &vector = args.first()?;
-    let &result = results.first().filter(|result| result.is_int())?;
-    let ty = b.func.ty(vector);
-    need(ty.is_vector() && !ty.is_float())?;
-    let set = if ty.scalar() == Ty::I1 { vector } else { b.icmp(IntPredicate::Ne, vector, 0) };
-    let bits = b.convert(G::Bitcast, Ty::int(ty.lanes()), set);
-    let count = b.apply(G::Cttz, &[bits]);
-    Some(smallvec![b.resize(G::ZExt, result, count)])
-}
 
 /// A name without `llvm.`, and then each shorter one that is left as type suffixes come off.
 fn stems(name: &str) -> impl Iterator<Item = &str> {
@@ -88,6 +75,7 @@ impl Translator<'_, '_> {
         let operands: SmallVec<[Ty; 6]> = args.iter().map(|&arg| b.func.ty(arg)).collect();
         match naming::of_intrinsic(isa, intrinsic, &name) {
             Some(rule) => explain!(b, *rule, "{} has its own way to do `{name}`. {}", b.isa.name(), rule.summary),
+            None if !is_own(stem) => explain!(b, TARGET, "`{name}` is made of plainer operations, on every target."),
             None => explain!(b, TARGET, "{} knows `{name}` as its own.", b.isa.name()),
         }
         let values = match (row, pattern) {

@@ -5,7 +5,7 @@ use crate::codegen::calls;
 use crate::codegen::calls::objects::{align_up, slack};
 use crate::ir::{self, Attr, Attribute, Detail, IntPredicate};
 use crate::machine::{Build, Builder, Triple};
-use crate::mir::{G, Inst, InstFlags, MAX_FRAME_BYTES, Reg, Ty};
+use crate::mir::{Def, G, Home, Inst, InstFlags, MAX_FRAME_BYTES, Reg, Slot, Ty};
 use crate::prelude::*;
 use crate::support::Align;
 use crate::trace::{explain, rules};
@@ -103,6 +103,27 @@ impl Translator<'_, '_> {
             }
         };
         Ok(if slack == 0 { start } else { align_up(self.b, start, align) })
+    }
+
+    /// Tells debug info of the variables whose addresses have turned out to lie in the frame.
+    pub(super) fn note_homes(&mut self) {
+        let body = self.body;
+        if self.b.recorder.inlinings.is_none() || self.b.optimizes() {
+            return;
+        }
+        let slots: HashMap<ir::Inst, Slot> = self.b.func.frame.variables.iter().map(|&(slot, inst)| (inst, slot)).collect();
+        for inst in body.insts.keys().filter(|inst| !self.tables.results[inst.index()].is_empty()) {
+            let address = self.tables.leaves[self.tables.results[inst.index()].start as usize];
+            let (slot, offset, align) = match (self.b.func.def(self.b.func.resolve(address)), body[inst].detail) {
+                (Def::Slot(slot, offset), _) => (slot, offset, Align::ONE),
+                (_, Detail::Alloca(_, Some(align))) if let Some(&slot) = slots.get(&inst) => (slot, 0, align),
+                _ => continue,
+            };
+            let site = self.b.recorder.site(body[inst].origin.into());
+            for declaration in self.module.attached(body.attachments(inst), ir::debug::DECLARED) {
+                self.b.func.frame.homes.push(Home { slot, offset, align, declaration, site });
+            }
+        }
     }
 
     pub(super) fn va_arg(&mut self, inst: ir::Inst) -> Result<Reg> {

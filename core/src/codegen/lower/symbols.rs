@@ -1,7 +1,7 @@
 //! The symbol and the section of each global.
 
 use crate::ir::{self, Attr, Constant, Global, GlobalId, GlobalKind, Linkage, Module, Name, Op, StringProperty};
-use crate::machine::Context;
+use crate::machine::{Context, Settings};
 use crate::object::{Binding, Placement, Section, SectionKind, SymbolData, SymbolKind, Unit};
 use crate::prelude::*;
 use crate::support::{Align, Symbol, Visibility};
@@ -16,6 +16,8 @@ pub struct Symbols {
     pub markers: HashMap<Symbol, (Symbol, i64)>,
     /// What `llvm.used` lists.
     retained: HashSet<GlobalId>,
+    has_function_sections: bool,
+    has_data_sections: bool,
 }
 
 /// Sections whose names decide their kind.
@@ -115,7 +117,8 @@ impl Symbols {
         let retained =
             used.map_or(&[][..], Constant::parts).iter().filter_map(|&entry| module.as_global(entry)).collect();
         check_padding(module, &retained)?;
-        Ok(Self { retained, subtracted: subtracted_blocks(module).collect(), ..Self::default() })
+        let Settings { has_function_sections, has_data_sections, .. } = cx.settings;
+        Ok(Self { retained, has_function_sections, has_data_sections, subtracted: subtracted_blocks(module).collect(), ..Self::default() })
     }
 
     pub fn of(&self, global: GlobalId) -> Symbol {
@@ -165,6 +168,7 @@ impl Symbols {
     pub fn place(&self, module: &Module, unit: &mut Unit, id: GlobalId, usual: Section, align: Align) -> Placement {
         let group = self.group(module, unit, id);
         let chosen = chosen_section(module, id, &usual);
+        let is_apart = if usual.kind == SectionKind::Text { self.has_function_sections } else { self.has_data_sections };
         let mut section = Section { group, retained: self.retained.contains(&id), ..usual };
         if let Some(name) = chosen {
             let is_named =
@@ -181,7 +185,7 @@ impl Symbols {
                 .filter(|&kind| kind == section.kind || !matches!(kind, SectionKind::Zero | SectionKind::ThreadZero))
                 .unwrap_or(with_contents);
             section.name = name.to_vec().into();
-        } else if group.is_some() || section.retained {
+        } else if group.is_some() || section.retained || is_apart {
             section.name = [&section.name, &b"."[..], &unit.symbols[self.of(id)].name].concat().into();
         }
         Placement { section, align }

@@ -30,7 +30,7 @@ impl Translator<'_, '_> {
         match self.module.types[ty] {
             TypeKind::Int(bits) if bits <= Ty::LIMIT => Ok(Ty::int(bits)),
             TypeKind::Int(_) => limit("bits"),
-            TypeKind::Pointer(0) => Ok(self.b.pointer),
+            TypeKind::Pointer(space) if self.b.is_plain_memory(space) => Ok(self.b.pointer),
             TypeKind::Float(kind) if kind != FloatKind::DoubleDouble => self.float_type(ty, Ty::float(kind)),
             TypeKind::Vector { lanes, .. } if lanes > Ty::LIMIT => limit("lanes"),
             TypeKind::Vector { element, lanes, scalable: false } => {

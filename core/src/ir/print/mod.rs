@@ -28,7 +28,7 @@ fn optional(before: &'static str, item: Option<impl Display>, after: &'static st
     from_fn(move |f| item.as_ref().map_or(Ok(()), |item| write!(f, "{before}{item}{after}")))
 }
 
-pub(super) fn quoted(bytes: &[u8]) -> impl Display {
+pub fn quoted(bytes: &[u8]) -> impl Display {
     from_fn(move |f| {
         f.write_str("\"")?;
         for &byte in bytes {

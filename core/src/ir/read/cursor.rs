@@ -337,7 +337,7 @@ impl<'a> Reader<'_, 'a> {
 }
 
 /// Resolves `\\` and `\XX`. Any other backslash stands for itself.
-fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
+pub fn unescape(raw: &[u8]) -> Cow<'_, [u8]> {
     if !raw.contains(&b'\\') {
         return Cow::Borrowed(raw);
     }

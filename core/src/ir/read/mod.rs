@@ -16,6 +16,8 @@ mod top_level;
 mod types;
 mod unfinished;
 
+pub use cursor::unescape;
+
 use super::module::BodySource;
 use super::{Body, GlobalId, MAX_DEPTH, Metadata, Module};
 use crate::prelude::*;
@@ -92,6 +94,9 @@ impl BodyReader {
             Some(&BodySource::Text(position)) => position,
             Some(BodySource::Kept(kept)) => {
                 body.clone_from(kept);
+                if !self.keep_debug_info {
+                    kept.insts.keys().filter(|&inst| kept[inst].op == crate::ir::Op::DebugRecord).for_each(|inst| body.remove(inst));
+                }
                 return Ok(());
             }
             None => return Err(Diagnostic::internal("a declaration has no body to read")),

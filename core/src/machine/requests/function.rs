@@ -25,7 +25,7 @@ pub struct Requests {
     /// What a stand-alone module calls its source map.
     pub source_map_url: Option<String>,
     /// What `-frame-pointer` says, in place of each function's attribute.
-    pub frame_pointer: Option<String>,
+    pub frame_pointer: Option<&'static str>,
     /// What `-mcpu` gives.
     pub processor: Option<Features>,
     /// What `-mattr` says, which has the last word.
@@ -157,7 +157,7 @@ pub fn start_function(cx: &mut Context, module: &Module, symbol: Symbol, attrs: 
     func.needs_unwind_table = has(Attr::UwTable) || !has(Attr::NoUnwind);
     func.avoids_vectors = has(Attr::NoImplicitFloat);
     func.frame.is_naked = has(Attr::Naked);
-    func.frame.frame_pointer = match cx.requests.frame_pointer.as_deref().or(string("frame-pointer")) {
+    func.frame.frame_pointer = match cx.requests.frame_pointer.or(string("frame-pointer")) {
         _ if func.frame.is_naked => FramePointer::IfNeeded,
         Some("all") => FramePointer::Always,
         Some("non-leaf") => FramePointer::UnlessLeaf { is_reserved: true },

@@ -15,4 +15,4 @@ pub use module::{Guard, ModuleRequests, read_requests};
 #[cfg(test)]
 pub use row::Verdict;
 pub use row::{Kind, Places, Row, Rows};
-pub use shared::SHARED;
+pub use shared::{NO_SWIFT, SHARED};

@@ -67,6 +67,16 @@ pub fn read_requests(module: &mut Module, rows: Rows, target: &str) -> Result<Mo
 }
 
 impl ModuleRequests {
+    /// What `-code-model` asks for, which is what the module flag with that number would.
+    pub fn choose_code_model(&mut self, model: usize, rows: Rows, target: &str) -> Result {
+        let flag = Flag { name: String::new(), key: "Code_Model".to_owned(), value: model.to_string(), position: 0 };
+        if rows.refusal(Kind::ModuleFlag, &flag.key, |value| value == flag.value).is_some() {
+            let error = Diagnostic::new(Code::Unsupported, format_args!("this code model is not supported on {target}"));
+            return Err(error.help("use `-code-model=small`"));
+        }
+        self.take(flag)
+    }
+
     fn take(&mut self, flag: Flag) -> Result {
         let is_on = flag.value != "0";
         // Before LLVM 19 the value was 1, and spoke for every function. Now it is 2, and each speaks for itself.

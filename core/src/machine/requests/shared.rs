@@ -5,6 +5,10 @@ use super::{Places, Row};
 
 pub static SHARED: &[&[Row]] = &[ATTRIBUTES, MODULE_FLAGS, CONVENTIONS, TRIPLE_PARTS];
 
+/// For the targets that have no registers for these.
+pub const NO_SWIFT: Row =
+    Attribute.refused("swifterror swiftself", "pass the value as an ordinary argument").at(Places::all());
+
 #[rustfmt::skip]
 static ATTRIBUTES: &[Row] = &[
     Attribute.honoured("signext zeroext byval sret nest align", "Each decides how its argument or result is passed."),
@@ -62,7 +66,7 @@ static ATTRIBUTES: &[Row] = &[
 
     Attribute.refused("inalloca preallocated", "these belong to 32-bit Windows; pass the object `byval`")
         .at(Places::all()),
-    Attribute.refused("swiftasync swifterror swiftself", "pass the value as an ordinary argument").at(Places::all()),
+    Attribute.refused("swiftasync", "pass the value as an ordinary argument").at(Places::all()),
     Attribute.refused("presplitcoroutine", "split coroutines first, with `opt -passes='default<O0>'`"),
     Attribute.refused("dontcall-error", "the source declares that a call of this function is an error; remove the call")
         .at(Places::CALLS),
@@ -97,7 +101,7 @@ static MODULE_FLAGS: &[Row] = &[
         "It records a choice that the IR's types and the other flags already reflect."),
     ModuleFlag.harmless(
         "Debug_Info_Version Dwarf_Version DWARF64 CodeView CodeViewGHash debug-info-assignment-tracking",
-        "It concerns debug info, which is not emitted."),
+        "Debug info is always 32-bit DWARF 5."),
     ModuleFlag.harmless(
         "CG_Profile ProfileSummary CSProfileSummary EnableValueProfiling EnableSplitLTOUnit ThinLTO UnifiedLTO
          Virtual_Function_Elim StrictVTablePointers Cross-DSO_CFI CFI_Canonical_Jump_Tables nosanitize_address
@@ -106,7 +110,8 @@ static MODULE_FLAGS: &[Row] = &[
     ModuleFlag.refused("kcfi", "build without `-fsanitize=kcfi`").taking("0").when_linked(),
     ModuleFlag.refused("stack-protector-guard-symbol", "build without `-mstack-protector-guard-symbol`").when_linked(),
 
-    Metadata.harmless("dbg prof type section_prefix vcall_visibility llvm.dbg.cu llvm.ident llvm.commandline",
+    Metadata.honoured("dbg llvm.dbg.cu", "They become DWARF, in an object or in assembly."),
+    Metadata.harmless("prof type section_prefix vcall_visibility llvm.ident llvm.commandline",
         "It describes the code, and changes no result."),
     Metadata.refused("func_sanitize", "build without `-fsanitize=function`").when_linked(),
     Metadata.refused("associated", "build without the sanitiser that ties sections together").when_linked(),

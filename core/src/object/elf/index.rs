@@ -37,7 +37,10 @@ impl ElfWriter {
 
     /// Adds the mapping symbols and the index entry of the function at `home`.
     pub(super) fn index(&mut self, unit: &mut Unit, code: &MachineCode, text: &Section, home: Definition) -> Result {
-        if home.offset == 0 {
+        if let Some(prefix) = code.prefix {
+            self.map("$d", home.section, home.offset - prefix.size);
+        }
+        if home.offset == 0 || code.prefix.is_some() {
             self.map("$a", home.section, 0);
         }
         for literal in code.relocations.iter().filter(|relocation| relocation.kind.part == Part::Literal) {

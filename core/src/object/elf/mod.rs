@@ -292,8 +292,8 @@ fn rejected(error: write::Error) -> Box<Diagnostic> {
 
 impl Writer for ElfWriter {
     fn function(&mut self, unit: &mut Unit, code: &MachineCode, placement: &Placement) -> Result {
-        let align = placement.align.max(self.info.function_align);
-        let placement = Placement { align, section: placement.section.clone() };
+        let least = self.info.function_align;
+        let placement = code.begin(self, unit, placement, least)?;
         let home = self.append(&placement, code.bytes, code.bytes.len() as u64);
         self.define(code.symbol, home);
         self.fill_in(unit, home, &code.labels, code.relocations)?;

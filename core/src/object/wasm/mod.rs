@@ -50,6 +50,8 @@ pub struct Contents {
     pub renamed: HashMap<Symbol, [Option<String>; 3]>,
     /// The contents of each custom section that the input asks for.
     pub custom_sections: BTreeMap<String, Vec<u8>>,
+    /// Each is a custom section too.
+    pub debug_sections: Vec<Data>,
     /// The features that any function may use.
     pub features: Vec<&'static str>,
 }
@@ -57,6 +59,10 @@ pub struct Contents {
 impl Contents {
     pub fn add_data(&mut self, unit: &Unit, data: &Data) -> Result {
         let Section { name, kind, .. } = &data.placement.section;
+        if *kind == SectionKind::ToolData {
+            self.debug_sections.push(data.clone());
+            return Ok(());
+        }
         if matches!(kind, SectionKind::InitArray | SectionKind::FiniArray) {
             let suffix = name.rsplit(|&byte| byte == b'.').next().and_then(|digits| core::str::from_utf8(digits).ok());
             let priority = suffix.and_then(|digits| digits.parse().ok()).unwrap_or(DEFAULT_PRIORITY);

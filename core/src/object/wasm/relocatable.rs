@@ -4,10 +4,10 @@ use super::binary::{
     Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, custom_sections, patch, section, type_section,
 };
 use super::relocation::{
-    self, ADDRESS_I32, ADDRESS_RELATIVE_I32, FUNCTION_INDEX, GLOBAL_INDEX, TABLE_INDEX_I32, TYPE_INDEX,
+    self, ADDRESS_I32, ADDRESS_RELATIVE_I32, FUNCTION_INDEX, FUNCTION_OFFSET, GLOBAL_INDEX, SECTION_OFFSET, TABLE_INDEX_I32, TYPE_INDEX,
 };
 use super::{Contents, STACK_POINTER, TABLE};
-use crate::object::{Binding, Placement, Referent, Relocation, Section, SectionKind, SymbolKind, Unit};
+use crate::object::{Binding, Fixup, Placement, Referent, Relocation, Section, SectionKind, SymbolKind, Unit};
 use crate::prelude::*;
 use crate::support::{Symbol, Visibility};
 
@@ -28,6 +28,8 @@ const NO_STRIP: u32 = 0x80;
 /// A segment's flag: the linker keeps it even if nothing uses it.
 const RETAIN: u32 = 4;
 
+/// It follows the types, imports, functions, exports, code and data.
+const FIRST_DEBUG_SECTION: usize = 6;
 /// The format stores even zeroes.
 const MAX_DATA_BYTES: u64 = 1 << 30;
 
@@ -36,7 +38,7 @@ struct Object<'a> {
     unit: &'a Unit,
     functions: Numbering,
     segments: Numbering,
-    /// The stack pointer follows these in the symbol table.
+    /// The stack pointer, and then the debug sections, follow these in the symbol table.
     symbols: Numbering,
 }
 
@@ -96,6 +98,9 @@ pub fn write(contents: &Contents, unit: &Unit) -> Result<Vec<u8>> {
             data_starts.push(start);
         })
     });
+    for data in &contents.debug_sections {
+        out.section(section::CUSTOM, |out| out.sized(&data.placement.section.name).raw(&data.bytes));
+    }
     custom_sections(&mut out, contents);
     out.section(section::CUSTOM, |out| object.linking(out));
 
@@ -120,6 +125,11 @@ pub fn write(contents: &Contents, unit: &Unit) -> Result<Vec<u8>> {
     // Each names its section by its place among those written above.
     out.section(section::CUSTOM, |out| object.relocations(out.sized("reloc.CODE").number(4), &types, in_code));
     out.section(section::CUSTOM, |out| object.relocations(out.sized("reloc.DATA").number(5), &types, in_data));
+    for (number, data) in (FIRST_DEBUG_SECTION..).zip(&contents.debug_sections) {
+        let name = [b"reloc.", &*data.placement.section.name].concat();
+        let all = data.fixups.iter().map(|fixup| object.in_debug_info(fixup));
+        out.section(section::CUSTOM, |out| object.relocations(out.sized(name).number(number), &types, all));
+    }
     write_features(&mut out, unit, &contents.features);
     Ok(out.0)
 }
@@ -137,6 +147,19 @@ fn segment_name(section: &Section, variable: &str) -> String {
 }
 
 impl Object<'_> {
+    fn debug_section(&self, start: Symbol) -> Option<usize> {
+        self.contents.debug_sections.iter().position(|data| data.symbol == Some(start))
+    }
+
+    fn in_debug_info(&self, &Fixup { offset, symbol, addend, .. }: &Fixup) -> Relocation {
+        let kind = match self.unit.symbols[symbol].kind {
+            SymbolKind::Function => FUNCTION_OFFSET,
+            _ if self.debug_section(symbol).is_some() => SECTION_OFFSET,
+            _ => ADDRESS_I32,
+        };
+        Relocation { offset: offset as u32, kind, symbol, addend }
+    }
+
     fn relocations<'b>(
         &self,
         out: &'b mut Bytes,
@@ -147,9 +170,10 @@ impl Object<'_> {
             out.number(relocation::type_of(kind).0).number(offset).number(match kind {
                 TYPE_INDEX => types.of(symbol),
                 GLOBAL_INDEX => self.symbols.order.len() as u32,
+                SECTION_OFFSET => (self.symbols.order.len() + 1 + self.debug_section(symbol).unwrap_or(0)) as u32,
                 _ => self.symbols.of(symbol),
             });
-            if kind.to == Referent::Symbol {
+            if kind.to == Referent::Symbol || kind == FUNCTION_OFFSET {
                 out.signed((addend as i32).into());
             }
         })
@@ -159,9 +183,13 @@ impl Object<'_> {
         let contents = self.contents;
         let unit = self.unit;
         out.sized("linking").number(2).section(SYMBOL_TABLE, |out| {
-            out.number(self.symbols.order.len() + 1);
+            out.number(self.symbols.order.len() + 1 + contents.debug_sections.len());
             self.symbols.order.iter().for_each(|&symbol| self.symbol(out, symbol));
-            out.raw(&[2]).number(UNDEFINED).number(0)
+            out.raw(&[2]).number(UNDEFINED).number(0);
+            for place in 0..contents.debug_sections.len() {
+                out.raw(&[3]).number(LOCAL).number(FIRST_DEBUG_SECTION + place);
+            }
+            out
         });
         out.section(SEGMENT_INFO, |out| {
             out.list(contents.data.iter().zip(&self.segments.order), |out, (data, &symbol)| {

@@ -15,7 +15,13 @@ pub const ADDRESS_RELATIVE_I32: Reference = Referent::Symbol.by(Part::Distance(4
 pub const TYPE_INDEX: Reference = Referent::FunctionType.by(Part::Unsigned);
 pub const GLOBAL_INDEX: Reference = Referent::StackPointer.by(Part::Unsigned);
 
-const ROWS: [(Reference, u8, &str); 9] = [
+/// For debug info: a place in a function's body, and in another custom section.
+pub const FUNCTION_OFFSET: Reference = Referent::Function.by(Part::Absolute(4));
+pub const SECTION_OFFSET: Reference = Referent::Symbol.by(Part::InSection);
+
+const ROWS: [(Reference, u8, &str); 11] = [
+    (FUNCTION_OFFSET, 8, "R_WASM_FUNCTION_OFFSET_I32"),
+    (SECTION_OFFSET, 9, "R_WASM_SECTION_OFFSET_I32"),
     (FUNCTION_INDEX, 0, "R_WASM_FUNCTION_INDEX_LEB"),
     (TABLE_INDEX, 1, "R_WASM_TABLE_INDEX_SLEB"),
     (TABLE_INDEX_I32, 2, "R_WASM_TABLE_INDEX_I32"),

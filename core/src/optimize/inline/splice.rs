@@ -111,7 +111,8 @@ impl Splice<'_, '_, '_> {
             for inst in source.insts_of(block) {
                 let mut data = source[inst].clone();
                 // It is on the callee's line, and there by way of the call's.
-                let both = self.editor.recorder.join(data.origin, call_origin);
+                let in_callee = self.editor.recorder.inlined(data.origin, call_origin);
+                let both = self.editor.recorder.join(in_callee, call_origin);
                 data.origin = self.editor.recorder.within(self.step, both);
                 data.name = if data.ty == Type::VOID {
                     None

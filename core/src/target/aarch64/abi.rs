@@ -129,6 +129,10 @@ impl Abi for Aapcs64 {
         }
     }
 
+    fn swift_registers(&self) -> Option<[PReg; 2]> {
+        Some([x(20), x(21)])
+    }
+
     fn assign_arguments(&self, _: &Signature, mut pieces: &[Piece]) -> Assignment {
         let mut assigned = Assignment::default();
         while let Some(block) = first_block(pieces) {

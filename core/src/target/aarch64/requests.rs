@@ -5,6 +5,8 @@ use crate::machine::requests::{Places, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
+    Convention.honoured("swiftcc cc16", "It is C's, with at least four result registers of each class."),
+    Attribute.honoured("swiftself swifterror", "They travel in `x20` and `x21`, and the error comes back in its register."),
     Attribute.honoured("branch-target-enforcement", "`bti` marks each place that an indirect branch may reach."),
     Attribute.honoured("sign-return-address", "The return address is signed on entry, and checked before it is used.")
         .taking("all non-leaf none"),

@@ -1,7 +1,7 @@
 //! What IR can ask of ARMv7 alone. The features that are honoured are in the target's `FEATURES`.
 
 use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag, Processor, TriplePart};
-use crate::machine::requests::{Places, Row};
+use crate::machine::requests::{NO_SWIFT, Places, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
@@ -65,4 +65,5 @@ pub static REQUESTS: &[Row] = &[
          slowfpvfmx slowfpvmlx splat-vfp-neon swift use-mipipeliner use-misched vldn-align vmlx-forwarding
          vmlx-hazards wide-stride-vfp zcz",
         "It only tunes the code for a processor."),
+    NO_SWIFT,
 ];

@@ -1,7 +1,7 @@
 //! What IR can ask of RISC-V alone. The features that are honoured are in the target's `FEATURES`.
 
 use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag};
-use crate::machine::requests::Row;
+use crate::machine::requests::{NO_SWIFT, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
@@ -63,4 +63,5 @@ pub static REQUESTS: &[Row] = &[
          short-forward-branch-iminmax short-forward-branch-imul shxadd-load-fusion sifive7 single-element-vec-fp64
          use-postra-scheduler ventana-veyron vl-dependent-latency vxrm-pipeline-flush zexth-fusion zextw-fusion",
         "It only tunes the code for a processor."),
+    NO_SWIFT,
 ];

@@ -4,7 +4,7 @@
 use super::instructions::{Kind, W};
 use super::{guard, null, row, signature};
 use crate::machine::{Appender, Build, Context};
-use crate::mir::{Address, Base, InstFlags, InstRef, MAX_FRAME_BYTES, Operand, Reg, Slot, SlotKind, Ty};
+use crate::mir::{Address, Base, FrameBase, InstFlags, InstRef, MAX_FRAME_BYTES, Operand, Reg, Slot, SlotKind, Ty};
 use crate::prelude::*;
 use crate::support::Align;
 use crate::trace::{explain, rules};
@@ -91,6 +91,7 @@ impl ShadowFrame {
             moves_pointer.then(|| cx.push(W::GlobalSet.plain(), &[base.into()]));
             base
         });
+        cx.func.frame.base = base.filter(|_| !cx.optimizes()).map(FrameBase::Value);
         let buffer = arguments.operands.last().filter(|last| !last.is_explicit()).and_then(|last| last.reg());
         Ok(Self { base, caller_pointer, buffer, result, size: size as i64, moves_pointer })
     }

@@ -4,7 +4,7 @@ use super::instructions::{Kind, TYPES, W, column};
 use super::row;
 use super::stackify::Item;
 use crate::machine::Context;
-use crate::mir::{Function, InstRef, Operand, Reg, Sequence};
+use crate::mir::{FrameBase, Function, InstRef, Operand, Reg, Sequence};
 use crate::prelude::*;
 use crate::trace::wording::counted;
 use crate::trace::{Allocation, LiveRange, Register, explain, routine, rules};
@@ -64,7 +64,11 @@ fn ends(code: &Sequence, items: &[Item], values: usize) -> Vec<usize> {
 
 impl Locals {
     pub fn assign(func: &Function, code: &Sequence, items: &[Item]) -> Self {
-        let ends = ends(code, items, func.values.len());
+        let mut ends = ends(code, items, func.values.len());
+        // At `-O0` the frame's address keeps its local, where a debugger looks for it.
+        if let Some(FrameBase::Value(base)) = func.frame.base {
+            ends[func.resolve(base).index()] = items.len() - 1;
+        }
         let mut locals =
             Self { colours: vec![UNCOLOURED; ends.len()], counts: Default::default(), values: 0, ends: Vec::new() };
         let mut alive = BinaryHeap::new();
@@ -132,6 +136,12 @@ impl Locals {
             }
         }
         names.into_iter().filter(|(_, held)| !held.is_empty()).map(|(local, held)| (local, held.join("/"))).collect()
+    }
+
+    pub fn frame_base(&self, func: &Function) -> Option<FrameBase> {
+        let FrameBase::Value(base) = func.frame.base? else { return None };
+        let base = func.resolve(base);
+        (self.colours[base.index()] != UNCOLOURED).then(|| FrameBase::Local(self.number(base)))
     }
 
     fn fresh(&mut self, group: u8) -> (u8, u32) {

@@ -256,6 +256,7 @@ pub fn run(cx: &mut Context) -> Result {
         teaching::explain_stack(cx, &input, &items, &counts, &locals);
         cx.recorder.pending.allocation = Some(locals.allocation(&cx.func, input.get(0), &items, lines));
     }
+    cx.func.frame.base = locals.frame_base(&cx.func);
     if cx.settings.maps_source {
         cx.encoded.local_names = locals.names(&cx.func);
     }

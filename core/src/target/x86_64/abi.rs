@@ -7,7 +7,7 @@ use crate::ir::IntPredicate;
 use crate::machine::formulas::{compute, formula};
 use crate::machine::requests::Guard;
 use crate::machine::{
-    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Location, Param, Passing, Piece, Signature,
+    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Convention, Location, Param, Passing, Piece, Signature,
     VectorRegisters,
 };
 use crate::mir::{Constraint, G, Inst, Operand, PReg, Reg, RegSet, Slot, SlotKind, Ty, VarArgs};
@@ -98,11 +98,16 @@ impl Abi for SystemV {
         }
     }
 
+    fn swift_registers(&self) -> Option<[PReg; 2]> {
+        Some([r(13), r(12)])
+    }
+
     fn assign_arguments(&self, signature: &Signature, pieces: &[Piece]) -> Assignment {
         let mut assigned = Assignment::default();
         for &Piece { ty, index, param, declared, .. } in pieces {
             let is_pair = declared == Ty::I128;
             let register = match ty {
+                _ if param.is_sret && signature.convention == Convention::Swift => Some(Location::Reg(RAX)),
                 _ if param.is_nest => Some(Location::Reg(r(10))),
                 _ if param.by_value.is_some() || ty == Ty::F80 => None,
                 // The ABI says so of the unnamed ones only, but clang's code does it for all.
@@ -125,15 +130,16 @@ impl Abi for SystemV {
 
     /// C needs two registers of each class. The others are those that LLVM adds for first-class aggregates, and for
     /// vectors that it passes lane by lane: the last of three doubles comes back on the x87 stack.
-    fn assign_results(&self, _: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+    fn assign_results(&self, signature: &Signature, pieces: &[Piece]) -> Option<Assignment> {
+        let is_swift = signature.convention == Convention::Swift;
         let mut assigned = Assignment::default();
         for piece in pieces {
             let location = match piece.ty {
                 Ty::F80 if pieces.iter().filter(|piece| piece.ty == Ty::F80).count() > 2 => return None,
                 Ty::F80 => Location::Pushed("x87.push", "x87.pop"),
                 Ty::F64 if pieces.len() == 3 && piece.unit == 2 => Location::Pushed("x87.push", "x87.pop"),
-                ty if ty.is_int() => assigned.next_register(0, &[RAX, RDX, RCX])?,
-                ty => assigned.next_register(1, &VECTOR[..if ty.is_vector() { 4 } else { 2 }])?,
+                ty if ty.is_int() => assigned.next_register(0, &[RAX, RDX, RCX, r(8)][..3 + usize::from(is_swift)])?,
+                ty => assigned.next_register(1, &VECTOR[..if ty.is_vector() || is_swift { 4 } else { 2 }])?,
             };
             assigned.locations.push(location);
         }

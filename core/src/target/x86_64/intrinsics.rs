@@ -1,9 +1,10 @@
 //! Intrinsics that take more than one pattern, and what lives behind the `fs` segment.
 
 use super::encode::{FS, GENERAL_DYNAMIC, THREAD_OFFSET};
+use super::extensions::{in_slices, ternary_logic, update_and_test};
 use crate::codegen::lower::masked;
-use crate::ir::{FloatPredicate, Intrinsic};
-use crate::machine::Lowering::{self, Custom};
+use crate::ir::{FloatPredicate, Intrinsic, RmwOp};
+use crate::machine::Lowering::{self, Assembly, Custom};
 use crate::machine::formulas::{Formula, compute, evaluate, formula};
 use crate::machine::{Build, Builder, Leaves};
 use crate::mir::{Address, Base, FramePointer, G, Inst, InstFlags, Operand, Reg, Slot, Ty};
@@ -14,6 +15,12 @@ use crate::trace::{Rule, rules};
 rules! {
     required MMX = "x86.mmx", "An MMX shift runs in the low half of an SSE register.";
     required LANES = "x86.lanes", "The retired inserts and extracts of 128 bits are shuffles.";
+}
+
+macro_rules! sliced {
+    ($narrow:literal) => {
+        Custom(|b, args, results| in_slices(b, args, results, $narrow))
+    };
 }
 
 pub static INTRINSICS: &[(&str, Lowering)] = &[
@@ -80,6 +87,40 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
         Custom(|b, args, _| bit_field(b, args, formula!("or(and(a, not(shl(c, d))), shl(and(b, c), d))"))),
     ),
     (GATHERS, Custom(gather)),
+    ("x86.sha1msg1", Assembly("sha1msg1 $2, $0", "=x,0,x")),
+    ("x86.sha1msg2", Assembly("sha1msg2 $2, $0", "=x,0,x")),
+    ("x86.sha1nexte", Assembly("sha1nexte $2, $0", "=x,0,x")),
+    ("x86.sha256msg1", Assembly("sha256msg1 $2, $0", "=x,0,x")),
+    ("x86.sha256msg2", Assembly("sha256msg2 $2, $0", "=x,0,x")),
+    ("x86.sha1rnds4", Assembly("sha1rnds4 $3, $2, $0", "=x,0,x,i")),
+    ("x86.sha256rnds2", Assembly("sha256rnds2 $2, $0", "=x,0,x,{xmm0}")),
+    ("x86.xgetbv", Assembly("xgetbv; shlq $$32, %rdx; orq %rdx, %rax", "={rax},{rcx},~{rdx}")),
+    ("x86.rdtscp", Assembly("rdtscp; shlq $$32, %rdx; orq %rdx, %rax", "={rax},={rcx},~{rdx}")),
+    ("x86.rdrand.16 x86.rdrand.32 x86.rdrand.64", Assembly("rdrand $0", "=r,={@ccc}")),
+    ("x86.rdseed.16 x86.rdseed.32 x86.rdseed.64", Assembly("rdseed $0", "=r,={@ccc}")),
+    ("x86.rdpid", Assembly("rdpid ${0:q}", "=r")),
+    ("x86.serialize", Assembly("serialize", "")),
+    ("x86.clflushopt", Assembly("clflushopt ($0)", "r")),
+    ("x86.clwb", Assembly("clwb ($0)", "r")),
+    ("x86.atomic.add.cc", Custom(|b, args, _| update_and_test(b, args, RmwOp::Add, G::Add))),
+    ("x86.atomic.sub.cc", Custom(|b, args, _| update_and_test(b, args, RmwOp::Sub, G::Sub))),
+    ("x86.atomic.and.cc", Custom(|b, args, _| update_and_test(b, args, RmwOp::And, G::And))),
+    ("x86.atomic.or.cc", Custom(|b, args, _| update_and_test(b, args, RmwOp::Or, G::Or))),
+    ("x86.atomic.xor.cc", Custom(|b, args, _| update_and_test(b, args, RmwOp::Xor, G::Xor))),
+    ("x86.pclmulqdq.256 x86.pclmulqdq.512", sliced!("x86.pclmulqdq")),
+    ("x86.aesni.aesenc.256 x86.aesni.aesenc.512", sliced!("x86.aesni.aesenc")),
+    ("x86.aesni.aesenclast.256 x86.aesni.aesenclast.512", sliced!("x86.aesni.aesenclast")),
+    ("x86.aesni.aesdec.256 x86.aesni.aesdec.512", sliced!("x86.aesni.aesdec")),
+    ("x86.aesni.aesdeclast.256 x86.aesni.aesdeclast.512", sliced!("x86.aesni.aesdeclast")),
+    ("x86.avx512.pshuf.b.512", sliced!("x86.ssse3.pshuf.b.128")),
+    ("x86.avx512.pmaddubs.w.512", sliced!("x86.ssse3.pmadd.ub.sw.128")),
+    ("x86.avx512.pmaddw.d.512", sliced!("x86.sse2.pmadd.wd")),
+    ("x86.avx512.psad.bw.512", sliced!("x86.sse2.psad.bw")),
+    (
+        "x86.avx512.pternlog.d.128 x86.avx512.pternlog.d.256 x86.avx512.pternlog.d.512 x86.avx512.pternlog.q.128 \
+         x86.avx512.pternlog.q.256 x86.avx512.pternlog.q.512",
+        Custom(ternary_logic),
+    ),
     ("x86.mmx.pslli.w", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.w", Ty::I16))),
     ("x86.mmx.pslli.d", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.d", Ty::I32))),
     ("x86.mmx.pslli.q", Custom(|b, args, _| mmx_shift(b, args, "x86.sse2.pslli.q", Ty::I64))),
@@ -101,7 +142,11 @@ pub static INTRINSICS: &[(&str, Lowering)] = &[
 pub static SIGNATURES: &[(&str, &str)] = &[
     ("*fence *.pause *.vzero* *.emms", "<-"),
     ("*.rdtsc", "i64 <-"),
-    ("*.clflush *mxcsr", "<- ptr"),
+    ("*.xgetbv", "i64 <- i32"),
+    ("*.sha1rnds4", "v4i32 <- v4i32 T int"),
+    ("*.sha256rnds2", "v4i32 <- v4i32 T T"),
+    ("x86.sha*", "v4i32 <- v4i32 T"),
+    ("*.clflush *.clflushopt *.clwb *mxcsr", "<- ptr"),
     ("*.ldu.*", "vector <- ptr"),
     ("*.maskmov.dqu", "<- T T ptr"),
     ("*.maskload.*", "vector <- ptr vector"),

@@ -8,6 +8,7 @@ mod elf;
 mod encode;
 #[cfg(test)]
 mod encoding_tests;
+mod extensions;
 mod forms;
 mod instructions;
 mod intrinsics;

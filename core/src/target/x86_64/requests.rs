@@ -5,6 +5,8 @@ use crate::machine::requests::{Places, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
+    Convention.honoured("swiftcc cc16", "It is C's, with at least four result registers of each class."),
+    Attribute.honoured("swiftself swifterror", "They travel in `r13` and `r12`, and the error comes back in its register."),
     ModuleFlag.honoured("cf-protection-branch",
         "`endbr64` marks each place that an indirect branch may reach, and a note tells the linker."),
     ModuleFlag.honoured("cf-protection-return", "Calls and returns pair up, and a note tells the linker."),

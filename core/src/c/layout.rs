@@ -1,4 +1,4 @@
-//! Where the members of a struct or a union lie: the System V rules, with GNU's attributes and `#pragma pack`.
+//! Where the members of a struct or a union lie: the System V rules or Microsoft's, with GNU's attributes and `#pragma pack`.
 
 use super::passing::Shape;
 use super::types::{Qualifiers, Ty, Types};
@@ -63,6 +63,14 @@ pub struct Member {
     pub placement: Placement,
 }
 
+/// Under Microsoft's rules, the storage that bit-fields are being put in. All are in bits.
+#[derive(Clone, Copy)]
+struct Storage {
+    size: u128,
+    next: u128,
+    end: u128,
+}
+
 fn round_bits(bits: u128, align: Align) -> u128 {
     bits.next_multiple_of(8 * u128::from(align.bytes()))
 }
@@ -73,12 +81,20 @@ impl Types {
         let mut fields = Vec::with_capacity(members.len());
         let mut end = 0;
         let mut member_align = Align::ONE;
+        let mut unit = None;
         for member in members {
             let placement = Placement { is_packed: own.is_packed || member.placement.is_packed, ..member.placement };
             let free = if is_union { 0 } else { end };
             let (start, bits, align) = match member.width {
+                Some(width) if self.platform.has_microsoft_bits => {
+                    let most =
+                        if placement.is_packed && !self.platform.never_packs_bits { Some(Align::ONE) } else { packing };
+                    let (start, align) = self.place_microsoft_bits(member, width, free, most, is_union, &mut unit);
+                    (start, unit.map_or(0, |unit| unit.end - start), align)
+                }
                 Some(width) => self.place_bits(member.ty, width, free, placement, packing),
                 None => {
+                    unit = None;
                     let natural = if placement.is_packed { Align::ONE } else { self.align(member.ty) };
                     let align = natural.max(placement.align.unwrap_or(Align::ONE));
                     let align = align.min(packing.unwrap_or(align));
@@ -139,6 +155,31 @@ impl Types {
             _ => free,
         };
         (start, width, align)
+    }
+
+    /// A bit-field takes a whole object of its type, which those after it share if their types are as large and they fit.
+    /// Gives its first bit, and the alignment that it gives the record.
+    fn place_microsoft_bits(
+        &self,
+        member: &Member,
+        width: u8,
+        free: u128,
+        most: Option<Align>,
+        is_union: bool,
+        storage: &mut Option<Storage>,
+    ) -> (u128, Align) {
+        let [width, size] = [u128::from(width), self.bits(member.ty).into()];
+        let natural = Align::of(size as u64 / 8).max(member.placement.align.unwrap_or(Align::ONE));
+        let align = if is_union { Align::ONE } else { natural.min(most.unwrap_or(natural)) };
+        let before = storage.take().filter(|_| !is_union);
+        if width == 0 {
+            // It only ends the storage of a bit-field before it.
+            return before.map_or((free, Align::ONE), |_| (round_bits(free, align), align));
+        }
+        let shared = before.filter(|own| own.size == size && own.next + width <= own.end);
+        let start = shared.map_or(round_bits(free, align), |own| own.next);
+        *storage = Some(Storage { size, next: start + width, end: shared.map_or(start + size, |own| own.end) });
+        (start, align)
     }
 
     /// Lets each bit-field be reached through an aligned word, where that touches no member that is not one.

@@ -53,7 +53,15 @@ pub struct Platform {
     pub large_array_align: u64,
     /// Whether a bit-field without a name aligns the struct around it.
     pub aligns_unnamed_bits: bool,
+    /// Whether bit-fields share storage as in Microsoft's compiler.
+    pub has_microsoft_bits: bool,
+    /// Whether `packed` leaves those alone, as it does for MinGW.
+    pub never_packs_bits: bool,
     pub convention: Convention,
+    /// Whether an `__int128` crosses a call as if it were a float of that size.
+    pub passes_int128_as_float: bool,
+    /// What each function says of its frame pointer, if anything.
+    pub frame_pointer: Option<&'static str>,
     /// Whether a value narrower than `int` is extended by whoever passes it.
     pub extends_narrow: bool,
     /// Whether 32 bits travel with their top bit extended, even if they are unsigned.
@@ -88,7 +96,11 @@ const LINUX_64: Platform = Platform {
     biggest_align: 16,
     large_array_align: 16,
     aligns_unnamed_bits: false,
+    has_microsoft_bits: false,
+    never_packs_bits: false,
     convention: passing::SYSTEM_V,
+    passes_int128_as_float: false,
+    frame_pointer: None,
     extends_narrow: true,
     extends_words: false,
     suspects_variadic: true,
@@ -165,8 +177,68 @@ const fn riscv<const FLOAT_BITS: u32>(base: Platform, name: &'static str, abi: &
     Platform { key: (name, Some(abi)), convention: passing::riscv::<FLOAT_BITS>(), macros, ..base }
 }
 
+const MSVC: Platform = Platform {
+    key: ("x86_64", Some("Windows")),
+    triple: "x86_64-pc-windows-msvc",
+    long_bytes: 4,
+    long_double: FloatKind::Double,
+    has_float128: false,
+    ptrdiff: Int::LongLong,
+    int64: Int::LongLong,
+    wchar: Int::UnsignedShort,
+    wint: Int::UnsignedShort,
+    aligns_unnamed_bits: true,
+    has_microsoft_bits: true,
+    convention: passing::WIN_64,
+    passes_int128_as_float: true,
+    extends_narrow: false,
+    list: ListShape::Cursor { max_align: 8 },
+    list_type: "typedef char *__builtin_va_list;",
+    macros: "__x86_64__ __x86_64 __amd64__ __amd64 _WIN32 _WIN64 _M_X64=100 _M_AMD64=100 __cdecl= __stdcall= __fastcall=",
+    ..LINUX_64
+};
+
 static PLATFORMS: &[Platform] = &[
     LINUX_64,
+    MSVC,
+    Platform {
+        key: ("x86_64", Some("MinGW")),
+        triple: "x86_64-w64-windows-gnu",
+        long_double: FloatKind::X87,
+        has_float128: true,
+        never_packs_bits: true,
+        macros: "__x86_64__ __x86_64 __amd64__ __amd64 _WIN32 _WIN64 __WIN32 __WIN32__ __WIN64 __WIN64__ __MINGW32__ \
+                 __MINGW64__ __MSVCRT__ __SEH__ __cdecl= __stdcall= __fastcall= __thiscall= \
+                 __declspec(x)=__attribute__((x))",
+        ..MSVC
+    },
+    Platform {
+        key: ("x86_64", Some("macOS")),
+        triple: "x86_64-apple-macos",
+        has_float128: false,
+        int64: Int::LongLong,
+        wint: Int::Int,
+        frame_pointer: Some("all"),
+        macros: "__x86_64__ __x86_64 __amd64__ __amd64 __APPLE__ __MACH__",
+        ..LINUX_64
+    },
+    Platform {
+        key: ("aarch64", Some("macOS")),
+        triple: "arm64-apple-macos",
+        long_double: FloatKind::Double,
+        has_float128: false,
+        int64: Int::LongLong,
+        wint: Int::Int,
+        large_array_align: 0,
+        convention: passing::APPLE_64,
+        frame_pointer: Some("non-leaf"),
+        suspects_variadic: false,
+        assembly: AssemblyRules { memory_letters: "Q", ..PLAIN_ASSEMBLY },
+        list: ListShape::Cursor { max_align: 16 },
+        list_type: "typedef char *__builtin_va_list;",
+        macros: "__aarch64__ __arm64__ __arm64 __AARCH64EL__ __ARM_ARCH=8 __ARM_64BIT_STATE __ARM_FP=0xE __APPLE__ __MACH__",
+        ..LINUX_64
+    },
     Platform {
         key: ("aarch64", None),
         triple: "aarch64-unknown-linux-gnu",

@@ -284,6 +284,9 @@ bitflags::bitflags! {
         const NAKED = 1 << 23;
         /// It never gets a stack guard.
         const UNGUARDED = 1 << 24;
+        /// From a DLL, and by one.
+        const IMPORTED = 1 << 25;
+        const EXPORTED = 1 << 26;
     }
 }
 

@@ -103,7 +103,11 @@ impl Sinker {
             for to in last.blocks() {
                 // Nothing may come between an invoke and what takes its results.
                 let way_in = &mut self.places[to.index()].way_in;
-                *way_in = if *way_in == NOWHERE && !last.flags.contains(InstFlags::INVOKE) { block.as_u32() } else { SEVERAL };
+                *way_in = if *way_in == NOWHERE && !last.flags.contains(InstFlags::INVOKE) {
+                    block.as_u32()
+                } else {
+                    SEVERAL
+                };
             }
         }
     }

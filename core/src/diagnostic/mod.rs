@@ -48,7 +48,15 @@ pub struct Diagnostic {
 impl Diagnostic {
     #[cold]
     pub fn new(code: Code, text: impl fmt::Display) -> Box<Self> {
-        Box::new(Self { code, text: text.to_string(), position: None, related: None, quote: None, help: None, fix: None })
+        Box::new(Self {
+            code,
+            text: text.to_string(),
+            position: None,
+            related: None,
+            quote: None,
+            help: None,
+            fix: None,
+        })
     }
 
     /// A broken invariant: our bug, never the user's.

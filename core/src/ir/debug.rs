@@ -1,6 +1,8 @@
 //! Reads debug metadata, whose nodes are parsed when first asked for, and notes what a body says about its source.
 
-use super::{Attachment, Body, Constant, Detail, Inst, Intrinsic, Metadata, MetadataId, Module, Name, NodeRef, Op, Value, read};
+use super::{
+    Attachment, Body, Constant, Detail, Inst, Intrinsic, Metadata, MetadataId, Module, Name, NodeRef, Op, Value, read,
+};
 use crate::prelude::*;
 
 /// The kind of attachment that ties a variable to the instruction which gives its address. Its node lists the variable,

@@ -6,13 +6,14 @@
 mod attributes;
 mod body;
 mod constant;
+pub mod debug;
 mod define;
+pub mod destructors;
 mod effects;
 mod interner;
 mod intrinsic;
 mod layout;
 mod link;
-pub mod debug;
 pub mod locations;
 mod metadata;
 mod module;

@@ -1,8 +1,8 @@
 //! A platform's conventions: how data is laid out, where arguments go, and what a callee must preserve.
 
 use super::requests::Guard;
-use super::{Assignment, Build, Builder, Context, Param, Passing, Piece, Signature, Triple};
-use crate::mir::{Features, Operand, PReg, Reg, RegSet, Ty};
+use super::{Assignment, Build, Builder, Context, Convention, Param, Passing, Piece, Signature, Triple};
+use crate::mir::{Features, FramePointer, Operand, PReg, Reg, RegSet, Ty};
 use crate::object::BuildAttributes;
 use crate::prelude::*;
 use crate::support::{Align, Symbol, TlsModel};
@@ -45,6 +45,41 @@ pub struct AbiInfo {
 
 pub trait Abi: Sync {
     fn info(&self) -> &AbiInfo;
+
+    /// The one that a convention stands for, if that is another.
+    fn for_convention(&self, _convention: Convention) -> Option<&'static dyn Abi> {
+        None
+    }
+
+    /// Whether it cannot give a convention that its instruction set has on other systems.
+    fn lacks_convention(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// What every function gets.
+    fn required_features(&self) -> Features {
+        Features::NONE
+    }
+
+    /// For a function that asks for none.
+    fn least_frame_pointer(&self) -> FramePointer {
+        FramePointer::IfNeeded
+    }
+
+    /// The type as which the run-time library takes and gives a value.
+    fn routine_type(&self, ty: Ty) -> Ty {
+        ty
+    }
+
+    /// Whether a narrow integer takes only its own bytes on the stack.
+    fn packs_stack(&self, _param: &Param) -> bool {
+        false
+    }
+
+    /// Another register that gets a copy of the argument in this one.
+    fn second_register(&self, _signature: &Signature, _register: PReg) -> Option<PReg> {
+        None
+    }
 
     /// The registers that keep their whole values across a call, in a function whose widest in each class is `widest`.
     fn preserved(&self, _widest: [Ty; 3]) -> RegSet {
@@ -117,7 +152,9 @@ pub trait Abi: Sync {
 
     /// What a message calls the `va_list` that IR made for `triple` expects, unless [`Self::va_start`] fills just that.
     fn foreign_list(&self, triple: Triple) -> Option<String> {
-        triple.system_with_own_list().map(|system| format!("{system}'s `va_list`"))
+        let own = Triple(self.info().usual_triple).system_with_own_list();
+        let stated = triple.system_with_own_list();
+        (stated != own && !triple.is_unknown()).then(|| format!("{}'s `va_list`", stated.unwrap_or("Linux")))
     }
 
     /// Loads the stack protector's guard, unless that is in the usual global variable.

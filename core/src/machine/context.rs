@@ -63,6 +63,11 @@ impl Context {
         space == 0 || space < 256 && self.isa.with_registers().is_some()
     }
 
+    /// The one that a call or a function with this signature follows.
+    pub fn abi_of(&self, signature: &super::Signature) -> &'static dyn Abi {
+        self.abi.for_convention(signature.convention).unwrap_or(self.abi)
+    }
+
     pub fn optimizes(&self) -> bool {
         self.settings.opt_level > 0
     }
@@ -80,6 +85,9 @@ impl Context {
     }
 
     pub fn cfi(&mut self, directive: Cfi<PReg>) {
+        if self.func.frame.is_undone_in_steps && matches!(directive, Cfi::Remember | Cfi::Restore) {
+            return;
+        }
         self.push(Inst::new(G::Cfi, Ty::NONE), &directive.operands());
     }
 

@@ -19,6 +19,8 @@ pub enum Convention {
     Tail,
     /// `swiftcc`: C's, but for where a large result goes.
     Swift,
+    /// `win64cc`: that of Windows, on any system.
+    Win64,
 }
 
 /// A scalar or vector that is passed or returned.
@@ -100,6 +102,8 @@ pub struct Piece {
     pub declared: Ty,
     /// What it is on the stack: a 16-bit float that travels in a wider register takes only its own bytes there.
     pub stored: Ty,
+    /// Whether it is the address of a `byval` copy in the caller's frame, and not the copy itself.
+    pub points_at_copy: bool,
 }
 
 impl Piece {

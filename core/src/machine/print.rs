@@ -60,9 +60,10 @@ impl Context {
     /// A block as assembly spells it.
     pub fn block_label(&self, block: Block) -> impl Display + use<> {
         let function = self.func.symbol.index();
+        let private = self.unit.private_prefix();
         from_fn(move |f| match block {
             Block::LABEL => f.write_str("the label"),
-            _ => write!(f, ".LBB{function}_{}", block.index()),
+            _ => write!(f, "{private}BB{function}_{}", block.index()),
         })
     }
 
@@ -144,6 +145,11 @@ impl Context {
                 Cfi::Reloaded(register) => format!("CFI {} restored", self.show(register.reg())),
                 Cfi::Lost(register) => format!("CFI {} lost", self.show(register.reg())),
                 Cfi::ToggleSigning => "CFI toggle the signature".to_owned(),
+                Cfi::Grown(bytes) => format!("CFI the stack has grown by {bytes}"),
+                Cfi::Stored(register, offset) => {
+                    format!("CFI {} at base{}", self.show(register.reg()), displacement(offset))
+                }
+                Cfi::Ready => "CFI the prologue ends".to_owned(),
                 Cfi::Remember => "CFI remember".to_owned(),
                 Cfi::Restore => "CFI restore".to_owned(),
             };

@@ -80,6 +80,11 @@ pub trait RegisterIsa: Sync {
     /// Says that an indirect branch may come here. Only a target whose rows honour such a request is asked.
     fn mark_branch_target(&self, _cx: &mut Context, _arrival: Arrival) {}
 
+    /// How much a callee keeps of a register that is not a general one.
+    fn saved_float_bytes(&self) -> u64 {
+        8
+    }
+
     /// Fills in `saved_bytes` and `frame_pointer_offset`, and adds to `saved` what the prologue must also keep.
     fn plan_saves(&self, frame: &Frame, layout: &mut Layout);
     fn prologue(&self, cx: &mut Context, layout: &Layout);

@@ -28,6 +28,25 @@ impl<'a> Triple<'a> {
         matches!(self.architecture(), "" | "unknown")
     }
 
+    /// On Windows: whether the tools are GNU's, and not Microsoft's.
+    pub fn is_mingw(self) -> bool {
+        self.has_any(&["gnu", "mingw32"])
+    }
+
+    /// The oldest macOS that it is for. Darwin 20 is macOS 11, the first for both processors.
+    pub fn macos_version(self) -> [u8; 3] {
+        let stated = |system| self.parts().find_map(|part| part.strip_prefix(system).filter(|rest| !rest.is_empty()));
+        let numbers = |text: &str| {
+            core::array::from_fn(|place| text.split('.').nth(place).and_then(|own| own.parse().ok()).unwrap_or(0))
+        };
+        let version: [u8; 3] = match (stated("macos"), stated("darwin")) {
+            (Some(text), _) => numbers(text.trim_start_matches('x')),
+            (_, Some(text)) => [numbers(text)[0].saturating_sub(9), 0, 0],
+            _ => [0; 3],
+        };
+        version.max([11, 0, 0])
+    }
+
     /// The system's name, if its `va_list` on this architecture is not that of Linux.
     pub fn system_with_own_list(self) -> Option<&'static str> {
         let is_arm64 = matches!(self.architecture(), "arm64" | "aarch64");

@@ -121,8 +121,10 @@ pub struct Frame {
     pub is_dynamic: bool,
     pub frame_pointer: FramePointer,
     pub signing: Signing,
-    /// Callee-saved registers that carry a result, and so must not be restored.
-    pub changed: RegSet,
+    /// The registers that its caller expects back, which depend on its own convention.
+    pub preserved: RegSet,
+    /// Whether the unwinder is Windows's, which knows only one prologue, at the start.
+    pub is_undone_in_steps: bool,
     /// Whether to save every callee-saved register, used or not.
     pub saves_all: bool,
     /// If set, the stack is touched each time it grows by so much, so that its guard page is not skipped.
@@ -183,6 +185,9 @@ impl Cfi<PReg> {
             Cfi::Reloaded(register) => smallvec![Operand::Imm(4), register.used()],
             Cfi::Lost(register) => smallvec![Operand::Imm(6), register.used()],
             Cfi::ToggleSigning => smallvec![Operand::Imm(5)],
+            Cfi::Grown(bytes) => smallvec![Operand::Imm(7), Operand::Imm(bytes.into())],
+            Cfi::Stored(register, offset) => smallvec![Operand::Imm(8), register.used(), Operand::Imm(offset.into())],
+            Cfi::Ready => smallvec![Operand::Imm(9)],
             Cfi::Remember => smallvec![Operand::Imm(2)],
             Cfi::Restore => smallvec![Operand::Imm(3)],
         }
@@ -192,6 +197,11 @@ impl Cfi<PReg> {
         Some(match *operands {
             [Operand::Imm(0), register, Operand::Imm(offset)] => Cfi::Cfa(register.reg()?.physical()?, offset as i32),
             [Operand::Imm(1), register, Operand::Imm(offset)] => Cfi::Saved(register.reg()?.physical()?, offset as i32),
+            [Operand::Imm(7), Operand::Imm(bytes)] => Cfi::Grown(bytes as i32),
+            [Operand::Imm(8), register, Operand::Imm(offset)] => {
+                Cfi::Stored(register.reg()?.physical()?, offset as i32)
+            }
+            [Operand::Imm(9)] => Cfi::Ready,
             [Operand::Imm(2)] => Cfi::Remember,
             [Operand::Imm(3)] => Cfi::Restore,
             [Operand::Imm(4), register] => Cfi::Reloaded(register.reg()?.physical()?),

@@ -22,8 +22,9 @@ mod ty;
 pub use assembly::{Assembly, Binding};
 pub use features::Features;
 pub use form::Form;
-pub use frame::{FrameBase, Home, 
-    Frame, FramePointer, Layout, MAX_FRAME_BYTES, Signing, Slot, SlotData, SlotKind, UNPROBED_BYTES, VarArgs,
+pub use frame::{
+    Frame, FrameBase, FramePointer, Home, Layout, MAX_FRAME_BYTES, Signing, Slot, SlotData, SlotKind, UNPROBED_BYTES,
+    VarArgs,
 };
 pub use function::{BlockData, Clause, Def, Exceptions, Function, HUGE_FUNCTION, JumpTable, LandingPad};
 pub use names::{Names, TEMPORARY};

@@ -43,6 +43,12 @@ impl Section {
     pub const fn new(name: &'static str, kind: SectionKind) -> Self {
         Self { name: Cow::Borrowed(name.as_bytes()), kind, group: None, retained: false }
     }
+
+    /// What another format has for it, if it is one of ELF's usual sections, whose names may go on after a dot.
+    pub fn counterpart(&self, rows: &[(&str, &'static str)]) -> Option<&'static str> {
+        let is_named = |stem: &str| matches!(self.name.strip_prefix(stem.as_bytes()), Some([] | [b'.', ..]));
+        rows.iter().find(|row| is_named(row.0)).map(|row| row.1)
+    }
 }
 
 /// Where a function or a piece of data goes.
@@ -50,6 +56,12 @@ impl Section {
 pub struct Placement {
     pub section: Section,
     pub align: Align,
+}
+
+impl Placement {
+    pub fn at_least(&self, align: Align) -> Self {
+        Self { align: self.align.max(align), section: self.section.clone() }
+    }
 }
 
 /// A field of `bytes` bytes that holds `symbol + addend`, less its own address if it is relative.

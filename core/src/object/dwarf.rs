@@ -55,7 +55,8 @@ impl Contents {
 
 /// For assembly, the line table is only a label, after which the assembler puts its own.
 pub fn add_sections(dwarf: &mut DwarfUnit, unit: &mut Unit, is_assembly: bool) -> Result {
-    let failure = |error| Diagnostic::new(Code::Invalid, format_args!("the debug info cannot be written: {error}")).at(0u32);
+    let failure =
+        |error| Diagnostic::new(Code::Invalid, format_args!("the debug info cannot be written: {error}")).at(0u32);
     let mut sections = Sections::new(Contents::default());
     dwarf.write(&mut sections).map_err(failure)?;
     let mut filled = Vec::new();

@@ -1,8 +1,8 @@
 //! The 32-bit Arm EABI's index of unwinding instructions, in place of `.eh_frame` (EHABI, sections 6, 7 and 10.3).
 
-use super::{Data, Handlers, MachineCode, Unit};
+use super::MachineCode;
 use crate::prelude::*;
-use crate::support::{Cfi, Symbol};
+use crate::support::Cfi;
 
 const STACK_POINTER: u8 = 13;
 /// DWARF numbers the core registers from 0, and the D registers from here.
@@ -109,11 +109,4 @@ pub fn directives(code: &MachineCode, mut out: &mut String) {
             }
         }
     }
-}
-
-/// The personality routine and the exception table, which belongs right after the unwinding instructions.
-pub fn take_table(unit: &mut Unit, code: &MachineCode) -> Option<(Symbol, Data)> {
-    let Handlers { personality, table } = code.handlers?;
-    let place = unit.data.iter().rposition(|data| data.symbol == Some(table))?;
-    Some((personality, unit.data.remove(place)))
 }

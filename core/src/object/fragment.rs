@@ -1,6 +1,6 @@
 //! What assembly that was written by hand has put in one section.
 
-use super::{Placement, Relocation, Section, SectionKind};
+use super::{CodeInfo, Placement, Relocation, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::{Align, Cfi, Symbol};
 
@@ -22,6 +22,14 @@ impl Default for Fragment {
             labels: Vec::new(),
             procedures: Vec::new(),
         }
+    }
+}
+
+impl Fragment {
+    /// Code is aligned like a function.
+    pub fn placed(&self, code: &CodeInfo) -> Placement {
+        let is_code = self.placement.section.kind == SectionKind::Text;
+        self.placement.at_least(if is_code { code.function_align } else { Align::ONE })
     }
 }
 

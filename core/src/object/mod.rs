@@ -1,25 +1,34 @@
-//! Output files: symbols, sections and fixups, and the writers that turn them into ELF, assembly or wasm.
+//! Output files: symbols, sections and fixups, and the writers that turn them into ELF, Mach-O, COFF, wasm or assembly.
 //!
 //! This layer knows neither IR nor instructions. A function reaches it as [`MachineCode`]: bytes, and what they refer
 //! to.
 
 pub mod assembly;
 mod attributes;
+mod builder;
+mod coff;
 mod data;
 pub mod dwarf;
 mod eabi;
 mod elf;
+mod format;
 mod fragment;
+mod macho;
 mod reference;
+pub mod seh;
 mod symbols;
 mod unwind;
 pub mod wasm;
 
 pub use assembly::AssemblyWriter;
 pub use attributes::{AttributeSection, AttributeValue, BuildAttributes};
+pub use coff::{CoffInfo, CoffWriter};
 pub use data::{Data, Difference, Fixup, Placement, Section, SectionKind};
 pub use elf::{Claims, ElfInfo, ElfWriter, Protection};
+pub use format::{CodeInfo, Format};
 pub use fragment::{Fragment, Procedure};
+pub(crate) use macho::macho_relocations;
+pub use macho::{MachOInfo, MachOWriter, RelocationRow};
 pub use reference::{Part, Reference, Referent, Relocation};
 pub use symbols::{Binding, Derived, SymbolData, SymbolKind, Unit};
 pub use unwind::CallFrame;
@@ -42,31 +51,6 @@ pub enum FileType {
     Null,
 }
 
-/// The object format of a target.
-#[derive(Clone, Copy)]
-pub enum Format {
-    Elf(&'static ElfInfo),
-    Wasm,
-}
-
-impl Format {
-    /// Whether exceptions unwind by the Arm EABI's tables.
-    pub fn follows_eabi(self) -> bool {
-        matches!(self, Format::Elf(info) if info.follows_eabi)
-    }
-
-    /// The format's name for a relocation's type, and what the relocation refers to.
-    pub fn describe(self, unit: &Unit, relocation: &Relocation) -> (&'static str, String) {
-        let Format::Elf(info) = self else { return wasm::relocation::describe(unit, relocation) };
-        let name = info.relocation(relocation.kind).ok().and_then(|kind| info.names.name(kind));
-        let mut target = unit.symbols[relocation.symbol].display_name().into_owned();
-        if relocation.addend != 0 {
-            put!(target, "{:+}", relocation.addend);
-        }
-        (name.unwrap_or_default(), target)
-    }
-}
-
 /// A finished function.
 #[derive(Default)]
 pub struct MachineCode<'a> {
@@ -79,6 +63,8 @@ pub struct MachineCode<'a> {
     pub unwinding: Option<Vec<(u32, Cfi<u16>)>>,
     /// Set if it has landing pads.
     pub handlers: Option<Handlers>,
+    /// Whether its last instruction is a call, whose return address would lie outside it.
+    pub ends_in_call: bool,
     /// What lies directly before it, and so takes its alignment.
     pub prefix: Option<&'a Data>,
     /// Its instructions and labels as text, if the file is assembly.
@@ -86,9 +72,21 @@ pub struct MachineCode<'a> {
 }
 
 impl MachineCode<'_> {
+    fn procedure(&self, personality: Option<Symbol>) -> Option<Procedure> {
+        let (rules, table) = (self.unwinding.clone()?, self.handlers.map(|own| own.table));
+        Some(Procedure { start: 0, end: self.bytes.len() as u32, can_unwind: true, rules, personality, table })
+    }
+
+    /// The personality routine and the exception table, where that belongs right after the unwinding instructions.
+    fn take_table(&self, unit: &mut Unit) -> Option<(Symbol, Data)> {
+        let Handlers { personality, table } = self.handlers?;
+        let place = unit.data.iter().rposition(|data| data.symbol == Some(table))?;
+        Some((personality, unit.data.remove(place)))
+    }
+
     /// Writes its prefix, and gives the placement that is left for the instructions.
     fn begin(&self, writer: &mut dyn Writer, unit: &Unit, placement: &Placement, least: Align) -> Result<Placement> {
-        let placement = Placement { align: placement.align.max(least), section: placement.section.clone() };
+        let placement = placement.at_least(least);
         let Some(prefix) = self.prefix else { return Ok(placement) };
         writer.data(unit, &Data { placement: placement.clone(), ..prefix.clone() })?;
         Ok(Placement { align: Align::ONE, ..placement })

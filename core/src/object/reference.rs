@@ -9,7 +9,7 @@ pub enum Referent {
     Symbol,
     /// The word of the global offset table that holds its address.
     TableEntry,
-    /// The word of that table that holds its distance from the thread pointer.
+    /// The word of that table that holds its distance from the thread pointer or, on macOS, its descriptor's address.
     ThreadOffsetEntry,
     /// The two words of that table that `__tls_get_addr` takes.
     ThreadModuleEntry,
@@ -30,6 +30,8 @@ pub enum Part {
     Distance(u8),
     /// Four bytes: its distance from the start of its section.
     InSection,
+    /// The same, from the start of the program.
+    InImage,
     /// A branch, which a linker may send through a stub.
     Call,
     Jump,

@@ -1,6 +1,6 @@
 //! The symbols of the module being compiled, and the definitions that wait to be written.
 
-use super::{BuildAttributes, Data, Fixup, Placement, Section, SectionKind};
+use super::{BuildAttributes, Data, Fixup, Format, Placement, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::{Align, Symbol, TlsModel, Visibility};
 use alloc::borrow::Cow;
@@ -36,6 +36,7 @@ pub struct SymbolData {
     /// Whether a call that is not direct must read its address from that table, and not go through a lazy stub.
     pub is_bound_early: bool,
     pub is_defined: bool,
+    pub is_dll_export: bool,
     /// Its size, if assembly that was written by hand defines it; and whether that assembly has said `.globl`.
     pub by_hand: Option<u64>,
     pub is_exported_by_hand: bool,
@@ -45,9 +46,12 @@ pub struct SymbolData {
     pub position: u32,
 }
 
+/// Starts a name that Mach-O writes without its usual underscore.
+const VERBATIM: u8 = 1;
+
 impl SymbolData {
     pub fn display_name(&self) -> Cow<'_, str> {
-        String::from_utf8_lossy(&self.name)
+        String::from_utf8_lossy(self.name.strip_prefix(&[VERBATIM]).unwrap_or(&self.name))
     }
 }
 
@@ -74,15 +78,55 @@ pub struct Unit {
     /// Whether any function makes an atomic access.
     pub has_atomics: bool,
     pub build_attributes: BuildAttributes,
+    /// The oldest version of macOS that it is for.
+    pub system_version: [u8; 3],
     binds_routines_early: bool,
+    /// Whether there is no global offset table, as in COFF.
+    is_all_direct: bool,
+    /// Whether names are written as in Mach-O.
+    has_underscores: bool,
     by_name: HashMap<Box<[u8]>, Symbol>,
     constants: HashMap<Box<[u8]>, Symbol>,
     pointers: HashMap<Symbol, Symbol>,
 }
 
 impl Unit {
-    pub fn new(binds_routines_early: bool) -> Self {
-        Self { binds_routines_early, ..Self::default() }
+    pub fn new(format: Format, binds_routines_early: bool) -> Self {
+        Self {
+            binds_routines_early,
+            is_all_direct: format.is_coff(),
+            has_underscores: format.is_mach_o(),
+            ..Self::default()
+        }
+    }
+
+    /// What starts the labels that an assembler keeps to itself.
+    pub fn private_prefix(&self) -> &'static str {
+        if self.has_underscores { "L" } else { ".L" }
+    }
+
+    pub fn is_temporary(&self, symbol: Symbol) -> bool {
+        self.symbols.get(symbol).is_some_and(|data| data.binding == Binding::Temporary)
+    }
+
+    /// A symbol's name in the file.
+    pub fn written_name(&self, symbol: Symbol) -> Cow<'_, [u8]> {
+        match &*self.symbols[symbol].name {
+            name if !self.has_underscores => name.into(),
+            [VERBATIM, name @ ..] => name.into(),
+            [b'.', name @ ..] if self.is_temporary(symbol) => name.into(),
+            name => [b"_", name].concat().into(),
+        }
+    }
+
+    /// The reverse: the name by which the unit knows what the file calls so.
+    pub fn own_name(&self, written: &[u8]) -> Vec<u8> {
+        match written {
+            name if !self.has_underscores => name.into(),
+            [b'_', name @ ..] if !name.is_empty() => name.into(),
+            [b'L', ..] => [b".", written].concat(),
+            name => [&[VERBATIM], name].concat(),
+        }
     }
 
     /// Adds a symbol. A local one whose name is taken gets a suffix.
@@ -90,6 +134,7 @@ impl Unit {
         while self.by_name.contains_key(&data.name) && matches!(data.binding, Binding::Temporary | Binding::Local) {
             data.name = [&*data.name, format!(".{}", self.symbols.len()).as_bytes()].concat().into();
         }
+        data.is_direct |= self.is_all_direct;
         self.by_name.insert(data.name.clone(), self.symbols.next_key());
         self.symbols.push(data)
     }

@@ -4,8 +4,8 @@ use super::dwarf::Contents;
 use super::{Data, Placement, Procedure, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::{Align, Cfi, Symbol};
-use gimli::write::{self, CallFrameInstruction, FrameTable};
 use gimli::Register;
+use gimli::write::{self, CallFrameInstruction, FrameTable};
 
 /// How a call leaves the stack, with registers by DWARF's numbers.
 pub struct CallFrame {
@@ -19,6 +19,7 @@ pub struct Unwinding {
     table: FrameTable,
     common: write::CommonInformationEntry,
     address_bytes: u8,
+    pub personalities: HashSet<Symbol>,
 }
 
 fn instruction(directive: Cfi<u16>) -> CallFrameInstruction {
@@ -28,6 +29,7 @@ fn instruction(directive: Cfi<u16>) -> CallFrameInstruction {
         Cfi::Reloaded(reloaded) => CallFrameInstruction::Restore(reloaded),
         Cfi::Lost(lost) => CallFrameInstruction::Undefined(lost),
         Cfi::ToggleSigning => CallFrameInstruction::NegateRaState,
+        Cfi::Grown(_) | Cfi::Stored(..) | Cfi::Ready => unreachable!("only COFF has these, and it has no `.eh_frame`"),
         Cfi::Remember => CallFrameInstruction::RememberState,
         Cfi::Restore => CallFrameInstruction::RestoreState,
     }
@@ -42,7 +44,7 @@ impl Unwinding {
         if frame.pushed_bytes > 0 {
             common.add_instruction(instruction(Cfi::Saved(frame.return_address, -frame.pushed_bytes)));
         }
-        Self { table: FrameTable::default(), common, address_bytes }
+        Self { table: FrameTable::default(), common, address_bytes, personalities: HashSet::default() }
     }
 
     /// Describes the code that starts at the label `start`.
@@ -52,9 +54,11 @@ impl Unwinding {
         for &(offset, directive) in &procedure.rules {
             entry.add_instruction(offset, instruction(directive));
         }
+        self.personalities.extend(procedure.personality);
         let mut common = self.common.clone();
         let encoding = common.fde_address_encoding;
-        common.personality = procedure.personality.map(|pointer| (gimli::DW_EH_PE_indirect | encoding, address(pointer)));
+        common.personality =
+            procedure.personality.map(|pointer| (gimli::DW_EH_PE_indirect | encoding, address(pointer)));
         common.lsda_encoding = procedure.table.map(|_| encoding);
         entry.lsda = procedure.table.map(address);
         let common = self.table.add_cie(common);

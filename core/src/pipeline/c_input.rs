@@ -21,7 +21,9 @@ pub fn with_front_end<'s, T>(
     let target = Target::of(triple);
     let features = target.map(|target| abis::asked_features(target, options)).unwrap_or_default();
     let abi = target.map(|target| abis::choose(target, options, None, features)).transpose()?.flatten();
-    let variant = triple.foreign_system().or(abi.map(|abi| abi.name));
+    let system =
+        triple.foreign_system().map(|system| if system == "Windows" && triple.is_mingw() { "MinGW" } else { system });
+    let variant = system.or(abi.map(|abi| abi.name));
     let platform = target.and_then(|target| Platform::find(target.name(), variant));
     let Some((target, platform)) = target.zip(platform) else {
         let error = Diagnostic::new(Code::Unsupported, format_args!("C cannot be compiled for `{}`", triple.0));
@@ -38,7 +40,7 @@ pub fn with_front_end<'s, T>(
         platform,
         features: &features,
         triple: if triple.is_bare() || is_open(triple.0) { platform.triple } else { triple.0 },
-        data_layout: target.abi.info().data_layout,
+        data_layout: target.on(triple).abi.info().data_layout,
         dialect: Dialect { year, is_gnu },
         defines: &defines,
         headers: &options.headers,

@@ -49,7 +49,7 @@ pub fn context(
         assembler: Default::default(),
         source_map: None,
         used_features: Features::NONE,
-        unit: Unit::new(requests.module.binds_routines_early),
+        unit: Unit::new(target.format, requests.module.binds_routines_early),
         recorder: recorder(options)?,
         isa: target.isa,
         abi: target.abi,
@@ -62,6 +62,7 @@ pub fn context(
         error: None,
     };
     cx.func.features = features;
+    cx.unit.system_version = choice.system_version;
     Ok((target, cx))
 }
 
@@ -110,6 +111,7 @@ struct Choice {
     /// Whether the module was made for that architecture, or for none.
     is_native: bool,
     is_linux: bool,
+    system_version: [u8; 3],
 }
 
 fn rows_of(target: &Target) -> Rows {
@@ -134,12 +136,13 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
         error.position = own_position.filter(|_| asked.is_none());
         return Err(error);
     };
-    let target = (family.variant)(module, asked, options.emit).unwrap_or(family);
-    let is_native = own.is_none_or(|own| Target::of(own).is_some_and(|own| own.name() == target.name()));
+    let variant = (family.variant)(module, asked, options.emit).unwrap_or(family);
+    let is_native = own.is_none_or(|own| Target::of(own).is_some_and(|own| own.name() == variant.name()));
 
     // A bare architecture picks the processor, and leaves the rest of the module's triple in force.
     let overrides = asked.is_some_and(|asked| !asked.is_bare());
     let for_system = if overrides { asked } else { own };
+    let target = for_system.map_or(variant, |triple| variant.on(triple));
     if let Some(triple) = for_system {
         check_system(target, triple).map_err(|mut error| {
             error.position = own_position.filter(|_| !overrides);
@@ -150,10 +153,10 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
         check_layout(target, module)?;
     }
 
-    let keeps_layout = target.abi.info().data_layout != family.abi.info().data_layout;
+    let keeps_layout = variant.abi.info().data_layout != family.abi.info().data_layout;
     if let Some((own, position)) = own.zip(own_position)
         && !keeps_layout
-        && (!is_native || check_system(target, own).is_err())
+        && (!is_native || check_system(target, own).is_err() || !core::ptr::eq(variant.on(own), target))
     {
         let wanted = asked.filter(|_| overrides).map_or(target.name(), |asked| asked.0);
         let text = format!("this module was laid out for `{}`, so its sizes and calls may not suit {wanted}", own.0);
@@ -161,7 +164,7 @@ fn choose_target(module: &Module, options: &Options, warnings: &mut Vec<Diagnost
     }
     // A module from another architecture brings no system of this one's, and then Linux is meant.
     let is_linux = for_system.is_none_or(|triple| triple.has_any(&["linux"]) || !(is_native || overrides));
-    Ok(Choice { target, is_native, is_linux })
+    Ok(Choice { target, is_native, is_linux, system_version: for_system.unwrap_or(stated).macos_version() })
 }
 
 /// Refuses a triple whose ABI the target does not have.
@@ -171,6 +174,10 @@ fn check_system(target: &'static Target, triple: Triple) -> Result {
         let row = rows_of(target).refusal(Kind::TriplePart, part, |_| false)?;
         Some((format!("the ABI of `{part}`"), row.reason))
     });
+    let is_other_format = |part: &&str| ["elf", "macho", "coff"].contains(part) && *part != target.format.name();
+    let is_linked_natively = info.is_linked && target.format.code().is_some();
+    let other_format = triple.parts().find(is_other_format).filter(|_| is_linked_natively);
+    let refused = refused.or(other_format.map(|part| (format!("the object format `{part}`"), "use the system's own")));
     let is_own = Target::of(triple).is_some_and(|own| own.name() == target.name());
     let lacks_environment = is_own && !triple.is_bare() && !info.environments.is_empty();
     let (abi, way_forward) = match refused {
@@ -250,11 +257,12 @@ fn requests(
         }
     }
 
+    requests.module_wide = target.abi.required_features();
     let shared = target.isa.module_wide_features();
     if shared != Features::NONE {
         let sets = module.globals.values().filter_map(|global| Some(global.function()?.attrs.function));
         let asked = sets.fold(Features::NONE, |all, set| all | requests.features_of(table, module, set));
-        requests.module_wide = Features(asked.0 & shared.0);
+        requests.module_wide |= Features(asked.0 & shared.0);
     }
     Ok(requests)
 }

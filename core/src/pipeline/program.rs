@@ -141,6 +141,14 @@ impl Output for Collector {
             let symbol = Symbol::new(id.index());
             let Some(data) = cx.unit.symbols.get(symbol) else { continue };
             let name = module.global_name(id);
+            let is_foreign = cx.format.is_mach_o() || cx.format.is_coff();
+            let is_thread_local = global.properties.tls.is_some();
+            ensure!(
+                !(is_foreign && is_thread_local),
+                Unsupported,
+                global.position,
+                "the simulator has thread-local variables only for Linux"
+            );
             let is_variable = matches!(global.kind, GlobalKind::Variable { .. }) && !name.starts_with("llvm.");
             if is_variable && data.is_defined && data.binding != Binding::Temporary {
                 self.contents.globals.push((symbol, variable(module, &name, global.value_type)));

@@ -6,8 +6,8 @@ use super::input::{ReadFile, Reading};
 use super::passes::Pass;
 use super::whole::{Bench, Whole};
 use super::{Clock, configure};
-use crate::codegen::emit::output::Output;
 use crate::codegen::debug::Debug;
+use crate::codegen::emit::output::Output;
 use crate::codegen::lower::{define_globals, prefix_data};
 use crate::diagnostic::{Error, Lines, Message, Source, SourceMap};
 use crate::ir::{self, GlobalId, Module, print};
@@ -254,9 +254,12 @@ impl<'s> Session<'s> {
     }
 
     fn prepare(&mut self) -> Option<(&'static Target, Driver<'s>, Vec<GlobalId>)> {
-        let (mut module, defined) = self.read()?;
+        let (mut module, mut defined) = self.read()?;
         let configured = configure::context(&mut module, self.options, &mut self.warnings);
         let (target, cx) = self.attempt(configured)?;
+        if target.format.is_mach_o() {
+            defined.extend(ir::destructors::register_at_start(&mut module));
+        }
         let driver = self.attempt(Driver::new(module, self.front(), cx))?;
         self.target = target.name();
         Some((target, driver, defined))

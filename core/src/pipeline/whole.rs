@@ -101,8 +101,7 @@ impl Whole {
         let Bench { module, front, recorder, .. } = bench;
         let mut body = compacted(module, &front.body);
         let trace = recorder.is_on().then(|| {
-            let locate =
-                |origin: &mut Origin| core::mem::replace(origin, Origin::at(recorder.site((*origin).into())));
+            let locate = |origin: &mut Origin| core::mem::replace(origin, Origin::at(recorder.site((*origin).into())));
             let origins = body.insts.values_mut().map(|data| locate(&mut data.origin)).collect();
             (recorder.suspend(), origins)
         });

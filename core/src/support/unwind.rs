@@ -13,6 +13,11 @@ pub enum Cfi<Register> {
     Lost(Register),
     /// The return address has just been signed, or checked.
     ToggleSigning,
+    /// These three are for Windows. The stack has grown by so many bytes; a register is saved so far above the frame
+    /// pointer, or else the stack pointer; the prologue is over.
+    Grown(i32),
+    Stored(Register, i32),
+    Ready,
     Remember,
     Restore,
 }
@@ -25,6 +30,9 @@ impl<Register> Cfi<Register> {
             Self::Reloaded(register) => Cfi::Reloaded(name(register)),
             Self::Lost(register) => Cfi::Lost(name(register)),
             Self::ToggleSigning => Cfi::ToggleSigning,
+            Self::Grown(bytes) => Cfi::Grown(bytes),
+            Self::Stored(register, offset) => Cfi::Stored(name(register), offset),
+            Self::Ready => Cfi::Ready,
             Self::Remember => Cfi::Remember,
             Self::Restore => Cfi::Restore,
         }

@@ -38,6 +38,7 @@ pub static TARGETS: &[&Target] = &[
     &riscv::ILP32,
 ];
 
+#[derive(Clone, Copy)]
 pub struct Target {
     pub isa: &'static dyn Isa,
     pub abi: &'static dyn Abi,
@@ -46,6 +47,8 @@ pub struct Target {
     /// Another target with the same instructions that suits the module, the triple that the options name and the kind
     /// of file better.
     pub variant: fn(&Module, Option<Triple>, FileType) -> Option<&'static Target>,
+    /// The same instructions on the system that a triple names, if that has an ABI or an object format of its own.
+    pub for_system: fn(Triple) -> Option<&'static Target>,
     /// The choices of `-target-abi`, best first, if the instruction set has several.
     pub abis: &'static [NamedAbi],
 }
@@ -61,6 +64,10 @@ impl Target {
     /// The usual target for a triple's architecture.
     pub fn of(triple: Triple) -> Option<&'static Target> {
         TARGETS.iter().copied().find(|target| target.isa.info().names.contains(&triple.architecture()))
+    }
+
+    pub fn on(&'static self, system: Triple) -> &'static Target {
+        (self.for_system)(system).unwrap_or(self)
     }
 
     pub fn name(&self) -> &'static str {

@@ -23,7 +23,13 @@ extern _Thread_local int errno;
 #define ERANGE 68
 #define ESPIPE 70
 #else
+#if defined __APPLE__
+int *__errno_location(void) __asm__("__error");
+#elif defined _WIN32
+int *__errno_location(void) __asm__("_errno");
+#else
 int *__errno_location(void);
+#endif
 #define errno (*__errno_location())
 #define EACCES 13
 #define EAGAIN 11

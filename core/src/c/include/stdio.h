@@ -8,9 +8,21 @@ typedef struct __file FILE;
 typedef __PTRDIFF_TYPE__ ssize_t;
 typedef struct { long long __place[2]; } fpos_t;
 
+#if defined __APPLE__
+extern FILE *__stdinp, *__stdoutp, *__stderrp;
+#define stdin __stdinp
+#define stdout __stdoutp
+#define stderr __stderrp
+#elif defined _WIN32
+FILE *__acrt_iob_func(unsigned);
+#define stdin __acrt_iob_func(0)
+#define stdout __acrt_iob_func(1)
+#define stderr __acrt_iob_func(2)
+#else
 extern FILE *stdin;
 extern FILE *stdout;
 extern FILE *stderr;
+#endif
 
 #define EOF (-1)
 #define BUFSIZ 8192

@@ -76,7 +76,11 @@ impl Lowerer<'_, '_> {
         let tied = operand.constraint.parse().ok().and_then(|number: usize| asm.outputs.get(number));
         if operand.is_in_memory {
             let place = self.place(operand.value);
-            let constraint = if operand.constraint.contains('m') || tied.is_some() { "m".to_owned() } else { self.constraint(operand) };
+            let constraint = if operand.constraint.contains('m') || tied.is_some() {
+                "m".to_owned()
+            } else {
+                self.constraint(operand)
+            };
             return self.in_memory(format!("*{constraint}"), place);
         }
         let mut value = self.value(operand.value);
@@ -103,11 +107,14 @@ impl Lowerer<'_, '_> {
         let labels = asm.labels.iter().map(|_| "!i".to_owned());
         let clobbers = asm.clobbers.iter().map(|name| name.trim_start_matches(['%', '#']));
         let clobbers = clobbers.chain(self.config.platform.assembly.clobbers.iter().copied());
-        let constraints = outputs.into_iter().chain(passed).chain(labels).chain(clobbers.map(|name| format!("~{{{name}}}")));
+        let constraints =
+            outputs.into_iter().chain(passed).chain(labels).chain(clobbers.map(|name| format!("~{{{name}}}")));
         let constraints = self.module.names.intern(constraints.collect::<Vec<_>>().join(",").as_bytes());
         let template = self.module.names.intern(&asm.template);
         let options = Vec::from_iter(asm.is_volatile.then_some(AsmOption::SideEffect));
-        let callee = self.module.constant(Type::PTR, Constant::InlineAsm(Box::new(InlineAsm { options, template, constraints })));
+        let callee = self
+            .module
+            .constant(Type::PTR, Constant::InlineAsm(Box::new(InlineAsm { options, template, constraints })));
 
         let arguments: Vec<Argument> = addresses.into_iter().chain(inputs).chain(reread).collect();
         let result_types: Vec<Type> = results.iter().map(|place| self.value_type(place.ty)).collect();
@@ -123,7 +130,8 @@ impl Lowerer<'_, '_> {
             self.module.attr_sets.intern_slice(attribute.as_slice())
         };
         let attrs = CallAttrs { params: arguments.iter().map(element_type).collect(), ..CallAttrs::default() };
-        let operands: Vec<Value> = [callee].into_iter().chain(arguments.iter().map(|argument| argument.value)).collect();
+        let operands: Vec<Value> =
+            [callee].into_iter().chain(arguments.iter().map(|argument| argument.value)).collect();
         if asm.labels.is_empty() {
             let outcome = self.emit_call(function_type, attrs, &operands);
             return self.store_outputs(outcome, &results);

@@ -4,7 +4,7 @@ use super::Lowerer;
 use super::places::Place;
 use crate::c::passing::{Call, Passing, Piece};
 use crate::c::tree::{ExprId, ExprKind, Traits};
-use crate::c::types::Ty;
+use crate::c::types::{Float, Ty};
 use crate::ir::{Attr, AttrSet, Attribute, CallAttrs, Op, Type, Value};
 use crate::prelude::*;
 use crate::support::Align;
@@ -39,7 +39,7 @@ impl Lowerer<'_, '_> {
         let result_type = match &result_passing {
             Passing::Direct => {
                 attrs.result = self.attribute_set(self.extension(result));
-                self.value_type(result)
+                self.passed_type(result)
             }
             Passing::Pieces(pieces) => match pieces.iter().map(|&piece| self.piece_type(piece)).collect::<Vec<_>>()[..]
             {
@@ -75,8 +75,10 @@ impl Lowerer<'_, '_> {
 
     fn add_params(&mut self, ty: Ty, passing: &Passing, params: &mut Vec<(Type, AttrSet)>) {
         match *passing {
-            Passing::Direct => params
-                .push((self.value_type(ty), self.attribute_set([Attr::NoUndef].into_iter().chain(self.extension(ty))))),
+            Passing::Direct => params.push((
+                self.passed_type(ty),
+                self.attribute_set([Attr::NoUndef].into_iter().chain(self.extension(ty))),
+            )),
             Passing::Reference => params.push((Type::PTR, self.attribute_set([Attr::NoUndef]))),
             Passing::OnStack(align) => params.push((Type::PTR, self.object_attributes(Attr::ByVal, ty, align))),
             Passing::Pieces(ref pieces) => {
@@ -88,12 +90,42 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// The type as which a scalar crosses a call.
+    pub(super) fn passed_type(&mut self, ty: Ty) -> Type {
+        let is_wide = self.unit.types.is_integer(ty) && self.unit.types.bits(ty) == 128;
+        self.value_type(if is_wide && self.config.platform.passes_int128_as_float {
+            Ty::float(Float::Float128)
+        } else {
+            ty
+        })
+    }
+
+    pub(super) fn as_passed(&mut self, id: ExprId) -> Value {
+        let value = self.value(id);
+        let ty = self.passed_type(self.ty(id));
+        self.recast(value, ty)
+    }
+
+    pub(super) fn received(&mut self, value: Value, ty: Ty) -> Value {
+        let ty = self.value_type(ty);
+        self.recast(value, ty)
+    }
+
+    fn recast(&mut self, value: Value, to: Type) -> Value {
+        let is_same = !self.config.platform.passes_int128_as_float || self.type_of(value) == to;
+        if is_same { value } else { self.plain(Op::BitCast, to, &[value]) }
+    }
+
     fn extension(&self, ty: Ty) -> Option<Attr> {
         let types = &self.unit.types;
         if self.config.platform.extends_words && types.is_integer(ty) && types.bits(ty) == 32 {
             return Some(Attr::SignExt);
         }
-        need(self.config.platform.extends_narrow && types.is_integer(ty) && types.bits(ty) < 32)?;
+        need(
+            (self.config.platform.extends_narrow || ty.is(Ty::BOOL) && self.config.platform.has_microsoft_bits)
+                && types.is_integer(ty)
+                && types.bits(ty) < 32,
+        )?;
         Some(if types.is_signed(ty) { Attr::SignExt } else { Attr::ZeroExt })
     }
 
@@ -184,7 +216,7 @@ impl Lowerer<'_, '_> {
         if symbol.is_some_and(|symbol| unit.symbols[symbol].is(Traits::NO_RETURN)) {
             self.plain(Op::Unreachable, Type::VOID, &[]);
         }
-        let Some(room) = room else { return value };
+        let Some(room) = room else { return self.received(value, result) };
         if let Passing::Pieces(pieces) = &plan.result {
             let part = |index| if pieces.len() == 1 { value } else { self.extract(value, index) };
             let values: Vec<Value> = (0..pieces.len() as u64).map(part).collect();
@@ -195,7 +227,7 @@ impl Lowerer<'_, '_> {
 
     fn pass(&mut self, argument: ExprId, passing: &Passing, operands: &mut SmallVec<[Value; 8]>) {
         if *passing == Passing::Direct {
-            return operands.push(self.value(argument));
+            return operands.push(self.as_passed(argument));
         }
         let place = self.place(argument);
         self.at(argument);

@@ -154,7 +154,10 @@ impl Lowerer<'_, '_> {
                     _ => ["unsigned", "signed"][usize::from(types.is_signed(ty))],
                 };
                 let name = text(self.unit.show(ty).as_bytes());
-                self.describe("DIBasicType", &[("name", name), size, ("encoding", word(format_args!("DW_ATE_{encoding}")))])
+                self.describe(
+                    "DIBasicType",
+                    &[("name", name), size, ("encoding", word(format_args!("DW_ATE_{encoding}")))],
+                )
             }
             TypeKind::Pointer(pointee) => {
                 let base = self.base_type(pointee);
@@ -163,7 +166,10 @@ impl Lowerer<'_, '_> {
             TypeKind::Array(..) => {
                 let ranges = self.dimensions(ty);
                 let base = ("baseType", self.debug_type(types.innermost(ty)));
-                self.describe("DICompositeType", &[("tag", word("DW_TAG_array_type")), base, size, ("elements", ranges)])
+                self.describe(
+                    "DICompositeType",
+                    &[("tag", word("DW_TAG_array_type")), base, size, ("elements", ranges)],
+                )
             }
             TypeKind::Function(id) => {
                 let signature = &types.signatures[id];
@@ -182,7 +188,10 @@ impl Lowerer<'_, '_> {
                 let elements = ("elements", self.tuple(elements));
                 let base = ("baseType", self.debug_type(Ty::int(own.int)));
                 let name = ("name", self.name_item(own.tag));
-                self.describe("DICompositeType", &[("tag", word("DW_TAG_enumeration_type")), name, base, size, elements])
+                self.describe(
+                    "DICompositeType",
+                    &[("tag", word("DW_TAG_enumeration_type")), name, base, size, elements],
+                )
             }
             TypeKind::Record(id) => {
                 let node = self.reserve_node();
@@ -200,7 +209,9 @@ impl Lowerer<'_, '_> {
         while let TypeKind::Array(element, length) = self.unit.types.kind(ty) {
             let count = match length {
                 Length::Fixed(count) => Some(word(count)),
-                Length::Variable(holder) => self.debug.variables.iter().rfind(|own| own.0 == holder).map(|own| Node(own.1)),
+                Length::Variable(holder) => {
+                    self.debug.variables.iter().rfind(|own| own.0 == holder).map(|own| Node(own.1))
+                }
                 Length::Unknown => None,
             };
             ranges.push(Node(self.describe("DISubrange", &[("count", count.unwrap_or(word(-1)))])));
@@ -300,7 +311,14 @@ impl Lowerer<'_, '_> {
             ("type", self.debug_type(symbol.ty)),
             ("scopeLine", place[1].1.clone()),
             ("flags", word("DIFlagPrototyped")),
-            ("spFlags", word(if symbol.is(Traits::INTERNAL) { "DISPFlagLocalToUnit | DISPFlagDefinition" } else { "DISPFlagDefinition" })),
+            (
+                "spFlags",
+                word(if symbol.is(Traits::INTERNAL) {
+                    "DISPFlagLocalToUnit | DISPFlagDefinition"
+                } else {
+                    "DISPFlagDefinition"
+                }),
+            ),
             ("unit", Node(self.debug.unit)),
             ("retainedNodes", self.tuple(variables)),
         ];
@@ -317,7 +335,9 @@ impl Lowerer<'_, '_> {
     pub(super) fn in_scope(&mut self, block: StmtId, items: &[StmtId], lower: impl FnOnce(&mut Self)) {
         let unit = self.unit;
         let declares = || items.iter().any(|&item| matches!(unit.stmts[item].kind, StmtKind::Declare(..)));
-        let is_body = || self.f.frame.symbol.and_then(|id| unit.symbols[id].function.as_ref()).is_some_and(|own| own.body == block);
+        let is_body = || {
+            self.f.frame.symbol.and_then(|id| unit.symbols[id].function.as_ref()).is_some_and(|own| own.body == block)
+        };
         if !self.config.has_debug_info || !declares() || is_body() {
             return lower(self);
         }
@@ -333,7 +353,8 @@ impl Lowerer<'_, '_> {
         // LLVM keeps a column in 16 bits.
         let key = (line, column.min(0xFFFF), self.scope());
         let fields = || [("line", word(key.0)), ("column", word(key.1)), ("scope", Node(key.2))];
-        let location = self.debug.locations.get(&key).copied().unwrap_or_else(|| self.describe("DILocation", &fields()));
+        let location =
+            self.debug.locations.get(&key).copied().unwrap_or_else(|| self.describe("DILocation", &fields()));
         self.debug.locations.insert(key, location);
         location
     }

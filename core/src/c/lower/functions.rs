@@ -113,8 +113,9 @@ impl Lowerer<'_, '_> {
             attributes
                 .extend([Attribute::Bare(Attr::WillReturn), Attribute::Memory(ir::MemoryEffects::everywhere(access))]);
         }
-        if self.unit.walks_frames && symbol.function.is_some() {
-            let [key, value] = ["frame-pointer", "all"].map(|text| self.module.names.intern(text.as_bytes()));
+        let frame_pointer = if self.unit.walks_frames { Some("all") } else { self.config.platform.frame_pointer };
+        if let Some(kind) = frame_pointer.filter(|_| symbol.function.is_some()) {
+            let [key, value] = ["frame-pointer", kind].map(|text| self.module.names.intern(text.as_bytes()));
             attributes.push(Attribute::String(key, value));
         }
         for setting in &symbol.attributes.settings {
@@ -198,8 +199,9 @@ impl Lowerer<'_, '_> {
                         (local.ty.has(Qualifiers::RESTRICT) && unit.types.is_pointer(local.ty))
                             .then_some(self.f.body.params.len()),
                     );
-                    let ty = self.value_type(passed);
+                    let ty = self.passed_type(passed);
                     let value = self.add_parameter(ty, naming, "");
+                    let value = self.received(value, passed);
                     let value = self.convert(value, passed, local.ty);
                     let slot = self.new_slot(id, ".addr");
                     self.store(slot, value);
@@ -280,7 +282,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn leave_function(&mut self, statement: StmtId, value: Option<ExprId>) {
         let result = value.zip(self.f.frame.plan.clone()).and_then(|(value, plan)| {
             if !self.unit.types.is_aggregate(self.ty(value)) {
-                return Some(self.value(value));
+                return Some(self.as_passed(value));
             }
             let place = self.place(value);
             self.at_statement(statement);

@@ -3,7 +3,9 @@
 use super::Lowerer;
 use crate::c::tree::{Setting, Symbol, SymbolId, Traits};
 use crate::c::types::{Qualifiers, Ty};
-use crate::ir::{Constant, GlobalId, GlobalKind, Linkage, Module, StringProperty, Type, UnnamedAddr, Value};
+use crate::ir::{
+    Constant, DllStorage, GlobalId, GlobalKind, Linkage, Module, StringProperty, Type, UnnamedAddr, Value,
+};
 use crate::prelude::*;
 use crate::support::{Align, TlsModel};
 
@@ -107,6 +109,10 @@ impl Lowerer<'_, '_> {
         properties.dso_local = linkage.is_some_and(|linkage| !linkage.is_local()) && !self.config.is_for_library;
         properties.tls = symbol.is(Traits::THREAD_LOCAL).then_some(TlsModel::GeneralDynamic);
         properties.align = align;
+        properties.dll = match linkage {
+            None => symbol.is(Traits::IMPORTED).then_some(DllStorage::Import),
+            Some(linkage) => (symbol.is(Traits::EXPORTED) && !linkage.is_local()).then_some(DllStorage::Export),
+        };
         for setting in &symbol.attributes.settings {
             match *setting {
                 Setting::Visibility(visibility) if !properties.linkage.is_local() => properties.visibility = visibility,

@@ -73,14 +73,20 @@ impl Parser<'_> {
         }
         names.push(name);
         let is_marked = constraint.contains(['=', '+']);
-        ensure!(is_marked == is_output, Invalid, position, "an output's constraint needs `=` or `+`, and an input's has neither");
+        ensure!(
+            is_marked == is_output,
+            Invalid,
+            position,
+            "an output's constraint needs `=` or `+`, and an input's has neither"
+        );
 
         let mut value = self.parenthesised(Self::expression)?;
         let at = self.unit[value].position;
         let memory_letters = self.config.platform.assembly.memory_letters;
         let mut letters = constraint.chars().filter(char::is_ascii_alphanumeric);
         let is_only_memory = letters.all(|letter| "moV".contains(letter) || memory_letters.contains(letter));
-        let is_whole = self.types().record(self.ty(value)).is_some() || is_output && self.types().is_array(self.ty(value));
+        let is_whole =
+            self.types().record(self.ty(value)).is_some() || is_output && self.types().is_array(self.ty(value));
         let takes_memory = is_blank || is_only_memory || constraint.contains(['m', 'g', 'X']);
         ensure!(takes_memory || !is_whole, Unsupported, at, "a struct or an array can only be an operand in memory");
         let is_in_memory = is_whole || is_only_memory && (self.is_lvalue(value) || !is_blank);

@@ -30,10 +30,12 @@ const ATTRIBUTES: &[(&str, Action)] = &[
     ("noinline noipa", Action::Trait(Traits::NO_INLINE)),
     ("naked", Action::Trait(Traits::NAKED.union(Traits::NO_INLINE))),
     ("no_stack_protector", Action::Trait(Traits::UNGUARDED)),
+    ("dllimport", Action::Trait(Traits::IMPORTED)),
+    ("dllexport", Action::Trait(Traits::EXPORTED)),
     ("gnu_inline", Action::Trait(Traits::GNU_INLINE)),
     ("noreturn _Noreturn", Action::Trait(Traits::NO_RETURN)),
     ("returns_twice", Action::Trait(Traits::RETURNS_TWICE)),
-    ("weak", Action::Trait(Traits::WEAK)),
+    ("weak selectany", Action::Trait(Traits::WEAK)),
     ("used retain", Action::Trait(Traits::USED)),
     ("cold", Action::Trait(Traits::COLD)),
     ("pure", Action::Trait(Traits::PURE)),
@@ -58,7 +60,7 @@ const ATTRIBUTES: &[(&str, Action)] = &[
     ("mode", Action::Mode),
     ("access alloc_align alloc_size artificial assume_aligned cdecl counted_by deprecated designated_init error \
       externally_visible fallthrough flatten format_arg gcc_struct hot leaf maybe_unused no_icf no_instrument_function \
-      no_sanitize no_sanitize_address no_sanitize_thread noclone nocommon nodiscard nonnull \
+      no_sanitize no_sanitize_address no_sanitize_thread noclone nocommon nodebug nodiscard nonnull \
       nonstring \
       nothrow optimize optnone reproducible returns_nonnull sentinel tls_model unavailable unsequenced unused \
       warn_unused_result warning", Action::Harmless),

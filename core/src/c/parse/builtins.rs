@@ -71,6 +71,7 @@ const BUILTINS: &[(&str, Suffixes, Action)] = &[
     ("bitreverse", WIDTHS, intrinsic("T (T)", Intrinsic::BitReverse)),
     ("trap", PLAIN, intrinsic("void (void)", Intrinsic::Trap)),
     ("return_address", PLAIN, intrinsic("void *(unsigned)", Intrinsic::ReturnAddress)),
+    ("thread_pointer", PLAIN, intrinsic("void *(void)", Intrinsic::ThreadPointer)),
     ("frame_address", PLAIN, intrinsic("void *(unsigned)", Intrinsic::FrameAddress)),
     ("__clear_cache", PLAIN, intrinsic("void (void *, void *)", Intrinsic::ClearCache)),
     ("unreachable", PLAIN, Action::Typed("void (void)", Builtin::Unreachable)),

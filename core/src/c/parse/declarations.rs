@@ -91,7 +91,12 @@ impl Parser<'_> {
         let Declarator { ty, position, .. } = *declarator;
         let is_function = self.types().signature(ty).is_some();
         let is_at_top = self.scopes.depth() == 0;
-        ensure!(!(is_at_top && specifiers.is_register), Unsupported, position, "a global variable cannot be in a register");
+        ensure!(
+            !(is_at_top && specifiers.is_register),
+            Unsupported,
+            position,
+            "a global variable cannot be in a register"
+        );
         let storage = if is_at_top && specifiers.is_constexpr { Storage::Static } else { specifiers.storage };
         let symbol = match storage {
             Storage::Typedef => return self.declare_typedef(name, declarator).map(|()| None),

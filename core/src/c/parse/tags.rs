@@ -187,7 +187,12 @@ impl Parser<'_> {
         }
         let (ty, first) = self.tagged(tag).unwrap_or_else(|| {
             let int = fixed.unwrap_or(Int::UnsignedInt);
-            let id = self.unit.types.enums.push(Enum { tag: tag.map(|tag| tag.name), int, is_defined: false, enumerators: Vec::new() });
+            let id = self.unit.types.enums.push(Enum {
+                tag: tag.map(|tag| tag.name),
+                int,
+                is_defined: false,
+                enumerators: Vec::new(),
+            });
             (self.add_tagged(tag, TypeKind::Enum(id)), position)
         });
         let TypeKind::Enum(id) = self.types().kind(ty) else {

@@ -6,6 +6,9 @@ use crate::support::Align;
 
 /// AAPCS64, section 6.8.
 pub const AAPCS_64: Convention = Convention { result: either_64, argument: either_64, scalar: |_, _| () };
+/// Apple's, which goes by an aggregate's own alignment and not by its members'.
+pub const APPLE_64: Convention = Convention { result: apple_64, argument: apple_64, scalar: |_, _| () };
+
 /// AAPCS, section 6.5, with its VFP variant.
 pub const AAPCS_32: Convention = Convention { result: result_32, argument: argument_32, scalar: |_, _| () };
 
@@ -37,9 +40,17 @@ impl Aggregate {
 fn either_64(types: &Types, ty: Ty, _: &mut Call) -> Passing {
     let aggregate = Aggregate::of(types, ty);
     let align = aggregate.member_align.clamp(8, 16);
+    aggregate_64(&aggregate, align, Some(Align::of(align)))
+}
+
+fn apple_64(types: &Types, ty: Ty, _: &mut Call) -> Passing {
+    aggregate_64(&Aggregate::of(types, ty), types.align(ty.bare()).bytes().clamp(8, 16), None)
+}
+
+fn aggregate_64(aggregate: &Aggregate, align: u64, stack_align: Option<Align>) -> Passing {
     match aggregate.floats {
         _ if aggregate.is_empty => Passing::nothing(),
-        Some(floats) => Passing::one(Piece { stack_align: Some(Align::of(align)), ..floats }),
+        Some(floats) => Passing::one(Piece { stack_align, ..floats }),
         None if aggregate.size > 16 => Passing::Reference,
         None if aggregate.size <= align => Passing::one(Piece::new(0, Scalar::Int(8 * align as u32))),
         None => aggregate.in_words(8),

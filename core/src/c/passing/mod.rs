@@ -5,7 +5,7 @@ mod riscv;
 mod shape;
 mod system_v;
 
-pub use arm::{AAPCS_32, AAPCS_64};
+pub use arm::{AAPCS_32, AAPCS_64, APPLE_64};
 pub use riscv::riscv;
 pub use shape::Shape;
 pub use system_v::SYSTEM_V;
@@ -136,6 +136,16 @@ impl Call {
                 Passing::Direct
             }
         }
+    }
+}
+
+/// Microsoft's: a struct of 1, 2, 4 or 8 bytes is an integer, and any other is in memory.
+pub const WIN_64: Convention = Convention { result: windows, argument: windows, scalar: |_, _| () };
+
+fn windows(types: &Types, ty: Ty, _: &mut Call) -> Passing {
+    match types.size(ty) {
+        Some(bytes @ (1 | 2 | 4 | 8)) => Passing::one(Piece::new(0, Scalar::Int(8 * bytes as u32))),
+        _ => Passing::Reference,
     }
 }
 

@@ -14,8 +14,10 @@ pub use pieces::{carriers, cut, va_arg};
 pub use places::store_below_arguments;
 pub use tail::{is_sibling, returns_alike, tail_call};
 
-use crate::machine::{Assignment, Build, Builder, Context, Convention, Location, Param, Piece, Signature};
-use crate::mir::{Block, Constraint, G, Inst, InstFlags, MAX_FRAME_BYTES, Operand, PReg, Reg, RegSet, SlotKind, Ty, VarArgs};
+use crate::machine::{Abi, Assignment, Build, Builder, Context, Convention, Location, Param, Piece, Signature};
+use crate::mir::{
+    Block, Constraint, G, Inst, InstFlags, MAX_FRAME_BYTES, Operand, PReg, Reg, RegSet, SlotKind, Ty, VarArgs,
+};
 use crate::object::SymbolKind;
 use crate::prelude::*;
 use crate::support::Align;
@@ -53,7 +55,7 @@ struct Plan {
 fn assign_arguments(cx: &Context, signature: &Signature, pieces: &[Piece]) -> Assignment {
     let own_register = |(place, piece): (usize, &Piece)| Some((place, piece.param.register?));
     let Some((place, register)) = pieces.iter().enumerate().find_map(own_register) else {
-        return cx.abi.assign_arguments(signature, pieces);
+        return cx.abi_of(signature).assign_arguments(signature, pieces);
     };
     let mut others = assign_arguments(cx, signature, &[&pieces[..place], &pieces[place + 1..]].concat());
     others.locations.insert(place, Location::Reg(register));
@@ -63,13 +65,14 @@ fn assign_arguments(cx: &Context, signature: &Signature, pieces: &[Piece]) -> As
 /// `returns_pointer` asks for the `sret` pointer as the result, where the target has that rule.
 fn plan(cx: &mut Context, signature: &Signature, returns_pointer: bool) -> Plan {
     let mut result_pieces = cut(cx, signature, &signature.results);
-    let mut results = cx.abi.assign_results(signature, &result_pieces);
+    let mut results = cx.abi_of(signature).assign_results(signature, &result_pieces);
     let hidden = results.is_none().then(|| Param { is_sret: true, ..Param::new(cx.pointer) });
     let pieces = cut(cx, signature, hidden.iter().chain(&signature.params));
     if hidden.is_some() || result_pieces.is_empty() {
-        let is_returned = returns_pointer && signature.convention != Convention::Swift && cx.abi.info().returns_sret_pointer;
+        let is_returned =
+            returns_pointer && signature.convention != Convention::Swift && cx.abi.info().returns_sret_pointer;
         result_pieces = pieces.iter().copied().filter(|piece| piece.param.is_sret && is_returned).take(1).collect();
-        results = cx.abi.assign_results(signature, &result_pieces);
+        results = cx.abi_of(signature).assign_results(signature, &result_pieces);
     }
     let mut arguments = assign_arguments(cx, signature, &pieces);
     if arguments.stack_bytes > 0 {
@@ -113,6 +116,25 @@ pub enum Exit {
         pad: u32,
         caught: [(Reg, PReg); 2],
     },
+}
+
+/// What a convention passes besides the arguments themselves.
+fn add_hidden_arguments(
+    b: &mut dyn Builder,
+    signature: &Signature,
+    arguments: &Assignment,
+    operands: &mut SmallVec<[Operand; 12]>,
+) {
+    let abi = b.abi_of(signature);
+    for index in 0..if signature.is_variadic { operands.len() } else { 0 } {
+        if let Operand::Use(value, Constraint::Fixed(register)) = operands[index]
+            && let Some(second) = abi.second_register(signature, register)
+        {
+            let bits = b.func.ty(value).as_int();
+            operands.push(Operand::Use(b.convert(G::Bitcast, bits, value), Constraint::Fixed(second)));
+        }
+    }
+    operands.extend(abi.hidden_argument(b, signature, arguments));
 }
 
 /// Makes a call whose operands are ready the terminator of its block.
@@ -185,7 +207,7 @@ pub fn call(
     });
     operands.push(callee.into());
     deliver(b, Area::OUTGOING, &plan.pieces, &plan.arguments, &parts, &mut operands);
-    operands.extend({ b.abi }.hidden_argument(b, signature, &plan.arguments));
+    add_hidden_arguments(b, signature, &plan.arguments, &mut operands);
     let call = Inst::new(G::Call, passed_width(&plan.pieces)).with_flags(InstFlags::CALL);
     match exit {
         Exit::Unwinds { returned, stub, pad, caught } => {
@@ -215,17 +237,32 @@ pub fn call_routine(
     arguments: &[Reg],
     results: &[Ty],
 ) -> SmallVec<[Reg; 4]> {
+    let abi = b.abi;
+    let as_passed = |&argument: &Reg| {
+        let ty = abi.routine_type(b.func.ty(argument));
+        b.convert(G::Bitcast, ty, argument)
+    };
+    let arguments: SmallVec<[Reg; 4]> = arguments.iter().map(as_passed).collect();
     let params = arguments.iter().map(|&argument| Param::new(b.func.ty(argument))).collect();
     let signature = Signature {
         params,
-        results: results.iter().map(|&ty| Param::new(ty)).collect(),
+        results: results.iter().map(|&ty| Param::new(abi.routine_type(ty))).collect(),
         convention,
         ..Signature::default()
     };
     let symbol = b.unit.external(name, SymbolKind::Function);
     b.routines.entry(symbol).or_insert_with(|| signature.clone());
     let callee = b.symbol_address(symbol);
-    call(b, &signature, callee, arguments, Exit::Returns)
+    let values = call(b, &signature, callee, &arguments, Exit::Returns);
+    values.into_iter().zip(results).map(|(value, &ty)| b.convert(G::Bitcast, ty, value)).collect()
+}
+
+/// On macOS, a thread-local variable is a descriptor, whose first word is the function that finds this thread's copy.
+pub fn thread_variable(b: &mut dyn Builder, descriptor: Reg) -> Reg {
+    let word = Param::new(b.pointer);
+    let finder = b.load(word.ty, descriptor, Align::of(8));
+    let signature = Signature { params: smallvec![word], results: smallvec![word], ..Signature::default() };
+    call(b, &signature, finder, &[descriptor], Exit::Returns)[0]
 }
 
 /// [`call_routine`] by the C convention.
@@ -248,12 +285,16 @@ impl Entry {
     pub fn convention(&self) -> Convention {
         self.signature.convention
     }
+
+    pub fn abi(&self, cx: &Context) -> &'static dyn Abi {
+        cx.abi_of(&self.signature)
+    }
 }
 
 /// Starts the entry block, and returns the value of each parameter. While tracing, `names` has what each is called.
 pub fn enter(b: &mut dyn Builder, signature: Signature, names: &[String]) -> (Entry, SmallVec<[Reg; 4]>) {
     let plan = plan(b, &signature, true);
-    let abi = b.abi;
+    let abi = b.abi_of(&signature);
     let (mut parts, mut defs) = expect(b, &plan.pieces, &plan.arguments);
     if b.recorder.is_on() {
         reasons::explain_entry(b, &signature, &plan, names);
@@ -265,7 +306,7 @@ pub fn enter(b: &mut dyn Builder, signature: Signature, names: &[String]) -> (En
     defs.extend(unnamed.iter().map(|&(value, register)| Operand::Def(value, Constraint::Fixed(register))));
     b.emit(Inst::new(G::Arguments, Ty::NONE), &defs);
     b.func.returned = if let [only] = plan.result_pieces[..] { Some(only.ty) } else { None };
-    b.func.frame.changed = RegSet::of(signature.error_register().as_slice());
+    b.func.frame.preserved = abi.info().callee_saved.without(RegSet::of(signature.error_register().as_slice()));
     b.func.frame.incoming_bytes = plan.arguments.stack_bytes;
     if signature.is_variadic {
         let Assignment { registers, stack_bytes, .. } = plan.arguments;
@@ -288,7 +329,7 @@ pub fn leave(b: &mut dyn Builder, entry: &Entry, values: &[Reg], error: Option<R
     }
     let returned = if result_address.is_some() { result_address.as_slice() } else { values };
     if b.recorder.is_on() {
-        reasons::explain_return(b, plan, returned, result_address.is_some());
+        reasons::explain_return(b, signature, plan, returned, result_address.is_some());
     }
     let parts = split(b, &plan.result_pieces, returned.iter().copied());
     let mut operands = SmallVec::new();

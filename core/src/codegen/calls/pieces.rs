@@ -4,7 +4,7 @@
 //! a unit's bits, and that type takes one piece for each register.
 
 use super::vectors::{put_together, take_apart};
-use crate::machine::{Build, Builder, Context, Param, Passing, Piece, Signature, register_parts};
+use crate::machine::{Build, Builder, Context, Convention, Param, Passing, Piece, Signature, register_parts};
 use crate::mir::{G, Inst, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::support::Align;
@@ -14,15 +14,31 @@ pub fn cut<'p>(
     signature: &Signature,
     params: impl IntoIterator<Item = &'p Param>,
 ) -> SmallVec<[Piece; 8]> {
+    let abi = cx.abi_of(signature);
     let mut pieces = SmallVec::new();
     for param in params {
         let declared = param.ty;
-        let passing = if declared.is_vector() { cx.abi.vector_passing(cx, param) } else { Passing::Bits(declared) };
-        let param = Param { ty: cx.abi.passed_as(signature, param, passing.unit()), ..*param };
+        let passing = if declared.is_vector() { abi.vector_passing(cx, param) } else { Passing::Bits(declared) };
+        let param = Param { ty: abi.passed_as(signature, param, passing.unit()), ..*param };
         let (ty, count) = register_parts(cx, param.ty);
-        let stored = if matches!(passing.unit(), Ty::F16 | Ty::BF16) { passing.unit() } else { cx.abi.stored_as(ty) };
+        let stored = match passing.unit() {
+            unit @ (Ty::F16 | Ty::BF16) => unit,
+            unit @ (Ty::I1 | Ty::I8 | Ty::I16) if abi.packs_stack(&param) => unit.max(Ty::I8),
+            _ => abi.stored_as(ty),
+        };
+        let points_at_copy = param.by_value.is_some() && abi.points_at_copy(&param);
         for unit in 0..passing.count() {
-            pieces.extend((0..count).map(|index| Piece { ty, index, count, unit, passing, param, declared, stored }));
+            pieces.extend((0..count).map(|index| Piece {
+                ty,
+                index,
+                count,
+                unit,
+                passing,
+                param,
+                declared,
+                stored,
+                points_at_copy,
+            }));
         }
     }
     pieces
@@ -88,14 +104,14 @@ fn join_unit(b: &mut dyn Builder, &Piece { ty, param, .. }: &Piece, parts: &[Reg
 }
 
 /// Takes a value of type `ty` from a `va_list`, piece by piece as a caller has passed it.
-pub fn va_arg(b: &mut dyn Builder, list: Reg, ty: Ty) -> Reg {
-    let signature = Signature { is_variadic: true, ..Signature::default() };
+pub fn va_arg(b: &mut dyn Builder, convention: Convention, list: Reg, ty: Ty) -> Reg {
+    let signature = Signature { is_variadic: true, convention, ..Signature::default() };
     let pieces = cut(b, &signature, [&Param { is_unnamed: true, ..Param::new(ty) }]);
     let load = Inst::new(G::Load, Ty::NONE).with_align(Align::of(b.pointer.bytes().into()));
     let mut parts: SmallVec<[Reg; 4]> = SmallVec::new();
     // The words of an `i128` are all in registers or all on the stack.
     for run in pieces.chunk_by(|_, next| next.declared.is_int() && next.param.ty == Ty::I128) {
-        let address = { b.abi }.va_arg(b, list, run);
+        let address = b.abi_of(&signature).va_arg(b, list, run);
         for (place, piece) in (0..).zip(run) {
             parts.push(b.load_at(load, piece.ty, address, place * u64::from(piece.ty.bytes())));
         }

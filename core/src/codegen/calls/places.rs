@@ -57,7 +57,7 @@ fn collect_word(b: &mut dyn Builder, place: Word, arrived: &mut impl Iterator<It
 
 /// An access to one piece of a copy.
 fn copy_access(piece: &Piece) -> Inst {
-    Inst::new(G::Load, piece.ty).with_align(Align::of(piece.ty.bytes().into()))
+    Inst::new(G::Load, piece.ty).with_align(Align::of(piece.ty.bytes().next_power_of_two().min(16).into()))
 }
 
 /// Puts each part where a callee or caller will look for it, and adds the inputs that say so to `operands`.
@@ -72,7 +72,7 @@ pub fn deliver(
     let mut copy = None;
     for ((piece, &location), &part) in pieces.iter().zip(&assignment.locations).zip(parts) {
         let (part, by_value) = match piece.param.by_value {
-            Some((size, align)) if b.abi.points_at_copy(&piece.param) => {
+            Some((size, align)) if piece.points_at_copy => {
                 explain!(b, MEMORY, "The callee gets a pointer to its own copy of these {size} bytes.");
                 (local_copy(b, part, size, align, Align::ONE), None)
             }
@@ -91,8 +91,9 @@ pub fn deliver(
             }
             Location::Copied(offset, place) => {
                 if offset == 0 {
-                    let size = u64::from(piece.total() * b.pointer.bytes());
-                    let align = b.abi.info().stack_align;
+                    let own = Align::of(piece.ty.bytes().next_power_of_two().into());
+                    let size = u64::from(piece.total() * b.pointer.bytes()).max(own.bytes());
+                    let align = b.abi.info().stack_align.max(own);
                     let address = *copy.insert(stack_object(b, SlotKind::Temporary, size, align));
                     deliver_word(b, area, place, address, operands);
                 }
@@ -234,7 +235,7 @@ pub fn collect(b: &mut dyn Builder, pieces: &[Piece], assignment: &Assignment, p
         };
         let (address, align) = stack_address(b, Area::INCOMING, offset);
         parts[index] = match piece.param.by_value {
-            Some((size, wanted)) if !b.abi.points_at_copy(&piece.param) => {
+            Some((size, wanted)) if !piece.points_at_copy => {
                 if wanted > align {
                     local_copy(b, address, size, wanted, align)
                 } else {

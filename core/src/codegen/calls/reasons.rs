@@ -54,9 +54,12 @@ impl Passed<'_> {
             }
             None if param.register.is_some() => format!("Swift keeps a register for {name} alone."),
             None if matches!(locations[0], Location::Copied(..)) => {
-                format!("{name} is more than two words, so it stays in memory.")
+                format!("{name} is too wide for this convention's registers, so it stays in memory.")
             }
             None if is_on_stack && param.is_unnamed => String::new(),
+            None if is_on_stack && pieces[0].stored.bits() < ty.bits() && declared.is_int() => {
+                format!("No register is left for {name}, which takes only its own size on the stack.")
+            }
             None if is_on_stack => format!("No register is left that could take all of {name}."),
             None if pieces.len() > 1 && declared.is_int() => {
                 format!("An {declared} is {}, of which the lowest goes first.", counted(pieces.len(), "word"))
@@ -74,17 +77,17 @@ impl Passed<'_> {
 }
 
 /// The clauses for the classes of value among `all`.
-fn rules(cx: &Context, clauses: [&str; 2], all: &[Passed]) -> String {
+fn rules(name: &str, clauses: [&str; 2], all: &[Passed]) -> String {
     let has_class = |class: usize| {
         all.iter().any(|own| own.pieces[0].param.by_value.is_none() && usize::from(!own.pieces[0].ty.is_int()) == class)
     };
     let mut quoted: Vec<&str> = (0..2).filter(|&class| has_class(class)).map(|class| clauses[class]).collect();
     quoted.dedup();
-    if quoted.is_empty() { String::new() } else { format!("{} {}.", cx.abi.info().wording.name, quoted.join(", and ")) }
+    if quoted.is_empty() { String::new() } else { format!("{name} {}.", quoted.join(", and ")) }
 }
 
 fn result_address(cx: &Context, signature: &Signature, plan: &Plan, address: &Passed) -> String {
-    let wording = &cx.abi.info().wording;
+    let wording = &cx.abi_of(signature).info().wording;
     let (rule, name) = match plan.has_hidden_pointer {
         true => ("The result is more than can be returned directly".to_owned(), String::new()),
         false => (format!("{} {}", wording.name, wording.large_results), format!(", {},", address.name)),
@@ -93,7 +96,7 @@ fn result_address(cx: &Context, signature: &Signature, plan: &Plan, address: &Pa
     if places.is_empty() {
         return format!("{rule}, so the caller passes an address for the result{name} ahead of the arguments.");
     }
-    let others = cx.abi.assign_arguments(signature, &plan.pieces[1..]).locations;
+    let others = cx.abi_of(signature).assign_arguments(signature, &plan.pieces[1..]).locations;
     let effect = match others.contains(&address.locations[0]) {
         true => ", which moves the other arguments up",
         false => "",
@@ -103,7 +106,7 @@ fn result_address(cx: &Context, signature: &Signature, plan: &Plan, address: &Pa
 
 /// `verb` is what an argument does in its place.
 fn arguments(cx: &Context, signature: &Signature, plan: &Plan, names: Vec<String>, verb: &str) -> String {
-    let wording = &cx.abi.info().wording;
+    let wording = &cx.abi_of(signature).info().wording;
     let hidden = plan.has_hidden_pointer.then(String::new);
     let mut all = passed(&plan.pieces, &plan.arguments, hidden.into_iter().chain(names));
     let has_address = all.first().is_some_and(|first| first.pieces[0].param.is_sret);
@@ -114,7 +117,7 @@ fn arguments(cx: &Context, signature: &Signature, plan: &Plan, names: Vec<String
         _ => format!("{name} in {places}"),
     }));
     let sentences = [
-        address.unwrap_or_else(|| rules(cx, wording.arguments, &all)),
+        address.unwrap_or_else(|| rules(wording.name, wording.arguments, &all)),
         if signature.is_variadic { format!("{} {}.", wording.name, wording.variadic) } else { String::new() },
         if placed.is_empty() { placed } else { format!("Here {placed}.") },
     ];
@@ -163,8 +166,8 @@ pub fn explain_call(cx: &mut Context, signature: &Signature, plan: &Plan, values
 
 /// `is_address` says that the one value is where the result has been put.
 #[cold]
-pub fn explain_return(cx: &mut Context, plan: &Plan, values: &[Reg], is_address: bool) {
-    let wording = &cx.abi.info().wording;
+pub fn explain_return(cx: &mut Context, signature: &Signature, plan: &Plan, values: &[Reg], is_address: bool) {
+    let wording = &cx.abi_of(signature).info().wording;
     let all = passed(&plan.result_pieces, &plan.results, values.iter().map(|&value| cx.mention(value)));
     let remarks = paragraph(all.iter().take(MAX_REMARKS).map(Passed::remark));
     match all.first().map(|first| first.places(cx)) {
@@ -178,8 +181,8 @@ pub fn explain_return(cx: &mut Context, plan: &Plan, values: &[Reg], is_address:
             )
         }
         Some(places) if places.is_empty() && remarks.is_empty() => {
-            routine!(cx, RESULT, "{}", rules(cx, wording.results, &all))
+            routine!(cx, RESULT, "{}", rules(wording.name, wording.results, &all))
         }
-        Some(_) => explain!(cx, RESULT, "{}", paragraph([rules(cx, wording.results, &all), remarks])),
+        Some(_) => explain!(cx, RESULT, "{}", paragraph([rules(wording.name, wording.results, &all), remarks])),
     }
 }

@@ -46,13 +46,15 @@ fn obstacle(cx: &Context, entry: &Entry, signature: &Signature, plan: &Plan) -> 
     let pops = signature.convention == Convention::Tail;
     let drops_result = entry.signature.results.is_empty() && !signature.results.is_empty();
     let must_be_taken = |location: &Location| matches!(location, Location::Pushed(..) | Location::Operand);
-    if pops != (entry.convention() == Convention::Tail) {
+    if pops != (entry.convention() == Convention::Tail)
+        || cx.abi_of(signature).info().callee_saved != cx.abi_of(&entry.signature).info().callee_saved
+    {
         Some("to a function of another convention")
     } else if has_own_registers(entry, signature) {
         Some("with `swiftself` or `swifterror`")
     } else if !pops && plan.arguments.stack_bytes > entry.plan.arguments.stack_bytes {
         Some("with more stack arguments than its caller")
-    } else if signature.params.iter().any(|param| param.by_value.is_some() && cx.abi.points_at_copy(param)) {
+    } else if plan.pieces.iter().any(|piece| piece.points_at_copy) {
         Some("with a `byval` argument")
     } else if plan.arguments.locations.iter().any(|location| matches!(location, Location::Copied(..))) {
         Some("with an argument that is passed by reference")
@@ -113,7 +115,7 @@ pub fn tail_call(
         operands.push(Operand::Use(value, Constraint::Fixed(register)));
         plan.arguments.registers[usize::from(register.class())] += 1;
     }
-    operands.extend({ b.abi }.hidden_argument(b, signature, &plan.arguments));
+    super::add_hidden_arguments(b, signature, &plan.arguments, &mut operands);
     if popped != 0 {
         operands.push(Operand::Imm(popped));
     }

@@ -112,7 +112,9 @@ fn layout(module: &Module, node: Node, tag: DwTag) -> Vec<(DwAt, AttributeValue)
         () if has("DIFlagVirtual") => vec![(DW_AT_data_member_location, virtual_base(offset as u64))],
         () if is_part => vec![(DW_AT_data_member_location, number(offset / 8))],
         () if is_record || tag == DW_TAG_base_type => vec![(DW_AT_byte_size, number(size / 8))],
-        () if size > 0 && (tag != DW_TAG_array_type || has("DIFlagVector")) => vec![(DW_AT_byte_size, number(size / 8))],
+        () if size > 0 && (tag != DW_TAG_array_type || has("DIFlagVector")) => {
+            vec![(DW_AT_byte_size, number(size / 8))]
+        }
         () => Vec::new(),
     }
 }

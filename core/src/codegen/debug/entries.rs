@@ -26,7 +26,13 @@ pub struct Entries<'e, 'm> {
 }
 
 impl Entries<'_, '_> {
-    pub fn build(module: &mut Module, symbols: &Unit, lines: &mut LineTable, units: &[Node], functions: &[Scopes]) -> DwarfUnit {
+    pub fn build(
+        module: &mut Module,
+        symbols: &Unit,
+        lines: &mut LineTable,
+        units: &[Node],
+        functions: &[Scopes],
+    ) -> DwarfUnit {
         let mut dwarf = DwarfUnit::new(lines.program.encoding());
         let copies = functions.iter().flat_map(|function| &function.all).filter(|scope| scope.call.is_some());
         let inlined = copies.map(|scope| scope.node).collect();

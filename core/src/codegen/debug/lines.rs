@@ -57,7 +57,8 @@ impl LineTable {
     pub fn new(module: &Module, main: Option<Node>, encoding: gimli::Encoding) -> Self {
         let [folder, name] = path(module, main).map(LineString::String);
         let program = LineProgram::new(encoding, Default::default(), folder, None, name, None);
-        let mut table = Self { program, files: Default::default(), numbers: Default::default(), directives: String::new() };
+        let mut table =
+            Self { program, files: Default::default(), numbers: Default::default(), directives: String::new() };
         table.file(module, main);
         table
     }

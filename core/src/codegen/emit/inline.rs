@@ -24,7 +24,9 @@ impl Renderer<'_> {
         let bound = match (self.assembly.bindings.get(number)?, modifier) {
             (Binding::Verbatim(text), _) | (Binding::Immediate(text), Some('c' | 'l')) => return Some(text.clone()),
             (Binding::Immediate(text), Some('n')) => return Some(text.parse::<i64>().ok()?.wrapping_neg().to_string()),
-            (&Binding::Label(index), _) => return Some(self.cx.block_label(self.inst.operands[index].block()?).to_string()),
+            (&Binding::Label(index), _) => {
+                return Some(self.cx.block_label(self.inst.operands[index].block()?).to_string());
+            }
             (&Binding::Register(index, _), Some('a')) => {
                 return (self.dialect.spell)(Bound::Memory(self.register(index)?), None, is_intel);
             }
@@ -44,7 +46,7 @@ impl Renderer<'_> {
         match (number, modifier) {
             ("", "uid") => Some(format!("{}0{:06}", self.cx.func.symbol.index(), Function::assembly_index(self.inst)?)),
             ("", "comment") => self.dialect.comments.first().map(|&mark| mark.to_owned()),
-            ("", "private") => Some(".L".to_owned()),
+            ("", "private") => Some(self.cx.unit.private_prefix().to_owned()),
             _ if modifier.len() > 1 => None,
             _ => self.operand(number.parse().ok()?, modifier.chars().next(), is_intel),
         }
@@ -57,7 +59,8 @@ impl Renderer<'_> {
             let (plain, rest) = template.split_once('$').unwrap_or((template, ""));
             let is_shown = variant.is_none_or(|variant| variant == usize::from(is_intel));
             let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-            let length = if rest.starts_with('{') { rest.find('}').map_or(rest.len(), |end| end + 1) } else { digits.max(1) };
+            let length =
+                if rest.starts_with('{') { rest.find('}').map_or(rest.len(), |end| end + 1) } else { digits.max(1) };
             let escape;
             (escape, template) = rest.split_at(rest.ceil_char_boundary(length));
             out.push_str(if is_shown { plain } else { "" });
@@ -68,7 +71,9 @@ impl Renderer<'_> {
                 _ if !is_shown => {}
                 "$" | "" => out.push_str(escape),
                 _ => out.push_str(&self.reference(escape.trim_matches(['{', '}']), is_intel).ok_or_else(|| {
-                    let text = format!("`${escape}` names no operand of this assembly, or has a modifier that does not suit it");
+                    let text = format!(
+                        "`${escape}` names no operand of this assembly, or has a modifier that does not suit it"
+                    );
                     Diagnostic::new(Code::Invalid, text).at(self.inst.origin)
                 })?),
             }
@@ -169,7 +174,8 @@ pub fn explanation(cx: &Context, inst: InstRef, bytes: usize) -> String {
     debug_assert!(inst.op == G::Assembly);
     let operands = cx.func.assembly(inst).zip(cx.isa.with_registers()).map(|(assembly, machine)| {
         let renderer = Renderer { cx, dialect: machine.dialect(), inst, assembly };
-        let operand = |number| Some(format!("`{}` for operand {number}", renderer.operand(number, None, assembly.is_intel)?));
+        let operand =
+            |number| Some(format!("`{}` for operand {number}", renderer.operand(number, None, assembly.is_intel)?));
         series((0..assembly.bindings.len()).filter_map(operand))
     });
     let size = counted(bytes, "byte");

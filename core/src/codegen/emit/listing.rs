@@ -17,7 +17,7 @@ pub fn directive(machine: &dyn RegisterIsa, inst: InstRef) -> Option<Cfi<u16>> {
 /// One instruction or unwinding directive.
 pub fn line(cx: &Context, machine: &dyn RegisterIsa, inst: InstRef, mut out: &mut String) {
     match directive(machine, inst) {
-        Some(directive) => put!(out, "{}", assembly::directive(directive)),
+        Some(directive) => put!(out, "{}", assembly::directive(cx.format, directive)),
         None if inst.op == G::Machine => machine.print(cx, inst, out),
         None => match cx.func.assembly(inst).and_then(|assembly| assembly.text.as_ref()) {
             Some(text) => {
@@ -53,7 +53,8 @@ impl Style {
     pub fn function(&self, cx: &Context) -> String {
         let code = &cx.func.code;
         let shows_directives = cx.func.needs_unwind_table && !cx.format.follows_eabi();
-        let is_shown = |inst: InstRef| matches!(inst.op, G::Machine | G::Assembly) || inst.op == G::Cfi && shows_directives;
+        let is_shown =
+            |inst: InstRef| matches!(inst.op, G::Machine | G::Assembly) || inst.op == G::Cfi && shows_directives;
         let targets: HashSet<Block> = code.all().flat_map(InstRef::blocks).collect();
         let mut labels = cx.encoded.labels.iter().peekable();
         let mut locations = cx.encoded.locations.iter().peekable();

@@ -74,7 +74,8 @@ fn encode_function(machine: &dyn RegisterIsa, cx: &mut Context, out: &mut Encode
     }
     core::mem::swap(&mut out.bytes, draft);
     let code = &cx.func.code;
-    let branches = open.iter().map(|entry| entry.0).filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE));
+    let branches =
+        open.iter().map(|entry| entry.0).filter(|&index| !code.insts[index].flags.contains(InstFlags::INVOKE));
     let mut short: Vec<_> = branches.filter_map(|index| reach(machine, code, index)).collect();
     let mut relax = |cx: &mut Context, lengths: &mut [u32]| relax(cx, machine, out, lengths, &mut short);
     let by_hand = inline::assemble(cx, machine, &mut lengths, &mut relax)?;
@@ -136,7 +137,13 @@ fn reach(machine: &dyn RegisterIsa, code: &Sequence, index: usize) -> Option<Sho
     Some((index, code.get(index).blocks().next()?, machine.reach(code.get(index))?))
 }
 
-fn relax(cx: &mut Context, machine: &dyn RegisterIsa, out: &mut Encoded, lengths: &mut [u32], short: &mut Vec<Short>) -> Result {
+fn relax(
+    cx: &mut Context,
+    machine: &dyn RegisterIsa,
+    out: &mut Encoded,
+    lengths: &mut [u32],
+    short: &mut Vec<Short>,
+) -> Result {
     refill(&mut out.blocks, cx.func.blocks.len(), 0);
     for round in 0.. {
         refill(&mut out.starts, 1, 0);

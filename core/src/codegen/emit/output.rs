@@ -3,8 +3,10 @@
 use super::listing::{self, Style};
 use crate::ir::{Body, GlobalId, Module};
 use crate::machine::{Context, RegisterIsa};
+use crate::mir::{G, InstFlags};
 use crate::object::{
-    AssemblyWriter, CallFrame, Claims, Data, ElfInfo, ElfWriter, FileType, MachineCode, Placement, Unit, Writer,
+    AssemblyWriter, CallFrame, Claims, CoffWriter, Data, ElfWriter, FileType, Format, MachOWriter, MachineCode,
+    Placement, Unit, Writer,
 };
 use crate::prelude::*;
 
@@ -26,30 +28,36 @@ struct NativeOutput {
     style: Option<Style>,
 }
 
-/// An ELF object, or the assembly for one.
-pub fn elf_output(cx: &mut Context, info: &'static ElfInfo, file_type: FileType) -> Result<Box<dyn Output>> {
+/// An object in the target's format, or the assembly for one.
+pub fn native_output(cx: &mut Context, file_type: FileType) -> Result<Box<dyn Output>> {
     let machine = cx.register_isa()?;
-    let asked = &cx.requests.module;
-    let claims = Claims {
-        branch_targets: asked.marks_branch_targets,
-        signing: asked.claims_signing,
-        shadow_stack: asked.has_shadow_stack,
+    if let Format::Elf(info) = cx.format {
+        let asked = &cx.requests.module;
+        let claims = Claims {
+            branch_targets: asked.marks_branch_targets,
+            signing: asked.claims_signing,
+            shadow_stack: asked.has_shadow_stack,
+        };
+        cx.unit.data.extend(info.property_note(&claims));
+    }
+    let syntax = machine.syntax_directive(cx, &mut cx.unit.symbols.keys());
+    let writer: Option<Box<dyn Writer>> = match (file_type, cx.format) {
+        (FileType::Wasm, _) | (_, Format::Wasm) => None,
+        (FileType::Assembly, format) => {
+            AssemblyWriter::new(format, &cx.unit, &machine.assembly_header(cx), syntax).map(|own| Box::new(own) as _)
+        }
+        (_, Format::Elf(info)) => Some(Box::new(ElfWriter::new(info, &call_frame(machine)))),
+        (_, Format::MachO(info)) => Some(Box::new(MachOWriter::new(info, &call_frame(machine)))),
+        (_, Format::Coff(info)) => Some(Box::new(CoffWriter::new(info))),
     };
-    cx.unit.data.extend(info.property_note(&claims));
-    Ok(Box::new(match file_type {
-        FileType::Assembly => {
-            let syntax = machine.syntax_directive(cx, &mut cx.unit.symbols.keys());
-            let writer = Box::new(AssemblyWriter::new(info, &cx.unit, &machine.assembly_header(cx), syntax));
-            NativeOutput { machine, writer, style: Some(Style { machine, syntax, comment: info.comment }) }
-        }
-        FileType::Object | FileType::Null => {
-            NativeOutput { machine, writer: Box::new(ElfWriter::new(info, &call_frame(machine))), style: None }
-        }
-        FileType::Wasm => {
-            let text = format!("{} code cannot go in a WebAssembly module", cx.isa.name());
-            return Err(Diagnostic::new(Code::Usage, text));
-        }
-    }))
+    let Some((writer, code)) = writer.zip(cx.format.code()) else {
+        return Err(Diagnostic::new(
+            Code::Usage,
+            format_args!("{} code cannot go in a WebAssembly module", cx.isa.name()),
+        ));
+    };
+    let style = (file_type == FileType::Assembly).then_some(Style { machine, syntax, comment: code.comment });
+    Ok(Box::new(NativeOutput { machine, writer, style }))
 }
 
 fn call_frame(machine: &dyn RegisterIsa) -> CallFrame {
@@ -70,7 +78,8 @@ impl Output for NativeOutput {
         if !encoded.inner_rules.is_empty() {
             rules.order_by(|rule| rule.0);
         }
-        let placement = &Placement { section: placement.section.clone(), align: placement.align.max(encoded.align) };
+        let placement = &placement.at_least(encoded.align);
+        let last = cx.func.code.insts.iter().rfind(|inst| inst.op == G::Machine);
         let code = MachineCode {
             symbol: cx.func.symbol,
             bytes: &encoded.bytes,
@@ -78,6 +87,7 @@ impl Output for NativeOutput {
             labels: encoded.placed_labels().collect(),
             unwinding: cx.func.needs_unwind_table.then_some(rules),
             handlers: encoded.handlers,
+            ends_in_call: last.is_some_and(|inst| inst.flags.contains(InstFlags::CALL)),
             prefix: encoded.prefix.as_ref(),
             listing: self.style.as_ref().map(|style| style.function(cx)).unwrap_or_default(),
         };

@@ -11,8 +11,8 @@ pub use map::record;
 
 use crate::machine::{Arrival, Context, RegisterIsa};
 use crate::mir::{
-    Base, Block, FrameBase, Function, G, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot, SlotData,
-    UNPROBED_BYTES,
+    Base, Block, FrameBase, Function, G, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot,
+    SlotData, UNPROBED_BYTES,
 };
 use crate::prelude::*;
 use crate::support::Cfi;
@@ -221,13 +221,16 @@ fn lay_out(cx: &mut Context, machine: &dyn RegisterIsa) -> Result<Layout> {
         let error = cx.unsupported(format_args!("reserving `{name}`, which the calling convention needs,"));
         return Err(error.help("reserve a register that carries no argument"));
     }
+    let preserved = cx.func.frame.preserved;
     if cx.func.frame.saves_all {
-        written = cx.abi.info().callee_saved.without(reserved);
+        written = preserved.without(reserved);
+    } else if cx.func.frame.has_calls {
+        // Its callees may keep less than it must.
+        written = written.with(preserved.without(cx.abi.info().callee_saved));
     }
     if cx.func.frame.is_naked && (cx.func.frame.uses_stack() || cx.func.frame.is_dynamic) {
         return Err(cx.unsupported("code that needs a stack frame").help("a `naked` function can hold only assembly"));
     }
-    let preserved = cx.abi.info().callee_saved.without(cx.func.frame.changed);
     let mut layout = Layout { saved: written.without(written.without(preserved)), ..Layout::default() };
     let frame = &mut cx.func.frame;
     machine.plan_saves(frame, &mut layout);

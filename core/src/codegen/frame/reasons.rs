@@ -7,9 +7,6 @@ use crate::prelude::*;
 use crate::trace::wording::{counted, paragraph, series};
 use crate::trace::{explain, routine};
 
-/// A callee keeps this much of a register that is not a general one.
-const SAVED_FLOAT_BYTES: u64 = 8;
-
 fn saves(cx: &Context, machine: &dyn RegisterIsa, layout: &Layout) -> [String; 3] {
     let registers = machine.registers();
     let frame = &cx.func.frame;
@@ -52,7 +49,8 @@ fn room(cx: &Context, machine: &dyn RegisterIsa, layout: &Layout) -> [String; 2]
     let word = u64::from(cx.isa.info().word.bytes());
     let pushed = u64::from(machine.registers().return_address_bytes);
     let slots = frame.slots.values().map(|slot| slot.size).sum::<u64>();
-    let saved = layout.saved.iter().map(|own| if own.class() == 0 { word } else { SAVED_FLOAT_BYTES }).sum::<u64>();
+    let saved =
+        layout.saved.iter().map(|own| if own.class() == 0 { word } else { machine.saved_float_bytes() }).sum::<u64>();
     let parts = [
         (pushed, "the return address"),
         (saved, "saved registers"),

@@ -122,7 +122,8 @@ pub fn run(tables: &mut Tables, cx: &mut Context) -> Result {
         legalizer.start_block(block);
         for inst in input.range(range) {
             legalizer.origin = inst.origin;
-            legalizer.is_strict = inst.flags.contains(InstFlags::EFFECTS) && !matches!(inst.op, G::Intrinsic | G::Assembly);
+            legalizer.is_strict =
+                inst.flags.contains(InstFlags::EFFECTS) && !matches!(inst.op, G::Intrinsic | G::Assembly);
             let first_value = legalizer.func.values.len();
             legalizer.emit(inst.inst, inst.operands);
             if let Some(error) = legalizer.error.take() {

@@ -55,7 +55,8 @@ pub fn maths(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
         Ty::F128 => "f128",
         _ => return None,
     };
-    let routine = format!("{}{suffix}", maths_stem(inst.op, result)?);
+    let prefix = if inst.op == FExp10 && b.format.is_mach_o() { "__" } else { "" };
+    let routine = format!("{prefix}{}{suffix}", maths_stem(inst.op, result)?);
     let mut args: Parts = inst.args().collect();
     match inst.op {
         FLdexp => args[1] = clamped_to_int(b, args[1]),

@@ -69,6 +69,7 @@ impl Translator<'_, '_> {
             b"tailcc" if is_variadic => return Err(self.b.unsupported("`tailcc` with `...`")),
             b"tailcc" => Convention::Tail,
             b"swiftcc" | b"cc16" => Convention::Swift,
+            b"win64cc" | b"cc79" => Convention::Win64,
             b"arm_aapcscc" => Convention::SoftFloat,
             _ => Convention::C,
         };

@@ -5,7 +5,9 @@ use crate::codegen::emit::output::Output;
 use crate::ir::{self, Constant, Detail, GlobalId, GlobalKind, Linkage, Module, Op, TypeKind};
 use crate::machine::Context;
 use crate::mir::Ty;
-use crate::object::{Data, Derived, Fixup, Placement, Section, SectionKind, Unit};
+use crate::object::{
+    Binding, Data, Derived, Fixup, Format, Placement, Section, SectionKind, SymbolData, SymbolKind, Unit,
+};
 use crate::prelude::*;
 use crate::support::{Align, Symbol};
 
@@ -27,8 +29,16 @@ pub fn define_globals(module: &mut Module, symbols: &mut Symbols, cx: &mut Conte
             ensure!(cx.is_plain_memory(space), Unsupported, at, "address space {space} is not supported");
         }
         let pointer_bytes = cx.pointer.bytes() as u8;
-        let mut definer =
-            Definer { module, symbols, unit: &mut cx.unit, id, pointer_bytes, bytes: Vec::new(), fixups: Vec::new() };
+        let mut definer = Definer {
+            module,
+            symbols,
+            unit: &mut cx.unit,
+            id,
+            format: cx.format,
+            pointer_bytes,
+            bytes: Vec::new(),
+            fixups: Vec::new(),
+        };
         for data in definer.define().map_err(|error| error.at(at))? {
             if !matches!(data.placement.section.kind, SectionKind::Zero | SectionKind::ThreadZero) {
                 content_bytes += data.size;
@@ -52,12 +62,15 @@ pub fn prefix_data(
     let size = module.types.size(module.constant_type(value));
     check_content_size(size)?;
     let instruction_bytes = cx.register_isa().ok().and_then(|machine| machine.dialect().nops.last());
-    if !instruction_bytes.is_some_and(|nop| size.is_multiple_of(nop.len() as u64)) {
+    if !matches!(cx.format, Format::Elf(_))
+        || !instruction_bytes.is_some_and(|nop| size.is_multiple_of(nop.len() as u64))
+    {
         return Err(cx.unsupported(format_args!("`prefix` data of {size} bytes")));
     }
     let pointer_bytes = cx.pointer.bytes() as u8;
     let unit = &mut cx.unit;
-    let mut definer = Definer { module, symbols, unit, id, pointer_bytes, bytes: Vec::new(), fixups: Vec::new() };
+    let mut definer =
+        Definer { module, symbols, unit, id, format: cx.format, pointer_bytes, bytes: Vec::new(), fixups: Vec::new() };
     definer.write(value, 0)?;
     // Distances were taken from the function's symbol, which is at the end.
     definer.fixups.iter_mut().filter(|fixup| fixup.is_relative).for_each(|fixup| fixup.addend -= size as i64);
@@ -77,6 +90,7 @@ struct Definer<'d, 'm> {
     symbols: &'d mut Symbols,
     unit: &'d mut Unit,
     id: GlobalId,
+    format: Format,
     pointer_bytes: u8,
     bytes: Vec<u8>,
     fixups: Vec<Fixup>,
@@ -113,7 +127,7 @@ impl Definer<'_, '_> {
         let GlobalKind::Variable { constant, initializer: Some(initializer), .. } = global.kind else {
             return Ok(Vec::new());
         };
-        let limit_bits = if self.pointer_bytes == 4 { 31 } else { 40 };
+        let limit_bits = if self.pointer_bytes == 4 || self.format.is_coff() { 31 } else { 40 };
         ensure!(
             size < 1 << limit_bits,
             Limit,
@@ -129,7 +143,12 @@ impl Definer<'_, '_> {
             return Ok(Vec::new());
         }
         self.write(initializer, 0)?;
-        let usual = match (tls.is_some(), constant, self.bytes.is_empty()) {
+        let needs_room = match self.format {
+            Format::Coff(_) => tls.is_some(),
+            Format::MachO(_) => tls.is_none() && linkage.is_weak(),
+            _ => false,
+        };
+        let usual = match (tls.is_some(), constant, self.bytes.is_empty() && !needs_room) {
             (true, _, true) => Section::new(".tbss", SectionKind::ThreadZero),
             (true, ..) => Section::new(".tdata", SectionKind::ThreadData),
             (_, true, _) if self.fixups.iter().all(|fixup| fixup.is_relative) => {
@@ -143,7 +162,25 @@ impl Definer<'_, '_> {
         let is_member = symbols::chosen_section(self.module, self.id, &usual).is_some();
         let size = if is_member { size } else { size.max(1) };
         let placement = self.symbols.place(self.module, self.unit, self.id, usual, align);
-        Ok(vec![self.take(Some(symbol), placement, size)])
+        let data = self.take(Some(symbol), placement, size);
+        Ok(if tls.is_some() && self.format.is_mach_o() { self.with_descriptor(symbol, data) } else { vec![data] })
+    }
+
+    /// On macOS, a thread-local variable's symbol is three words: a function, a key, and what each copy starts as.
+    fn with_descriptor(&mut self, symbol: Symbol, initial: Data) -> Vec<Data> {
+        let name = [&*self.unit.symbols[symbol].name, b"$tlv$init"].concat().into();
+        let own =
+            self.unit.add(SymbolData { name, binding: Binding::Local, is_defined: true, ..SymbolData::default() });
+        let finder = self.unit.external("_tlv_bootstrap", SymbolKind::Function);
+        let fixups = [(0, finder), (16, own)].map(|(offset, symbol)| Fixup {
+            offset,
+            bytes: 8,
+            symbol,
+            addend: 0,
+            is_relative: false,
+        });
+        let placement = Placement { section: Section::new(".tvars", SectionKind::Data), align: Align::of(8) };
+        vec![Data { symbol: Some(own), ..initial }, Data::new(Some(symbol), placement, vec![0; 24], fixups.into())]
     }
 
     fn take(&mut self, symbol: Option<Symbol>, placement: Placement, size: u64) -> Data {
@@ -156,7 +193,18 @@ impl Definer<'_, '_> {
     fn structors(&mut self, name: &'static str, kind: SectionKind) -> Result<Vec<Data>> {
         let list = self.module.globals[self.id].initializer().and_then(|list| self.module.as_constant(list));
         let mut entries = Vec::new();
-        for entry in list.map_or(Vec::new(), |list| list.parts().to_vec()) {
+        let mut listed = list.map_or(Vec::new(), |list| list.parts().to_vec());
+        match self.format {
+            // Its linker knows no priorities.
+            Format::MachO(_) => {
+                let priority = |entry| self.module.as_unsigned(*self.module.as_constant(entry)?.parts().first()?);
+                listed.order_by(|&entry| priority(entry));
+            }
+            // These lists run the other way round from ELF's.
+            Format::Coff(info) if !info.is_msvc || kind == SectionKind::FiniArray => listed.reverse(),
+            _ => {}
+        }
+        for entry in listed {
             let Some(&[priority, function, ref rest @ ..]) = self.module.as_constant(entry).map(Constant::parts) else {
                 continue;
             };

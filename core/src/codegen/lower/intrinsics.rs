@@ -246,7 +246,7 @@ impl Translator<'_, '_> {
         let args = self.regs(arguments)?;
         let b = &mut *self.b;
         let is_variadic = self.module.types.signature(self.module.globals[self.function].value_type).2;
-        let abi = b.abi;
+        let abi = self.entry.abi(b);
         let pointer = b.func.ty(args[0]);
         match intrinsic {
             Intrinsic::VaStart => {

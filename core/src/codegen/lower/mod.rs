@@ -17,6 +17,7 @@ mod exceptions;
 mod floats;
 mod heat;
 mod hints;
+mod imports;
 mod intrinsics;
 mod library;
 mod lifetimes;
@@ -71,6 +72,7 @@ pub static RULE_GROUPS: &[&[&Rule]] = &[
     catching::RULES,
     floats::RULES,
     hints::RULES,
+    imports::RULES,
     library::RULES,
     naming::RULES,
     lifetimes::RULES,

@@ -5,7 +5,7 @@ use crate::codegen::calls;
 use crate::ir::{self, Attr, Body, Detail, IntPredicate, Module, Op, Type, TypeKind};
 use crate::machine::{Build, Builder};
 use crate::mir::{Block, BlockData, Def, G, Inst, InstFlags, Reg, SlotKind, Ty};
-use crate::object::SymbolKind;
+use crate::object::{Format, SymbolKind};
 use crate::prelude::*;
 use crate::support::Align;
 use crate::trace::{explain, rules};
@@ -31,10 +31,15 @@ pub struct Protector {
     kinds: HashMap<ir::Inst, SlotKind>,
 }
 
+fn is_msvc(b: &dyn Builder) -> bool {
+    matches!(b.format, Format::Coff(info) if info.is_msvc)
+}
+
 /// The guard in the C library's global variable, where most targets keep it.
 fn global_guard(b: &mut dyn Builder) -> Reg {
-    let symbol = b.unit.external("__stack_chk_guard", SymbolKind::Data);
-    let address = b.symbol_address(symbol);
+    let name = if is_msvc(b) { "__security_cookie" } else { "__stack_chk_guard" };
+    let symbol = b.unit.external(name, SymbolKind::Data);
+    let address = super::imports::foreign_variable(b, symbol);
     guard_at(b, address, 0)
 }
 
@@ -179,7 +184,14 @@ impl Translator<'_, '_> {
         let Some(failure) = self.protector.failure else { return };
         explain!(self.b, FAIL, "All the checks share this block, which ends the program.");
         self.b.start_block(failure);
-        calls::call_library(self.b, "__stack_chk_fail", &[], None);
+        if is_msvc(self.b) {
+            // Microsoft's routine ends the program if it is given anything but the guard.
+            let guard = global_guard(self.b);
+            let wrong = self.b.binary(G::Xor, guard, -1);
+            calls::call_library(self.b, "__security_check_cookie", &[wrong], None);
+        } else {
+            calls::call_library(self.b, "__stack_chk_fail", &[], None);
+        }
         self.b.emit(Inst::new(G::Unreachable, Ty::NONE), &[]);
     }
 }

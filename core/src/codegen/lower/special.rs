@@ -6,7 +6,8 @@ use super::{Translator, naming, signatures};
 use crate::ir::{self, GlobalId, Intrinsic};
 use crate::machine::formulas::evaluate;
 use crate::machine::{Build, Leaves, Lowering};
-use crate::mir::{FramePointer, G, Inst, InstFlags, Operand, Reg, Ty};
+use crate::mir::{FramePointer, G, Inst, InstFlags, Operand, Reg, Slot, Ty};
+use crate::object::Format;
 use crate::prelude::*;
 use crate::support::{Align, TlsModel};
 use crate::trace::{explain, rules};
@@ -83,7 +84,8 @@ impl Translator<'_, '_> {
             (Some(Lowering::Custom(build)), _) => build(b, &args, &results),
             (Some(Lowering::Assembly(template, constraints)), _) => {
                 let inputs: Vec<_> = args.iter().map(|&value| Input { value, element: None, label: None }).collect();
-                let statement = Statement { template, constraints, inputs: &inputs, results: &results, ..Default::default() };
+                let statement =
+                    Statement { template, constraints, inputs: &inputs, results: &results, ..Default::default() };
                 assembly::build(b, &statement).ok()
             }
             (Some(Lowering::Formula(text)), _) => {
@@ -131,6 +133,9 @@ impl Translator<'_, '_> {
         let depth = arguments.first().and_then(|&depth| self.module.as_unsigned(depth)).unwrap_or(0);
         ensure!(depth <= MAX_DEPTH, Limit, b.origin, "frames can be followed {MAX_DEPTH} deep");
         let rule = if intrinsic == Intrinsic::FrameAddress { &FRAME } else { &naming::RETURN_ADDRESS };
+        if b.func.frame.is_undone_in_steps {
+            return self.windows_frame_query(intrinsic, depth);
+        }
         explain!(b, *rule, "The function keeps a frame record, and follows {depth} more from there.");
         b.func.frame.frame_pointer = FramePointer::Always;
         let pointer = b.pointer;
@@ -153,6 +158,23 @@ impl Translator<'_, '_> {
         })
     }
 
+    /// Windows has no chain of frame records, so only the function's own frame can be asked about.
+    fn windows_frame_query(&mut self, intrinsic: Intrinsic, depth: u64) -> Result<Reg> {
+        let b = &mut *self.b;
+        if depth > 0 {
+            return Err(b.unsupported("looking at a caller's frame, under Windows,"));
+        }
+        let pointer = b.pointer;
+        if intrinsic == Intrinsic::FrameAddress {
+            explain!(b, FRAME, "The function keeps a frame pointer, by which Windows's unwinder knows its frame.");
+            b.func.frame.frame_pointer = FramePointer::Always;
+            return Ok(b.define(Inst::new(G::FrameAddress, pointer), pointer, &[]));
+        }
+        explain!(b, naming::RETURN_ADDRESS, "The call has pushed the return address just below the arguments.");
+        let slot = b.slot_address(Slot::INCOMING, -8);
+        Ok(if intrinsic == Intrinsic::ReturnAddress { b.load(pointer, slot, Align::of(8)) } else { slot })
+    }
+
     pub(super) fn thread_local_address(&mut self, global: GlobalId, declared: TlsModel) -> Reg {
         let symbol = self.symbols.of(global);
         // Bare metal has no loader to answer `__tls_get_addr`.
@@ -163,12 +185,12 @@ impl Translator<'_, '_> {
             (false, false) => TlsModel::InitialExec,
         };
         let model = declared.or_faster(fastest);
-        explain!(
-            self.b,
-            TLS,
-            "`@{}` is thread-local, and is reached by the {model} model.",
-            self.module.global_name(global)
-        );
+        let way = match self.b.format {
+            Format::MachO(_) => "a call of the function in its descriptor".to_owned(),
+            Format::Coff(_) => "its offset in this module's part of the thread's block".to_owned(),
+            _ => format!("the {model} model"),
+        };
+        explain!(self.b, TLS, "`@{}` is thread-local, and is reached by {way}.", self.module.global_name(global));
         { self.b.abi }.thread_local_address(self.b, symbol, model)
     }
 }

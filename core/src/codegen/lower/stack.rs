@@ -111,7 +111,8 @@ impl Translator<'_, '_> {
         if self.b.recorder.inlinings.is_none() || self.b.optimizes() {
             return;
         }
-        let slots: HashMap<ir::Inst, Slot> = self.b.func.frame.variables.iter().map(|&(slot, inst)| (inst, slot)).collect();
+        let slots: HashMap<ir::Inst, Slot> =
+            self.b.func.frame.variables.iter().map(|&(slot, inst)| (inst, slot)).collect();
         for inst in body.insts.keys().filter(|inst| !self.tables.results[inst.index()].is_empty()) {
             let address = self.tables.leaves[self.tables.results[inst.index()].start as usize];
             let (slot, offset, align) = match (self.b.func.def(self.b.func.resolve(address)), body[inst].detail) {
@@ -132,7 +133,7 @@ impl Translator<'_, '_> {
         self.check_va_list()?;
         explain!(self.b, VA_ARG, "The list says where the next {ty} is, and moves past it.");
         self.b.abi.check_passable(self.b, ty)?;
-        Ok(calls::va_arg(self.b, list, ty))
+        Ok(calls::va_arg(self.b, self.entry.convention(), list, ty))
     }
 
     /// Refuses input that expects another system's `va_list`.

@@ -16,6 +16,8 @@ pub struct Symbols {
     pub markers: HashMap<Symbol, (Symbol, i64)>,
     /// What `llvm.used` lists.
     retained: HashSet<GlobalId>,
+    /// In Mach-O, weak symbols do the work of comdats.
+    lacks_groups: bool,
     has_function_sections: bool,
     has_data_sections: bool,
 }
@@ -100,7 +102,9 @@ impl Symbols {
                 let is_near = matches!(&module.names[model], b"tiny" | b"small" | b"kernel");
                 ensure!(is_near, Unsupported, global.position, "only the small code model is supported");
             }
-            let data = describe(module, global, cx.settings.is_position_independent);
+            let data = describe(module, global, cx);
+            let lacks_kind = data.kind == SymbolKind::IFunc && (cx.format.is_mach_o() || cx.format.is_coff());
+            ensure!(!lacks_kind, Unsupported, global.position, "`ifunc` is supported only in ELF");
             let is_taken =
                 cx.unit.find(&data.name).is_some() && matches!(data.binding, Binding::Global | Binding::Weak);
             ensure!(
@@ -118,7 +122,14 @@ impl Symbols {
             used.map_or(&[][..], Constant::parts).iter().filter_map(|&entry| module.as_global(entry)).collect();
         check_padding(module, &retained)?;
         let Settings { has_function_sections, has_data_sections, .. } = cx.settings;
-        Ok(Self { retained, has_function_sections, has_data_sections, subtracted: subtracted_blocks(module).collect(), ..Self::default() })
+        Ok(Self {
+            retained,
+            lacks_groups: cx.format.is_mach_o(),
+            has_function_sections,
+            has_data_sections,
+            subtracted: subtracted_blocks(module).collect(),
+            ..Self::default()
+        })
     }
 
     pub fn of(&self, global: GlobalId) -> Symbol {
@@ -154,6 +165,7 @@ impl Symbols {
 
     /// The symbol of the comdat that a definition is in.
     pub fn group(&self, module: &Module, unit: &mut Unit, id: GlobalId) -> Option<Symbol> {
+        need(!self.lacks_groups)?;
         let comdat = module.globals[id]
             .properties
             .comdat
@@ -168,7 +180,8 @@ impl Symbols {
     pub fn place(&self, module: &Module, unit: &mut Unit, id: GlobalId, usual: Section, align: Align) -> Placement {
         let group = self.group(module, unit, id);
         let chosen = chosen_section(module, id, &usual);
-        let is_apart = if usual.kind == SectionKind::Text { self.has_function_sections } else { self.has_data_sections };
+        let is_apart =
+            if usual.kind == SectionKind::Text { self.has_function_sections } else { self.has_data_sections };
         let mut section = Section { group, retained: self.retained.contains(&id), ..usual };
         if let Some(name) = chosen {
             let is_named =
@@ -192,17 +205,18 @@ impl Symbols {
     }
 }
 
-fn describe(module: &Module, global: &Global, is_position_independent: bool) -> SymbolData {
+fn describe(module: &Module, global: &Global, cx: &Context) -> SymbolData {
     let properties = &global.properties;
     let written = &module.names[global.name];
     let linkage = properties.linkage;
     let name = match written {
         [ir::NUMBERED, number @ ..] => [b"__unnamed_", number].concat(),
         // A leading 1 asks for the name to be left as it is.
-        [1, rest @ ..] => rest.to_vec(),
+        [1, rest @ ..] => cx.unit.own_name(rest),
         _ => written.to_vec(),
     };
     let (binding, prefix) = match linkage {
+        Linkage::Private if name.starts_with(&[1]) => (Binding::Local, ""),
         // The extra dot keeps it apart from the labels of blocks.
         Linkage::Private => (Binding::Temporary, if name.starts_with(b".") { ".L" } else { ".L." }),
         Linkage::Internal => (Binding::Local, ""),
@@ -217,7 +231,8 @@ fn describe(module: &Module, global: &Global, is_position_independent: bool) -> 
     let is_near = properties.dso_local
         || linkage.is_local()
         || properties.visibility != Visibility::Default
-        || !is_position_independent;
+        // Nothing takes the place of a strong definition in Mach-O.
+        || if cx.format.is_mach_o() { !global.is_declaration() && linkage == Linkage::External } else { !cx.settings.is_position_independent };
     SymbolData {
         name: [prefix.as_bytes(), &name].concat().into(),
         position: global.position,
@@ -228,6 +243,7 @@ fn describe(module: &Module, global: &Global, is_position_independent: bool) -> 
         // A missing weak symbol is at address 0, which may be out of reach.
         is_direct: is_near && linkage != Linkage::ExternWeak && kind != SymbolKind::IFunc,
         is_bound_early: global.function().is_some_and(|own| module.has_attr(own.attrs.function, Attr::NonLazyBind)),
+        is_dll_export: properties.dll == Some(ir::DllStorage::Export),
         is_defined: !global.is_declaration() && linkage != Linkage::AvailableExternally,
         ..SymbolData::default()
     }

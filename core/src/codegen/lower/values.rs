@@ -178,6 +178,10 @@ impl Translator<'_, '_> {
         if let Some(model) = data.properties.tls {
             return Ok(self.thread_local_address(global, model));
         }
-        Ok(self.b.symbol_address(self.symbols.of(global)))
+        Ok(if self.b.format.is_coff() {
+            self.address_on_windows(global)
+        } else {
+            self.b.symbol_address(self.symbols.of(global))
+        })
     }
 }

@@ -42,7 +42,7 @@ impl Exits<'_> {
         let is_kept = |own| match own == registers.return_address {
             true => !inst.flags.contains(InstFlags::RETURN),
             false => {
-                cx.abi.info().callee_saved.contains(own)
+                cx.func.frame.preserved.contains(own)
                     || [registers.stack_pointer, registers.frame_pointer].contains(&own)
             }
         };
@@ -52,7 +52,10 @@ impl Exits<'_> {
             is_framed || operand.reg().and_then(|own| own.physical()).is_some_and(is_kept)
         };
         let pops = inst.flags.contains(InstFlags::RETURN) && matches!(inst.operands.last(), Some(Operand::Imm(_)));
-        inst.flags.contains(InstFlags::CALL) || matches!(inst.op, G::Label | G::Assembly) || pops || inst.operands.iter().any(is_framed)
+        inst.flags.contains(InstFlags::CALL)
+            || matches!(inst.op, G::Label | G::Assembly)
+            || pops
+            || inst.operands.iter().any(is_framed)
     }
 
     fn has_frame(&self, cx: &Context) -> bool {
@@ -96,7 +99,7 @@ impl Exits<'_> {
         let is_plain =
             !frame.is_dynamic && !frame.saves_all && frame.home_bytes == 0 && frame.signing == Signing::Never;
         let bytes = frame.slots.values().map(|slot| slot.size).sum::<u64>() + frame.outgoing_bytes;
-        need(is_plain && bytes <= MAX_LATE_FRAME_BYTES)?;
+        need(is_plain && !frame.is_undone_in_steps && bytes <= MAX_LATE_FRAME_BYTES)?;
         need(!self.code.range(entry).any(|inst| self.needs_frame(cx, inst)))?;
         let sides: SmallVec<[Block; 2]> = test.blocks().map(|side| self.destinations[side.index()]).collect();
         let (first, (insts, mut abandoned)) = sides.iter().find_map(|&side| Some((side, self.way_out(cx, side)?)))?;

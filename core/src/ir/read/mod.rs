@@ -95,7 +95,10 @@ impl BodyReader {
             Some(BodySource::Kept(kept)) => {
                 body.clone_from(kept);
                 if !self.keep_debug_info {
-                    kept.insts.keys().filter(|&inst| kept[inst].op == crate::ir::Op::DebugRecord).for_each(|inst| body.remove(inst));
+                    kept.insts
+                        .keys()
+                        .filter(|&inst| kept[inst].op == crate::ir::Op::DebugRecord)
+                        .for_each(|inst| body.remove(inst));
                 }
                 return Ok(());
             }

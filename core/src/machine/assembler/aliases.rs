@@ -26,7 +26,8 @@ fn rewrite(patterns: &str, operands: &[&str], mut result: String) -> Option<Stri
     let patterns = split_operands(patterns);
     need(operands.len() >= patterns.len() && (operands.is_empty() || !patterns.is_empty()))?;
     for (place, pattern) in patterns.iter().enumerate() {
-        let operand = if place + 1 == patterns.len() { operands[place..].join(", ") } else { operands[place].to_owned() };
+        let operand =
+            if place + 1 == patterns.len() { operands[place..].join(", ") } else { operands[place].to_owned() };
         let (text, variable) = pattern.split_at(pattern.find('$').unwrap_or(pattern.len()));
         let mut cursor = Cursor(&operand);
         need(cursor.eat(text.trim_ascii()) && cursor.is_done() == variable.is_empty())?;

@@ -31,11 +31,11 @@ static DIRECTIVES: &[(&str, &str, Directive)] = &[
     ("align", "an alignment", |a, c| a.align(c, a.dialect.aligns_by_power)),
     ("set equ equiv", "a name and a value", |a, c| c.name().filter(|_| c.eat(",")).map(|name| a.assign(name, c))),
     ("globl global", "names", |a, c| a.describe(c, export)),
-    ("weak", "names", |a, c| a.describe(c, |data| data.binding = Binding::Weak)),
+    ("weak weak_definition weak_reference", "names", |a, c| a.describe(c, |data| data.binding = Binding::Weak)),
     ("local", "names", |a, c| a.describe(c, |data| data.binding = Binding::Local)),
-    ("hidden internal", "names", |a, c| a.describe(c, |data| data.visibility = Visibility::Hidden)),
+    ("hidden internal private_extern", "names", |a, c| a.describe(c, |data| data.visibility = Visibility::Hidden)),
     ("protected", "names", |a, c| a.describe(c, |data| data.visibility = Visibility::Protected)),
-    ("type", "a name and a type", |a, c| a.symbol_type(c).map(Ok)),
+    ("type", "a name and a type", |a, c| if a.cx.format.is_coff() { done(c.0 = "") } else { a.symbol_type(c).map(Ok) }),
     ("size", "a name and a number", |a, c| a.size(c).map(Ok)),
     ("comm", "a name, a size and an alignment", |a, c| a.common(c, false)),
     ("lcomm", "a name, a size and an alignment", |a, c| a.common(c, true)),
@@ -52,7 +52,7 @@ static DIRECTIVES: &[(&str, &str, Directive)] = &[
     ("error err", "a string", |_, c| Some(Err(malformed(String::from_utf8_lossy(&c.string().unwrap_or_default()))))),
     // Every instruction is always allowed, and assembly by hand gets no debug info.
     ("arch arch_extension cpu fpu syntax arm code64 attribute eabi_attribute extern file loc ident addrsig addrsig_sym \
-      cfi_sections ltorg warning", "", |_, c| done(c.0 = "")),
+      cfi_sections ltorg warning def scl endef subsections_via_symbols", "", |_, c| done(c.0 = "")),
 ];
 
 pub fn done((): ()) -> Option<Result> {
@@ -81,7 +81,11 @@ impl Assembler<'_> {
         Some(outcome.unwrap_or_else(|| Err(malformed(format_args!("`{word}` takes {wanted}, not `{operands}`")))))
     }
 
-    fn each(&mut self, cursor: &mut Cursor, mut item: impl FnMut(&mut Self, &mut Cursor) -> Option<Result>) -> Option<Result> {
+    fn each(
+        &mut self,
+        cursor: &mut Cursor,
+        mut item: impl FnMut(&mut Self, &mut Cursor) -> Option<Result>,
+    ) -> Option<Result> {
         loop {
             let outcome = item(self, cursor)?;
             if outcome.is_err() || !cursor.eat(",") {
@@ -143,7 +147,8 @@ impl Assembler<'_> {
 
     fn align(&mut self, cursor: &mut Cursor, is_power: bool) -> Option<Result> {
         let number = self.number(cursor)?;
-        let bits = if is_power { number } else { need(number.count_ones() == 1).map(|()| number.trailing_zeros().into())? };
+        let bits =
+            if is_power { number } else { need(number.count_ones() == 1).map(|()| number.trailing_zeros().into())? };
         need((0..=MAX_ALIGN_BITS).contains(&bits))?;
         let filler = self.further(cursor)?;
         let most = self.further(cursor)?;

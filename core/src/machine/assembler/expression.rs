@@ -181,8 +181,10 @@ impl Assembler<'_> {
         if let Some(value) = self.constant(&name) {
             return Some(value);
         }
-        let symbol = if reading.imports { self.symbol(&name) } else { self.cx.unit.find(&name)? };
-        let has_suffix = |row: &&(&str, Referent)| cursor.eat(&format!("@{}", row.0)) || cursor.eat(&format!("({})", row.0));
+        let symbol =
+            if reading.imports { self.symbol(&name) } else { self.cx.unit.find(&self.cx.unit.own_name(&name))? };
+        let has_suffix =
+            |row: &&(&str, Referent)| cursor.eat(&format!("@{}", row.0)) || cursor.eat(&format!("({})", row.0));
         let referent = SUFFIXES.iter().find(has_suffix).map_or(Referent::Symbol, |row| row.1);
         Some(Value { referent, ..Value::at(symbol) })
     }

@@ -113,7 +113,13 @@ impl Matcher<'_, '_> {
     }
 
     /// Tries each guess for an operand, until `go_on` succeeds with the text after it.
-    fn operand(&mut self, kind: &'static Kind, index: usize, text: Cursor, go_on: &mut dyn FnMut(&mut Self, Cursor) -> Option<()>) -> Option<()> {
+    fn operand(
+        &mut self,
+        kind: &'static Kind,
+        index: usize,
+        text: Cursor,
+        go_on: &mut dyn FnMut(&mut Self, Cursor) -> Option<()>,
+    ) -> Option<()> {
         let block = Operand::Block(Block::LABEL);
         let is_place = kind.accepts(self.argument(block));
         let mut guesses = Vec::new();
@@ -128,7 +134,9 @@ impl Matcher<'_, '_> {
             let Some(own) = kind.text(self.assembler.cx, self.argument(operand)) else { continue };
             let is_meant = match (printed, operand) {
                 (Some(printed), _) => printed == own,
-                (None, Operand::Imm(_)) => own.starts_with(|first: char| "#-".contains(first) || first.is_ascii_digit()),
+                (None, Operand::Imm(_)) => {
+                    own.starts_with(|first: char| "#-".contains(first) || first.is_ascii_digit())
+                }
                 (None, Operand::Symbol(..)) => kind.is_relocated() && !own.starts_with('#'),
                 (None, _) => true,
             };
@@ -151,7 +159,8 @@ impl Matcher<'_, '_> {
     fn guess_place<'t>(&mut self, mut rest: Cursor<'t>, guesses: &mut Vec<Guess<'t>>) -> Option<i64> {
         let value = self.assembler.expression(&mut rest).filter(|value| value.referent == Referent::Symbol)?;
         let (symbol, offset) = value.address()?;
-        let distance = self.assembler.distance_to(value).filter(|_| !(self.may_link && self.assembler.is_linked(value)));
+        let distance =
+            self.assembler.distance_to(value).filter(|_| !(self.may_link && self.assembler.is_linked(value)));
         let near = distance.map(|_| Operand::Block(Block::LABEL));
         let linked = Some(Operand::Symbol(symbol, offset, 0));
         guesses.extend([near, linked].into_iter().flatten().map(|operand| Guess::read(operand, rest)));
@@ -170,9 +179,15 @@ impl Matcher<'_, '_> {
 
 impl Syntax {
     /// The first form that is written so, or else how near any came.
-    pub fn find(&self, assembler: &mut Assembler, mnemonic: &str, operands: &str) -> core::result::Result<Match, Outcome> {
+    pub fn find(
+        &self,
+        assembler: &mut Assembler,
+        mnemonic: &str,
+        operands: &str,
+    ) -> core::result::Result<Match, Outcome> {
         let text = [mnemonic, GAP, operands].concat();
-        let names = self.names.iter().find(|row| row.0.split(' ').any(|own| own == mnemonic)).map_or(&[][..], |row| row.1);
+        let names =
+            self.names.iter().find(|row| row.0.split(' ').any(|own| own == mnemonic)).map_or(&[][..], |row| row.1);
         let mut outcome = Outcome::Unknown;
         for row in self.tables.iter().copied().flatten().filter(|row| mnemonic.starts_with(row.mnemonic())) {
             let may_link = row.forms.iter().any(|form| form.format.is_relocated());
@@ -180,7 +195,8 @@ impl Syntax {
                 for &ty in self.types.iter().filter(|&&ty| form.format.takes_type(ty)) {
                     let operands = vec![Operand::Imm(0); form.format.operand_count];
                     let found = Match { row, form, ty, operands, distance: 0 };
-                    let mut matcher = Matcher { assembler, syntax: self, names, found, may_link, knows_mnemonic: false };
+                    let mut matcher =
+                        Matcher { assembler, syntax: self, names, found, may_link, knows_mnemonic: false };
                     let is_match = matcher.walk(form.format.syntax, Cursor(&text), false).is_some();
                     if matcher.knows_mnemonic {
                         outcome = Outcome::Misfit;
@@ -211,7 +227,10 @@ impl Match {
         let Self { row, form, ty, operands, distance } = self;
         let Some(word) = form.word(*ty, operands, *distance) else {
             assembler.put(&[0; 4])?;
-            return Err(malformed(format_args!("`{}` cannot reach a label that is {distance} bytes away", row.mnemonic())));
+            return Err(malformed(format_args!(
+                "`{}` cannot reach a label that is {distance} bytes away",
+                row.mnemonic()
+            )));
         };
         assembler.encode(*distance, |out| Ok(row.put((form, word), *ty, operands, *distance, out)))
     }

@@ -1,14 +1,15 @@
 //! Symbols: where they are, what they are set to, and what a linker is told of them.
 
 use super::{Assembler, Cursor, Place, Value, malformed};
-use crate::object::{Binding, Derived, Format, Referent, Relocation, SectionKind, SymbolData, SymbolKind};
+use crate::object::{Binding, Derived, Referent, Relocation, SectionKind, SymbolData, SymbolKind};
 use crate::prelude::*;
 use crate::support::{Symbol, TlsModel};
 
 const THREAD_LOCAL: SymbolKind = SymbolKind::ThreadLocal(TlsModel::GeneralDynamic);
 
 impl Assembler<'_> {
-    pub(super) fn symbol(&mut self, name: &[u8]) -> Symbol {
+    pub(super) fn symbol(&mut self, written: &[u8]) -> Symbol {
+        let name = &self.cx.unit.own_name(written)[..];
         let binding = if name.starts_with(b".L") { Binding::Temporary } else { Binding::Global };
         let data = || SymbolData { name: name.into(), binding, position: self.position, ..SymbolData::default() };
         self.cx.unit.find(name).unwrap_or_else(|| self.cx.unit.add(data()))
@@ -21,13 +22,13 @@ impl Assembler<'_> {
     /// The last definition of a numeric label, or the next.
     pub(super) fn numbered(&mut self, number: u32, is_next: bool) -> Symbol {
         let count = self.pass.memory.numbered.get(&number).copied().unwrap_or(0) + u32::from(is_next);
-        self.symbol(format!(".L{number}:{count}").as_bytes())
+        self.symbol(format!("{}{number}:{count}", self.cx.unit.private_prefix()).as_bytes())
     }
 
     /// A new label for the place at hand.
     pub(super) fn dot(&mut self) -> Symbol {
         self.pass.memory.serial += 1;
-        self.mark(&format!(".L.:{}", self.pass.memory.serial))
+        self.mark(&format!("{}.:{}", self.cx.unit.private_prefix(), self.pass.memory.serial))
     }
 
     /// Defines a label that the compiler has named.
@@ -96,7 +97,8 @@ impl Assembler<'_> {
     pub(super) fn assign(&mut self, name: Vec<u8>, cursor: &mut Cursor) -> Result {
         let value = self.expression(cursor).filter(|_| cursor.is_done()).map(|value| self.settled(value));
         let value = value.filter(|value| value.minus.is_none());
-        let value = value.ok_or_else(|| malformed("a symbol can be set to a number, or to an address and an offset"))?;
+        let value =
+            value.ok_or_else(|| malformed("a symbol can be set to a number, or to an address and an offset"))?;
         let Some(of) = value.plus else {
             self.pass.memory.constants.insert(name, value);
             return Ok(());
@@ -105,7 +107,9 @@ impl Assembler<'_> {
         self.claim(symbol)?;
         self.cx.unit.symbols[symbol].kind = self.cx.unit.symbols[of].kind;
         match self.place_of(of) {
-            Some(place) => self.place(symbol, Place { offset: place.offset.wrapping_add(value.number as u32), ..place }),
+            Some(place) => {
+                self.place(symbol, Place { offset: place.offset.wrapping_add(value.number as u32), ..place })
+            }
             None => self.pass.derived.push((symbol, Derived::Alias { of, offset: value.number, size: 0 })),
         }
         Ok(())
@@ -128,7 +132,9 @@ impl Assembler<'_> {
     /// Whether a branch to it is left to the linker, even where the distance is known.
     pub fn is_linked(&self, value: Value) -> bool {
         let data = value.plus.map(|symbol| &self.cx.unit.symbols[symbol]);
-        data.is_some_and(|data| data.kind != SymbolKind::Label || data.is_exported_by_hand || data.binding == Binding::Weak)
+        data.is_some_and(|data| {
+            data.kind != SymbolKind::Label || data.is_exported_by_hand || data.binding == Binding::Weak
+        })
     }
 
     /// What is left of a value once its `minus`, a place in this section, has become the place at hand.
@@ -148,7 +154,7 @@ impl Assembler<'_> {
                 Diagnostic::new(Code::Undefined, format_args!("the label `{name}` is never defined")).at(self.position)
             });
         }
-        if !matches!(self.cx.format, Format::Elf(info) if info.relocation(kind).is_ok()) {
+        if self.cx.format.relocation_name(kind).is_none() {
             return Err(Diagnostic::new(Code::Unsupported, "a linker cannot put this address in a field of this size"));
         }
         if !matches!(kind.to, Referent::Symbol | Referent::TableEntry) {

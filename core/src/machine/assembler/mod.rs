@@ -83,6 +83,8 @@ pub struct Assembler<'c> {
     pub cx: &'c mut Context,
     pub mode: Mode,
     dialect: &'static Dialect,
+    /// What starts a comment, for the processor or in the object format.
+    comments: Vec<&'static str>,
     is_inline: bool,
     /// How many passes have started.
     passes: u32,
@@ -109,8 +111,10 @@ fn malformed(text: impl core::fmt::Display) -> Box<Diagnostic> {
 
 impl<'c> Assembler<'c> {
     pub fn new(cx: &'c mut Context, is_inline: bool) -> Result<Self> {
+        let dialect = cx.register_isa()?.dialect();
         Ok(Self {
-            dialect: cx.register_isa()?.dialect(),
+            dialect,
+            comments: dialect.comments.iter().copied().chain(cx.format.code().map(|code| code.comment)).collect(),
             cx,
             mode: FIRST_MODE,
             is_inline,
@@ -146,7 +150,7 @@ impl<'c> Assembler<'c> {
         self.mode = FIRST_MODE;
         self.saved_modes.clear();
         let mut report = None;
-        self.run(&statements::split(text, self.dialect.comments), 0, &mut report);
+        self.run(&statements::split(text, &self.comments), 0, &mut report);
         if let Some((error, offset)) = report.or_else(|| Some((self.check_end().err()?, 0))) {
             self.pass.error.get_or_insert_with(|| locate(error, offset));
         }
@@ -197,7 +201,8 @@ impl<'c> Assembler<'c> {
                 let sort = if word.starts_with('.') { "directive" } else { "instruction" };
                 let name = if word.is_empty() { &statement.text } else { &word };
                 let text = format!("the assembler for {} has no {sort} `{name}`", self.cx.isa.name());
-                Diagnostic::new(Code::Unsupported, text).help("if it is real, write its bytes with `.byte`, or move it to an assembly file")
+                Diagnostic::new(Code::Unsupported, text)
+                    .help("if it is real, write its bytes with `.byte`, or move it to an assembly file")
             }
         })
     }
@@ -258,7 +263,8 @@ pub fn assemble_module(cx: &mut Context, lines: &[(String, u32)]) -> Result {
     }
     let text: String = lines.iter().flat_map(|line| [&line.0, "\n"]).collect();
     let locate = |error: Box<Diagnostic>, mut offset: usize| {
-        let holds = |line: &&(String, u32)| offset.checked_sub(line.0.len() + 1).inspect(|&rest| offset = rest).is_none();
+        let holds =
+            |line: &&(String, u32)| offset.checked_sub(line.0.len() + 1).inspect(|&rest| offset = rest).is_none();
         let (line, position) = lines.iter().find(holds).unwrap_or(&lines[0]);
         error.at(*position).quoting(line, offset)
     };

@@ -91,7 +91,8 @@ impl Assembler<'_> {
         ensure!(depth <= MAX_NESTING, Limit, self.position, "assembly may nest {MAX_NESTING} deep");
         let (word, operands) = head.parts();
         let mut cursor = Cursor(operands);
-        let mut repeat = |assembler: &mut Self, values: &[(String, String)]| assembler.expand(body, values, None, depth, report);
+        let mut repeat =
+            |assembler: &mut Self, values: &[(String, String)]| assembler.expand(body, values, None, depth, report);
         match &*word {
             ".rept" | ".rep" => {
                 let count = self.number(&mut cursor).ok_or_else(|| malformed("`.rept` takes a number"))?;
@@ -118,10 +119,18 @@ impl Assembler<'_> {
         }
     }
 
-    fn choose<'s>(&mut self, mut head: &'s Statement, mut body: &'s [Statement], depth: u32, report: &mut Report) -> Result {
+    fn choose<'s>(
+        &mut self,
+        mut head: &'s Statement,
+        mut body: &'s [Statement],
+        depth: u32,
+        report: &mut Report,
+    ) -> Result {
         loop {
             let (word, operands) = head.parts();
-            let holds = self.holds(&word, operands).ok_or_else(|| malformed(format_args!("`{}` cannot be decided", head.text)))?;
+            let holds = self
+                .holds(&word, operands)
+                .ok_or_else(|| malformed(format_args!("`{}` cannot be decided", head.text)))?;
             let next = find(body, &[".else", ".elseif"]);
             match next {
                 _ if holds => return Ok(self.run(&body[..next.unwrap_or(body.len())], depth, report)),
@@ -133,10 +142,11 @@ impl Assembler<'_> {
 
     fn holds(&mut self, word: &str, operands: &str) -> Option<bool> {
         let name = operands.as_bytes();
-        let is_placed = self.cx.unit.find(name).is_some_and(|symbol| match self.owned.contains(&symbol) {
-            true => self.pass.places.contains_key(&symbol),
-            false => self.cx.unit.symbols[symbol].is_defined,
-        });
+        let is_placed =
+            self.cx.unit.find(&self.cx.unit.own_name(name)).is_some_and(|symbol| match self.owned.contains(&symbol) {
+                true => self.pass.places.contains_key(&symbol),
+                false => self.cx.unit.symbols[symbol].is_defined,
+            });
         let is_defined = is_placed || self.pass.memory.constants.contains_key(name);
         let mut number = || self.number(&mut Cursor(operands));
         Some(match word {
@@ -159,9 +169,9 @@ impl Assembler<'_> {
         let mut values = called.parameters.clone();
         let given = if values.len() == 1 && !operands.is_empty() { vec![operands] } else { arguments(operands) };
         for (place, argument) in given.into_iter().enumerate() {
-            let named = argument.split_once('=').and_then(|(name, value)| {
-                Some((values.iter().position(|own| own.0 == name.trim_ascii())?, value))
-            });
+            let named = argument
+                .split_once('=')
+                .and_then(|(name, value)| Some((values.iter().position(|own| own.0 == name.trim_ascii())?, value)));
             let (place, argument) = named.unwrap_or((place, argument));
             let own = values.get_mut(place).ok_or_else(|| malformed("this macro has fewer parameters"))?;
             if !argument.is_empty() {
@@ -174,7 +184,14 @@ impl Assembler<'_> {
     }
 
     /// Assembles a body with values for its parameters. Its errors are at `offset`, or else at its own statements.
-    fn expand(&mut self, body: &[Statement], values: &[(String, String)], offset: Option<usize>, depth: u32, report: &mut Report) -> Result {
+    fn expand(
+        &mut self,
+        body: &[Statement],
+        values: &[(String, String)],
+        offset: Option<usize>,
+        depth: u32,
+        report: &mut Report,
+    ) -> Result {
         let mut made = Vec::new();
         self.spend(1)?;
         for statement in body {
@@ -183,7 +200,7 @@ impl Assembler<'_> {
             text.extend(statement.is_label.then_some(':'));
             self.spend(text.len())?;
             let offset = offset.unwrap_or(statement.offset);
-            made.extend(statements::split(&text, self.dialect.comments).into_iter().map(|own| Statement { offset, ..own }));
+            made.extend(statements::split(&text, &self.comments).into_iter().map(|own| Statement { offset, ..own }));
         }
         self.run(&made, depth, report);
         Ok(())
@@ -191,7 +208,12 @@ impl Assembler<'_> {
 
     fn spend(&mut self, bytes: usize) -> Result {
         self.pass.expanded += bytes;
-        ensure!(self.pass.expanded <= MAX_EXPANDED, Limit, self.position, "macros and repeats may make 1 MiB of assembly");
+        ensure!(
+            self.pass.expanded <= MAX_EXPANDED,
+            Limit,
+            self.position,
+            "macros and repeats may make 1 MiB of assembly"
+        );
         Ok(())
     }
 }

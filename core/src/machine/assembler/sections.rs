@@ -1,7 +1,7 @@
 //! Which section the text is in.
 
 use super::{Assembler, Cursor, malformed};
-use crate::object::{Binding, Fragment, Placement, Section, SectionKind};
+use crate::object::{Binding, Format, Fragment, Placement, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::Align;
 
@@ -71,7 +71,12 @@ impl Assembler<'_> {
         let sections = &mut self.pass.sections;
         let known = sections.iter().position(|own| own.placement.section == section);
         if known.is_none() {
-            ensure!(sections.len() < MAX_SECTIONS, Limit, self.position, "assembly is limited to {MAX_SECTIONS} sections");
+            ensure!(
+                sections.len() < MAX_SECTIONS,
+                Limit,
+                self.position,
+                "assembly is limited to {MAX_SECTIONS} sections"
+            );
             sections.push(Fragment { placement: Placement { section, align: Align::ONE }, ..Fragment::default() });
         }
         self.sections.previous = core::mem::replace(&mut self.sections.current, known.unwrap_or(sections.len() - 1));
@@ -87,6 +92,7 @@ impl Assembler<'_> {
 
     /// `name [, "flags" [, @type [, entry size] [, group, comdat] [, unique, number]]]`
     pub(super) fn read_section(&mut self, cursor: &mut Cursor) -> Option<Section> {
+        need(matches!(self.cx.format, Format::Elf(_)))?;
         let name = cursor.string().unwrap_or_else(|| cursor.take_while(|letter| !", \t".contains(letter)).into());
         let mut section = self.named_section(&name);
         if !cursor.eat(",") {

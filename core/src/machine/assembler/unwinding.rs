@@ -72,13 +72,22 @@ impl Assembler<'_> {
     }
 
     fn procedure(&mut self) -> Result<&mut Procedure> {
+        if self.cx.format.is_coff() {
+            return Err(Diagnostic::new(Code::Unsupported, "on Windows, assembly cannot say how to unwind"));
+        }
         let is_open = self.frame.section == Some(self.sections.current) || self.is_in_function();
-        self.section().procedures.last_mut().filter(|_| is_open).ok_or_else(|| malformed("no procedure has been started"))
+        self.section()
+            .procedures
+            .last_mut()
+            .filter(|_| is_open)
+            .ok_or_else(|| malformed("no procedure has been started"))
     }
 
     fn start_procedure(&mut self) -> Result {
-        if self.procedure().is_ok() {
-            return Err(malformed("a procedure cannot start inside another"));
+        match self.procedure() {
+            Ok(_) => return Err(malformed("a procedure cannot start inside another")),
+            Err(error) if error.code == Code::Unsupported => return Err(error),
+            Err(_) => {}
         }
         self.reset_frame();
         self.frame.section = Some(self.sections.current);

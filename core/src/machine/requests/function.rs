@@ -129,7 +129,9 @@ impl Context {
         }
         let Some(convention) = attrs.convention.map(|name| module.names.text(name)) else { return Ok(()) };
         // In a stand-alone module every caller is ours, so none can tell one convention from another.
-        if self.requests.rows.knows(Kind::Convention, &convention) || !self.requests.rows.is_linked {
+        let is_known =
+            self.requests.rows.knows(Kind::Convention, &convention) && !self.abi.lacks_convention(&convention);
+        if is_known || !self.requests.rows.is_linked {
             return Ok(());
         }
         let error = self.unsupported(format_args!("the {} `{convention}`", Kind::Convention));
@@ -163,9 +165,13 @@ pub fn start_function(cx: &mut Context, module: &Module, symbol: Symbol, attrs: 
         Some("non-leaf") => FramePointer::UnlessLeaf { is_reserved: true },
         Some("non-leaf-no-reserve") => FramePointer::UnlessLeaf { is_reserved: false },
         Some("reserved") => FramePointer::Reserved,
-        _ => FramePointer::IfNeeded,
+        _ => cx.abi.least_frame_pointer(),
     };
-    if string("probe-stack").is_some() {
+    func.frame.preserved = cx.abi.info().callee_saved;
+    // Windows unwinds even for `longjmp`, and makes its stack a page at a time.
+    func.frame.is_undone_in_steps = cx.format.is_coff();
+    func.needs_unwind_table |= cx.format.is_coff();
+    if string("probe-stack").is_some() || cx.format.is_coff() {
         let asked = string("stack-probe-size").and_then(|size| size.parse().ok()).unwrap_or(PAGE_BYTES);
         // A power of two keeps the stack aligned, and fits any instruction.
         func.frame.probe_bytes = Some(1 << asked.clamp(cx.abi.info().stack_align.bytes(), PAGE_BYTES).ilog2());

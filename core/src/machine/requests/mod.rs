@@ -15,4 +15,4 @@ pub use module::{Guard, ModuleRequests, read_requests};
 #[cfg(test)]
 pub use row::Verdict;
 pub use row::{Kind, Places, Row, Rows};
-pub use shared::{NO_SWIFT, SHARED};
+pub use shared::{MACOS, NO_MACOS, NO_SWIFT, NO_WINDOWS, SHARED, WINDOWS};

@@ -71,7 +71,8 @@ impl ModuleRequests {
     pub fn choose_code_model(&mut self, model: usize, rows: Rows, target: &str) -> Result {
         let flag = Flag { name: String::new(), key: "Code_Model".to_owned(), value: model.to_string(), position: 0 };
         if rows.refusal(Kind::ModuleFlag, &flag.key, |value| value == flag.value).is_some() {
-            let error = Diagnostic::new(Code::Unsupported, format_args!("this code model is not supported on {target}"));
+            let error =
+                Diagnostic::new(Code::Unsupported, format_args!("this code model is not supported on {target}"));
             return Err(error.help("use `-code-model=small`"));
         }
         self.take(flag)

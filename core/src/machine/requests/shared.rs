@@ -5,6 +5,15 @@ use super::{Places, Row};
 
 pub static SHARED: &[&[Row]] = &[ATTRIBUTES, MODULE_FLAGS, CONVENTIONS, TRIPLE_PARTS];
 
+const MACOS_PARTS: &str = "apple darwin macos macosx macho";
+const WINDOWS_PARTS: &str = "windows win32 mingw32 msvc coff";
+
+pub const MACOS: Row = TriplePart.honoured(MACOS_PARTS, "The ABI is that of macOS, and objects are Mach-O.");
+pub const WINDOWS: Row =
+    TriplePart.honoured(WINDOWS_PARTS, "The ABI is that of MinGW or of MSVC, and objects are COFF.");
+pub const NO_MACOS: Row = TriplePart.refused(MACOS_PARTS, "compile it for Linux").when_linked();
+pub const NO_WINDOWS: Row = TriplePart.refused(WINDOWS_PARTS, "compile it for Linux").when_linked();
+
 /// For the targets that have no registers for these.
 pub const NO_SWIFT: Row =
     Attribute.refused("swifterror swiftself", "pass the value as an ordinary argument").at(Places::all());
@@ -135,8 +144,7 @@ static TRIPLE_PARTS: &[Row] = &[
     TriplePart.harmless("elf wasi wasip1 wasip2 wasip3 wasm gnu gnut64 llvm mlibc musl",
         "Its calls and objects are those of the processor's standard ABI."),
     TriplePart.refused(
-        "apple darwin macos macosx ios tvos watchos bridgeos driverkit xros visionos firmware macabi simulator macho
-         windows win32 mingw32 cygwin cygnus msvc itanium uefi coff coreclr",
+        "ios tvos watchos bridgeos driverkit xros visionos firmware macabi simulator cygwin cygnus itanium uefi coreclr",
         "compile it for Linux").when_linked(),
     TriplePart.refused(
         "android androideabi freebsd kfreebsd netbsd openbsd dragonfly fuchsia haiku hermit hurd liteos managarm ohos

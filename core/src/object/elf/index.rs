@@ -17,7 +17,7 @@ fn beside(text: &Section, prefix: &str, kind: SectionKind) -> Placement {
 impl ElfWriter {
     /// Says whether instructions or data start at a place (AAELF32, section 5.5.5).
     pub(super) fn map(&mut self, name: &str, section: SectionId, value: u64) {
-        self.object.add_symbol(write::Symbol {
+        self.file.object.add_symbol(write::Symbol {
             name: name.into(),
             value,
             size: 0,
@@ -49,7 +49,7 @@ impl ElfWriter {
         }
 
         let instructions = eabi::instructions(code);
-        let table = eabi::take_table(unit, code);
+        let table = code.take_table(unit);
         let is_short = table.is_none() && instructions.len() <= 3;
         let second = match (code.unwinding.is_some(), is_short) {
             (false, _) => eabi::CANNOT_UNWIND.to_le_bytes().to_vec(),
@@ -62,7 +62,7 @@ impl ElfWriter {
             self.links.push((entry.section, home.section));
         }
         let start = unit.label("begin");
-        self.define(start, home);
+        self.file.define(start, home);
         self.refer(entry, 0, elf::R_ARM_PREL31, start);
         if code.unwinding.is_none() {
             return Ok(());
@@ -84,7 +84,7 @@ impl ElfWriter {
         let bytes = bytes.concat();
         let record = self.append(&placement, &bytes, bytes.len() as u64);
         let label = unit.label("unwind");
-        self.define(label, record);
+        self.file.define(label, record);
         self.refer(entry, 4, elf::R_ARM_PREL31, label);
         let Some((personality, table)) = table else { return Ok(()) };
         self.refer(record, 0, elf::R_ARM_PREL31, personality);

@@ -1,20 +1,15 @@
 //! What ELF and GNU assembly need to know of a target.
 
-use crate::object::{AttributeSection, Data, Placement, Reference, Section, SectionKind};
+use crate::object::{AttributeSection, CodeInfo, Data, Placement, Reference, Section, SectionKind};
 use crate::prelude::*;
 use crate::support::Align;
 use object::elf::{self, RelocationType};
 
 pub struct ElfInfo {
-    pub architecture: object::Architecture,
+    pub code: CodeInfo,
     pub attributes: Option<AttributeSection>,
     pub relocations: &'static [(Reference, RelocationType)],
     pub names: &'static object::ConstantNames<RelocationType>,
-    pub function_align: Align,
-    /// The byte that fills the gaps between functions, where zeroes would not trap.
-    pub code_padding: Option<u8>,
-    /// What starts a comment in assembly.
-    pub comment: &'static str,
     /// Whether objects follow the Arm EABI, which has unwinding tables of its own.
     pub follows_eabi: bool,
     pub protection: Option<Protection>,
@@ -37,10 +32,6 @@ pub struct Claims {
 }
 
 impl ElfInfo {
-    pub fn address_bytes(&self) -> u8 {
-        self.architecture.address_size().map_or(8, object::AddressSize::bytes)
-    }
-
     pub fn relocation(&self, reference: Reference) -> Result<RelocationType> {
         let row = self.relocations.iter().find(|(known, _)| *known == reference);
         row.map(|&(_, kind)| kind).ok_or_else(|| Diagnostic::internal("ELF has no relocation for this reference"))

@@ -5,22 +5,16 @@ mod info;
 
 pub use info::{Claims, ElfInfo, Protection};
 
+use super::builder::{Builder, Definition, commons, homeless, rejected};
 use super::unwind::Unwinding;
 use super::{
-    Binding, BuildAttributes, CallFrame, Data, Derived, Fragment, MachineCode, Placement, Procedure, Relocation, Section, SectionKind,
+    Binding, BuildAttributes, CallFrame, Data, Fragment, MachineCode, Placement, Relocation, Section, SectionKind,
     SymbolKind, Unit, Writer,
 };
 use crate::prelude::*;
 use crate::support::{Align, Symbol, Visibility};
 use object::elf;
-use object::write::{self, Object, SectionId, SymbolId, SymbolSection};
-
-#[derive(Clone, Copy)]
-pub(super) struct Definition {
-    pub section: SectionId,
-    pub offset: u64,
-    pub size: u64,
-}
+use object::write::{self, SectionId, SymbolId, SymbolSection};
 
 pub(super) struct Pending {
     pub section: SectionId,
@@ -34,10 +28,9 @@ pub(super) struct Pending {
 
 pub struct ElfWriter {
     info: &'static ElfInfo,
-    object: Object<'static>,
+    file: Builder,
     sections: HashMap<Section, SectionId>,
     groups: Vec<(Symbol, SectionId)>,
-    definitions: Vec<Option<Definition>>,
     relocations: Vec<Pending>,
     unwinding: Unwinding,
     /// Each section of the unwinding index, with the code that it describes.
@@ -76,16 +69,15 @@ impl SectionKind {
 
 impl ElfWriter {
     pub fn new(info: &'static ElfInfo, frame: &CallFrame) -> Self {
-        let mut object = Object::new(object::BinaryFormat::Elf, info.architecture, object::Endianness::Little);
-        object.flags =
+        let mut file = Builder::new(object::BinaryFormat::Elf, info.code.architecture, info.code.padding);
+        file.object.flags =
             object::FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags: elf::FileFlags(0) };
-        let unwinding = Unwinding::new(frame, info.address_bytes());
+        let unwinding = Unwinding::new(frame, info.code.address_bytes());
         Self {
             info,
-            object,
+            file,
             sections: HashMap::default(),
             groups: Vec::new(),
-            definitions: Vec::new(),
             relocations: Vec::new(),
             unwinding,
             links: Vec::new(),
@@ -105,10 +97,10 @@ impl ElfWriter {
         }
         let kind =
             if sh_type == elf::SHT_NOBITS { object::SectionKind::UninitializedData } else { object::SectionKind::Data };
-        let id = self.object.add_section(Vec::new(), section.name.to_vec(), kind);
-        self.object.section_mut(id).flags = object::SectionFlags::Elf { sh_type, sh_flags };
+        let id = self.file.object.add_section(Vec::new(), section.name.to_vec(), kind);
+        self.file.object.section_mut(id).flags = object::SectionFlags::Elf { sh_type, sh_flags };
         if section.retained
-            && let object::FileFlags::Elf { os_abi, .. } = &mut self.object.flags
+            && let object::FileFlags::Elf { os_abi, .. } = &mut self.file.object.flags
         {
             // The flag is GNU's own, and GNU ld ignores it in an object that does not say so.
             *os_abi = elf::ELFOSABI_GNU;
@@ -121,42 +113,27 @@ impl ElfWriter {
     /// Appends `bytes`, then zeroes up to `size`.
     fn append(&mut self, placement: &Placement, bytes: &[u8], size: u64) -> Definition {
         let section = self.section(&placement.section);
-        let contents = self.object.section_mut(section);
-        if contents.is_bss() {
-            return Definition { section, offset: contents.append_bss(size, placement.align.bytes()), size };
-        }
-        if let (SectionKind::Text, Some(trap)) = (placement.section.kind, self.info.code_padding) {
-            let end = contents.data().len() as u64;
-            contents.append_data(&vec![trap; (placement.align.round_up(end) - end) as usize], 1);
-        }
-        let offset = contents.append_data(bytes, placement.align.bytes());
-        contents.append_data(&vec![0; size as usize - bytes.len()], 1);
-        Definition { section, offset, size }
-    }
-
-    fn define(&mut self, symbol: Symbol, definition: Definition) {
-        self.definitions.resize(self.definitions.len().max(symbol.index() + 1), None);
-        self.definitions[symbol.index()] = Some(definition);
-    }
-
-    fn definition(&self, symbol: Symbol) -> Option<Definition> {
-        *self.definitions.get(symbol.index())?
+        self.file.append(section, placement, bytes, size)
     }
 
     /// Defines the labels of what has just been appended, and notes its relocations.
-    fn fill_in(&mut self, unit: &mut Unit, home: Definition, labels: &[(u32, Symbol)], relocations: &[Relocation]) -> Result {
-        for &(offset, symbol) in labels {
-            self.define(symbol, Definition { offset: home.offset + u64::from(offset), size: 0, ..home });
-        }
+    fn fill_in(
+        &mut self,
+        unit: &mut Unit,
+        home: Definition,
+        labels: &[(u32, Symbol)],
+        relocations: &[Relocation],
+    ) -> Result {
+        self.file.define_labels(home, labels);
         // Where addends are stored in the instruction, there may be no room for a section's offset.
-        let has_addends = self.info.address_bytes() == 8;
+        let has_addends = self.info.code.address_bytes() == 8;
         for &Relocation { offset, kind, mut symbol, mut addend } in relocations {
             let offset = home.offset + u64::from(offset);
             let mut may_use_section = has_addends && !matches!(unit.symbols[symbol].kind, SymbolKind::ThreadLocal(_));
             // A linker is shown where the upper part is, and takes the target from there.
             if kind.part.is_lower() {
                 (symbol, addend, may_use_section) = (unit.label("pcrel_hi"), 0, false);
-                self.define(symbol, Definition { offset: offset - 4, size: 0, ..home });
+                self.file.define(symbol, Definition { offset: offset - 4, size: 0, ..home });
             }
             let kind = self.info.relocation(kind)?;
             self.relocations.push(Pending { section: home.section, offset, kind, symbol, addend, may_use_section });
@@ -167,8 +144,7 @@ impl ElfWriter {
     fn fragment(&mut self, unit: &mut Unit, fragment: &Fragment) -> Result {
         let Fragment { placement, bytes, relocations, labels, procedures } = fragment;
         let is_code = placement.section.kind == SectionKind::Text;
-        let align = if is_code { placement.align.max(self.info.function_align) } else { placement.align };
-        let home = self.append(&Placement { align, section: placement.section.clone() }, bytes, bytes.len() as u64);
+        let home = self.append(&fragment.placed(&self.info.code), bytes, bytes.len() as u64);
         self.fill_in(unit, home, labels, relocations)?;
         if is_code && self.info.follows_eabi {
             self.map("$a", home.section, home.offset);
@@ -176,10 +152,15 @@ impl ElfWriter {
         for procedure in procedures {
             let own = Definition { offset: home.offset + u64::from(procedure.start), size: 0, ..home };
             let symbol = unit.label("begin");
-            self.define(symbol, own);
+            self.file.define(symbol, own);
             if self.info.follows_eabi {
                 let unwinding = procedure.can_unwind.then(|| procedure.rules.clone());
-                self.index(unit, &MachineCode { symbol, unwinding, ..MachineCode::default() }, &placement.section, own)?;
+                self.index(
+                    unit,
+                    &MachineCode { symbol, unwinding, ..MachineCode::default() },
+                    &placement.section,
+                    own,
+                )?;
             } else {
                 self.unwinding.add(symbol, procedure);
             }
@@ -188,42 +169,19 @@ impl ElfWriter {
     }
 
     fn add_attributes(&mut self, attributes: &BuildAttributes) {
-        if let object::FileFlags::Elf { e_flags, .. } = &mut self.object.flags {
+        if let object::FileFlags::Elf { e_flags, .. } = &mut self.file.object.flags {
             e_flags.0 = attributes.flags;
         }
         let Some(place) = &self.info.attributes else { return };
-        let id = self.object.add_section(Vec::new(), place.name.into(), object::SectionKind::Other);
-        let section = self.object.section_mut(id);
+        let id = self.file.object.add_section(Vec::new(), place.name.into(), object::SectionKind::Other);
+        let section = self.file.object.section_mut(id);
         section.flags = object::SectionFlags::Elf { sh_type: place.kind, sh_flags: elf::SectionFlags(0) };
         section.set_data(attributes.bytes(place.vendor), 1);
     }
 
-    fn define_aliases(&mut self, unit: &Unit) -> Result {
-        let mut aliases: HashMap<Symbol, Derived> = unit.derived.iter().copied().collect();
-        for &(first, _) in &unit.derived {
-            let mut chain = Vec::new();
-            let mut symbol = first;
-            while let Some(Derived::Alias { of, offset, size }) = aliases.remove(&symbol) {
-                chain.push((symbol, offset, size));
-                symbol = of;
-            }
-            for (alias, offset, size) in chain.into_iter().rev() {
-                let text =
-                    || format!("the alias `{}` names no definition in this object", unit.symbols[alias].display_name());
-                let target = self
-                    .definition(symbol)
-                    .ok_or_else(|| Diagnostic::new(Code::Unsupported, text()).at(unit.symbols[alias].position))?;
-                let size = if size == 0 && offset == 0 { target.size } else { size };
-                self.define(alias, Definition { offset: target.offset.wrapping_add(offset as u64), size, ..target });
-                symbol = alias;
-            }
-        }
-        Ok(())
-    }
-
     fn add_symbol(&mut self, unit: &Unit, symbol: Symbol, common: Option<(u64, Align)>) -> SymbolId {
         let data = &unit.symbols[symbol];
-        let definition = self.definition(symbol);
+        let definition = self.file.definition(symbol);
         let (binding, scope) = match data.binding {
             Binding::Temporary | Binding::Local => (elf::STB_LOCAL, object::SymbolScope::Compilation),
             Binding::Global => (elf::STB_GLOBAL, object::SymbolScope::Dynamic),
@@ -242,12 +200,14 @@ impl ElfWriter {
             Visibility::Protected => elf::STV_PROTECTED,
         };
         let (section, value, size) = match (definition, common) {
-            (Some(Definition { section, offset, size }), _) => (SymbolSection::Section(section), offset, data.by_hand.unwrap_or(size)),
+            (Some(Definition { section, offset, size }), _) => {
+                (SymbolSection::Section(section), offset, data.by_hand.unwrap_or(size))
+            }
             (None, Some((size, align))) => (SymbolSection::Common, align.bytes(), size),
             (None, None) => (SymbolSection::Undefined, 0, 0),
         };
         let flags = object::SymbolFlags::Elf { st_info: binding | kind, st_other: visibility.into() };
-        self.object.add_symbol(write::Symbol {
+        self.file.object.add_symbol(write::Symbol {
             name: data.name.to_vec(),
             value,
             size,
@@ -270,42 +230,33 @@ impl ElfWriter {
         for (group, section) in self.groups.clone() {
             is_needed[group.index()] = true;
             if !unit.symbols[group].is_defined && unit.symbols[group].binding == Binding::Local {
-                self.define(group, Definition { section, offset: 0, size: 0 });
+                self.file.define(group, Definition { section, offset: 0, size: 0 });
             }
         }
-        let commons = unit.derived.iter().filter_map(|&(symbol, derived)| {
-            if let Derived::Common { size, align } = derived { Some((symbol, (size, align))) } else { None }
-        });
-        let commons: HashMap<Symbol, (u64, Align)> = commons.collect();
+        let commons = commons(unit);
         let ids = unit.symbols.iter().map(|(symbol, data)| {
             let common = commons.get(&symbol).copied();
-            let exists = !data.is_defined || common.is_some() || self.definition(symbol).is_some();
+            let exists = !data.is_defined || common.is_some() || self.file.definition(symbol).is_some();
             (is_needed[symbol.index()] && exists).then(|| self.add_symbol(unit, symbol, common))
         });
         ids.collect()
     }
 }
 
-fn rejected(error: write::Error) -> Box<Diagnostic> {
-    Diagnostic::new(Code::Unsupported, format_args!("the object file cannot be written: {error}")).at(0u32)
-}
-
 impl Writer for ElfWriter {
     fn function(&mut self, unit: &mut Unit, code: &MachineCode, placement: &Placement) -> Result {
-        let least = self.info.function_align;
+        let least = self.info.code.function_align;
         let placement = code.begin(self, unit, placement, least)?;
         let home = self.append(&placement, code.bytes, code.bytes.len() as u64);
-        self.define(code.symbol, home);
+        self.file.define(code.symbol, home);
         self.fill_in(unit, home, &code.labels, code.relocations)?;
         if self.info.follows_eabi {
             self.index(unit, code, &placement.section, home)?;
-        } else if let Some(rules) = code.unwinding.clone() {
+        } else if code.unwinding.is_some() {
             let start = unit.label("begin");
-            self.define(start, home);
-            let personality = code.handlers.map(|own| unit.pointer_to(own.personality, self.info.address_bytes()));
-            let table = code.handlers.map(|own| own.table);
-            let end = code.bytes.len() as u32;
-            self.unwinding.add(start, &Procedure { start: 0, end, can_unwind: true, rules, personality, table });
+            self.file.define(start, home);
+            let personality = code.handlers.map(|own| unit.pointer_to(own.personality, self.info.code.address_bytes()));
+            code.procedure(personality).inspect(|procedure| self.unwinding.add(start, procedure));
         }
         Ok(())
     }
@@ -313,7 +264,7 @@ impl Writer for ElfWriter {
     fn data(&mut self, _: &Unit, data: &Data) -> Result {
         let home = self.append(&data.placement, &data.bytes, data.size);
         if let Some(symbol) = data.symbol {
-            self.define(symbol, home);
+            self.file.define(symbol, home);
         }
         for fixup in &data.fixups {
             self.relocations.push(Pending {
@@ -336,40 +287,36 @@ impl Writer for ElfWriter {
             self.data(unit, &frames)?;
         }
         self.add_attributes(&unit.build_attributes);
-        self.object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), object::SectionKind::Other);
+        self.file.object.add_section(Vec::new(), b".note.GNU-stack".to_vec(), object::SectionKind::Other);
         if let Some(name) = unit.source_name.as_ref().filter(|name| !name.contains(&0)) {
-            self.object.add_file_symbol(name.to_vec());
+            self.file.object.add_file_symbol(name.to_vec());
         }
-        self.define_aliases(unit)?;
+        self.file.define_aliases(unit)?;
         let ids = self.add_symbols(unit);
         for Pending { section, offset, kind, symbol, addend, .. } in core::mem::take(&mut self.relocations) {
-            let (symbol, addend) = match (ids[symbol.index()], self.definition(symbol)) {
+            let (symbol, addend) = match (ids[symbol.index()], self.file.definition(symbol)) {
                 (Some(id), _) => (id, addend),
                 (None, Some(home)) => {
-                    (self.object.section_symbol(home.section), addend.wrapping_add(home.offset as i64))
+                    (self.file.object.section_symbol(home.section), addend.wrapping_add(home.offset as i64))
                 }
-                (None, None) => bail!(
-                    Unsupported,
-                    unit.symbols[symbol].position,
-                    "`{}` has no place in the object file",
-                    unit.symbols[symbol].display_name()
-                ),
+                (None, None) => return Err(homeless(unit, symbol)),
             };
             let flags = object::RelocationFlags::Elf { r_type: kind };
-            self.object
+            self.file
+                .object
                 .add_relocation(section, write::Relocation { offset, symbol, addend, flags })
                 .map_err(rejected)?;
         }
         self.groups.order_by(|group| group.0);
         for members in self.groups.chunk_by(|a, b| a.0 == b.0) {
             let symbol = ids[members[0].0.index()].ok_or_else(|| Diagnostic::internal("a comdat has no symbol"))?;
-            self.object.add_comdat(write::Comdat {
+            self.file.object.add_comdat(write::Comdat {
                 kind: object::ComdatKind::Any,
                 symbol,
                 sections: members.iter().map(|member| member.1).collect(),
             });
         }
-        let mut file = self.object.write().map_err(rejected)?;
+        let mut file = self.file.object.write().map_err(rejected)?;
         self.link_sections(&mut file);
         Ok(file)
     }

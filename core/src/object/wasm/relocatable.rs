@@ -4,7 +4,8 @@ use super::binary::{
     Bytes, Extern, FUNCREF, Numbering, PAGE_BYTES, code_section, custom_sections, patch, section, type_section,
 };
 use super::relocation::{
-    self, ADDRESS_I32, ADDRESS_RELATIVE_I32, FUNCTION_INDEX, FUNCTION_OFFSET, GLOBAL_INDEX, SECTION_OFFSET, TABLE_INDEX_I32, TYPE_INDEX,
+    self, ADDRESS_I32, ADDRESS_RELATIVE_I32, FUNCTION_INDEX, FUNCTION_OFFSET, GLOBAL_INDEX, SECTION_OFFSET,
+    TABLE_INDEX_I32, TYPE_INDEX,
 };
 use super::{Contents, STACK_POINTER, TABLE};
 use crate::object::{Binding, Fixup, Placement, Referent, Relocation, Section, SectionKind, SymbolKind, Unit};
@@ -92,14 +93,21 @@ pub fn write(contents: &Contents, unit: &Unit) -> Result<Vec<u8>> {
     }
     let mut data_starts = Vec::new();
     out.section(section::DATA, |out| {
-        out.list(contents.data.iter().zip(addresses), |out, (data, address)| {
+        out.list(contents.data.iter().zip(&addresses), |out, (data, &address)| {
             let start = out.number(0).offset(address).number(data.size).0.len();
             out.raw(&data.bytes).0.resize(start + data.size as usize, 0);
             data_starts.push(start);
         })
     });
     for data in &contents.debug_sections {
-        out.section(section::CUSTOM, |out| out.sized(&data.placement.section.name).raw(&data.bytes));
+        // Tools that read an object take these numbers as they are.
+        let mut bytes = data.bytes.clone();
+        for &Fixup { offset, symbol, addend, .. } in &data.fixups {
+            let body = object.functions.get(symbol).map(|number| bodies[number as usize - imports.len()] as u64);
+            let start = body.or(object.segments.get(symbol).map(|number| addresses[number as usize])).unwrap_or(0);
+            bytes[offset as usize..][..4].copy_from_slice(&(start as u32 + addend as u32).to_le_bytes());
+        }
+        out.section(section::CUSTOM, |out| out.sized(&data.placement.section.name).raw(&bytes));
     }
     custom_sections(&mut out, contents);
     out.section(section::CUSTOM, |out| object.linking(out));

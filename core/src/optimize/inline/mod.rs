@@ -81,8 +81,7 @@ impl Verdict {
                 size.min(saved + limit)
             );
         }
-        let known =
-            if folded > 0 { format!(", as these arguments fold away {folded} more") } else { String::new() };
+        let known = if folded > 0 { format!(", as these arguments fold away {folded} more") } else { String::new() };
         let growth = match size.checked_sub(saved) {
             Some(growth @ 1..) => format!("That adds {growth}, and {kind} may add {limit}."),
             _ => "So the caller does not even grow.".to_owned(),

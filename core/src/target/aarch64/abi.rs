@@ -17,7 +17,7 @@ use crate::support::{Align, Symbol, TlsModel};
 
 pub struct Aapcs64;
 
-static INFO: AbiInfo = AbiInfo {
+pub const INFO: AbiInfo = AbiInfo {
     wording: AbiWording {
         name: "AAPCS64",
         arguments: ["passes integers and pointers in `x0` to `x7`", "passes floats and vectors in `v0` to `v7`"],
@@ -62,15 +62,15 @@ const VECTORS: VectorRegisters = VectorRegisters {
 };
 
 /// An integer of several words starts in an even register, or at a multiple of 16.
-fn starts_pair(piece: &Piece) -> bool {
+pub fn starts_pair(piece: &Piece) -> bool {
     piece.ty.is_int() && piece.count > 1 && piece.starts_param()
 }
 
 /// Gives a block of pieces consecutive registers. If too few are left, no later argument may use those either.
-fn take_registers(assigned: &mut Assignment, block: &[Piece]) -> bool {
+pub fn take_registers(assigned: &mut Assignment, block: &[Piece], aligns_pairs: bool) -> bool {
     let class = class(block[0].ty);
     let used = &mut assigned.registers[usize::from(class)];
-    let first = if starts_pair(&block[0]) { used.next_multiple_of(2) } else { *used };
+    let first = if aligns_pairs && starts_pair(&block[0]) { used.next_multiple_of(2) } else { *used };
     let end = usize::from(first) + block.len();
     *used = end.min(COUNT.into()) as u8;
     let fits = end <= COUNT.into();
@@ -81,7 +81,7 @@ fn take_registers(assigned: &mut Assignment, block: &[Piece]) -> bool {
 }
 
 /// The pieces that go all in registers or all on the stack: an array of one type.
-fn first_block(pieces: &[Piece]) -> Option<&[Piece]> {
+pub fn first_block(pieces: &[Piece]) -> Option<&[Piece]> {
     let first @ &Piece { ty, param, .. } = pieces.first()?;
     let length = match param.in_array {
         (0, leaves) if first.starts_param() && leaves > 1 => leaves * first.total(),
@@ -140,7 +140,7 @@ impl Abi for Aapcs64 {
             let Piece { stored: ty, param, .. } = block[0];
             if param.is_sret || param.is_nest {
                 assigned.locations.push(Location::Reg(x(if param.is_sret { 8 } else { 15 })));
-            } else if param.by_value.is_some() || !take_registers(&mut assigned, block) {
+            } else if param.by_value.is_some() || !take_registers(&mut assigned, block, true) {
                 let natural = Align::of(if starts_pair(&block[0]) { 16 } else { ty.bytes().into() });
                 let stated = param.stack_align.map_or(natural, |stated| stated.max(natural).min(Align::of(16)));
                 let (size, align) = param.by_value.unwrap_or((ty.bytes().into(), stated));
@@ -157,7 +157,7 @@ impl Abi for Aapcs64 {
     fn assign_results(&self, _: &Signature, mut pieces: &[Piece]) -> Option<Assignment> {
         let mut assigned = Assignment::default();
         while let Some(block) = first_block(pieces) {
-            need(take_registers(&mut assigned, block))?;
+            need(take_registers(&mut assigned, block, true))?;
             pieces = &pieces[block.len()..];
         }
         Some(assigned)

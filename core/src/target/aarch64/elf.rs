@@ -2,12 +2,19 @@
 
 use crate::object::Part::{Absolute, Call, Distance, InPage, InPageScaled, Jump, Page};
 use crate::object::Referent::{Symbol, TableEntry, ThreadDescriptor, ThreadOffsetEntry};
-use crate::object::{ElfInfo, Protection};
+use crate::object::{CodeInfo, ElfInfo, Protection};
 use crate::support::Align;
 use object::elf;
 
-pub static ELF: ElfInfo = ElfInfo {
+pub const CODE: CodeInfo = CodeInfo {
     architecture: object::Architecture::Aarch64,
+    function_align: Align::of(4),
+    padding: None,
+    comment: "//",
+};
+
+pub static ELF: ElfInfo = ElfInfo {
+    code: CODE,
     attributes: None,
     relocations: &[
         (Symbol.by(Absolute(4)), elf::R_AARCH64_ABS32),
@@ -33,9 +40,6 @@ pub static ELF: ElfInfo = ElfInfo {
         (ThreadDescriptor.by(Call), elf::R_AARCH64_TLSDESC_CALL),
     ],
     names: &elf::NAMES_R_AARCH64,
-    function_align: Align::of(4),
-    code_padding: None,
-    comment: "//",
     follows_eabi: false,
     // GNU_PROPERTY_AARCH64_FEATURE_1_AND, with its bits BTI, PAC and GCS.
     protection: Some(Protection { property: 0xC000_0000, branch_targets: 1, signing: 2, shadow_stack: 4 }),

@@ -98,12 +98,20 @@ fn to_half(b: &mut dyn Builder, inst: InstRef) -> Option<Parts> {
     Some(smallvec![b.reinterpret(Ty::F16, held)])
 }
 
+fn entry(symbol: Symbol) -> [Operand; 1] {
+    [Operand::Memory(Address::new(Base::Symbol(symbol), 0).with_mode(THREAD_OFFSET))]
+}
+
+/// What the linker's table holds for a thread-local variable.
+pub fn thread_entry(b: &mut dyn Builder, symbol: Symbol) -> Reg {
+    b.intrinsic_value(InstFlags::empty(), "a64.table_entry", Ty::I64, &entry(symbol))
+}
+
 /// The two local models use the code of their general ones, which the linker shortens where it can.
 pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
-    let entry = [Operand::Memory(Address::new(Base::Symbol(symbol), 0).with_mode(THREAD_OFFSET))];
     let offset = match model.is_static() {
-        true => b.intrinsic_value(InstFlags::empty(), "a64.table_entry", Ty::I64, &entry),
-        false => b.intrinsic_value(InstFlags::CALL, "a64.descriptor", Ty::I64, &entry),
+        true => thread_entry(b, symbol),
+        false => b.intrinsic_value(InstFlags::CALL, "a64.descriptor", Ty::I64, &entry(symbol)),
     };
     let thread = b.intrinsic_value(InstFlags::empty(), "thread.pointer", Ty::I64, &[]);
     b.binary(G::PtrAdd, thread, offset)

@@ -322,8 +322,19 @@ fn symbol_fixup(a: Argument, part: Part) -> Option<Fixup> {
 
 fn symbol_part(cx: &Context, a: Argument, part: usize) -> String {
     let Some((symbol, Address { mode, offset, .. })) = symbolic(a) else { return String::new() };
+    spell_part(cx, symbol, offset, mode, part)
+}
+
+/// How Apple's assembler writes the same parts, after the symbol.
+pub const APPLE_SUFFIXES: [[&str; 2]; 3] =
+    [["@PAGE", "@PAGEOFF"], ["@GOTPAGE", "@GOTPAGEOFF"], ["@TLVPPAGE", "@TLVPPAGEOFF"]];
+
+pub fn spell_part(cx: &Context, symbol: Symbol, offset: i32, mode: u8, part: usize) -> String {
     let offset = if offset == 0 { String::new() } else { format!("{offset:+}") };
-    format!("{}{}{offset}", SYMBOL_MODES[usize::from(mode)].1[part], cx.unit.spell(symbol))
+    match APPLE_SUFFIXES.get(usize::from(mode)).filter(|_| cx.format.is_mach_o()) {
+        Some(suffixes) => format!("{}{}{offset}", cx.unit.spell(symbol), suffixes[part]),
+        None => format!("{}{}{offset}", SYMBOL_MODES[usize::from(mode)].1[part], cx.unit.spell(symbol)),
+    }
 }
 
 fn register_number(reg: Reg) -> Option<u32> {

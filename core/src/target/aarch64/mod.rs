@@ -1,6 +1,7 @@
-//! AArch64, with the AAPCS64 ABI.
+//! AArch64, with the AAPCS64 ABI or Apple's.
 
 mod abi;
+mod apple;
 mod assembly;
 #[cfg(feature = "simulate")]
 mod decode;
@@ -14,6 +15,7 @@ mod instructions;
 mod intrinsics;
 mod kinds;
 mod machine;
+mod macho;
 mod matchers;
 mod peepholes;
 mod pseudo;
@@ -22,7 +24,7 @@ mod requests;
 #[cfg(feature = "simulate")]
 mod semantics;
 
-use crate::codegen::emit::output::elf_output;
+use crate::codegen::emit::output::native_output;
 use crate::machine::Context;
 use crate::machine::patterns::{Vocabulary, include_patterns};
 use crate::machine::{Banks, Builder, FeatureTable, Isa, IsaInfo, RegisterIsa};
@@ -64,10 +66,13 @@ pub static LINUX: Target = Target {
     isa: &AArch64,
     abi: &abi::Aapcs64,
     format: Format::Elf(&elf::ELF),
-    output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
+    output: native_output,
     variant: |_, _, _| None,
+    for_system: |triple| (triple.foreign_system() == Some("macOS")).then_some(&MACOS),
     abis: &[],
 };
+
+static MACOS: Target = Target { abi: &apple::Apple, format: Format::MachO(&macho::MACH_O), ..LINUX };
 
 const VOCABULARY: Vocabulary = Vocabulary {
     instructions: A::spellings(),

@@ -1,10 +1,12 @@
 //! What IR can ask of AArch64 alone. The features that are honoured are in the target's `FEATURES`.
 
 use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag};
-use crate::machine::requests::{Places, Row};
+use crate::machine::requests::{MACOS, NO_WINDOWS, Places, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
+    MACOS,
+    NO_WINDOWS,
     Convention.honoured("swiftcc cc16", "It is C's, with at least four result registers of each class."),
     Attribute.honoured("swiftself swifterror", "They travel in `x20` and `x21`, and the error comes back in its register."),
     Attribute.honoured("branch-target-enforcement", "`bti` marks each place that an indirect branch may reach."),

@@ -2,12 +2,17 @@
 
 use crate::object::Part::{Absolute, Call, Distance, HighHalf, Jump, Literal, LowHalf};
 use crate::object::Referent::{Symbol, ThreadModuleEntry, ThreadOffsetEntry};
-use crate::object::{AttributeSection, ElfInfo};
+use crate::object::{AttributeSection, CodeInfo, ElfInfo};
 use crate::support::Align;
 use object::elf;
 
 pub static ELF: ElfInfo = ElfInfo {
-    architecture: object::Architecture::Arm,
+    code: CodeInfo {
+        architecture: object::Architecture::Arm,
+        function_align: Align::of(4),
+        padding: None,
+        comment: "@",
+    },
     attributes: Some(AttributeSection { name: ".ARM.attributes", kind: elf::SHT_ARM_ATTRIBUTES, vendor: "aeabi" }),
     relocations: &[
         (Symbol.by(Absolute(4)), elf::R_ARM_ABS32),
@@ -20,9 +25,6 @@ pub static ELF: ElfInfo = ElfInfo {
         (ThreadOffsetEntry.by(Literal), elf::R_ARM_TLS_IE32),
     ],
     names: &elf::NAMES_R_ARM,
-    function_align: Align::of(4),
-    code_padding: None,
-    comment: "@",
     follows_eabi: true,
     protection: None,
 };

@@ -23,7 +23,7 @@ mod requests;
 #[cfg(feature = "simulate")]
 mod semantics;
 
-use crate::codegen::emit::output::elf_output;
+use crate::codegen::emit::output::native_output;
 use crate::machine::Context;
 use crate::machine::patterns::{Vocabulary, include_patterns};
 use crate::machine::{FeatureTable, Isa, IsaInfo, RegisterIsa};
@@ -68,8 +68,9 @@ pub static LINUX: Target = Target {
     isa: &Arm,
     abi: &abi::Aapcs32,
     format: Format::Elf(&elf::ELF),
-    output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
+    output: native_output,
     variant: |_, _, _| None,
+    for_system: |_| None,
     abis: &[],
 };
 

@@ -1,7 +1,7 @@
 //! What IR can ask of ARMv7 alone. The features that are honoured are in the target's `FEATURES`.
 
 use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag, Processor, TriplePart};
-use crate::machine::requests::{NO_SWIFT, Places, Row};
+use crate::machine::requests::{NO_MACOS, NO_SWIFT, NO_WINDOWS, Places, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
@@ -66,4 +66,6 @@ pub static REQUESTS: &[Row] = &[
          vmlx-hazards wide-stride-vfp zcz",
         "It only tunes the code for a processor."),
     NO_SWIFT,
+    NO_MACOS,
+    NO_WINDOWS,
 ];

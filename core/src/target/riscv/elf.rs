@@ -3,7 +3,7 @@
 
 use crate::object::Part::{Absolute, Distance, Jump, LongCall, Lower, LowerInStore, Upper};
 use crate::object::Referent::{Symbol, TableEntry, ThreadModuleEntry, ThreadOffsetEntry};
-use crate::object::{AttributeSection, ElfInfo};
+use crate::object::{AttributeSection, CodeInfo, ElfInfo};
 use crate::support::Align;
 use object::{Architecture, elf};
 
@@ -12,7 +12,7 @@ pub static ELF_32: ElfInfo = info(Architecture::Riscv32);
 
 const fn info(architecture: Architecture) -> ElfInfo {
     ElfInfo {
-        architecture,
+        code: CodeInfo { architecture, function_align: Align::of(4), padding: None, comment: "#" },
         attributes: Some(AttributeSection {
             name: ".riscv.attributes",
             kind: elf::SHT_RISCV_ATTRIBUTES,
@@ -37,9 +37,6 @@ const fn info(architecture: Architecture) -> ElfInfo {
             ]
         },
         names: &elf::NAMES_R_RISCV,
-        function_align: Align::of(4),
-        code_padding: None,
-        comment: "#",
         follows_eabi: false,
         protection: None,
     }

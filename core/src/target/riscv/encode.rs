@@ -140,7 +140,11 @@ pub fn encode(inst: InstRef, out: &mut Encoder) -> Result {
     Ok(())
 }
 
-pub fn encode_pair(&Pair { referent, part, through, second, value }: &Pair, target: Operand, out: &mut Encoder) -> Result {
+pub fn encode_pair(
+    &Pair { referent, part, through, second, value }: &Pair,
+    target: Operand,
+    out: &mut Encoder,
+) -> Result {
     let Some(symbol) = target.symbol() else { return Err(Diagnostic::internal("a pair names no symbol")) };
     let addend = offset_of(target).into();
     let linked = Operand::Symbol(symbol, 0, 0);

@@ -3,8 +3,8 @@
 use super::instructions::R;
 use super::registers::REGISTERS;
 use super::{COMPRESSED, RiscV, encode, frame, pseudo, teaching};
-use crate::machine::fields::Shown;
 use crate::machine::assembler::Dialect;
+use crate::machine::fields::Shown;
 use crate::machine::{Context, Effects, Encoder, RegisterIsa, Registers};
 use crate::mir::{Address, Block, Frame, Inst, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;

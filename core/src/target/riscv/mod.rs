@@ -27,7 +27,7 @@ mod requests;
 mod semantics;
 mod teaching;
 
-use crate::codegen::emit::output::elf_output;
+use crate::codegen::emit::output::native_output;
 use crate::machine::patterns::{Vocabulary, include_patterns};
 use crate::machine::{Banks, Context, FeatureTable, Isa, IsaInfo, RegisterIsa};
 use crate::mir::{Features, InstRef, PReg, Ty};
@@ -100,10 +100,9 @@ const fn target(isa: &'static RiscV, abi: &'static Psabi, elf: &'static ElfInfo,
         isa,
         abi,
         format: Format::Elf(elf),
-        output: |cx, file_type| {
-            elf_output(cx, if cx.pointer == Ty::I64 { &elf::ELF_64 } else { &elf::ELF_32 }, file_type)
-        },
+        output: native_output,
         variant: |_, _, _| None,
+        for_system: |_| None,
         abis,
     }
 }

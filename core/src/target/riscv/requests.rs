@@ -1,7 +1,7 @@
 //! What IR can ask of RISC-V alone. The features that are honoured are in the target's `FEATURES`.
 
 use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag};
-use crate::machine::requests::{NO_SWIFT, Row};
+use crate::machine::requests::{NO_MACOS, NO_SWIFT, NO_WINDOWS, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
@@ -64,4 +64,6 @@ pub static REQUESTS: &[Row] = &[
          use-postra-scheduler ventana-veyron vl-dependent-latency vxrm-pipeline-flush zexth-fusion zextw-fusion",
         "It only tunes the code for a processor."),
     NO_SWIFT,
+    NO_MACOS,
+    NO_WINDOWS,
 ];

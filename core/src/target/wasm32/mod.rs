@@ -51,6 +51,7 @@ macro_rules! target {
             format: Format::Wasm,
             output: |_, file_type| Ok(Box::new(output::Program::new(file_type, Dialect::$dialect))),
             variant: stand_alone,
+            for_system: |_| None,
             abis: &[],
         }
     };

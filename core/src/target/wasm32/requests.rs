@@ -1,7 +1,7 @@
 //! What IR can ask of wasm32 alone. The features that are honoured are in the target's `FEATURES`.
 
 use crate::machine::requests::Kind::{Attribute, Convention, Feature, Metadata, ModuleFlag};
-use crate::machine::requests::{NO_SWIFT, Row};
+use crate::machine::requests::{NO_MACOS, NO_SWIFT, NO_WINDOWS, Row};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
@@ -17,4 +17,6 @@ pub static REQUESTS: &[Row] = &[
     Feature.refused("atomics", "build without `-matomics` and `-pthread`: the code is for one thread").when_linked(),
     ModuleFlag.refused("PIC_Level", "build without `-fPIC`, and link statically").taking("0").when_linked(),
     NO_SWIFT,
+    NO_MACOS,
+    NO_WINDOWS,
 ];

@@ -7,16 +7,29 @@ use crate::ir::IntPredicate;
 use crate::machine::formulas::{compute, formula};
 use crate::machine::requests::Guard;
 use crate::machine::{
-    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Convention, Location, Param, Passing, Piece, Signature,
-    VectorRegisters,
+    Abi, AbiInfo, AbiWording, Assignment, Build, Builder, Context, Convention, Location, Param, Passing, Piece,
+    Signature, VectorRegisters,
 };
 use crate::mir::{Constraint, G, Inst, Operand, PReg, Reg, RegSet, Slot, SlotKind, Ty, VarArgs};
 use crate::prelude::*;
 use crate::support::{Align, Symbol, TlsModel};
 
-pub struct SystemV;
+pub struct SystemV(&'static AbiInfo);
 
-static INFO: AbiInfo = AbiInfo {
+impl SystemV {
+    pub const LINUX: Self = Self(&INFO);
+    pub const MACOS: Self = Self(&AbiInfo {
+        usual_triple: "x86_64-apple-macos",
+        data_layout: "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
+        ..INFO
+    });
+
+    fn is_for_macos(&self) -> bool {
+        self.0.usual_triple != INFO.usual_triple
+    }
+}
+
+pub const INFO: AbiInfo = AbiInfo {
     wording: AbiWording {
         name: "System V",
         arguments: [
@@ -68,7 +81,16 @@ fn field() -> Inst {
 
 impl Abi for SystemV {
     fn info(&self) -> &AbiInfo {
-        &INFO
+        self.0
+    }
+
+    fn for_convention(&self, convention: Convention) -> Option<&'static dyn Abi> {
+        (convention == Convention::Win64).then_some(&super::windows::MINGW)
+    }
+
+    /// Apple's routines still take a `half` as an integer.
+    fn routine_type(&self, ty: Ty) -> Ty {
+        if ty == Ty::F16 && self.is_for_macos() { Ty::I16 } else { ty }
     }
 
     /// With AVX-512, a vector that fills over half of a `zmm` register is passed in one.
@@ -216,6 +238,10 @@ impl Abi for SystemV {
     }
 
     fn thread_local_address(&self, b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
-        intrinsics::thread_local_address(b, symbol, model)
+        if !self.is_for_macos() {
+            return intrinsics::thread_local_address(b, symbol, model);
+        }
+        let descriptor = intrinsics::thread_entry(b, symbol);
+        crate::codegen::calls::thread_variable(b, descriptor)
     }
 }

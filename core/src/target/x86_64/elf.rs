@@ -2,12 +2,20 @@
 
 use crate::object::Part::{Absolute, Call, Distance};
 use crate::object::Referent::{Symbol, TableEntry, ThreadModuleEntry, ThreadOffsetEntry};
-use crate::object::{ElfInfo, Protection};
+use crate::object::{CodeInfo, ElfInfo, Protection};
 use crate::support::Align;
 use object::elf;
 
-pub static ELF: ElfInfo = ElfInfo {
+pub const CODE: CodeInfo = CodeInfo {
     architecture: object::Architecture::X86_64,
+    function_align: Align::of(16),
+    // `int3`
+    padding: Some(0xCC),
+    comment: "#",
+};
+
+pub static ELF: ElfInfo = ElfInfo {
+    code: CODE,
     attributes: None,
     relocations: &[
         (Symbol.by(Absolute(4)), elf::R_X86_64_32),
@@ -20,10 +28,6 @@ pub static ELF: ElfInfo = ElfInfo {
         (ThreadModuleEntry.by(Distance(4)), elf::R_X86_64_TLSGD),
     ],
     names: &elf::NAMES_R_X86_64,
-    function_align: Align::of(16),
-    // `int3`
-    code_padding: Some(0xCC),
-    comment: "#",
     follows_eabi: false,
     // GNU_PROPERTY_X86_FEATURE_1_AND, with its bits IBT and SHSTK.
     protection: Some(Protection { property: 0xC000_0002, branch_targets: 1, signing: 0, shadow_stack: 2 }),

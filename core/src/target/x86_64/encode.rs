@@ -155,7 +155,11 @@ impl Chosen {
     fn shown(&self, part: Part) -> String {
         let named = self.find(part).and_then(|(index, operand)| Some(name(register(operand)?, self.size(index))));
         let high = self.number(part).filter(|_| self.has_high_byte && named.is_some_and(|name| name.len() == 3));
-        high.and_then(|number| HIGH_BYTES.get(usize::from(number).wrapping_sub(4))).copied().or(named).unwrap_or("none").to_owned()
+        high.and_then(|number| HIGH_BYTES.get(usize::from(number).wrapping_sub(4)))
+            .copied()
+            .or(named)
+            .unwrap_or("none")
+            .to_owned()
     }
 
     pub fn mandatory_prefix(&self) -> Option<u8> {

@@ -15,7 +15,8 @@ const IMMEDIATES: [i64; 16] =
 
 /// With memory, these would need a suffix or another size than their register's.
 fn is_awkward_in_memory(row: &Row, form: &Form) -> bool {
-    matches!(row.opcode, X::Cvtpd2ps | X::Cvtpd2dq | X::Cvttpd2dq) || matches!(row.opcode, X::Pextr | X::Pinsr) && form.lane_bits < 32
+    matches!(row.opcode, X::Cvtpd2ps | X::Cvtpd2dq | X::Cvttpd2dq)
+        || matches!(row.opcode, X::Pextr | X::Pinsr) && form.lane_bits < 32
 }
 
 fn addresses(symbol: Symbol) -> Vec<Operand> {
@@ -61,7 +62,11 @@ fn candidates(kind: Kind, memory: &[Operand], symbol: Symbol) -> Vec<Operand> {
 
 /// Adds instructions that take this form, and returns how many.
 fn add_form(listing: &mut Listing, row: &Row, form: &Form, ty: Ty, has_avx: bool) -> usize {
-    let memory = if row.takes_no_memory(form) || is_awkward_in_memory(row, form) { Vec::new() } else { addresses(listing.symbol) };
+    let memory = if row.takes_no_memory(form) || is_awkward_in_memory(row, form) {
+        Vec::new()
+    } else {
+        addresses(listing.symbol)
+    };
     let lists = form.operands().iter().map(|&(kind, _)| candidates(kind, &memory, listing.symbol));
     let lists: Vec<_> = lists.filter(|list| !list.is_empty()).collect();
     let is_far = form.operands().iter().any(|&(kind, _)| kind == Kind::Rel32);
@@ -97,8 +102,7 @@ fn check(syntax: &str, has_avx: bool) {
             !form.opcode().is_empty()
                 && if has_avx { form.is_vex || form.has_vex_twin() } else { !form.is_vex && form.widths[0] }
         }) {
-            let added: usize =
-                row.types(form, has_avx).map(|ty| add_form(&mut listing, row, form, ty, has_avx)).sum();
+            let added: usize = row.types(form, has_avx).map(|ty| add_form(&mut listing, row, form, ty, has_avx)).sum();
             assert!(added > 0, "nothing takes this form of {:?}: {form:?}", row.opcode);
         }
     }

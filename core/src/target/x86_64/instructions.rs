@@ -48,7 +48,9 @@ impl Row {
         let narrow: &[Ty] = match (self.style, self.opcode) {
             (Style::Sized, _) => &[Ty::I8, Ty::I16, Ty::I32, Ty::I64][usize::from(!has_byte_form)..],
             (_, Ucomi | RoundScalar | FmaScalar) => &FLOATS[..2],
-            (_, RoundPacked | FmaPacked | Hadd | Hsub | Addsub | Dp | Vtest | Vpermil | Vmaskmov | Fmaddsub) => &FLOATS[2..],
+            (_, RoundPacked | FmaPacked | Hadd | Hsub | Addsub | Dp | Vtest | Vpermil | Vmaskmov | Fmaddsub) => {
+                &FLOATS[2..]
+            }
             (Style::Float, _) => &FLOATS,
             _ if form.lane_bits != 0 => &LANES,
             _ if form.wide == Wide::ByType => &[Ty::I32, Ty::I64],

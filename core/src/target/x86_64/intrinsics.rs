@@ -280,11 +280,16 @@ pub fn segment_word(b: &mut dyn Builder, segment: u8, offset: i32) -> Reg {
     load_special(b, Address::new(Base::None, offset).with_mode(segment))
 }
 
+/// What the linker's table holds for a thread-local variable.
+pub fn thread_entry(b: &mut dyn Builder, symbol: Symbol) -> Reg {
+    load_special(b, Address::new(Base::Symbol(symbol), 0).with_mode(THREAD_OFFSET))
+}
+
 /// The two local models use the code of their general ones, which the linker shortens where it can.
 pub fn thread_local_address(b: &mut dyn Builder, symbol: Symbol, model: TlsModel) -> Reg {
     let address = Address::new(Base::Symbol(symbol), 0);
     if model.is_static() {
-        let offset = load_special(b, address.with_mode(THREAD_OFFSET));
+        let offset = thread_entry(b, symbol);
         let thread = thread_word(b, 0);
         return b.binary(G::PtrAdd, thread, offset);
     }

@@ -1,13 +1,13 @@
-//! The hooks that work on physical registers: moves, branches, prologues and epilogues.
+//! The hooks that work on physical registers: moves, branches and encoding.
 
 use super::instructions::X;
-use super::registers::{RBP, REGISTERS, RIP, RSP};
-use super::{X86_64, pseudo};
+use super::registers::REGISTERS;
+use super::{X86_64, frame, pseudo};
 use crate::machine::assembler::Dialect;
 use crate::machine::{Arrival, Context, Effects, Encoder, RegisterIsa, Registers};
-use crate::mir::{Address, Base, Block, Features, Frame, Inst, InstRef, Layout, Operand, PReg, Ty};
+use crate::mir::{Address, Block, Features, Frame, Inst, InstRef, Layout, Operand, PReg, Ty};
 use crate::prelude::*;
-use crate::support::{Align, Cfi, Symbol};
+use crate::support::{Align, Symbol};
 use crate::trace::Rule;
 use core::ops::RangeInclusive;
 
@@ -19,31 +19,6 @@ fn memory_move(ty: Ty) -> Inst {
         _ => X::Movups,
     }
     .sized(ty)
-}
-
-/// The registers that are pushed, in order: the frame pointer first, if there is one.
-fn pushed(layout: &Layout) -> impl DoubleEndedIterator<Item = PReg> {
-    layout.saved.contains(RBP).then_some(RBP).into_iter().chain(layout.saved.iter().filter(|&register| register != RBP))
-}
-
-fn on_stack(offset: i32) -> Operand {
-    Operand::Memory(Address::new(Base::Reg(RSP.reg()), offset))
-}
-
-fn raise_stack(cx: &mut Context, bytes: i32) {
-    let opcode = if bytes < 0 { X::Sub } else { X::Add };
-    if bytes != 0 {
-        cx.push(opcode.sized(Ty::I64), &[RSP.defined(), Operand::Imm(bytes.abs().into())]);
-    }
-}
-
-/// Makes room for the arguments of a tail call. Those will overwrite the return address, so it is copied below them.
-fn open_home(cx: &mut Context, home: i32) {
-    raise_stack(cx, 8 - home);
-    cx.cfi(Cfi::Cfa(RSP, home));
-    cx.push(X::Push.sized(Ty::NONE), &[on_stack(home - 8)]);
-    cx.cfi(Cfi::Cfa(RSP, home + 8));
-    cx.cfi(Cfi::Saved(RIP, -home - 8));
 }
 
 impl RegisterIsa for X86_64 {
@@ -98,98 +73,28 @@ impl RegisterIsa for X86_64 {
         cx.push(X::Endbr64.sized(Ty::NONE), &[]);
     }
 
+    fn saved_float_bytes(&self) -> u64 {
+        16
+    }
+
     fn plan_saves(&self, frame: &Frame, layout: &mut Layout) {
-        if frame.has_frame_pointer() {
-            layout.saved.insert(RBP);
-            layout.frame_pointer_offset = Some(16 + frame.home_bytes);
-        }
-        layout.saved_bytes = 8 + frame.home_bytes + 8 * pushed(layout).count() as u64;
+        frame::plan_saves(frame, layout);
     }
 
     fn prologue(&self, cx: &mut Context, layout: &Layout) {
-        let has_frame_pointer = layout.frame_pointer_offset.is_some();
-        let home = cx.func.frame.home_bytes as i32;
-        if home > 0 {
-            open_home(cx, home);
-        }
-        for (depth, register) in (home + 16..).step_by(8).zip(pushed(layout)) {
-            cx.push(X::Push.sized(Ty::NONE), &[register.used()]);
-            if !has_frame_pointer || register == RBP {
-                cx.cfi(Cfi::Cfa(RSP, depth));
-            }
-            cx.cfi(Cfi::Saved(register, -depth));
-            if has_frame_pointer && register == RBP {
-                self.copy(cx, Ty::I64, RBP, RSP);
-                cx.cfi(Cfi::Cfa(RBP, depth));
-            }
-        }
-        if let Some(page) = cx.func.frame.probe_bytes.filter(|&page| layout.size - layout.saved_bytes >= page) {
-            pseudo::probe_stack(
-                cx,
-                page,
-                layout.size - layout.saved_bytes,
-                (!has_frame_pointer).then_some(layout.saved_bytes as i32),
-            );
-        }
-        if layout.size > layout.saved_bytes {
-            cx.push(X::Sub.sized(Ty::I64), &[RSP.defined(), Operand::Imm((layout.size - layout.saved_bytes) as i64)]);
-            if !has_frame_pointer {
-                cx.cfi(Cfi::Cfa(RSP, layout.size as i32));
-            }
-        }
+        frame::prologue(cx, layout);
     }
 
     fn epilogue(&self, cx: &mut Context, layout: &Layout) {
-        let mut depth = layout.saved_bytes as i32;
-        let home = cx.func.frame.home_bytes as i32;
-        let moved = |cx: &mut Context, depth: i32| {
-            if layout.frame_pointer_offset.is_none() || depth == home + 8 {
-                cx.cfi(Cfi::Cfa(RSP, depth));
-            }
-        };
-        if cx.func.frame.is_dynamic {
-            cx.push(
-                X::Lea.sized(Ty::I64),
-                &[RSP.defined(), Operand::Memory(Address::new(Base::Reg(RBP.reg()), home + 16 - depth))],
-            );
-        } else if layout.size > layout.saved_bytes {
-            cx.push(X::Add.sized(Ty::I64), &[RSP.defined(), Operand::Imm((layout.size - layout.saved_bytes) as i64)]);
-            moved(cx, depth);
-        }
-        for register in pushed(layout).rev() {
-            cx.push(X::Pop.sized(Ty::NONE), &[register.defined()]);
-            depth -= 8;
-            moved(cx, depth);
-        }
+        frame::epilogue(cx, layout);
     }
 
     fn realign(&self, cx: &mut Context, align: Align) {
-        if cx.func.frame.probe_bytes.is_some() {
-            cx.push(X::Test.sized(Ty::I64), &[on_stack(0), RSP.used()]);
-        }
-        cx.push(X::And.sized(Ty::I64), &[RSP.defined(), Operand::Imm(-(align.bytes() as i64))]);
+        frame::realign(cx, align);
     }
 
     fn pop_arguments(&self, cx: &mut Context, exit: &Inst, popped: i32) -> Option<Operand> {
-        let home = cx.func.frame.home_bytes as i32;
-        if exit.machine == X::Ret as u16 && popped <= u16::MAX.into() {
-            if home > 0 {
-                raise_stack(cx, home);
-                cx.cfi(Cfi::Cfa(RSP, 8));
-                cx.cfi(Cfi::Saved(RIP, -8));
-            }
-            return (popped > 0).then_some(Operand::Imm(popped.into()));
-        }
-        // The return address moves up to just below what is left. `pop` works out its address after raising rsp.
-        let rise = home + popped;
-        if rise > 0 {
-            cx.push(X::Pop.sized(Ty::NONE), &[on_stack(rise - 8)]);
-            cx.cfi(Cfi::Cfa(RSP, home));
-            cx.cfi(Cfi::Saved(RIP, popped - 8));
-            raise_stack(cx, rise - 8);
-            cx.cfi(Cfi::Cfa(RSP, 8 - popped));
-        }
-        None
+        frame::pop_arguments(cx, exit, popped)
     }
 
     fn finish(&self, cx: &mut Context, inst: Inst, operands: &[Operand]) {

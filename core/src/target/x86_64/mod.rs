@@ -1,4 +1,4 @@
-//! x86-64, with the System V ABI.
+//! x86-64, with the System V ABI or Microsoft's.
 
 mod abi;
 mod assembly;
@@ -10,6 +10,7 @@ mod encode;
 mod encoding_tests;
 mod extensions;
 mod forms;
+mod frame;
 mod instructions;
 mod intrinsics;
 mod legality;
@@ -22,9 +23,11 @@ mod requests;
 #[cfg(feature = "simulate")]
 mod semantics;
 mod syntax;
+mod systems;
 mod teaching;
+mod windows;
 
-use crate::codegen::emit::output::elf_output;
+use crate::codegen::emit::output::native_output;
 use crate::machine::patterns::{Vocabulary, include_patterns};
 use crate::machine::{Banks, Context, FeatureTable, Isa, IsaInfo, RegisterIsa};
 use crate::mir::{Features, InstRef, PReg, Ty};
@@ -95,10 +98,11 @@ const AVX512: Features = FEATURES.named("avx512f");
 
 pub static LINUX: Target = Target {
     isa: &X86_64,
-    abi: &abi::SystemV,
+    abi: &abi::SystemV::LINUX,
     format: Format::Elf(&elf::ELF),
-    output: |cx, file_type| elf_output(cx, &elf::ELF, file_type),
+    output: native_output,
     variant: |_, _, _| None,
+    for_system: systems::for_system,
     abis: &[],
 };
 

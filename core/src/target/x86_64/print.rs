@@ -1,6 +1,6 @@
 //! Instructions in AT&T or Intel syntax.
 
-use super::encode::{Chosen, SYMBOL_MODES, choose, segment};
+use super::encode::{Chosen, SYMBOL_MODES, THREAD_OFFSET, choose, segment};
 use super::forms::Kind;
 use super::instructions::{CONDITIONS, Row, Style, X};
 use super::registers::name;
@@ -91,7 +91,7 @@ pub fn operand(cx: &Context, chosen: &Chosen, index: usize, is_intel: bool) -> S
             format!(
                 "{}{}{}",
                 cx.unit.spell(symbol),
-                if cx.unit.symbols[symbol].is_direct { "" } else { "@PLT" },
+                if cx.unit.symbols[symbol].is_direct || cx.format.is_mach_o() { "" } else { "@PLT" },
                 signed(offset)
             )
         }
@@ -115,7 +115,9 @@ fn signed(offset: i32) -> String {
 }
 
 fn symbolic(cx: &Context, symbol: Symbol, address: Address) -> String {
-    format!("{}{}{}", cx.unit.spell(symbol), SYMBOL_MODES[usize::from(address.mode)].1, signed(address.offset))
+    let is_descriptor = address.mode == THREAD_OFFSET && cx.format.is_mach_o();
+    let suffix = if is_descriptor { "@TLVP" } else { SYMBOL_MODES[usize::from(address.mode)].1 };
+    format!("{}{suffix}{}", cx.unit.spell(symbol), signed(address.offset))
 }
 
 fn att_address(cx: &Context, address: Address) -> String {

@@ -7,7 +7,7 @@ use crate::machine::{Comparisons, Context, Encoded, Encoder};
 use crate::mir::{Address, Base, Inst, InstFlags, InstRef, Operand, PReg, Ty};
 use crate::object::SymbolKind;
 use crate::prelude::*;
-use crate::support::Cfi;
+use crate::support::{Cfi, Symbol};
 use crate::trace::wording::counted;
 use crate::trace::{explain, rules};
 
@@ -23,7 +23,7 @@ fn plain(cx: &mut Context, opcode: X, operands: &[Operand]) {
     cx.push(opcode.sized(Ty::NONE), operands);
 }
 
-fn memory(base: PReg, offset: i32) -> Operand {
+pub fn memory(base: PReg, offset: i32) -> Operand {
     Operand::Memory(Address::new(Base::Reg(base.reg()), offset))
 }
 
@@ -172,8 +172,25 @@ pub fn probe_stack(cx: &mut Context, page: u64, bytes: u64, cfa_offset: Option<i
     cx.push(X::Sub.sized(Ty::I64), &[RSP.defined(), Operand::Imm(page as i64)]);
     cx.push(X::Test.sized(Ty::I64), &[memory(RSP, 0), RSP.used()]);
     cx.push(X::Cmp.sized(Ty::I64), &[RSP.used(), top.used()]);
-    let differs = CONDITIONS.iter().take_while(|&&name| name != "ne").count() as u8;
-    plain(cx, X::Jcc, &[Operand::Condition(differs), Operand::Symbol(again, 0, 0)]);
+    jump_if(cx, "ne", again);
     cx.push(X::Lea.sized(Ty::I64), &[RSP.defined(), memory(top, pages)]);
     cfa_offset.inspect(|&offset| cx.cfi(Cfi::Cfa(RSP, offset)));
+}
+
+/// The same without moving the stack pointer, which Windows allows, and whose unwinder could not follow it.
+pub fn probe_below(cx: &mut Context, page: i32, bytes: i32) {
+    let distance = r(11);
+    let again = cx.unit.label("probe");
+    let touched = Address::new(Base::Reg(RSP.reg()), 0).with_index(distance.reg(), 0);
+    cx.push(X::Xor.sized(Ty::I32), &[distance.defined(), distance.used()]);
+    cx.label(again);
+    cx.push(X::Sub.sized(Ty::I64), &[distance.defined(), Operand::Imm(page.into())]);
+    cx.push(X::Test.sized(Ty::I64), &[Operand::Memory(touched), RSP.used()]);
+    cx.push(X::Cmp.sized(Ty::I64), &[distance.used(), Operand::Imm((-bytes / page * page).into())]);
+    jump_if(cx, "ne", again);
+}
+
+fn jump_if(cx: &mut Context, condition: &str, label: Symbol) {
+    let code = CONDITIONS.iter().take_while(|&&name| name != condition).count() as u8;
+    plain(cx, X::Jcc, &[Operand::Condition(code), Operand::Symbol(label, 0, 0)]);
 }

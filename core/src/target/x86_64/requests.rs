@@ -1,10 +1,13 @@
 //! What IR can ask of x86-64 alone. The features that are honoured are in the target's `FEATURES`.
 
 use crate::machine::requests::Kind::{Attribute, Convention, Feature, ModuleFlag};
-use crate::machine::requests::{Places, Row};
+use crate::machine::requests::{MACOS, Places, Row, WINDOWS};
 
 #[rustfmt::skip]
 pub static REQUESTS: &[Row] = &[
+    MACOS,
+    WINDOWS,
+    Convention.honoured("win64cc cc79", "It is that of Windows, on any system."),
     Convention.honoured("swiftcc cc16", "It is C's, with at least four result registers of each class."),
     Attribute.honoured("swiftself swifterror", "They travel in `r13` and `r12`, and the error comes back in its register."),
     ModuleFlag.honoured("cf-protection-branch",
@@ -17,7 +20,7 @@ pub static REQUESTS: &[Row] = &[
     ModuleFlag.honoured("Code_Model", "Small (1) or kernel (2): symbols are within 2 GiB of the code.").taking("1 2"),
     ModuleFlag.harmless("PIC_Level", "`-relocation-model` and each symbol's `dso_local` decide how it is reached."),
     ModuleFlag.harmless("SkipRaxSetup", "It only permits leaving out an instruction."),
-    Convention.harmless("x86_64_sysvcc", "It is C's."),
+    Convention.harmless("x86_64_sysvcc", "It is C's, but on Windows, which refuses it along with `tailcc` and `swiftcc`."),
 
     Attribute.refused("fn_ret_thunk_extern", "build without `-mfunction-return=thunk-extern`"),
     Attribute.refused("no_caller_saved_registers", "save the registers in an assembly stub that calls the function"),

@@ -14,12 +14,15 @@ impl Translator<'_, '_> {
         explain!(self.b, BARRIER, "The template is empty, so nothing is emitted; but no memory access moves past it.");
         let items = || constraints.split(',').filter(|item| !item.starts_with('~'));
         let is_result = |item: &str| item.starts_with('=') && !item.starts_with("=*");
-        let passed: Vec<(&str, ir::Value)> = items().filter(|item| !is_result(item)).zip(self.body.arguments(inst).iter().copied()).collect();
+        let passed: Vec<(&str, ir::Value)> =
+            items().filter(|item| !is_result(item)).zip(self.body.arguments(inst).iter().copied()).collect();
         let types = self.flatten(self.body[inst].ty)?;
         let mut results = Leaves::new();
         let mut addresses = passed.iter().filter(|own| own.0.starts_with("=*"));
         for (number, output) in items().enumerate().filter(|item| item.1.starts_with('=')) {
-            let tied = passed.iter().find(|(input, _)| input.split('|').next().and_then(|first| first.parse().ok()) == Some(number));
+            let tied = passed
+                .iter()
+                .find(|(input, _)| input.split('|').next().and_then(|first| first.parse().ok()) == Some(number));
             let tied = tied.map(|&(_, argument)| self.reg(argument)).transpose()?;
             if !is_result(output) {
                 if let Some((&(_, address), value)) = addresses.next().zip(tied) {

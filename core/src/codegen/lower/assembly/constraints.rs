@@ -57,7 +57,11 @@ pub struct Constraints<'s> {
 
 /// How far down the x87 stack a register is.
 pub fn stack_depth(name: &str) -> Option<usize> {
-    if name == "st" { Some(0) } else { name.strip_prefix("st(")?.strip_suffix(')')?.parse().ok().filter(|&depth| depth < 8) }
+    if name == "st" {
+        Some(0)
+    } else {
+        name.strip_prefix("st(")?.strip_suffix(')')?.parse().ok().filter(|&depth| depth < 8)
+    }
 }
 
 /// The codes of one alternative.
@@ -121,9 +125,13 @@ impl Reader<'_> {
         let mut rows = self.dialect.letters.iter().chain(SHARED);
         let register = |want| (item.ty != Ty::NONE).then_some((if item.is_indirect { 3 } else { 1 }, want));
         match rows.find(|row| row.0.split(' ').any(|own| own == code))?.1 {
-            Letter::General => register(Want::Register(Bank::General, None)).map(|(rank, want)| (rank + u8::from(!is_scalar), want)),
+            Letter::General => {
+                register(Want::Register(Bank::General, None)).map(|(rank, want)| (rank + u8::from(!is_scalar), want))
+            }
             Letter::Float => register(Want::Register(Bank::Float, None)),
-            Letter::Among(set) => register(Want::Register(if set.0[0] == 0 { Bank::Float } else { Bank::General }, Some(set))),
+            Letter::Among(set) => {
+                register(Want::Register(if set.0[0] == 0 { Bank::Float } else { Bank::General }, Some(set)))
+            }
             Letter::Stacked => register(Want::Stacked(None)),
             Letter::Memory if is_tied_to || item.input.is_none() => None,
             Letter::Memory => Some((if item.is_indirect { 2 } else { 4 }, Want::Memory)),
@@ -136,9 +144,14 @@ impl Reader<'_> {
     }
 
     /// Takes the alternative at this place from each constraint. On failure, gives the one that cannot be met.
-    fn read<'s>(&self, statement: &Statement<'s>, alternative: usize) -> core::result::Result<Constraints<'s>, &'s str> {
+    fn read<'s>(
+        &self,
+        statement: &Statement<'s>,
+        alternative: usize,
+    ) -> core::result::Result<Constraints<'s>, &'s str> {
         let all = || statement.constraints.split(',').filter(|text| !text.is_empty());
-        let chosen = |text: &'s str| text.split('|').nth(alternative).unwrap_or(text).trim_start_matches(['=', '&', '*', '%']);
+        let chosen =
+            |text: &'s str| text.split('|').nth(alternative).unwrap_or(text).trim_start_matches(['=', '&', '*', '%']);
         let mut inputs = statement.inputs.iter().copied();
         let mut results = statement.results.iter().copied();
         let mut exits = statement.exits.iter().copied();
@@ -173,9 +186,16 @@ impl Reader<'_> {
 pub fn read<'s>(cx: &Context, dialect: &'static Dialect, statement: &Statement<'s>) -> Result<Constraints<'s>> {
     let reader = Reader { cx, dialect };
     let count = statement.constraints.split(',').map(|text| text.split('|').count()).max().unwrap_or(1);
-    let outcome = (1..count).fold(reader.read(statement, 0), |best, place| best.or_else(|text| reader.read(statement, place).or(Err(text))));
+    let outcome = (1..count).fold(reader.read(statement, 0), |best, place| {
+        best.or_else(|text| reader.read(statement, place).or(Err(text)))
+    });
     outcome.map_err(|text| {
-        let error = Diagnostic::new(Code::Invalid, format_args!("the constraint `{text}` cannot take its operand on {}", cx.isa.name()));
-        error.help("a letter such as `i` needs a constant in its range; `r` takes any integer, and `m` anything in memory")
+        let error = Diagnostic::new(
+            Code::Invalid,
+            format_args!("the constraint `{text}` cannot take its operand on {}", cx.isa.name()),
+        );
+        error.help(
+            "a letter such as `i` needs a constant in its range; `r` takes any integer, and `m` anything in memory",
+        )
     })
 }

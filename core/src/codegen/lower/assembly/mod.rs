@@ -45,9 +45,7 @@ pub struct Statement<'s> {
 pub fn check_frame_pointer(cx: &Context) -> Result {
     let Some(machine) = cx.isa.with_registers().filter(|_| !cx.func.assemblies.is_empty()) else { return Ok(()) };
     let register = machine.registers().frame_pointer;
-    let is_taken = |operand: &Operand| {
-        matches!(operand, Operand::Def(_, fixed) | Operand::Use(_, fixed) if *fixed == Constraint::Fixed(register))
-    };
+    let is_taken = |operand: &Operand| matches!(operand, Operand::Def(_, fixed) | Operand::Use(_, fixed) if *fixed == Constraint::Fixed(register));
     let takes = |inst: &InstRef| inst.op == G::Assembly && inst.operands.iter().any(is_taken);
     match cx.func.code.all().find(takes).filter(|_| cx.func.frame.has_frame_pointer()) {
         Some(inst) => {
@@ -63,10 +61,11 @@ impl Translator<'_, '_> {
     fn assembly_input(&mut self, inst: ir::Inst, place: usize) -> Result<Input> {
         let body = self.body;
         let argument = body.arguments(inst)[place];
-        let element = match body.call(inst).and_then(|call| self.module.attr(call.attrs.param(place), Attr::ElementType)) {
-            Some(Attribute::Type(_, ty)) => self.ty(ty).ok(),
-            _ => None,
-        };
+        let element =
+            match body.call(inst).and_then(|call| self.module.attr(call.attrs.param(place), Attr::ElementType)) {
+                Some(Attribute::Type(_, ty)) => self.ty(ty).ok(),
+                _ => None,
+            };
         // Before LLVM 15, the labels of a `callbr` were among its arguments.
         let label = match self.module.as_constant(argument) {
             Some(Constant::BlockAddress { label, .. }) if body[inst].op == Op::CallBr => {
@@ -84,7 +83,8 @@ impl Translator<'_, '_> {
             return Err(self.b.unsupported("a `callbr` of anything but inline assembly"));
         };
         let options = asm.options.clone();
-        let [template, constraints] = [asm.template, asm.constraints].map(|name| self.module.names.text(name).into_owned());
+        let [template, constraints] =
+            [asm.template, asm.constraints].map(|name| self.module.names.text(name).into_owned());
         let is_branch = body[inst].op == Op::CallBr;
         let has_registers = self.b.isa.with_registers().is_some();
         if !has_registers && (is_branch || !statements::split(&template, &["#"]).is_empty()) {
@@ -98,12 +98,21 @@ impl Translator<'_, '_> {
         }
         self.b.func.frame.has_calls |= options.contains(&AsmOption::AlignStack);
         self.b.func.needs_unwind_table |= template.contains(".cfi_");
-        let inputs: Vec<Input> = (0..body.arguments(inst).len()).map(|place| self.assembly_input(inst, place)).collect::<Result<_>>()?;
+        let inputs: Vec<Input> =
+            (0..body.arguments(inst).len()).map(|place| self.assembly_input(inst, place)).collect::<Result<_>>()?;
         let results: Vec<Ty> = self.flatten(body[inst].ty)?.iter().map(|leaf| leaf.ty).collect();
-        let mut exits: Vec<Block> = body.successors(self.block).filter(|_| is_branch).map(|to| self.own_edge(to)).collect();
+        let mut exits: Vec<Block> =
+            body.successors(self.block).filter(|_| is_branch).map(|to| self.own_edge(to)).collect();
         exits.rotate_left(is_branch.into());
         let is_intel = options.contains(&AsmOption::Intel);
-        let statement = Statement { template: &template, constraints: &constraints, is_intel, inputs: &inputs, results: &results, exits: &exits };
+        let statement = Statement {
+            template: &template,
+            constraints: &constraints,
+            is_intel,
+            inputs: &inputs,
+            results: &results,
+            exits: &exits,
+        };
         build(self.b, &statement).map_err(|error| error.at(self.b.origin))
     }
 }

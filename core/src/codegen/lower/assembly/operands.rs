@@ -77,7 +77,10 @@ impl Plan<'_> {
         let class = self.machine.class(carrier);
         let is_changed = carrier != item.ty || item.is_indirect || self.b.isa.extends_sign_freely(carrier.max(Ty::I32));
         if item.is_output && self.is_branch() && is_changed {
-            return Err(self.b.unsupported(format_args!("a `callbr` with this {} output", item.ty)).help("give it a whole register"));
+            return Err(self
+                .b
+                .unsupported(format_args!("a `callbr` with this {} output", item.ty))
+                .help("give it a whole register"));
         }
         if matches!(allowed, Allowed::Exactly(register) if register.class() != class || count > 1) {
             return Err(self.b.unsupported(format_args!("assembly that needs a {} in that register", item.ty)));
@@ -93,7 +96,14 @@ impl Plan<'_> {
     }
 
     /// The allocator knows no such register, so the statement itself copies to it or from it.
-    fn seat_beside(&mut self, item: &Item, input: Option<Reg>, register: PReg, spare: &mut Vec<Binding>, count: usize) -> Result<Binding> {
+    fn seat_beside(
+        &mut self,
+        item: &Item,
+        input: Option<Reg>,
+        register: PReg,
+        spare: &mut Vec<Binding>,
+        count: usize,
+    ) -> Result<Binding> {
         let word = self.b.isa.info().word;
         if register.class() != 0 || self.is_branch() {
             return Err(self.b.unsupported(format_args!("an operand in `{}`", self.b.isa.register_name(register))));
@@ -112,7 +122,11 @@ impl Plan<'_> {
         self.b.func.frame.has_calls |= register == registers.return_address;
         let all = RegSet::of(&[register]).with((self.dialect.overlapped)(register));
         let usable = registers.allocatable.without(registers.reserved_by(self.b.func.features));
-        for own in all.iter().filter(|&own| usable.contains(own) && self.type_of_class(own.class()).is_some()).collect::<Vec<_>>() {
+        for own in all
+            .iter()
+            .filter(|&own| usable.contains(own) && self.type_of_class(own.class()).is_some())
+            .collect::<Vec<_>>()
+        {
             self.clobbered.insert(own);
         }
     }
@@ -169,7 +183,9 @@ impl Plan<'_> {
             });
             let bank = |register: PReg| if register.class() == 0 { Bank::General } else { Bank::Float };
             let binding = match item.want {
-                Want::Register(bank, set) => Some(self.seat(item, input, bank, set.map_or(Allowed::Any, Allowed::Among))?),
+                Want::Register(bank, set) => {
+                    Some(self.seat(item, input, bank, set.map_or(Allowed::Any, Allowed::Among))?)
+                }
                 Want::Exactly(register) if self.machine.registers().allocatable.contains(register) => {
                     Some(self.seat(item, input, bank(register), Allowed::Exactly(register))?)
                 }
@@ -191,7 +207,12 @@ impl Plan<'_> {
                 Want::Flag(_) => None,
                 Want::Label(block) => self.statement.exits.iter().position(|&exit| exit == block).map(Binding::Label),
             };
-            let invalid = || Diagnostic::new(Code::Invalid, format_args!("operand {number} of this assembly cannot go where its constraint says"));
+            let invalid = || {
+                Diagnostic::new(
+                    Code::Invalid,
+                    format_args!("operand {number} of this assembly cannot go where its constraint says"),
+                )
+            };
             self.assembly.bindings.push(binding.ok_or_else(invalid)?);
             self.seats_of.push(first..self.seats.len());
         }
@@ -236,7 +257,10 @@ impl Plan<'_> {
         self.b.func.assemblies.push(core::mem::take(&mut self.assembly));
         let exits = self.statement.exits.iter().map(|&exit| Operand::Block(exit)).collect();
         let flags = if self.is_branch() { InstFlags::INVOKE } else { InstFlags::empty() };
-        self.b.emit(Inst::new(G::Assembly, Ty::NONE).with_flags(flags), &[seating.results, vec![number], seating.inputs, exits].concat());
+        self.b.emit(
+            Inst::new(G::Assembly, Ty::NONE).with_flags(flags),
+            &[seating.results, vec![number], seating.inputs, exits].concat(),
+        );
         Ok(())
     }
 
@@ -245,7 +269,8 @@ impl Plan<'_> {
         let reads = self.seats.iter().filter(|seat| seat.input.is_some()).count();
         let writes = self.seats.iter().filter(|seat| seat.output.is_some()).count();
         let names = series(overwritten.iter().map(|register| quoted(self.b.isa.register_name(register))));
-        let spoilt = if names.is_empty() { names } else { format!(" No value may stay in {names}, which it overwrites too.") };
+        let spoilt =
+            if names.is_empty() { names } else { format!(" No value may stay in {names}, which it overwrites too.") };
         explain!(
             self.b,
             ASSEMBLY,
@@ -257,7 +282,8 @@ impl Plan<'_> {
     fn collect(&mut self, items: &[Item]) -> Leaves {
         let is_stacked = |item: &&Item| item.is_output && matches!(item.want, Want::Stacked(_));
         let left = items.iter().filter(is_stacked).count() + self.stacked.iter().filter(|own| !own.is_popped).count();
-        let popped: Vec<Reg> = (0..left).map(|_| self.b.intrinsic_value(InstFlags::EFFECTS, "x87.pop", Ty::F80, &[])).collect();
+        let popped: Vec<Reg> =
+            (0..left).map(|_| self.b.intrinsic_value(InstFlags::EFFECTS, "x87.pop", Ty::F80, &[])).collect();
         let mut results = Leaves::new();
         for (item, seats) in items.iter().zip(&self.seats_of).filter(|own| own.0.is_output) {
             let parts: Vec<Reg> = self.seats[seats.clone()].iter().filter_map(|seat| seat.output).collect();
@@ -283,7 +309,8 @@ pub fn build(b: &mut dyn Builder, statement: &Statement) -> Result<Leaves> {
     let machine = b.register_isa()?;
     let dialect = machine.dialect();
     let constraints = constraints::read(b, dialect, statement)?;
-    let assembly = Assembly { template: statement.template.to_owned(), is_intel: statement.is_intel, ..Assembly::default() };
+    let assembly =
+        Assembly { template: statement.template.to_owned(), is_intel: statement.is_intel, ..Assembly::default() };
     let mut plan = Plan {
         b,
         machine,

@@ -65,9 +65,13 @@ fn choose(cx: &Context, machine: &dyn RegisterIsa, seats: &[Seat], clobbered: Re
         let candidates = free.iter().filter(|register| register.class() == seat.class).filter(suits);
         let register = match seat.allowed {
             // Clang marks an output as early even where an input names the same register.
-            Allowed::Exactly(register) if seat.output.is_some() => Some(register).filter(|&own| !at_end.contains(own))?,
+            Allowed::Exactly(register) if seat.output.is_some() => {
+                Some(register).filter(|&own| !at_end.contains(own))?
+            }
             Allowed::Exactly(register) => {
-                let holds_other = |(other, &own): (&Seat, &PReg)| own == register && other.input.is_some() && other.input != seat.input;
+                let holds_other = |(other, &own): (&Seat, &PReg)| {
+                    own == register && other.input.is_some() && other.input != seat.input
+                };
                 Some(register).filter(|_| !seats.iter().zip(&chosen).any(holds_other))?
             }
             Allowed::High => next(chosen[index - 1]),
@@ -96,7 +100,8 @@ pub fn arrange(cx: &Context, machine: &dyn RegisterIsa, seats: &[Seat], clobbere
         seat.allowed == Allowed::Any && (!seat.is_tied() || Some(index) == first_output && !seat.is_early)
     };
     let is_free = clobbered.count() == 0 && seats.len() <= MAX_FREE_SEATS && seats.iter().enumerate().all(is_plain);
-    let too_many = || Diagnostic::new(Code::Invalid, "this assembly asks for more registers than there are, or for one twice");
+    let too_many =
+        || Diagnostic::new(Code::Invalid, "this assembly asks for more registers than there are, or for one twice");
     let chosen = if is_free { Vec::new() } else { choose(cx, machine, seats, clobbered).ok_or_else(too_many)? };
     let mut seating = Seating { results: Vec::new(), inputs: Vec::new(), places: Vec::new(), overwritten: clobbered };
     for (index, seat) in seats.iter().enumerate() {

@@ -1,6 +1,8 @@
 //! Guesses what the text of an operand is.
 
-use super::super::kinds::{POST_INDEX, PRE_INDEX, SIGNED_INDEX, SYMBOL_MODES, SYSTEM_REGISTERS, UNSIGNED_INDEX};
+use super::super::kinds::{
+    APPLE_SUFFIXES, POST_INDEX, PRE_INDEX, SIGNED_INDEX, SYMBOL_MODES, SYSTEM_REGISTERS, UNSIGNED_INDEX, spell_part,
+};
 use super::super::registers::{SP, v, x};
 use crate::machine::assembler::fields::Guess;
 use crate::machine::assembler::{Assembler, Cursor};
@@ -35,14 +37,23 @@ fn general(cursor: &mut Cursor, letter: char) -> Option<PReg> {
     Some(found)
 }
 
+/// Each spelling, after its mode and its part.
+fn parts<const N: usize>(rows: [[&str; 2]; N]) -> impl DoubleEndedIterator<Item = (u8, usize, &str)> {
+    (0..N).flat_map(move |mode| [0, 1].map(|part| (mode as u8, part, rows[mode][part])))
+}
+
 /// A symbol with the prefix that says which part of what is meant, and how that is printed.
 fn symbolic(assembler: &mut Assembler, cursor: &mut Cursor) -> Option<(Address, String)> {
     cursor.eat("#");
-    let mut prefixes = (0..).zip(SYMBOL_MODES).flat_map(|(mode, row)| row.1.map(|prefix| (mode, prefix)));
-    let (mode, prefix) = prefixes.find(|(_, prefix)| !prefix.is_empty() && cursor.eat(prefix)).unwrap_or((0, ""));
-    let (symbol, offset) = assembler.expression(cursor)?.address()?;
-    let shown = if offset == 0 { String::new() } else { format!("{offset:+}") };
-    let printed = format!("{prefix}{}{shown}", assembler.cx.unit.spell(symbol));
+    let mut prefixes = parts(SYMBOL_MODES.map(|row| row.1));
+    let prefixed = prefixes.find(|(.., prefix)| !prefix.is_empty() && cursor.eat(prefix));
+    let (symbol, mut offset) = assembler.expression(cursor)?.address()?;
+    let suffixed = parts(APPLE_SUFFIXES).rev().find(|(.., suffix)| cursor.eat(suffix));
+    if suffixed.is_some() && matches!(cursor.peek(), Some('+' | '-')) {
+        offset = assembler.number(cursor)?.try_into().ok()?;
+    }
+    let (mode, part, _) = prefixed.or(suffixed).unwrap_or_default();
+    let printed = spell_part(assembler.cx, symbol, offset, mode, part);
     Some((Address::new(Base::Symbol(symbol), offset).with_mode(mode), printed))
 }
 
@@ -52,7 +63,8 @@ fn indexed(assembler: &mut Assembler, cursor: &mut Cursor, plain: Address) -> Op
     if !cursor.eat(",") {
         return wide.map(|_| plain.with_index(index.reg(), 0));
     }
-    let modes: &[(&str, u8)] = if wide.is_some() { &[("lsl", 0)] } else { &[("uxtw", UNSIGNED_INDEX), ("sxtw", SIGNED_INDEX)] };
+    let modes: &[(&str, u8)] =
+        if wide.is_some() { &[("lsl", 0)] } else { &[("uxtw", UNSIGNED_INDEX), ("sxtw", SIGNED_INDEX)] };
     let mode = modes.iter().find(|row| cursor.eat_word(row.0))?.1;
     let shift = if cursor.peek() == Some(']') { 0 } else { assembler.number(cursor)?.try_into().ok()? };
     Some(plain.with_index(index.reg(), shift).with_mode(mode))
@@ -83,7 +95,9 @@ pub fn guess<'t>(assembler: &mut Assembler, text: Cursor<'t>, is_linked: bool, a
     let word = rest.word().to_ascii_lowercase();
     let zero = matches!(&*word, "xzr" | "wzr").then_some(Operand::Imm(0));
     let system = SYSTEM_REGISTERS.iter().find(|row| row.1 == word).map(|row| Operand::Imm(row.0));
-    all.extend(register(&word).map(PReg::used).or(zero).or(system).map(|own| Guess::spelt(own, usual_name(&word), rest)));
+    all.extend(
+        register(&word).map(PReg::used).or(zero).or(system).map(|own| Guess::spelt(own, usual_name(&word), rest)),
+    );
     rest = text;
     if rest.eat("[") {
         all.extend(memory(assembler, &mut rest).map(|address| Guess::read(Operand::Memory(address), rest)));

@@ -49,7 +49,9 @@ static SYNTAX: Syntax = Syntax {
 /// A NEON instruction may state more of its lanes than it cares about, or no more than their size.
 fn instruction(assembler: &mut Assembler, mnemonic: &str, operands: &str) -> Result<Outcome> {
     let mut outcome = SYNTAX.assemble(assembler, mnemonic, operands)?;
-    let Some((stem, lanes)) = mnemonic.split_once('.').filter(|(stem, lanes)| stem.starts_with('v') && !lanes.contains('.')) else {
+    let Some((stem, lanes)) =
+        mnemonic.split_once('.').filter(|(stem, lanes)| stem.starts_with('v') && !lanes.contains('.'))
+    else {
         return Ok(outcome);
     };
     let bits = lanes.trim_start_matches(['i', 's', 'u']);
@@ -72,12 +74,16 @@ fn overlapped(register: PReg) -> RegSet {
 
 fn spell(operand: Bound, modifier: Option<char>, _: bool) -> Option<String> {
     Some(match (operand, modifier) {
-        (Bound::Register(register, ty), None | Some('P' | 'q')) if register.class() == 1 && ty.bits() <= 32 => single_name(register),
+        (Bound::Register(register, ty), None | Some('P' | 'q')) if register.class() == 1 && ty.bits() <= 32 => {
+            single_name(register)
+        }
         (Bound::Register(register, _), None | Some('P' | 'q'))
         | (Bound::Pair(register, _), None | Some('Q'))
         | (Bound::Pair(_, register), Some('R' | 'H'))
         | (Bound::Memory(register), Some('m')) => name(register).to_owned(),
-        (Bound::Register(quad, _), Some(which @ ('e' | 'f'))) if quad.class() == 2 => name(half(quad, u8::from(which == 'f'))).to_owned(),
+        (Bound::Register(quad, _), Some(which @ ('e' | 'f'))) if quad.class() == 2 => {
+            name(half(quad, u8::from(which == 'f'))).to_owned()
+        }
         (Bound::Register(single, _), Some('y')) if single.class() == 1 => format!("{}[0]", name(single)),
         (Bound::Memory(base), None) => format!("[{}]", name(base)),
         (Bound::Immediate(text), Some('B')) => (!text.parse::<i64>().ok()?).to_string(),

@@ -62,7 +62,8 @@ fn register_list<'t>(mut rest: Cursor<'t>, all: &mut Vec<Guess<'t>>) -> Option<(
     registers.order_by(|&register| register);
     let printed = list(registers.iter().map(|&register| name(register)));
     let set = registers.iter().fold(0, |set, register| set | 1 << register.number());
-    let operands = [Operand::Imm(set), Operand::Imm(registers.len() as i64), PReg::new(2, registers[0].number() / 2).used()];
+    let operands =
+        [Operand::Imm(set), Operand::Imm(registers.len() as i64), PReg::new(2, registers[0].number() / 2).used()];
     all.extend(operands.map(|operand| Guess::spelt(operand, printed.clone(), rest)));
     Some(())
 }
@@ -70,10 +71,14 @@ fn register_list<'t>(mut rest: Cursor<'t>, all: &mut Vec<Guess<'t>>) -> Option<(
 /// `#:lower16:(symbol - (. + 16))`, and the same for the upper half.
 fn half_of_distance<'t>(assembler: &mut Assembler, mut rest: Cursor<'t>) -> Option<Guess<'t>> {
     rest.eat("#");
-    let (prefix, to_pc) = [(":lower16:", LOWER_TO_PC), (":upper16:", UPPER_TO_PC)].into_iter().find(|row| rest.eat(row.0))?;
+    let (prefix, to_pc) =
+        [(":lower16:", LOWER_TO_PC), (":upper16:", UPPER_TO_PC)].into_iter().find(|row| rest.eat(row.0))?;
     let value = assembler.expression(&mut rest)?;
     if let Some(number) = assembler.as_number(value).filter(|_| !assembler.is_linked(value)) {
-        return Some(Guess::read(Operand::Imm(if to_pc == LOWER_TO_PC { number } else { number >> 16 } & 0xFFFF), rest));
+        return Some(Guess::read(
+            Operand::Imm(if to_pc == LOWER_TO_PC { number } else { number >> 16 } & 0xFFFF),
+            rest,
+        ));
     }
     let (symbol, addend) = assembler.relative(value)?;
     let offset = i32::try_from(addend).ok()?.checked_add(to_pc)?;
@@ -92,7 +97,9 @@ pub fn guess<'t>(assembler: &mut Assembler, text: Cursor<'t>, _: bool, all: &mut
         let printed = if is_single { single_name(own) } else { name(own).to_owned() };
         // Some rows name a half of a register by the whole.
         let halves = [PReg::new(2, own.number() % ODD_SINGLES / 2), d(own.number() % ODD_SINGLES)];
-        all.extend([own].into_iter().chain(halves).map(|register| Guess::spelt(register.used(), printed.clone(), rest)));
+        all.extend(
+            [own].into_iter().chain(halves).map(|register| Guess::spelt(register.used(), printed.clone(), rest)),
+        );
     } else if rest.eat("[") {
         all.extend(memory(assembler, &mut rest).map(|address| Guess::read(Operand::Memory(address), rest)));
     }

@@ -101,7 +101,8 @@ fn load_immediate(assembler: &mut Assembler, operands: &[&str]) -> Option<Vec<St
     let &[to, number] = operands else { return None };
     let mut number = Cursor(number);
     let bits = assembler.cx.pointer.bits();
-    let value = assembler.number(&mut number).filter(|&value| number.is_done() && value >> (bits - 1) >> 1 == value >> 63)?;
+    let value =
+        assembler.number(&mut number).filter(|&value| number.is_done() && value >> (bits - 1) >> 1 == value >> 63)?;
     let line = |(opcode, number): (R, i64)| match opcode {
         R::Li | R::Lui => format!("{opcode} {to}, {number}"),
         _ => format!("{opcode} {to}, {to}, {number}"),
@@ -135,7 +136,8 @@ fn with_symbol(assembler: &mut Assembler, mnemonic: &str, texts: &[&str]) -> Opt
 fn instruction(assembler: &mut Assembler, mnemonic: &str, operands: &str) -> Result<Outcome> {
     let texts = split_operands(operands);
     let found = SYNTAX.find(assembler, mnemonic, operands);
-    let is_conditional = mnemonic.starts_with('b') && operands::CONDITIONS.iter().any(|own| mnemonic[1..].starts_with(own));
+    let is_conditional =
+        mnemonic.starts_with('b') && operands::CONDITIONS.iter().any(|own| mnemonic[1..].starts_with(own));
     let is_far = found.as_ref().map_or(true, |found| !found.reaches() || assembler.least_length() > 4);
     if let Some((target, others)) = texts.split_last().filter(|_| is_conditional && is_far) {
         return far_branch(assembler, &format!("{mnemonic} {},", others.join(", ")), target);

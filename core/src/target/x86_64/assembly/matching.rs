@@ -11,10 +11,18 @@ use crate::machine::assembler::{Assembler, Cursor, Outcome, split_operands};
 use crate::mir::{Block, InstFlags, Operand, Ty};
 use crate::prelude::*;
 
-const PREFIXES: [(&str, u8); 6] = [("lock", 0xF0), ("rep repe repz", 0xF3), ("repne repnz", 0xF2), ("notrack ds", 0x3E), ("cs", 0x2E), ("addr32", 0x67)];
+const PREFIXES: [(&str, u8); 6] = [
+    ("lock", 0xF0),
+    ("rep repe repz", 0xF3),
+    ("repne repnz", 0xF2),
+    ("notrack ds", 0x3E),
+    ("cs", 0x2E),
+    ("addr32", 0x67),
+];
 
 /// The other names of each of [`CONDITIONS`].
-const SYNONYMS: [&str; 16] = ["", "", "c nae", "nb nc", "z", "nz", "na", "nbe", "", "", "pe", "po", "nge", "nl", "ng", "nle"];
+const SYNONYMS: [&str; 16] =
+    ["", "", "c nae", "nb nc", "z", "nz", "na", "nbe", "", "", "pe", "po", "nge", "nl", "ng", "nle"];
 
 const SHORT_JUMP_BYTES: u32 = 2;
 
@@ -63,8 +71,12 @@ impl Matcher<'_, '_> {
         let kind = chosen.form.operands()[index].0;
         let size = chosen.size(index);
         let operand = match written {
-            Written::Register(own) if kind == Kind::Cl => return need(own.register == RCX && own.bytes == 1 && !own.is_high).map(|()| RCX.used()),
-            Written::Register(own) if own.register.class() == 1 => need(own.bytes == size.max(16)).map(|()| own.register.used())?,
+            Written::Register(own) if kind == Kind::Cl => {
+                return need(own.register == RCX && own.bytes == 1 && !own.is_high).map(|()| RCX.used());
+            }
+            Written::Register(own) if own.register.class() == 1 => {
+                need(own.bytes == size.max(16)).map(|()| own.register.used())?
+            }
             Written::Register(own) if own.is_high => need(size == 1).map(|()| r(own.register.number() + 4).used())?,
             Written::Register(own) => need(own.bytes == size).map(|()| own.register.used())?,
             Written::Memory(own) => {
@@ -73,7 +85,8 @@ impl Matcher<'_, '_> {
             }
             Written::Number(number) => {
                 let bits = chosen.ty.bits();
-                need(sign_extend(number, bits) == number || number.cast_unsigned() <= low_mask(bits)).map(|()| Operand::Imm(number))?
+                need(sign_extend(number, bits) == number || number.cast_unsigned() <= low_mask(bits))
+                    .map(|()| Operand::Imm(number))?
             }
             Written::Target(value) => match self.distance {
                 Some(_) => Operand::Block(Block::LABEL),
@@ -81,8 +94,10 @@ impl Matcher<'_, '_> {
             },
         };
         let is_near = self.assembler.least_length() <= SHORT_JUMP_BYTES || chosen.row.forms.len() == 1;
-        let reaches = self.distance.is_some_and(|distance| i8::try_from(distance - i64::from(SHORT_JUMP_BYTES)).is_ok());
-        let inst = X::ByHand.sized(chosen.ty).with_flags(if is_near && reaches { InstFlags::empty() } else { InstFlags::FAR });
+        let reaches =
+            self.distance.is_some_and(|distance| i8::try_from(distance - i64::from(SHORT_JUMP_BYTES)).is_ok());
+        let inst =
+            X::ByHand.sized(chosen.ty).with_flags(if is_near && reaches { InstFlags::empty() } else { InstFlags::FAR });
         need(kinds_of(&operand, &inst) & kind.bit() != 0).map(|()| operand)
     }
 
@@ -95,15 +110,18 @@ impl Matcher<'_, '_> {
                 None if kind == Kind::Condition => Operand::Condition(reading.condition),
                 None => need(kind == Kind::One).map(|()| Operand::Imm(1))?,
                 Some(own) => {
-                    let has_size = matches!(own, Written::Register(_) | Written::Memory(operands::Memory { bytes: Some(_), .. }));
+                    let has_size =
+                        matches!(own, Written::Register(_) | Written::Memory(operands::Memory { bytes: Some(_), .. }));
                     is_sized |= has_size && own_size == 0 && kind != Kind::Cl;
                     self.operand(&chosen, index, own)?
                 }
             };
         }
-        let registers = || self.written.iter().filter_map(|own| if let Written::Register(own) = own { Some(own) } else { None });
+        let registers =
+            || self.written.iter().filter_map(|own| if let Written::Register(own) = own { Some(own) } else { None });
         chosen.has_high_byte = registers().any(|own| own.is_high);
-        let needs_rex = chosen.extension_bits() != 0 || registers().any(|own| own.bytes == 1 && own.register.number() >= 4);
+        let needs_rex =
+            chosen.extension_bits() != 0 || registers().any(|own| own.bytes == 1 && own.register.number() >= 4);
         need(is_sized && written.next().is_none() && !(chosen.has_high_byte && needs_rex)).map(|()| chosen)
     }
 
@@ -124,8 +142,11 @@ fn candidates<'t>(mnemonic: &'t str, is_intel: bool) -> impl Iterator<Item = (Re
     let of_reading = move |reading: Reading<'t>| {
         let Reading { row, has_vex, .. } = reading;
         let forms = row.forms.iter().filter(move |form| form.is_real() && (!has_vex || form.has_vex_twin()));
-        let typed = forms.flat_map(move |form| row.types(form, has_vex || form.is_vex).map(move |ty| (reading, form, ty)));
-        typed.filter(move |&(_, _, ty)| [is_intel, true].iter().any(|&is_intel| suffix(row, ty, is_intel) == reading.suffix))
+        let typed =
+            forms.flat_map(move |form| row.types(form, has_vex || form.is_vex).map(move |ty| (reading, form, ty)));
+        typed.filter(move |&(_, _, ty)| {
+            [is_intel, true].iter().any(|&is_intel| suffix(row, ty, is_intel) == reading.suffix)
+        })
     };
     ROWS.iter().chain(BY_HAND).flat_map(move |row| readings(row, mnemonic, is_intel)).flat_map(of_reading)
 }

@@ -18,12 +18,7 @@ pub static DIALECT: Dialect = Dialect {
     word_bytes: 2,
     aligns_by_power: false,
     // Intel's manual, volume 2, "NOP".
-    nops: &[
-        &[0x0F, 0x1F, 0x84, 0, 0, 0, 0, 0],
-        &[0x0F, 0x1F, 0x40, 0],
-        &[0x66, 0x90],
-        &[0x90],
-    ],
+    nops: &[&[0x0F, 0x1F, 0x84, 0, 0, 0, 0, 0], &[0x0F, 0x1F, 0x40, 0], &[0x66, 0x90], &[0x90]],
     register: |name| operands::register(name).map(|own| own.register),
     instruction: matching::assemble,
     aliases: ALIASES,
@@ -82,18 +77,24 @@ fn spell(operand: Bound, modifier: Option<char>, is_intel: bool) -> Option<Strin
     let mark = if is_intel || modifier == Some('V') { "" } else { "%" };
     let above = if modifier == Some('H') { "+8" } else { "" };
     Some(match (operand, modifier) {
-        (Bound::Register(register, _), Some('h')) => format!("{mark}{}", HIGH_BYTES.get(usize::from(register.number()))?),
+        (Bound::Register(register, _), Some('h')) => {
+            format!("{mark}{}", HIGH_BYTES.get(usize::from(register.number()))?)
+        }
         (Bound::Register(_, ty), Some('z')) => ["b", "w", "l", "q"].get(ty.bytes().ilog2() as usize)?.to_string(),
         (Bound::Register(register, ty), _) => {
-            let sizes = [('b', 1), ('w', 2), ('k', 4), ('q', 8), ('x', 16), ('t', 32), ('V', ty.bytes()), ('P', ty.bytes())];
-            let bytes = modifier.map_or(Some(ty.bytes()), |own| sizes.iter().find(|row| row.0 == own).map(|row| row.1))?;
+            let sizes =
+                [('b', 1), ('w', 2), ('k', 4), ('q', 8), ('x', 16), ('t', 32), ('V', ty.bytes()), ('P', ty.bytes())];
+            let bytes =
+                modifier.map_or(Some(ty.bytes()), |own| sizes.iter().find(|row| row.0 == own).map(|row| row.1))?;
             format!("{mark}{}", name(register, if register.class() == 0 { bytes.next_power_of_two() } else { bytes }))
         }
         (Bound::Memory(base), _) if is_intel => format!("[{}{above}]", name(base, 8)),
         (Bound::Memory(base), _) => format!("{}(%{})", above.trim_start_matches('+'), name(base, 8)),
         (Bound::Near(symbol) | Bound::Immediate(symbol), Some('P' | 'p')) => symbol.to_owned(),
         (Bound::Immediate(number), Some('a')) if number.parse::<i64>().is_ok() => number.to_owned(),
-        (Bound::Near(symbol), _) | (Bound::Immediate(symbol), Some('a')) if is_intel => format!("[rip + {symbol}{above}]"),
+        (Bound::Near(symbol), _) | (Bound::Immediate(symbol), Some('a')) if is_intel => {
+            format!("[rip + {symbol}{above}]")
+        }
         (Bound::Near(symbol), _) | (Bound::Immediate(symbol), Some('a')) => format!("{symbol}{above}(%rip)"),
         (Bound::Immediate(text), _) => format!("{}{text}", if is_intel { "" } else { "$" }),
         (Bound::Pair(..), _) => return None,

@@ -6,8 +6,16 @@ use crate::machine::assembler::{Assembler, Cursor, Value};
 use crate::mir::{Address, Base, PReg};
 use crate::prelude::*;
 
-const SIZES: [(&str, u32); 8] =
-    [("byte", 1), ("word", 2), ("dword", 4), ("qword", 8), ("tbyte", 10), ("xword", 10), ("xmmword", 16), ("ymmword", 32)];
+const SIZES: [(&str, u32); 8] = [
+    ("byte", 1),
+    ("word", 2),
+    ("dword", 4),
+    ("qword", 8),
+    ("tbyte", 10),
+    ("xword", 10),
+    ("xmmword", 16),
+    ("ymmword", 32),
+];
 
 #[derive(Clone, Copy)]
 pub struct Register {
@@ -116,7 +124,11 @@ impl Reader<'_, '_> {
 
     fn whole(&mut self, text: &str) -> Option<Value> {
         let mut cursor = Cursor(text);
-        if cursor.is_done() { Some(Value::of(0)) } else { self.assembler.expression(&mut cursor).filter(|_| cursor.is_done()) }
+        if cursor.is_done() {
+            Some(Value::of(0))
+        } else {
+            self.assembler.expression(&mut cursor).filter(|_| cursor.is_done())
+        }
     }
 
     /// `offset(base, index, scale)`
@@ -160,7 +172,11 @@ impl Reader<'_, '_> {
         let mut parts = Parts { mode: self.segment(&mut cursor), ..Parts::default() };
         if !cursor.0.contains('[') && bytes.is_none() && parts.mode == 0 {
             let value = self.whole(cursor.0)?;
-            return if is_branch { Some(Written::Target(value)) } else { self.assembler.as_number(value).map(Written::Number) };
+            return if is_branch {
+                Some(Written::Target(value))
+            } else {
+                self.assembler.as_number(value).map(Written::Number)
+            };
         }
         let mut offset = "0".to_owned();
         let text = cursor.0.replace('-', "+-");

@@ -48,7 +48,7 @@ export const outputOf = (program, args, env, cwd = ROOT) => {
 export const which = (program, env = process.env) =>
   (env.PATH ?? "")
     .split(delimiter)
-    .map((folder) => join(folder, program))
+    .map((folder) => join(folder, process.platform === "win32" ? `${program}.exe` : program))
     .find((path) => existsSync(path));
 
 /** @type {(path: string) => string[]} */

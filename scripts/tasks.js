@@ -11,12 +11,19 @@ import { ROOT, TaskError, announce, run, start, unlessFresh } from "./system.js"
 
 const SITE = { root: join(ROOT, "www") };
 
-/** @type {(name: string, ...args: string[]) => void} */
-const tool = (name, ...args) => run(join(ROOT, "node_modules/.bin", name), args);
+/** Node starts these itself, as what npm links into `.bin` needs a shell on Windows. */
+const TOOLS = {
+  eslint: join(ROOT, "node_modules/eslint/bin/eslint.js"),
+  prettier: join(ROOT, "node_modules/prettier/bin/prettier.cjs"),
+  tsc: join(ROOT, "node_modules/typescript/bin/tsc"),
+};
+
+/** @type {(name: keyof typeof TOOLS, ...args: string[]) => void} */
+const tool = (name, ...args) => run(process.execPath, [TOOLS[name], ...args]);
 
 function installDependencies() {
   return unlessFresh("node_modules/.lowerdeck.sha256", ["package-lock.json"], () =>
-    run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]),
+    run("npm ci --include=dev --ignore-scripts --no-audit --no-fund", [], { shell: true }),
   );
 }
 
@@ -40,7 +47,7 @@ async function build() {
 
 /** npm has installed the dependencies before an install from git, but not before `npm pack` in a fresh clone. */
 async function prepare() {
-  if (!existsSync(join(ROOT, "node_modules/.bin/tsc"))) await installDependencies();
+  if (!existsSync(TOOLS.tsc)) await installDependencies();
   return buildPackage();
 }
 

@@ -11,7 +11,7 @@ const CONDA_RUST = ["rust=1.96.0", `rust-std-${TARGET}=1.96.0`];
 const CONDA_TOOLS = ["binaryen=121"];
 
 /** @type {(prefix: string, env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} */
-const using = (prefix, env) => ({ ...env, PATH: `${join(prefix, "bin")}${delimiter}${env.PATH ?? ""}` });
+const using = (prefix, env) => ({ ...env, PATH: `${join(prefix, "bin")}${delimiter}${env.PATH ?? process.env.PATH}` });
 
 /** @param {NodeJS.ProcessEnv} env */
 const hasTarget = (env) => existsSync(outputOf("rustc", ["--print", "target-libdir", "--target", TARGET], env));

@@ -1,12 +1,8 @@
 //! What an object file says besides its code, read back with LLVM's tools.
 
-use crate::support::targets::{Target, targets_of};
+use crate::support::targets::named;
 use crate::support::tools::{Scratch, find, must};
 use std::process::Command;
-
-fn target(name: &str) -> &'static Target {
-    targets_of(&format!("; targets: {name}"))[0]
-}
 
 /// What `tool` prints about a file, with each run of white space as one space.
 fn listing(tool: &str, flags: &[&str], file: Vec<u8>) -> Option<String> {
@@ -16,7 +12,7 @@ fn listing(tool: &str, flags: &[&str], file: Vec<u8>) -> Option<String> {
 }
 
 fn object(name: &str, source: &str) -> Vec<u8> {
-    target(name).compile(source, &["-filetype=obj"]).unwrap()
+    named(name).compile(source, &["-filetype=obj"]).unwrap()
 }
 
 #[test]
@@ -63,7 +59,7 @@ fn a_wasm_object_keeps_its_sections_and_says_what_it_needs() {
 
 #[test]
 fn intel_syntax_keeps_names_that_it_reserves() {
-    let Some(toolchain) = target("x86_64").toolchain() else { return };
+    let Some(toolchain) = named("x86_64").toolchain() else { return };
     let names = ["rax", "AL", "r9d", "xmm3", "st", "offset", "Byte", "shl", "rip", "plain"];
     let mut source = String::from("@format = constant [4 x i8] c\"%d \\00\"\ndeclare i32 @printf(ptr, ...)\n");
     let mut main = String::from("define i32 @main() {\n");
@@ -81,7 +77,7 @@ fn intel_syntax_keeps_names_that_it_reserves() {
 #[test]
 fn alignments_are_limited_in_all() {
     let variables = |value| (0..17).map(|n| format!("@v{n} = global i8 {value}, align 16777216\n")).collect::<String>();
-    let error = target("x86_64").compile(variables(1), &["-filetype=obj"]).unwrap_err().to_string();
+    let error = named("x86_64").compile(variables(1), &["-filetype=obj"]).unwrap_err().to_string();
     assert!(error.contains("17:1") && error.contains("256 MiB"), "{error}");
     assert!(object("x86_64", &variables(0)).len() < 17 << 20);
 }

@@ -75,14 +75,14 @@ suite("editing", (test) => {
   });
 
   test("offers Linux for a module of another system, which still runs", async (user, page) => {
-    await user.type('target triple = "arm64-apple-macosx14.0.0"\ndefine i32 @main() {\n  ret i32 43\n}');
+    await user.type('target triple = "arm64-apple-ios17.0.0"\ndefine i32 @main() {\n  ret i32 43\n}');
     await shows(messages(page), /^Error on line 1(?!.*-mtriple)/);
     await user.press("Run");
     await shows(page.locator(".console"), /exited with code 43/);
     await user.press("Compile it for Linux on AArch64");
     await shows(user.view, /mov w0, #43/);
     await shows(messages(page), /^Warning on line 1/);
-    await shows(page.getByLabel("Target", { exact: true }).locator(":checked"), /^Linux on AArch64$/);
+    await shows(page.getByLabel("System", { exact: true }).locator(":checked"), /^Linux$/);
     await user.press("Compare");
     await shows(page.locator("[data-side=B]"), /movl \$43/);
   });

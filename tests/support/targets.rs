@@ -89,11 +89,14 @@ pub const PATHS: [[&str; 2]; 5] = [
 /// Stops a program that wrong code has sent into an endless loop.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
+pub fn named(name: &str) -> &'static Target {
+    TARGETS.iter().find(|target| target.name == name).unwrap_or_else(|| panic!("no target `{name}`"))
+}
+
 /// The targets that a file's `targets` directive names, or else all.
 pub fn targets_of(text: &str) -> Vec<&'static Target> {
-    let find = |name| TARGETS.iter().find(|target| target.name == name).unwrap_or_else(|| panic!("no target `{name}`"));
-    let named: Vec<_> = super::words(text, "targets").into_iter().map(find).collect();
-    if named.is_empty() { TARGETS.iter().collect() } else { named }
+    let listed: Vec<_> = super::words(text, "targets").into_iter().map(named).collect();
+    if listed.is_empty() { TARGETS.iter().collect() } else { listed }
 }
 
 impl Target {

@@ -1,6 +1,7 @@
 // The C library's view of a simulated program: its memory, and the arguments that its ABI leaves in registers.
 
 import { Process, Stop } from "../runtime/libc/process.js";
+import { isApple, isWindows } from "../runtime/libc/system.js";
 import { Arguments } from "../runtime/libc/varargs.js";
 import type { Dialect } from "../runtime/program.js";
 import type { Report } from "../runtime/protocol.js";
@@ -65,8 +66,10 @@ class RegisterArguments extends Arguments {
 
 function dialectOf(triple: string, pointerBytes: number): Dialect {
   if (pointerBytes === 4) return "wasm";
-  if (triple.startsWith("x86")) return "systemv";
-  return triple.startsWith("riscv") ? "plain64" : "aapcs64";
+  const isX86 = triple.startsWith("x86");
+  const isPlain = isX86 ? isWindows(triple) : triple.startsWith("riscv") || isApple(triple);
+  if (isPlain) return "plain64";
+  return isX86 ? "systemv" : "aapcs64";
 }
 
 export class SimulatedProcess extends Process {
@@ -83,7 +86,8 @@ export class SimulatedProcess extends Process {
     report: (report: Report) => void,
   ) {
     const dialect = dialectOf(triple, pointerBytes);
-    super(job, { triple, dialect, longBytes: pointerBytes, guardBytes: LIBRARY_DATA }, report);
+    const longBytes = isWindows(triple) ? 4 : pointerBytes;
+    super(job, { triple, dialect, longBytes, guardBytes: LIBRARY_DATA }, report);
     this.memory = engine.exports.memory;
   }
 

@@ -2,7 +2,7 @@
 
 import type { Trace } from "lowerdeck";
 import { useState } from "preact/hooks";
-import { TARGETS, nameOf } from "../model/targets";
+import { TARGETS, isListed, nameOf, processorOf, systemOf, systemsFor, targetFor } from "../model/targets";
 import { withRule } from "../state/editing";
 import { rules } from "../state/results";
 import type { Config } from "../state/state";
@@ -31,23 +31,40 @@ interface Props {
   onChange: (change: Partial<Config>) => void;
 }
 
-export function titleOf({ selector, optLevel }: Config, trace: Trace | undefined): string {
-  return `${nameOf(trace?.target ?? "")} -O${optLevel}${selector === "dag" ? ", DAG" : ""}`;
+export function titleOf({ target, selector, optLevel }: Config, trace: Trace | undefined): string {
+  return `${nameOf(targetFor(trace?.target ?? "", systemOf(target)))} -O${optLevel}${selector === "dag" ? ", DAG" : ""}`;
 }
 
-export function ConfigControls({ config, trace, onChange }: Props & { trace: Trace | undefined }) {
-  const automatic = !config.target && trace?.target ? `Auto: ${nameOf(trace.target)}` : "Auto";
-  const isListed = config.target === "" || TARGETS.some(([id]) => id === config.target);
-  const triple = isListed ? [] : [[config.target, nameOf(config.target)] as const];
-  const changed = config.disabledRules.length + Object.keys(config.flags).length + Number(config.features !== "");
+function TargetControls({ config: { target }, trace, onChange }: Props & { trace: Trace | undefined }) {
+  const automatic = !target && trace?.target ? `Auto: ${nameOf(trace.target)}` : "Auto";
+  const triple = isListed(target) ? [] : [[target, nameOf(target)] as const];
+  const processor = processorOf(target) || (trace?.target ?? "");
+  const systems = isListed(target) ? systemsFor(processor).map((name) => [name, name] as const) : [];
   return (
     <>
       <Select
         label="Target"
-        value={config.target}
+        value={isListed(target) ? processorOf(target) : target}
         choices={[["", automatic], ...TARGETS, ...triple]}
-        onChange={(target) => onChange({ target })}
+        onChange={(chosen) => onChange({ target: targetFor(chosen, systemOf(target)) })}
       />
+      {systems.length > 0 && (
+        <Select
+          label="System"
+          value={systemOf(target)}
+          choices={[["", "Auto"], ...systems]}
+          onChange={(system) => onChange({ target: targetFor(processor, system) })}
+        />
+      )}
+    </>
+  );
+}
+
+export function ConfigControls({ config, trace, onChange }: Props & { trace: Trace | undefined }) {
+  const changed = config.disabledRules.length + Object.keys(config.flags).length + Number(config.features !== "");
+  return (
+    <>
+      <TargetControls config={config} trace={trace} onChange={onChange} />
       <Select
         label="Selector"
         value={config.selector}

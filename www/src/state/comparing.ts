@@ -1,6 +1,6 @@
 // Opening, closing and changing a comparison. What is closed is put aside, never dropped.
 
-import { isForLinux } from "../model/targets";
+import { systemOf, targetFor } from "../model/targets";
 import type { Edit } from "./editing";
 import { trace } from "./results";
 import type { Compare } from "./state";
@@ -10,8 +10,8 @@ import { typeIn } from "./work";
 /** The same options for another processor than the one that is shown. */
 function firstCompare(): Compare {
   const processor = trace.value?.target === "aarch64" ? "x86_64" : "aarch64";
-  // A module that had to be moved to Linux for A has to be for B too.
-  const target = isForLinux(chosen.config.value.target) ? `${processor}-linux-gnu` : processor;
+  // A module that had to be moved to another system for A has to be for B too.
+  const target = targetFor(processor, systemOf(chosen.config.value.target));
   return { config: { ...chosen.config.value, target, features: "" }, source: null };
 }
 

@@ -15,6 +15,9 @@ rules! {
 /// The most instructions that are copied, the return among them.
 const MAX_TAIL: usize = 2;
 const MAX_EARLY_EXIT: usize = 4;
+
+/// The instructions up to a return, and the blocks that they are from.
+type WayOut = (SmallVec<[usize; MAX_EARLY_EXIT]>, SmallVec<[Block; 2]>);
 /// A larger frame's prologue may need a scratch register, which only at the very start is sure to be free.
 const MAX_LATE_FRAME_BYTES: u64 = 128;
 
@@ -72,7 +75,7 @@ impl Exits<'_> {
         if !tails.is_empty() && cx.recorder.allows(&TAIL) && !self.has_frame(cx) { tails } else { Vec::new() }
     }
 
-    fn way_out(&self, cx: &Context, first: Block) -> Option<(SmallVec<[usize; MAX_EARLY_EXIT]>, SmallVec<[Block; 2]>)> {
+    fn way_out(&self, cx: &Context, first: Block) -> Option<WayOut> {
         let mut insts = SmallVec::new();
         let mut blocks: SmallVec<[Block; 2]> = smallvec![first];
         while blocks.len() <= MAX_EARLY_EXIT {

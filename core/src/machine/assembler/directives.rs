@@ -35,7 +35,7 @@ static DIRECTIVES: &[(&str, &str, Directive)] = &[
     ("local", "names", |a, c| a.describe(c, |data| data.binding = Binding::Local)),
     ("hidden internal private_extern", "names", |a, c| a.describe(c, |data| data.visibility = Visibility::Hidden)),
     ("protected", "names", |a, c| a.describe(c, |data| data.visibility = Visibility::Protected)),
-    ("type", "a name and a type", |a, c| if a.cx.format.is_coff() { done(c.0 = "") } else { a.symbol_type(c).map(Ok) }),
+    ("type", "a name and a type", |a, c| if a.cx.format.is_coff() { ignore(c) } else { a.symbol_type(c).map(Ok) }),
     ("size", "a name and a number", |a, c| a.size(c).map(Ok)),
     ("comm", "a name, a size and an alignment", |a, c| a.common(c, false)),
     ("lcomm", "a name, a size and an alignment", |a, c| a.common(c, true)),
@@ -45,17 +45,18 @@ static DIRECTIVES: &[(&str, &str, Directive)] = &[
     ("section", "a name, flags and a type", |a, c| a.read_section(c).map(|own| a.enter(own))),
     ("pushsection", "a name, flags and a type", |a, c| a.read_section(c).map(|own| a.push_section(own))),
     ("popsection", "nothing", |a, _| Some(a.pop_section())),
-    ("previous", "nothing", |a, _| done(a.previous_section())),
-    ("intel_syntax", "`noprefix`", |a, c| done(a.switch_syntax(c, true))),
-    ("att_syntax", "`prefix`", |a, c| done(a.switch_syntax(c, false))),
+    ("previous", "nothing", |a, _| Some(a.previous_section())),
+    ("intel_syntax", "`noprefix`", |a, c| a.switch_syntax(c, true)),
+    ("att_syntax", "`prefix`", |a, c| a.switch_syntax(c, false)),
     ("option", "`push`, `pop` or a setting", |a, c| a.option(c).map(Ok)),
     ("error err", "a string", |_, c| Some(Err(malformed(String::from_utf8_lossy(&c.string().unwrap_or_default()))))),
     // Every instruction is always allowed, and assembly by hand gets no debug info.
     ("arch arch_extension cpu fpu syntax arm code64 attribute eabi_attribute extern file loc ident addrsig addrsig_sym \
-      cfi_sections ltorg warning def scl endef subsections_via_symbols", "", |_, c| done(c.0 = "")),
+      cfi_sections ltorg warning def scl endef subsections_via_symbols", "", |_, c| ignore(c)),
 ];
 
-pub fn done((): ()) -> Option<Result> {
+fn ignore(cursor: &mut Cursor) -> Option<Result> {
+    cursor.0 = "";
     Some(Ok(()))
 }
 
@@ -178,7 +179,8 @@ impl Assembler<'_> {
     fn describe(&mut self, cursor: &mut Cursor, change: fn(&mut SymbolData)) -> Option<Result> {
         self.each(cursor, |assembler, cursor| {
             let symbol = assembler.symbol(&cursor.name()?);
-            done(change(&mut assembler.cx.unit.symbols[symbol]))
+            change(&mut assembler.cx.unit.symbols[symbol]);
+            Some(Ok(()))
         })
     }
 
@@ -231,9 +233,10 @@ impl Assembler<'_> {
         Some(reserve())
     }
 
-    fn switch_syntax(&mut self, cursor: &mut Cursor, is_intel: bool) {
+    fn switch_syntax(&mut self, cursor: &mut Cursor, is_intel: bool) -> Option<Result> {
         cursor.eat_word(if is_intel { "noprefix" } else { "prefix" });
         self.mode.is_intel = is_intel;
+        Some(Ok(()))
     }
 
     fn option(&mut self, cursor: &mut Cursor) -> Option<()> {

@@ -47,9 +47,11 @@ const SUFFIXES: [(&str, Referent); 4] = [
 
 const SUM: u8 = 4;
 
+type Operation = fn(i64, i64) -> Option<i64>;
+
 /// Each with its precedence, and before any that is a prefix of it. A comparison that holds gives -1.
 #[rustfmt::skip]
-const OPERATORS: [(&str, u8, fn(i64, i64) -> Option<i64>); 19] = [
+const OPERATORS: [(&str, u8, Operation); 19] = [
     ("||", 1, |a, b| Some((a != 0 || b != 0).into())),
     ("&&", 2, |a, b| Some((a != 0 && b != 0).into())),
     ("<<", 6, |a, b| a.checked_shl(b.try_into().ok()?)),

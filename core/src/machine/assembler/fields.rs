@@ -232,7 +232,10 @@ impl Match {
                 row.mnemonic()
             )));
         };
-        assembler.encode(*distance, |out| Ok(row.put((form, word), *ty, operands, *distance, out)))
+        assembler.encode(*distance, |out| {
+            row.put((form, word), *ty, operands, *distance, out);
+            Ok(())
+        })
     }
 }
 

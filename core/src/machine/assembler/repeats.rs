@@ -74,7 +74,10 @@ impl Assembler<'_> {
                     None => Err(malformed(format_args!("`{word}` has no `{end}`"))),
                 },
                 (_, Some(called)) => self.call(&called, operands, first, depth + 1, report),
-                _ if word == ".purgem" => Ok(drop(self.pass.memory.macros.remove(&operands.to_ascii_lowercase()))),
+                _ if word == ".purgem" => {
+                    self.pass.memory.macros.remove(&operands.to_ascii_lowercase());
+                    Ok(())
+                }
                 _ => self.statement(first),
             };
             if let Err(error) = outcome {
@@ -113,7 +116,8 @@ impl Assembler<'_> {
                 };
                 let listed = arguments(cursor.0).into_iter().filter(|text| !text.is_empty());
                 let own = Macro { parameters: listed.map(parameter).collect(), body: body.to_vec() };
-                Ok(drop(self.pass.memory.macros.insert(name, Rc::new(own))))
+                self.pass.memory.macros.insert(name, Rc::new(own));
+                Ok(())
             }
             _ => self.choose(head, body, depth, report),
         }
@@ -133,7 +137,10 @@ impl Assembler<'_> {
                 .ok_or_else(|| malformed(format_args!("`{}` cannot be decided", head.text)))?;
             let next = find(body, &[".else", ".elseif"]);
             match next {
-                _ if holds => return Ok(self.run(&body[..next.unwrap_or(body.len())], depth, report)),
+                _ if holds => {
+                    self.run(&body[..next.unwrap_or(body.len())], depth, report);
+                    return Ok(());
+                }
                 Some(next) => (head, body) = (&body[next], &body[next + 1..]),
                 None => return Ok(()),
             }

@@ -139,7 +139,8 @@ impl Assembler<'_> {
         Ok(())
     }
 
-    pub(super) fn previous_section(&mut self) {
+    pub(super) fn previous_section(&mut self) -> Result {
         core::mem::swap(&mut self.sections.current, &mut self.sections.previous);
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The directives that say how to unwind: DWARF's, and the Arm EABI's in the same terms.
 
-use super::directives::{Directive, done};
+use super::directives::Directive;
 use super::{Assembler, Cursor, malformed};
 use crate::object::Procedure;
 use crate::prelude::*;
@@ -141,7 +141,7 @@ impl Assembler<'_> {
     fn grow(&mut self, bytes: i32) -> Option<Result> {
         let is_based_on_stack = self.frame.cfa.1 == self.frame.depth;
         self.frame.depth = self.frame.depth.checked_add(bytes).filter(|_| bytes >= 0 && bytes % 4 == 0)?;
-        if is_based_on_stack { Some(self.rule(Cfi::Cfa(self.frame.cfa.0, self.frame.depth))) } else { done(()) }
+        if is_based_on_stack { Some(self.rule(Cfi::Cfa(self.frame.cfa.0, self.frame.depth))) } else { Some(Ok(())) }
     }
 
     fn save(&mut self, cursor: &mut Cursor, bytes: i32) -> Option<Result> {

@@ -154,7 +154,7 @@ impl<'m> Instruction<'m> {
         let orders = [Equal, Less, Less, Greater, Greater];
         let is_signed = !super::operands::CONDITIONS[usize::from(code)].ends_with('u');
         let holds = self.compare(is_signed, [self.read(1), self.read(2)], &[orders[usize::from(code / 2)]]);
-        self.m.jump_if(if code % 2 == 0 { holds } else { holds.negated() }, self.target(3));
+        self.m.jump_if(if code.is_multiple_of(2) { holds } else { holds.negated() }, self.target(3));
     }
 
     fn call(&self, target: Value) {

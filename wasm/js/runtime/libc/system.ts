@@ -39,9 +39,12 @@ const CONSTANTS: Record<Family, Constants> = {
   windows: { wcharBytes: 2, clocksPerSecond: 1e3, characterCategories: [0, 2] },
 };
 
+export const isWindows = (triple: string) => /-(windows|mingw|win32)/.test(triple);
+export const isApple = (triple: string) => /-(apple|darwin|macos)/.test(triple);
+
 function familyOf({ triple, dialect }: Platform): Family {
-  if (/-(windows|mingw|win32)/.test(triple)) return "windows";
-  if (/-(apple|darwin|macos)/.test(triple)) return "macos";
+  if (isWindows(triple)) return "windows";
+  if (isApple(triple)) return "macos";
   const isWasm = triple === "" ? dialect === "wasm" : triple.startsWith("wasm");
   return isWasm ? "wasi" : "linux";
 }

@@ -133,7 +133,10 @@ impl Matcher<'_, '_> {
             prefixes.extend(memory.is_narrow.then_some(0x67));
         }
         self.assembler.put(&prefixes)?;
-        self.assembler.encode(self.distance.unwrap_or(0), |out| Ok(encode_chosen(chosen, out)))
+        self.assembler.encode(self.distance.unwrap_or(0), |out| {
+            encode_chosen(chosen, out);
+            Ok(())
+        })
     }
 }
 

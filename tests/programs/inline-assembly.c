@@ -1,0 +1,3 @@
+// targets: x86_64 aarch64 armv7 riscv64 riscv32
+
+#include "../c/programs/assembly.c"

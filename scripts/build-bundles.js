@@ -27,12 +27,22 @@ export async function buildWasm32Entries() {
   const ownCompiler = {
     name: "own-compiler",
     setup(bundler) {
-      bundler.onResolve({ filter: /pkg\/lowerdeck\.js$/ }, () => ({ path: join(ROOT, "wasm/pkg/wasm32/lowerdeck.js") }));
+      bundler.onResolve({ filter: /pkg\/lowerdeck\.js$/ }, () => ({
+        path: join(ROOT, "wasm/pkg/wasm32/lowerdeck.js"),
+      }));
     },
   };
   for (const platform of PLATFORMS) {
     const entryPoints = [join(ROOT, `wasm/js/wasm32/${platform}.ts`)];
     const outfile = join(ROOT, `wasm/dist/wasm32/${platform}.js`);
-    await build({ entryPoints, outfile, platform, format: "esm", target: "es2022", bundle: true, plugins: [ownCompiler] });
+    await build({
+      entryPoints,
+      outfile,
+      platform,
+      format: "esm",
+      target: "es2022",
+      bundle: true,
+      plugins: [ownCompiler],
+    });
   }
 }

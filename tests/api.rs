@@ -203,8 +203,8 @@ fn a_triple_whose_abi_is_missing_is_refused_with_a_fix_that_works() {
         ("armv7-linux-gnueabi", "armv7-linux-gnueabihf"),
         ("armv7-unknown-linux", "armv7-linux-gnueabihf"),
         ("armv7a-linux-androideabi21", "armv7-linux-gnueabihf"),
-        ("arm64-apple-macosx14.0.0", "aarch64-linux-gnu"),
-        ("x86_64-pc-windows-msvc19.33.0", "x86_64-linux-gnu"),
+        ("arm64-apple-ios17.0.0", "aarch64-linux-gnu"),
+        ("aarch64-pc-windows-msvc19.33.0", "aarch64-linux-gnu"),
         ("x86_64-unknown-linux-gnux32", "x86_64-linux-gnu"),
     ] {
         let source = format!("target triple = \"{triple}\"\n{TWICE}");

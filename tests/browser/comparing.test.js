@@ -37,6 +37,17 @@ suite("comparing", (test) => {
     await shows(row(page, "%next = add"), /i64\.add/);
   });
 
+  test("one function is shown under the conventions of two systems", async (user, page) => {
+    await user.type("define i32 @f(i32 %x) {\n  %r = add i32 %x, 7\n  ret i32 %r\n}");
+    await user.press("Compare");
+    await user.choose("Target", "x86-64", sideB(page));
+    await user.choose("System", "Windows", sideB(page));
+    await shows(row(page, "%r = add"), /7\(%rdi\).*7\(%rcx\)/);
+    await shows(page.locator(".totals"), /B: Windows on x86-64/);
+    await user.choose("Target", "AArch64", sideB(page));
+    await shows(page.locator(".totals"), /B: AArch64/);
+  });
+
   test("two inputs are aligned by the lines that they share", async (user, page) => {
     await user.type("define i32 @f(i32 %x) {\n  %r = mul i32 %x, %x\n  ret i32 %r\n}");
     await user.press("Compare");

@@ -76,18 +76,25 @@ describe("in a page", { skip }, () => {
   });
 
   test("the stack of a trap maps to the source", async () => {
-    const source = "int divide(int top, int bottom) {\n  return top / bottom;\n}\nint f(int x) {\n  return 1 + divide(x, x);\n}";
+    const source =
+      "int divide(int top, int bottom) {\n  return top / bottom;\n}\nint f(int x) {\n  return 1 + divide(x, x);\n}";
     const { bytes, sourceMap } = compile(source, { filename: "main.c", emit: "wasm", sourceMap: true, optLevel: 0 });
     write("main.wasm", bytes);
     write("trap.html", html("trap.js"));
-    write("trap.js", `import { load } from "./node_modules/lowerdeck/wasm/dist/runtime/load.js";
+    write(
+      "trap.js",
+      `import { load } from "./node_modules/lowerdeck/wasm/dist/runtime/load.js";
       const { exports } = await load(await WebAssembly.compileStreaming(fetch("main.wasm")));
-      try { exports.f(0); } catch (error) { console.log(error.stack); }`);
+      try { exports.f(0); } catch (error) { console.log(error.stack); }`,
+    );
     const map = new SourceMap(JSON.parse(sourceMap));
-    const frames = Array.from((await firstMessage("trap.html")).matchAll(/at (\S+) .*:(0x\w+)/g), ([, name, offset]) => {
-      const { originalSource, originalLine } = map.findEntry(0, Number(offset));
-      return `${name.replace(/^\W|.*\./, "")} ${originalSource}:${originalLine + 1}`;
-    });
+    const frames = Array.from(
+      (await firstMessage("trap.html")).matchAll(/at (\S+) .*:(0x\w+)/g),
+      ([, name, offset]) => {
+        const { originalSource, originalLine } = map.findEntry(0, Number(offset));
+        return `${name.replace(/^\W|.*\./, "")} ${originalSource}:${originalLine + 1}`;
+      },
+    );
     assert.deepEqual(frames, ["divide main.c:2", "f main.c:5"]);
   });
 

@@ -54,10 +54,14 @@ test("the caller's function replaces the library's, and what it throws reaches t
 });
 
 test("an instance outlives `exit`, and gives its output to a callback or keeps it", async () => {
-  const source = '#include <stdio.h>\n#include <stdlib.h>\nvoid f(int code) { printf("%d", code); if (code) exit(code); }';
+  const source =
+    '#include <stdio.h>\n#include <stdlib.h>\nvoid f(int code) { printf("%d", code); if (code) exit(code); }';
   const seen = [];
   const instance = await instantiate(source, {}, { ...C, onStdout: (text) => seen.push(text) });
-  assert.throws(() => instance.exports.f(5), (error) => error instanceof ExitError && error.exitCode === 5);
+  assert.throws(
+    () => instance.exports.f(5),
+    (error) => error instanceof ExitError && error.exitCode === 5,
+  );
   instance.exports.f(0);
   assert.deepEqual([seen, instance.stdout], [["5", "0"], ""]);
 });
@@ -77,7 +81,7 @@ test("files, calendars and signals are as in the system's library", needs("clang
 });
 
 test("files count against the memory limit", async () => {
-  const source = '#include <stdio.h>\nint main(void) { FILE *f = tmpfile(); fseek(f, 1 << 30, 0); fputc(1, f); }';
+  const source = "#include <stdio.h>\nint main(void) { FILE *f = tmpfile(); fseek(f, 1 << 30, 0); fputc(1, f); }";
   assert.match((await failureOf(run(source, { ...C, maxMemoryBytes: 1 << 20 }))).text, /files are over/);
 });
 
@@ -135,7 +139,8 @@ test("a missing external stops only a program that can reach it, and has its sou
   assert.match((await failureOf(run(source, { entry: "needs" }))).text, /`shape::area\(int, double\)`, `elsewhere`$/);
 });
 
-const DIVIDING = "int divide(int top, int bottom) {\n  return top / bottom;\n}\nint main(void) {\n  volatile int zero = 0;\n  return divide(1, zero);\n}\n";
+const DIVIDING =
+  "int divide(int top, int bottom) {\n  return top / bottom;\n}\nint main(void) {\n  volatile int zero = 0;\n  return divide(1, zero);\n}\n";
 
 test("a trap is traced back to where `!dbg` points", needs("clang"), async () => {
   const { origin, notes } = await failureOf(run(toIr(DIVIDING, "-g")));
@@ -144,7 +149,10 @@ test("a trap is traced back to where `!dbg` points", needs("clang"), async () =>
 });
 
 test("a source map changes no code, and names locals from C or from debug records", needs("wasm2wat"), () => {
-  for (const [source, options] of [[DIVIDING, C], [toIr(DIVIDING, "-g", "--target=wasm32"), {}]]) {
+  for (const [source, options] of [
+    [DIVIDING, C],
+    [toIr(DIVIDING, "-g", "--target=wasm32"), {}],
+  ]) {
     const [plain, mapped] = [false, true].map((sourceMap) => compile(source, { ...options, emit: "wasm", sourceMap }));
     const listing = ({ bytes }, ...flags) => String(tool("wasm2wat", [...flags, "-"], bytes));
     assert.equal(listing(mapped, "--no-debug-names"), listing(plain, "--no-debug-names"));
@@ -171,7 +179,10 @@ test("verify refuses what its target would", () => {
 
 test("literals come back as they went in", async () => {
   for (const value of [0.1, -0, 1e300, 5e-324, NaN, -Infinity, 3]) {
-    for (const [type, expected] of [["double", value], ["float", Math.fround(value)]]) {
+    for (const [type, expected] of [
+      ["double", value],
+      ["float", Math.fround(value)],
+    ]) {
       const { exports } = await instantiate(`define ${type} @f() {\n  ret ${type} ${floatLiteral(value, type)}\n}`);
       assert.equal(exports.f(), expected);
     }
@@ -190,7 +201,15 @@ test("`lowerdeck/wasm32` makes the same module with a compiler of its own", asyn
 });
 
 test("a worker that is used again keeps nothing of the last program", async () => {
-  const source = '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { printf("%d %d", rand(), !fopen("a", "wx")); }';
-  const outputs = [await run(source, C), await run(source, C), ...(await Promise.all([run(source, C), run(source, C)]))];
-  assert.deepEqual(outputs.map(({ stdout }) => stdout), Array(4).fill("1804289383 0"));
+  const source =
+    '#include <stdio.h>\n#include <stdlib.h>\nint main(void) { printf("%d %d", rand(), !fopen("a", "wx")); }';
+  const outputs = [
+    await run(source, C),
+    await run(source, C),
+    ...(await Promise.all([run(source, C), run(source, C)])),
+  ];
+  assert.deepEqual(
+    outputs.map(({ stdout }) => stdout),
+    Array(4).fill("1804289383 0"),
+  );
 });

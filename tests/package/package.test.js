@@ -46,7 +46,16 @@ test("the types are exact, and need no DOM in a Node project", () => {
     const env = { twice: (x: number) => 2 * x };
     texts.push((await instantiate("", { env })).stdout, (await load(new Uint8Array(), { env })).stderr, (await run("")).stdout);`;
   writeFileSync(join(folder, "server.mts"), user);
-  const types = ["--lib", "es2022", "--target", "es2022", "--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
+  const types = [
+    "--lib",
+    "es2022",
+    "--target",
+    "es2022",
+    "--types",
+    "node",
+    "--typeRoots",
+    join(ROOT, "node_modules/@types"),
+  ];
   const flags = ["--strict", "--noEmit", "--module", "nodenext", ...types];
   assert.equal(exec(join(ROOT, "node_modules/.bin/tsc"), [...flags, "server.mts"]), "");
 });

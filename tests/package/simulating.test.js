@@ -5,7 +5,14 @@ import { test } from "node:test";
 import { RunError, simulate } from "lowerdeck";
 import { assertSameLines, native, needs, program, toIr } from "./clang.js";
 
-const TRIPLES = ["x86_64-linux-gnu", "aarch64-linux-gnu", "armv7-linux-gnueabihf", "riscv64-linux-gnu", "riscv32-unknown-elf"];
+const TRIPLES = [
+  "x86_64-linux-gnu",
+  "aarch64-linux-gnu",
+  "armv7-linux-gnueabihf",
+  "riscv64-linux-gnu",
+  "riscv32-unknown-elf",
+];
+const SYSTEMS = ["arm64-apple-macos", "x86_64-apple-macos", "x86_64-pc-windows-msvc", "x86_64-w64-windows-gnu"];
 const DECLARATIONS = `typedef __SIZE_TYPE__ size_t;
   int printf(const char *, ...), scanf(const char *, ...), rand(void), atexit(void (*)(void)), _setjmp(void *);
   void *malloc(size_t), *memset(void *, int, size_t), longjmp(void *, int), absent(void);
@@ -34,6 +41,21 @@ test("the C library gets its arguments by each ABI", needs("clang"), async () =>
     const machine = await simulate(toIr(program("library"), "-O2", `--target=${triple}`), { args: ["first"], stdin });
     assert.deepEqual(machine.run(), { reason: "exit", exitCode: expected.exitCode });
     assertSameLines(machine.stdout, expected.stdout, triple);
+  }
+});
+
+test("C runs by the conventions of macOS and Windows", async () => {
+  const source = `#include <stdarg.h>
+    #include <stdio.h>
+    struct odd { char bytes[3]; };
+    void say(const char *text, ...) { va_list list; va_start(list, text); vfprintf(stdout, text, list); }
+    int last(int a, double b, int c, float d, struct odd e) { return a + b + c + d + e.bytes[2]; }
+    #define ALL "%d %g %ld %s %g %lld\\n", last(1, 2, 3, 4, (struct odd){{0, 0, 5}}), .5, -3L, "four", 5., 1LL << 40
+    int main(void) { printf(ALL); say(ALL); return sizeof(long); }`;
+  for (const target of SYSTEMS) {
+    const machine = await simulate(source, { language: "c", target, optLevel: 0 });
+    assert.deepEqual(machine.run(), { reason: "exit", exitCode: target.includes("windows") ? 4 : 8 }, target);
+    assert.equal(machine.stdout, "15 0.5 -3 four 5 1099511627776\n".repeat(2), target);
   }
 });
 

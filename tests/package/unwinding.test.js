@@ -10,12 +10,16 @@ import { assertSameLines, native, needs, program, toIr, tool } from "./clang.js"
 const PATHS = [0, 2].flatMap((optLevel) =>
   ["global", "dag"].map((selector) => ({ optLevel, selector, flags: ["-verify-machineinstrs"] })),
 );
-const fromCxx = (source, ...flags) => tool("clang++", [...flags, "-w", "-S", "-emit-llvm", "-xc++", "-", "-o", "-"], source);
+const fromCxx = (source, ...flags) =>
+  tool("clang++", [...flags, "-w", "-S", "-emit-llvm", "-xc++", "-", "-o", "-"], source);
 
 test("setjmp keeps values, and finds its own frame", needs("clang"), async () => {
   const expected = native(program("jumps")).stdout;
   assert.match(expected, /^kept 3 12 0.75 5000000005\n[^]*out of qsort/);
-  const inputs = [[program("jumps"), "main.c"], [toIr(program("jumps"), "-O2", "-D_FORTIFY_SOURCE=2"), "main.ll"]];
+  const inputs = [
+    [program("jumps"), "main.c"],
+    [toIr(program("jumps"), "-O2", "-D_FORTIFY_SOURCE=2"), "main.ll"],
+  ];
   for (const [source, filename] of inputs) {
     for (const path of PATHS) {
       assert.equal((await run(source, { ...path, filename })).stdout, expected, `${filename} ${JSON.stringify(path)}`);
@@ -38,20 +42,25 @@ test("C++ throws, catches and casts as it does natively", needs("clang++"), asyn
   assert.match(expected, /^~frame 1\n[^]*caught, 0/);
   for (const flags of [["-O0"], ["-O2"], ["-O1", "--target=armv7-linux-gnueabihf"]]) {
     const ir = fromCxx(source, ...flags);
-    for (const path of PATHS) assertSameLines((await run(ir, path)).stdout, expected, `${flags} ${JSON.stringify(path)}`);
+    for (const path of PATHS)
+      assertSameLines((await run(ir, path)).stdout, expected, `${flags} ${JSON.stringify(path)}`);
   }
 });
 
-test("an exception that nothing catches ends the program, and leaves an instance usable", needs("clang++"), async () => {
-  const source = fromCxx(`#include <stdexcept>
+test(
+  "an exception that nothing catches ends the program, and leaves an instance usable",
+  needs("clang++"),
+  async () => {
+    const source = fromCxx(`#include <stdexcept>
     extern "C" int half(int n) { if (n % 2) throw std::domain_error("odd"); return n / 2; }
     int main() { return half(1); }`);
-  const message = "terminate called after throwing an instance of 'std::domain_error'\n  what():  odd";
-  assert.deepEqual(await run(source), { stdout: "", stderr: `${message}\n`, exitCode: 134 });
-  const { exports } = await instantiate(source);
-  assert.throws(() => exports.half(3), { name: "ExitError", exitCode: 134, message });
-  assert.equal(exports.half(8), 4);
-});
+    const message = "terminate called after throwing an instance of 'std::domain_error'\n  what():  odd";
+    assert.deepEqual(await run(source), { stdout: "", stderr: `${message}\n`, exitCode: 134 });
+    const { exports } = await instantiate(source);
+    assert.throws(() => exports.half(3), { name: "ExitError", exitCode: 134, message });
+    assert.equal(exports.half(8), 4);
+  },
+);
 
 const OWN_LANGUAGE = `declare i32 @_Unwind_RaiseException(ptr)
   declare i32 @personality(...)
@@ -86,7 +95,10 @@ test("another language catches its own exceptions, and none of JavaScript's", ne
   let ask = () => 0.5;
   const imports = { env: { ask: () => ask() } };
   const { exports } = await load(bytes, imports);
-  assert.deepEqual([0, 1, 1, 0].map((fails) => exports.attempt(fails)), [0.5, 41, 41, 0.5]);
+  assert.deepEqual(
+    [0, 1, 1, 0].map((fails) => exports.attempt(fails)),
+    [0.5, 41, 41, 0.5],
+  );
   ask = () => assert.fail("mine");
   assert.throws(() => exports.attempt(0), { message: "mine" });
   const text = compile(OWN_LANGUAGE, { target: "wasm32" }).text;

@@ -57,7 +57,10 @@ export function compile(
   source: Input,
   options: CompileOptions & { emit: "wasm"; sourceMap: true | string },
 ): Output & { text?: undefined; sourceMap: string };
-export function compile(source: Input, options: CompileOptions & { emit: "object" | "wasm" }): Output & { text?: undefined };
+export function compile(
+  source: Input,
+  options: CompileOptions & { emit: "object" | "wasm" },
+): Output & { text?: undefined };
 export function compile(source: Input, options?: CompileOptions): Output;
 export function compile(source: Input, options: CompileOptions = {}): Output {
   if (!options?.sourceMap) return unwrap(callOn<Output>("compile", source, options));
@@ -66,7 +69,10 @@ export function compile(source: Input, options: CompileOptions = {}): Output {
   const url = options.sourceMap === true ? `${stem}.wasm.map` : options.sourceMap;
   const flags = [`-source-map=${url}`, ...(options.flags ?? [])];
   const output = unwrap(callOn<Output>("compile", source, { ...options, flags }));
-  const texts = new Map([...Object.entries(options.headers ?? {}), ...files.map((file) => [file.filename, file.source] as const)]);
+  const texts = new Map([
+    ...Object.entries(options.headers ?? {}),
+    ...files.map((file) => [file.filename, file.source] as const),
+  ]);
   const map = JSON.parse(output.sourceMap ?? "") as { sources: string[] };
   const sourcesContent = map.sources.map((name) => texts.get(name)).map((text) => (text ? decode(text) : null));
   return { ...output, sourceMap: JSON.stringify({ ...map, sourcesContent }) };

@@ -12,7 +12,17 @@ import { PAGE_BYTES, STACK_BYTES, describe, initialPages } from "./runtime/progr
 import { entryNames, type Failure, type Job, type Report } from "./runtime/protocol.js";
 import { checkImports, limit, surroundingsOf } from "./runtime/surroundings.js";
 import { startJob, type Listener } from "./threads.js";
-import type { Imports, Input, Instance, InstantiateOptions, Location, Options, RunOptions, RunResult, Verdict } from "./types.js";
+import type {
+  Imports,
+  Input,
+  Instance,
+  InstantiateOptions,
+  Location,
+  Options,
+  RunOptions,
+  RunResult,
+  Verdict,
+} from "./types.js";
 
 /** Timers fire at once for any longer delay. */
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
@@ -48,7 +58,10 @@ function verdictOf({ id, text, line, origin, notes = [] }: Failure, input: Input
   const location = line === undefined ? null : locate(line, input, options);
   const located = location ? text.replace(`on line ${line}`, `on line ${location.line}`) : text;
   const from = origin ? [`it comes from ${origin.file}:${origin.line}:${origin.column}`] : [];
-  return { errors: [{ id, text: located, location, ...(origin && { origin }), notes: [...from, ...notes] }], warnings: [] };
+  return {
+    errors: [{ id, text: located, location, ...(origin && { origin }), notes: [...from, ...notes] }],
+    warnings: [],
+  };
 }
 
 async function build(source: Input, options: Options, target: string) {
@@ -92,7 +105,9 @@ export async function run(source: Input, options: RunOptions = {}): Promise<RunR
   const timeoutMs = limit("timeoutMs", options.timeoutMs, Infinity);
   checkImports("run", imports);
   if (imports && (signal || options.timeoutMs !== undefined)) {
-    throw new TypeError("with `imports` the program runs on this thread, where `timeoutMs` and `signal` cannot stop it");
+    throw new TypeError(
+      "with `imports` the program runs on this thread, where `timeoutMs` and `signal` cannot stop it",
+    );
   }
   signal?.throwIfAborted();
   const flags = ["-trap-on-null", ...entryNames(entry).map((name) => `-entry=${name}`), ...(options.flags ?? [])];
@@ -127,7 +142,12 @@ export async function run(source: Input, options: RunOptions = {}): Promise<RunR
       if (report.kind === "exit") {
         const { exitCode, result, files } = report;
         const hasFiles = options.files !== undefined || Object.keys(files).length > 0;
-        return end(resolve, { ...output, exitCode, ...(result !== undefined && { result }), ...(hasFiles && { files }) });
+        return end(resolve, {
+          ...output,
+          exitCode,
+          ...(result !== undefined && { result }),
+          ...(hasFiles && { files }),
+        });
       }
       if (report.kind !== "started") {
         output[report.kind] += report.text;

@@ -61,6 +61,8 @@ fn example(cx: &Context, memory: &mut Memory, random: &mut Random) -> Option<Exa
         };
         let result = inst.results().last()?;
         need(!may_be_flushed(cx, cx.func.ty(result), &value))?;
+        let is_flushed = |input| evaluator.value(input).is_some_and(|own| may_be_flushed(cx, cx.func.ty(input), &own));
+        need(!inst.args().any(is_flushed))?;
         evaluator.values.insert(result, value);
     }
     if root.op == G::Store {
@@ -168,6 +170,12 @@ pub fn compare(cx: &mut Context, memory: &mut Memory, random: &mut Random) -> Op
     let makes_sense =
         |inst: InstRef| is_plain(inst.ty) && inst.results().all(is_held) && !inst.flags.contains(InstFlags::RETURN);
     need(cx.func.code.all().all(makes_sense))?;
+    let fits_result = |inst: InstRef| match inst.op {
+        G::Trunc => inst.results().all(|result| cx.func.ty(result).bits() < cx.func.ty(inst.arg(0)).bits()),
+        G::Load => inst.results().all(|result| cx.func.ty(result).bits() >= inst.ty.bits()),
+        _ => true,
+    };
+    need(cx.func.code.all().all(fits_result))?;
     let examples: Vec<Example> = (0..STATES).filter_map(|_| example(cx, memory, random)).collect();
     need(!examples.is_empty())?;
     let tree = cx.func.take_code();

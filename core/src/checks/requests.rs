@@ -5,7 +5,7 @@
 use super::assembler::tools;
 use crate::diagnostic::Error;
 use crate::ir::Attr;
-use crate::machine::requests::{Kind, Row, Rows, SHARED, Verdict};
+use crate::machine::requests::{Kind, MACOS, Row, Rows, SHARED, Verdict, WINDOWS};
 use crate::object::FileType;
 use crate::options::Options;
 use crate::prelude::*;
@@ -94,6 +94,20 @@ fn what_is_refused_is_named_with_its_place_and_a_way_forward() {
     each_name(Verdict::Honoured, |target, row, name| row.values.iter().for_each(|_| check(target, row, name)));
 }
 
+fn names_system(row: &Row) -> bool {
+    [MACOS, WINDOWS].iter().any(|system| system.names().eq(row.names()))
+}
+
+#[test]
+fn no_name_of_another_system_gives_an_elf_object() {
+    each_name(Verdict::Honoured, |target, row, name| {
+        if names_system(row) {
+            let object = compile(&format!("target triple = \"{}-unknown-{name}\"", target.name()));
+            assert!(!object.is_ok_and(|bytes| bytes.starts_with(b"\x7FELF")), "`{name}` on {}", target.name());
+        }
+    });
+}
+
 #[test]
 fn what_is_honoured_has_a_case() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/filetests/requests");
@@ -113,8 +127,8 @@ fn what_is_honoured_has_a_case() {
             missing.push(format!("`{name}` on {}", target.unwrap_or("any target")));
         }
     };
-    let honoured =
-        |rows: &'static [Row]| rows.iter().filter(|row| row.verdict == Verdict::Honoured).flat_map(Row::names);
+    let needs_case = |row: &&Row| row.verdict == Verdict::Honoured && !names_system(row);
+    let honoured = |rows: &'static [Row]| rows.iter().filter(needs_case).flat_map(Row::names);
     SHARED.iter().copied().flat_map(honoured).for_each(|name| require(None, name));
     for target in TARGETS {
         let info = target.isa.info();

@@ -58,7 +58,7 @@ impl<'a> Triple<'a> {
         if self.has_any(&["apple", "darwin", "macos", "macosx", "ios"]) {
             Some("macOS")
         } else {
-            self.has_any(&["windows", "win32", "mingw32", "cygwin", "uefi"]).then_some("Windows")
+            self.has_any(&["windows", "win32", "mingw32", "msvc", "cygwin", "uefi"]).then_some("Windows")
         }
     }
 }

@@ -174,6 +174,8 @@ fn check_system(target: &'static Target, triple: Triple) -> Result {
         let row = rows_of(target).refusal(Kind::TriplePart, part, |_| false)?;
         Some((format!("the ABI of `{part}`"), row.reason))
     });
+    // What a row refuses is to be compiled for Linux, whichever system came nearest.
+    let for_linux = Target::of(Triple(target.name())).filter(|_| refused.is_some());
     let is_other_format = |part: &&str| ["elf", "macho", "coff"].contains(part) && *part != target.format.name();
     let is_linked_natively = info.is_linked && target.format.code().is_some();
     let other_format = triple.parts().find(is_other_format).filter(|_| is_linked_natively);
@@ -188,7 +190,7 @@ fn check_system(target: &'static Target, triple: Triple) -> Result {
         None => return Ok(()),
     };
     let text = format!("`{}` asks for {abi}, which is not supported on {}", triple.0, target.name());
-    let usual = info.usual_triple;
+    let usual = for_linux.unwrap_or(target).abi.info().usual_triple;
     Err(Diagnostic::new(Code::TargetMismatch, text)
         .help(format_args!("{way_forward}, with `-mtriple={usual}`"))
         .fix("target", usual))

@@ -1,4 +1,4 @@
-; error: 2:30: the calling convention `win64cc`
-define internal win64cc void @f() {
+; error: 2:28: the calling convention `ghccc`
+define internal ghccc void @f() {
   ret void
 }

@@ -1,3 +1,4 @@
+; targets: x86_64 aarch64 armv7 wasm32
 ; honours: cf-protection-branch cf-protection-return nocf_check
 ; flags: -min-jump-table-entries=2 -disable-rule=switch.bits
 ; fires: frame.branch-target

@@ -44,7 +44,11 @@ export class Host {
       const shown = demangled || (module === "env" ? name : `${module}.${name}`);
       const theirs = this.process.adopt(given[module]?.[name]);
       const ours = () =>
-        signature ? this.#ownFunction(module, name, signature) : module === "env" ? this.#library.variable(name) : undefined;
+        signature
+          ? this.#ownFunction(module, name, signature)
+          : module === "env"
+            ? this.#library.variable(name)
+            : undefined;
       const stop = () => {
         throw new Stop(missingExternals([shown]));
       };

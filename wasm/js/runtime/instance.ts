@@ -24,7 +24,11 @@ export class ExitError extends Error {
  * @throws {Stop} If it needs an import that nobody has.
  * @internal
  */
-export async function hostInstance(module: WebAssembly.Module, imports: Imports, options: LoadOptions): Promise<Instance> {
+export async function hostInstance(
+  module: WebAssembly.Module,
+  imports: Imports,
+  options: LoadOptions,
+): Promise<Instance> {
   const kept = { stdout: "", stderr: "" };
   const report = (report: Report) => {
     if (!("text" in report)) return;

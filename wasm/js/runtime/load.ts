@@ -24,6 +24,8 @@ export async function load(
   try {
     return await hostInstance(module, imports, options);
   } catch (error) {
-    throw error instanceof Stop && error.failure.id === "missing-external" ? new WebAssembly.LinkError(error.message) : error;
+    throw error instanceof Stop && error.failure.id === "missing-external"
+      ? new WebAssembly.LinkError(error.message)
+      : error;
   }
 }

@@ -34,7 +34,8 @@ export type Report =
   | { kind: "failure"; failure: Failure };
 
 /** What an entry may be exported as. On wasm, clang renames a `main` that takes arguments; WASI starts at `_start`. */
-export const entryNames = (entry: string): string[] => (entry === "main" ? ["main", "__main_argc_argv", "_start"] : [entry]);
+export const entryNames = (entry: string): string[] =>
+  entry === "main" ? ["main", "__main_argc_argv", "_start"] : [entry];
 
 /** The failure for imports that nobody provides. */
 export function missingExternals(names: readonly string[]): Failure {

@@ -40,7 +40,8 @@ export function limit(name: string, value: number | undefined, otherwise: number
 }
 
 export function checkImports(taker: string, imports: Imports | undefined): Imports {
-  const [stray] = entriesOf("imports", imports).find(([, values]) => values !== undefined && Object(values) !== values) ?? [];
+  const [stray] =
+    entriesOf("imports", imports).find(([, values]) => values !== undefined && Object(values) !== values) ?? [];
   if (stray === undefined) return imports ?? {};
   const hint = taker === "instantiate" || taker === "load" ? `; options are the third argument of \`${taker}\`` : "";
   throw new TypeError(`\`imports.${stray}\` must be an object${hint}`);
@@ -53,7 +54,9 @@ export function surroundingsOf(
   const { args = [], stdin = "" } = options;
   if (!Array.isArray(args)) throw new TypeError("`args` must be an array");
   const defaults = { ...DEFAULTS, ...otherwise };
-  const files = entriesOf("files", options.files).map(([path, contents]) => [path, bytesOf(contents, "a file")] as const);
+  const files = entriesOf("files", options.files).map(
+    ([path, contents]) => [path, bytesOf(contents, "a file")] as const,
+  );
   return {
     args,
     stdin: bytesOf(stdin, "`stdin`"),

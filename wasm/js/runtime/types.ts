@@ -23,7 +23,8 @@ export interface ProgramMemory {
 /** By module and name; what IR declares is in `env`. A function, or the address of a variable. */
 export type Imports = Record<
   string,
-  Record<string, ((this: ProgramMemory, ...args: never[]) => unknown) | object | number | bigint | undefined> | undefined
+  | Record<string, ((this: ProgramMemory, ...args: never[]) => unknown) | object | number | bigint | undefined>
+  | undefined
 >;
 
 /** What a program finds around it. */

@@ -34,7 +34,9 @@ export function targetFor(processor: string, system: string): string {
 /** Whether the lists of processors and systems can show it. */
 export function isListed(target: string): boolean {
   const processor = processorOf(target);
-  return target === "" || (TARGETS.some(([id]) => id === processor) && target === targetFor(processor, systemOf(target)));
+  return (
+    target === "" || (TARGETS.some(([id]) => id === processor) && target === targetFor(processor, systemOf(target)))
+  );
 }
 
 export function nameOf(target: string): string {

@@ -7,7 +7,7 @@ use crate::machine::requests::{MACOS, NO_WINDOWS, Places, Row};
 pub static REQUESTS: &[Row] = &[
     MACOS,
     NO_WINDOWS,
-    Convention.honoured("swiftcc cc16", "It is C's, with at least four result registers of each class."),
+    Convention.harmless("swiftcc cc16", "It is C's, which has the four result registers that Swift needs."),
     Attribute.honoured("swiftself swifterror", "They travel in `x20` and `x21`, and the error comes back in its register."),
     Attribute.honoured("branch-target-enforcement", "`bti` marks each place that an indirect branch may reach."),
     Attribute.honoured("sign-return-address", "The return address is signed on entry, and checked before it is used.")

@@ -12,7 +12,7 @@ pub static ELF_32: ElfInfo = info(Architecture::Riscv32);
 
 const fn info(architecture: Architecture) -> ElfInfo {
     ElfInfo {
-        code: CodeInfo { architecture, function_align: Align::of(4), padding: None, comment: "#" },
+        code: CodeInfo { architecture, function_align: Align::of(4), padding: Some(0), comment: "#" },
         attributes: Some(AttributeSection {
             name: ".riscv.attributes",
             kind: elf::SHT_RISCV_ATTRIBUTES,

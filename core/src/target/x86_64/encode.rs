@@ -2,7 +2,7 @@
 
 use super::forms::{Form, Kind, Part, Prefix, Wide};
 use super::instructions::{CONDITIONS, Row, Style, X, row};
-use super::registers::{HIGH_BYTES, RAX, name};
+use super::registers::{HIGH_BYTES, RAX, RIP, name};
 use super::teaching;
 use crate::machine::Encoder;
 use crate::mir::{Address, Base, Constraint, Features, Inst, InstFlags, InstRef, Operand, PReg, Ty};
@@ -181,7 +181,7 @@ impl Chosen {
             Some(Operand::Memory(address)) => (base_number(address), index_number(address)),
             _ => (self.number(Part::Rm).or(self.number(Part::Opcode)), None),
         };
-        let high = |number: Option<u8>| number.unwrap_or(0) >> 3;
+        let high = |number: Option<u8>| number.unwrap_or(0) >> 3 & 1;
         u8::from(is_wide) << 3 | high(self.number(Part::Reg)) << 2 | high(index) << 1 | high(base)
     }
 
@@ -382,6 +382,10 @@ fn mod_rm(chosen: &Chosen, operand: Operand, trailing: usize, out: &mut Encoder)
         return linked(out, kind, symbol, i64::from(address.offset) - 4 - trailing as i64);
     }
     let base = base_number(address);
+    if base == Some(RIP.number()) {
+        write(0, NO_BASE, &|| "Relative to the next instruction.".to_owned());
+        return field(out, "displacement", address.offset.into(), 4, || address.offset.to_string());
+    }
     let index = index_number(address);
     let (mode, displacement_bytes) = match base {
         None => (0, 4),

@@ -89,7 +89,8 @@ export class Files {
     given: Record<string, Uint8Array>,
     private readonly limit: number,
   ) {
-    for (const [name, contents] of Object.entries(given)) this.#named.set(keyOf(name), { name, file: new File(contents) });
+    for (const [name, contents] of Object.entries(given))
+      this.#named.set(keyOf(name), { name, file: new File(contents) });
     const outputs = ([1, 2] as const).map((stream) => new Handle(new File(), { writes: true }, stream));
     this.#handles = [new Handle(new File(stdin), { reads: true }, 0), ...outputs];
   }

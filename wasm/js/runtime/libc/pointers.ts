@@ -8,7 +8,11 @@ const NAME = [1, "f".charCodeAt(0)];
 const section = (id: number, entry: number[]) => [id, entry.length + 1, 1, ...entry];
 
 /** `call` takes one integer of this letter, and may give another. */
-export function wasmFunction(call: CallableFunction, letter: "i" | "I", hasResult: boolean): WebAssembly.ExportValue | undefined {
+export function wasmFunction(
+  call: CallableFunction,
+  letter: "i" | "I",
+  hasResult: boolean,
+): WebAssembly.ExportValue | undefined {
   const one = [1, VALUE_TYPES[letter]];
   const types = section(1, [0x60, ...one, ...(hasResult ? one : [0])]);
   const imports = section(2, [...NAME, ...NAME, 0, 0]);

@@ -67,7 +67,8 @@ function managing(process: Process): Functions {
   };
   const fseek = (file: number, offset: number, origin: number) => Math.min(files.seek(file - 1, offset, origin), 0);
   const ftell = (file: number) => files.tell(file - 1);
-  const clearerr = (file: number) => void Object.assign(files.handle(file - 1) ?? {}, { isAtEnd: false, hasFailed: false });
+  const clearerr = (file: number) =>
+    void Object.assign(files.handle(file - 1) ?? {}, { isAtEnd: false, hasFailed: false });
   return {
     fopen: (path: number, mode: number) => open(path, mode),
     fdopen: (descriptor: number) => (files.handle(descriptor) ? descriptor + 1 : 0),
@@ -111,7 +112,8 @@ export function stdio(process: Process): Functions {
   const take = (file: number, count: number, delimiter?: number) => files.take(file - 1, count, delimiter) ?? "";
   const put = (file: number, text: string) => files.put(file - 1, text);
   const fgetc = (file: number) => take(file, 1).codePointAt(0) ?? EOF;
-  const fputc = (byte: number, file: number) => (put(file, String.fromCharCode(byte & 0xff)) === EOF ? EOF : byte & 0xff);
+  const fputc = (byte: number, file: number) =>
+    put(file, String.fromCharCode(byte & 0xff)) === EOF ? EOF : byte & 0xff;
   const getdelim = (line: number, room: number, delimiter: number, file: number) => {
     const text = take(file, Infinity, delimiter & 0xff);
     if (!text) return EOF;

@@ -76,8 +76,10 @@ impl Parts {
         let registers = || self.base.into_iter().chain(self.index.map(|index| index.0));
         let is_narrow = registers().any(|own| own.bytes == 4);
         need(registers().all(|own| own.register.class() == 0 && own.bytes == if is_narrow { 4 } else { 8 }))?;
-        if self.base.is_some_and(|base| base.register == RIP) {
-            let (symbol, number) = offset.address().filter(|_| self.index.is_none() && self.mode == 0)?;
+        let is_relative = self.base.is_some_and(|base| base.register == RIP);
+        need(!is_relative || self.index.is_none() && self.mode == 0)?;
+        if is_relative && assembler.as_number(offset).is_none() {
+            let (symbol, number) = offset.address()?;
             let mode = SYMBOL_MODES.iter().position(|row| row.0 == offset.referent)? as u8;
             let address = Address::new(Base::Symbol(symbol), number).with_mode(mode);
             return Some(Written::Memory(Memory { address, bytes, is_narrow }));

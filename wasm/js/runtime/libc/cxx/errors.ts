@@ -72,7 +72,13 @@ export class StandardErrors {
     const words = () => {
       const members = this.#members(name);
       const destroy = process.pointerTo(members.destroy, process.system.destructorsReturnThis);
-      return [0, this.#typeInfo(name), destroy, process.pointerTo(members.delete, false), process.pointerTo(members.what, true)];
+      return [
+        0,
+        this.#typeInfo(name),
+        destroy,
+        process.pointerTo(members.delete, false),
+        process.pointerTo(members.what, true),
+      ];
     };
     return this.types.define(`_ZTV${mangled(name)}`, 5, words) + 2 * this.#word;
   }
@@ -93,7 +99,9 @@ export class StandardErrors {
     const { process } = this;
     const base = this.types.convert(type, object, this.#typeInfo("exception"));
     if (base === undefined) return undefined;
-    return process.string(yield { pointer: process.loadWord(process.loadWord(base) + WHAT * this.#word), args: [base] });
+    return process.string(
+      yield { pointer: process.loadWord(process.loadWord(base) + WHAT * this.#word), args: [base] },
+    );
   }
 
   variable(symbol: string): number | undefined {
@@ -128,7 +136,8 @@ export class StandardErrors {
       functions[`${helper}v`] = () => this.throw(name);
       functions[`${helper}PKc`] = (text: number) => this.throw(name, process.string(text));
       for (const [params, textOf] of hasMessage(name) ? Object.entries(texts) : []) {
-        const construct = (object: number, source: number) => this.#construct(name, object, process.string(textOf(source)));
+        const construct = (object: number, source: number) =>
+          this.#construct(name, object, process.string(textOf(source)));
         functions[`_ZN${own}C1E${params}`] = functions[`_ZN${own}C2E${params}`] = construct;
       }
     }

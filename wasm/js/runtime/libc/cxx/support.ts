@@ -33,7 +33,8 @@ export class Support {
     const { heap } = this.process;
     const functions: Functions = {};
     for (const aligned of ["", ALIGNED]) {
-      const attempt = (bytes: number, alignment: number) => heap.allocate(size(bytes), aligned ? Math.max(16, alignment) : 16);
+      const attempt = (bytes: number, alignment: number) =>
+        heap.allocate(size(bytes), aligned ? Math.max(16, alignment) : 16);
       const insist = (bytes: number, alignment: number) => attempt(bytes, alignment) || this.#errors.throw("bad_alloc");
       for (const start of SIZES.flatMap((letter) => [`_Znw${letter}`, `_Zna${letter}`])) {
         functions[start + aligned] = insist;

@@ -2,7 +2,17 @@
 
 import type { Process } from "../process.js";
 
-const KINDS = ["class", "si_class", "vmi_class", "pointer", "pointer_to_member", "enum", "function", "array", "fundamental"] as const;
+const KINDS = [
+  "class",
+  "si_class",
+  "vmi_class",
+  "pointer",
+  "pointer_to_member",
+  "enum",
+  "function",
+  "array",
+  "fundamental",
+] as const;
 type Kind = (typeof KINDS)[number];
 
 const IS_VIRTUAL = 1;
@@ -69,7 +79,8 @@ export class Types {
   /** A variable of the library, made when it is first asked for. Its words are found once there is memory. */
   define(symbol: string, count: number, words: () => number[]): number {
     const { process } = this;
-    const fill = (address: number) => words().forEach((word, index) => process.storePointer(address + index * this.#word, word));
+    const fill = (address: number) =>
+      words().forEach((word, index) => process.storePointer(address + index * this.#word, word));
     const address = this.#defined.get(symbol) ?? process.define(count * this.#word, fill);
     this.#defined.set(symbol, address);
     return address;
@@ -92,7 +103,9 @@ export class Types {
     const [, pointer, name = ""] = /^_ZTI(PK?)?(\w\w?)$/.exec(symbol) ?? [];
     if (!(name in FUNDAMENTAL)) return undefined;
     const plain = () => this.typeInfo(name, "fundamental");
-    return pointer ? this.typeInfo(pointer + name, "pointer", () => [pointer === "PK" ? IS_CONST : 0, plain()]) : plain();
+    return pointer
+      ? this.typeInfo(pointer + name, "pointer", () => [pointer === "PK" ? IS_CONST : 0, plain()])
+      : plain();
   }
 
   #field(type: number, index: number): number {
@@ -118,7 +131,8 @@ export class Types {
       const base = type + 2 * this.#word + 8 + 2 * index * this.#word;
       const flags = this.#field(base, 1) | 0;
       // The offset of a virtual base is in the object's vtable. A null pointer stays null.
-      const offset = () => (flags & IS_VIRTUAL ? process.loadWord(process.loadWord(address) + (flags >> 8)) | 0 : flags >> 8);
+      const offset = () =>
+        flags & IS_VIRTUAL ? process.loadWord(process.loadWord(address) + (flags >> 8)) | 0 : flags >> 8;
       const isPublic = whole.isPublic && (flags & IS_PUBLIC) !== 0;
       yield* this.#parts({ type: this.#field(base, 0), address: address && address + offset(), isPublic });
     }

@@ -41,8 +41,8 @@ fn undefined<'l>(lines: impl Iterator<Item = &'l Arc<Line>> + Clone) -> BTreeSet
 fn each_step_leaves_a_whole_program() {
     check_traces(|trace, _| {
         trace.stages.array_windows().find_map(|[before, stage]| {
-            // Where values become nodes or registers, the old lines and the new have no names in common.
-            if matches!(stage.id, "dag-build" | "dag-schedule") || stage.allocation.is_some() {
+            // Where C becomes IR, or values become nodes or registers, old and new lines have no names in common.
+            if matches!(stage.id, "parse" | "dag-build" | "dag-schedule") || stage.allocation.is_some() {
                 return None;
             }
             let mut lines: BTreeMap<u32, &Arc<Line>> = before.lines.iter().map(|line| (line.id, line)).collect();

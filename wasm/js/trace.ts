@@ -37,7 +37,7 @@ export interface Stage {
 /** One instruction. It keeps its id for as long as stages leave its text and block unchanged. */
 export interface Line {
   id: number;
-  /** The name of its block; empty for a function's header. */
+  /** The name of its block, or in `c-layout` of its struct; empty for a function's header. */
   block: string;
   text: string;
   /** The lines of an earlier stage that it came from. */

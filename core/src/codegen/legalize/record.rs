@@ -122,9 +122,11 @@ impl Legalizer<'_> {
         let base = input.results().next().map_or(TEMPORARY.to_owned(), |result| self.func.names.of(result));
         let is_constant = |result: Reg| self.func.is_floating(self.stand_in(result));
         let nested = attempts.iter().flat_map(|attempt| attempt.inst().results()).filter(|&own| !is_constant(own));
-        input.results().chain(nested).for_each(|result| self.pass_name_on(result, &base));
-        let inputs = attempts.iter().flat_map(|attempt| attempt.inst().args());
-        inputs.filter(|&own| !is_constant(own)).for_each(|own| self.pass_name_on(own, &base));
+        let inputs = attempts.iter().flat_map(|attempt| attempt.inst().args()).filter(|&own| !is_constant(own));
+        // A sentence may have named an input already, and then its stand-in must go by that name.
+        let named = inputs.clone().filter(|&own| own.index() >= first_value && self.func.names.known(own).is_some());
+        let named: Vec<Reg> = named.collect();
+        input.results().chain(named).chain(nested).chain(inputs).for_each(|own| self.pass_name_on(own, &base));
         self.func.name_new_values(first_value, &base);
         self.func.names.work_towards(None);
         let mut bridged = HashSet::default();

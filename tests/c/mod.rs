@@ -183,3 +183,12 @@ fn both_halves_of_a_wide_member_cross_a_call() {
     let ir = Command::parse(["-O0", "-S", "-emit-llvm", "a.c"]).unwrap().run(source, &|| 0).files.remove(0).1;
     assert!(String::from_utf8(ir).unwrap().contains("@f(i64 %value.part, i64 %value.part.2)"));
 }
+
+#[test]
+fn a_gnu_inline_copy_stays_local_after_a_plain_prototype() {
+    let source = "int one(void);
+        extern inline __attribute__((gnu_inline)) int one(void) { return 1; }
+        int two(void) { return one() + one(); }";
+    let text = String::from_utf8(TARGETS[0].compile(source, &["-xc", "-O0"]).unwrap()).unwrap();
+    assert!(text.contains(".globl\ttwo") && !text.contains(".globl\tone"), "{text}");
+}

@@ -14,7 +14,7 @@ macro_rules! headers {
 /// What a compiler brings, whichever C library is used.
 pub static COMPILER_HEADERS: &[Header] = headers! {
     "stddef.h" "stdarg.h" "stdbool.h" "stdint.h" "limits.h" "float.h" "stdalign.h" "stdnoreturn.h" "stdatomic.h"
-    "stdckdint.h" "iso646.h"
+    "stdckdint.h" "iso646.h" "mm_malloc.h"
 };
 
 /// For the package's C library. They agree with glibc and wasi-libc, so that objects link with those too.

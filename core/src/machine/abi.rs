@@ -94,6 +94,10 @@ pub trait Abi: Sync {
     /// The units that a parameter or result of a vector type travels in.
     fn vector_passing(&self, cx: &Context, param: &Param) -> Passing;
 
+    fn scalar_passing(&self, param: &Param) -> Passing {
+        Passing::Bits(param.ty)
+    }
+
     /// The type that carries the bits of a scalar, or of one unit of a vector.
     fn passed_as(&self, _signature: &Signature, _param: &Param, ty: Ty) -> Ty {
         ty

@@ -185,13 +185,15 @@ impl Assignment {
 pub enum Passing {
     /// Its bits as they lie in memory are the low ones of this type.
     Bits(Ty),
+    /// It is a float, and is converted to this wider one.
+    Promoted(Ty),
     /// Its lanes, extended to those of `unit`, fill so many vectors or scalars. Lanes left over hold junk.
     Lanes { unit: Ty, count: u32 },
 }
 
 impl Passing {
     pub fn unit(self) -> Ty {
-        let (Passing::Bits(unit) | Passing::Lanes { unit, .. }) = self;
+        let (Passing::Bits(unit) | Passing::Promoted(unit) | Passing::Lanes { unit, .. }) = self;
         unit
     }
 

@@ -6,7 +6,7 @@ declare void @packed([8 x i64], i8, i16, i32)
 
 define void @calls() nounwind {
   %a = load i32, ptr @own
-  call void (i32, ...) @unnamed(i32 %a, i32 2, double 3.0)
+  call void (i32, ...) @unnamed(i32 %a, i32 2, float 3.0)
   call void @packed([8 x i64] poison, i8 1, i16 2, i32 3)
   ret void
 }

@@ -204,6 +204,8 @@ impl Parser<'_> {
     /// Declares a function or a variable that other declarations may name too.
     pub(super) fn declare_linked(&mut self, name: Name, declarator: &Declarator, storage: Storage) -> Result<SymbolId> {
         let Declarator { ty, position, .. } = *declarator;
+        let is_plain = |symbol: &Symbol| symbol.function.is_none() && !symbol.is(Traits::INLINE);
+        let had_only_prototypes = self.linked.get(&name).is_some_and(|&id| is_plain(&self.unit.symbols[id]));
         let id = match self.linked.get(&name) {
             Some(&id) => {
                 self.redeclare(id, declarator, storage)?;
@@ -222,6 +224,9 @@ impl Parser<'_> {
             if is_gnu { is_inline && storage != Storage::Extern } else { !is_inline || storage == Storage::Extern };
         let traits = &mut self.unit.symbols[id].attributes.traits;
         traits.set(Traits::GNU_INLINE, is_gnu);
+        if is_gnu && had_only_prototypes {
+            traits.remove(Traits::EXPORTS_INLINE);
+        }
         if exports && self.scopes.depth() == 0 {
             *traits |= Traits::EXPORTS_INLINE;
         }

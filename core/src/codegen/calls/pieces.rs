@@ -4,7 +4,7 @@
 //! a unit's bits, and that type takes one piece for each register.
 
 use super::vectors::{put_together, take_apart};
-use crate::machine::{Build, Builder, Context, Convention, Param, Passing, Piece, Signature, register_parts};
+use crate::machine::{Build, Builder, Context, Convention, Param, Piece, Signature, register_parts};
 use crate::mir::{G, Inst, Operand, Reg, Ty};
 use crate::prelude::*;
 use crate::support::Align;
@@ -18,7 +18,7 @@ pub fn cut<'p>(
     let mut pieces = SmallVec::new();
     for param in params {
         let declared = param.ty;
-        let passing = if declared.is_vector() { abi.vector_passing(cx, param) } else { Passing::Bits(declared) };
+        let passing = if declared.is_vector() { abi.vector_passing(cx, param) } else { abi.scalar_passing(param) };
         let param = Param { ty: abi.passed_as(signature, param, passing.unit()), ..*param };
         let (ty, count) = register_parts(cx, param.ty);
         let stored = match passing.unit() {

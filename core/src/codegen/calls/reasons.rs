@@ -1,7 +1,7 @@
 //! Says which rule of the calling convention put each argument and result where it is.
 
 use super::{ARGUMENTS, Plan, RESULT};
-use crate::machine::{Assignment, Context, Location, Piece, Signature};
+use crate::machine::{Assignment, Context, Location, Passing, Piece, Signature};
 use crate::mir::{G, Reg};
 use crate::prelude::*;
 use crate::trace::wording::{counted, paragraph, quoted, series};
@@ -55,6 +55,9 @@ impl Passed<'_> {
             None if param.register.is_some() => format!("Swift keeps a register for {name} alone."),
             None if matches!(locations[0], Location::Copied(..)) => {
                 format!("{name} is too wide for this convention's registers, so it stays in memory.")
+            }
+            None if matches!(pieces[0].passing, Passing::Promoted(_)) => {
+                format!("{name} is a narrow float for `...`, so it is converted to a double.")
             }
             None if is_on_stack && param.is_unnamed => String::new(),
             None if is_on_stack && pieces[0].stored.bits() < ty.bits() && declared.is_int() => {

@@ -28,7 +28,11 @@ fn explain_units(cx: &mut Context, ty: Ty, unit: Ty, count: u32) {
 
 /// The units of a value.
 pub fn take_apart(b: &mut dyn Builder, value: Reg, passing: Passing) -> SmallVec<[Reg; 4]> {
-    let Passing::Lanes { unit, count } = passing else { return smallvec![value] };
+    let (unit, count) = match passing {
+        Passing::Bits(_) => return smallvec![value],
+        Passing::Promoted(wider) => return smallvec![b.convert(G::FpExt, wider, value)],
+        Passing::Lanes { unit, count } => (unit, count),
+    };
     let ty = b.func.ty(value);
     explain_units(b, ty, unit, count);
     let value = b.convert(if ty.is_float() { G::FpExt } else { G::AnyExt }, ty.with_scalar(unit.scalar()), value);
@@ -50,7 +54,11 @@ pub fn take_apart(b: &mut dyn Builder, value: Reg, passing: Passing) -> SmallVec
 
 /// The value of type `ty` whose units have the bits of `units`.
 pub fn put_together(b: &mut dyn Builder, units: &[Reg], passing: Passing, ty: Ty) -> Reg {
-    let Passing::Lanes { unit, count } = passing else { return b.reinterpret(ty, units[0]) };
+    let (unit, count) = match passing {
+        Passing::Bits(_) => return b.reinterpret(ty, units[0]),
+        Passing::Promoted(_) => return b.convert(G::FpTrunc, ty, units[0]),
+        Passing::Lanes { unit, count } => (unit, count),
+    };
     explain_units(b, ty, unit, count);
     let extended = ty.with_scalar(unit.scalar());
     let unit = if unit.lanes() == 1 { unit.scalar() } else { movable(unit) };

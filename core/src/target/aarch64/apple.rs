@@ -52,6 +52,11 @@ impl Abi for Apple {
         Aapcs64.vector_passing(cx, param)
     }
 
+    fn scalar_passing(&self, param: &Param) -> Passing {
+        let is_narrow = matches!(param.ty, Ty::F16 | Ty::BF16 | Ty::F32);
+        if param.is_unnamed && is_narrow { Passing::Promoted(Ty::F64) } else { Passing::Bits(param.ty) }
+    }
+
     fn passed_as(&self, signature: &Signature, param: &Param, ty: Ty) -> Ty {
         Aapcs64.passed_as(signature, param, ty)
     }

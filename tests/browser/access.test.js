@@ -15,6 +15,11 @@ async function audit(page, place, found, within = "body") {
   }
 }
 
+async function openLesson(page, name) {
+  await page.locator("summary", { hasText: "Inside the back end" }).click();
+  await page.getByRole("button", { name }).click();
+}
+
 /** Each example, and the views that it is the first to show. */
 const TOUR = [
   ["Sum an array", "Bytes", "Text", "Diff", "Graph", "Table"],
@@ -65,7 +70,7 @@ suite("access", (test) => {
           await page.keyboard.press("Escape");
           await user.press(panel).then(() => look(panel, ":popover-open"));
         }
-        await page.getByRole("button", { name: "Your own language" }).click();
+        await openLesson(page, "Your own language");
         for (let step = 0; step < 3; step++) await user.press("Next");
         await user.press("%test").then(() => look("A lesson", ".lesson"));
         assert.deepEqual(found, []);
@@ -78,7 +83,7 @@ suite("access", (test) => {
     "a phone shows one pane at a time, with large targets and no sideways scroll",
     async (user, page) => {
       await user.press("Lessons");
-      await page.getByRole("button", { name: "Spilling" }).click();
+      await openLesson(page, "Spilling");
       for (const pane of ["Source", "Stages", "Steps", "Program"]) {
         await page.getByRole("navigation").getByRole("button", { name: pane }).click();
         assert.equal(await page.locator(".pane:visible").count(), 1);

@@ -6,8 +6,8 @@ import { dropFile, shows, suite } from "./suite.js";
 const calls = (first, second) => `declare void @f()
 declare void @g()
 define void @both() {
-  call void @${first}()
-  call void @${second}()
+  notail call void @${first}()
+  notail call void @${second}()
   ret void
 }`;
 
@@ -34,7 +34,7 @@ suite("comparing", (test) => {
     assert.equal(Number(bytes), 4 * count);
     await shows(page.locator(".verdict"), /^Two instruction sets/);
     await user.choose("Target", "wasm32", page.getByRole("group", { name: "Configuration B" }));
-    await shows(row(page, "%next = add"), /i64\.add/);
+    await shows(row(page, "%empty = icmp"), /i64\.eqz/);
   });
 
   test("one function is shown under the conventions of two systems", async (user, page) => {

@@ -87,13 +87,13 @@ suite("editing", (test) => {
     await shows(page.locator("[data-side=B]"), /movl \$43/);
   });
 
-  test("opens and takes dropped files, and names what is not IR", async (user, page) => {
+  test("opens and takes dropped files, in either language, and names what is neither", async (user, page) => {
     await user.open(Buffer.from(`\uFEFF${XOR}`, "utf16le"));
     await shows(user.view, /xorl \$4660/);
     await user.open(Buffer.from("BC\xC0\xDE\x35\x14\0\0", "latin1"));
     await shows(messages(page), /bitcode/);
-    await dropFile(page.locator(".cm-content"), "#include <stdio.h>\nint main() {}");
-    await shows(messages(page), /\bC\b/);
+    await dropFile(page.locator(".cm-content"), "#include <stdio.h>\nint main() { return 77; }");
+    await shows(user.view, /movl \$77/);
   });
 
   test("restarts a worker that crashes, and keeps the text", async (user, page) => {

@@ -53,7 +53,7 @@ describe("in Firefox", { skip }, () => {
     await page.keyboard.press("a");
     await page.keyboard.up("Control");
     await page.keyboard.type("int main(void) { return 43; }");
-    await page.locator("button ::-p-text(Run), button::-p-text(Run)").click();
+    await page.locator(".top-bar .is-primary").click();
     await page.locator(".console ::-p-text(exited with code 43)").wait();
   });
 });

@@ -8,7 +8,7 @@ suite("following an instruction", (test) => {
     await user.line("incq").hover(MARGIN);
     await shows(page.locator(".cm-line[data-hover]"), /^ {2}%next = add i64 %i, 1$/);
     await user.sourceLine("ret i32 %sum").hover();
-    await shows(user.view.locator(".line[data-hover]"), /^retq[^\n]*$/);
+    await shows(user.view.locator(".line[data-hover]"), /^retq[^\n]*\nretq[^\n]*$/);
 
     const colours = new Set();
     for (const text of ["testq", "addl", "incq", "retq"]) {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { anotherTab, arrive, fixture, shows, suite } from "./suite.js";
 
 const named = (name) => `define void @${name}() {\n  ret void\n}`;
-const editor = (page) => page.getByRole("textbox", { name: "LLVM IR" });
+const editor = (page) => page.locator(".source .cm-content").first();
 const recent = (page) => page.getByRole("group", { name: "Recent" });
 
 async function reopen(user, page, name) {
@@ -32,7 +32,7 @@ suite("keeping work", (test) => {
     for (const { tab } of [early, late, lesson]) await tab.reload();
     await page.reload();
     await shows(editor(page), /@mine.*; more$/);
-    await shows(editor(early.tab), /@sum/);
+    await shows(editor(early.tab), /^(?!.*@mine).*return/);
     await shows(editor(late.tab), /@mine.*}$/);
     await shows(editor((await anotherTab(page, home)).tab), /; more$/);
   });

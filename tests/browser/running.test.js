@@ -43,7 +43,7 @@ suite("running as WebAssembly", (define) => {
     await shows(terminal(page), /Error on line \d trap: stack overflow/);
     await user.type(main("  call void @a()\n  call void @b()\n  ret i32 0", "declare void @a()\ndeclare void @b()"));
     await user.press("Run");
-    await shows(terminal(page), /does not define: a, bdefine them in the input/);
+    await shows(terminal(page), /does not define: a, bthe page's library lacks them/);
     await user.type(main("  store i32 1, ptr null\n  ret i32 0"));
     await user.press("Run");
     await shows(terminal(page), /Error on line 2 trap: null pointer/);

@@ -26,6 +26,9 @@ const linkTo = (data) => `v1.${deflateSync(JSON.stringify(data)).toString("base6
 const editor = (page) => page.locator(".cm-content");
 const MINE = "define void @mine() {\n  ret void\n}";
 
+/** A tab that has changed nothing has no session of its own to prefer. */
+const UNTOUCHED = { language: "C" };
+
 const scratch = mkdtempSync(join(tmpdir(), "lowerdeck-"));
 after(() => rmSync(scratch, { recursive: true }));
 
@@ -51,31 +54,39 @@ suite("links and drafts", (test) => {
     await showsStoredState(page);
   });
 
-  test("a draft of version 1 opens whole", async (user, page) => {
-    await page.evaluate((draft) => localStorage.setItem("lowerdeck.draft", draft), fixture("draft-1.json"));
-    await page.reload();
-    await showsStoredState(page);
-    await showsStoredState((await anotherTab(page, page.url())).tab);
-  });
+  test(
+    "a draft of version 1 opens whole",
+    async (user, page) => {
+      await page.evaluate((draft) => localStorage.setItem("lowerdeck.draft", draft), fixture("draft-1.json"));
+      await page.reload();
+      await showsStoredState(page);
+      await showsStoredState((await anotherTab(page, page.url())).tab);
+    },
+    UNTOUCHED,
+  );
 
-  test("a recent input and a session of version 1 open whole", async (user, page) => {
-    const work = fixture("work-1.json");
-    await page.evaluate((work) => localStorage.setItem(`lowerdeck.work.${JSON.parse(work).id}`, work), work);
-    await page.reload();
-    await showsStoredState(page);
-    await user.press("Compare");
-    await page.getByLabel("Own input").check();
-    await shows(editor(page).last(), /@aside/);
+  test(
+    "a recent input and a session of version 1 open whole",
+    async (user, page) => {
+      const work = fixture("work-1.json");
+      await page.evaluate((work) => localStorage.setItem(`lowerdeck.work.${JSON.parse(work).id}`, work), work);
+      await page.reload();
+      await showsStoredState(page);
+      await user.press("Compare");
+      await page.getByLabel("Own input").check();
+      await shows(editor(page).last(), /@aside/);
 
-    const { tab } = await anotherTab(page, page.url());
-    const store = (session) => sessionStorage.setItem(`lowerdeck.tab ${location.pathname} `, session);
-    await tab.evaluate(store, fixture("session-1.json"));
-    await tab.reload();
-    await shows(tab.locator(".lesson"), /Spilling.*2 of/);
-    await shows(editor(tab), /@scribbled/);
-    await tab.getByRole("button", { name: "Leave the lesson" }).click();
-    await showsStoredState(tab);
-  });
+      const { tab } = await anotherTab(page, page.url());
+      const store = (session) => sessionStorage.setItem(`lowerdeck.tab ${location.pathname} `, session);
+      await tab.evaluate(store, fixture("session-1.json"));
+      await tab.reload();
+      await shows(tab.locator(".lesson"), /Spilling.*2 of/);
+      await shows(editor(tab), /@scribbled/);
+      await tab.getByRole("button", { name: "Leave the lesson" }).click();
+      await showsStoredState(tab);
+    },
+    UNTOUCHED,
+  );
 
   test("a link of version 1 with a lesson opens on its page", async (user, page) => {
     await arrive(page, `${page.url()}#${fixture("link-1-lesson.txt")}`);
@@ -162,6 +173,7 @@ suite("without a network", (test) => {
       await page.evaluate(() => navigator.serviceWorker.ready);
       await page.reload();
       const other = await anotherTab(page, address);
+      await other.user.speak("LLVM IR");
       await other.user.type(MINE.replace("mine", "other"));
       // The server's files change their names with each version.
       const assets = join(root, "dist/assets");
@@ -254,6 +266,7 @@ suite("without a network", (test) => {
     await page.context().setOffline(true);
     await page.goto(pathToFileURL(file).href);
     await user.view.waitFor();
+    await user.speak("LLVM IR");
     await user.type('define i32 @main() {\n  %"</script>" = add i32 40, 3\n  ret i32 %"</script>"\n}');
     await user.press("Next step");
     await user.press("Graph");

@@ -35,7 +35,7 @@ suite("stepping", (test) => {
     await user.type(FACTORIAL.replaceAll(") {", ") noinline optnone {"));
     await user.press("Step");
     await shows(stack, /1 frame$/);
-    await page.locator(".cm-counts .cm-gutterElement").first().click();
+    await page.locator(".cm-counts .cm-gutterElement").nth(1).click();
     await page.getByRole("button", { name: "Next", exact: true }).focus();
     for (const depth of [2, 3, 4, 5, 6]) {
       await page.keyboard.press("c");

@@ -150,7 +150,7 @@ impl Toolchain {
 
     fn compile_runtime(&self) -> Vec<PathBuf> {
         let compile = |(index, source)| {
-            let object = self.scratch.path(&format!("runtime{index}.o"));
+            let object = self.scratch.path(format!("runtime{index}.o"));
             tools::must(self.clang().arg("-c").arg(super::root().join("support").join(source)).arg("-o").arg(&object));
             object
         };

@@ -52,7 +52,7 @@ function TargetControls({ config: { target }, trace, onChange }: Props & { trace
         <Select
           label="System"
           value={systemOf(target)}
-          choices={[["", "Auto"], ...systems]}
+          choices={[["", "Auto OS"], ...systems]}
           onChange={(system) => onChange({ target: targetFor(processor, system) })}
         />
       )}
@@ -72,7 +72,7 @@ export function ConfigControls({ config, trace, onChange }: Props & { trace: Tra
         onChange={(selector) => onChange({ selector })}
       />
       <Select label="Level" value={config.optLevel} choices={LEVELS} onChange={(optLevel) => onChange({ optLevel })} />
-      <Popover label={changed > 0 ? `Options (${changed})` : "Options"} icon="options">
+      <Popover label={changed > 0 ? `Options (${changed})` : "Options"} icon="options" isQuiet={changed === 0}>
         <Flags config={config} onChange={onChange} />
         <RuleSwitches config={config} onChange={onChange} />
         <button

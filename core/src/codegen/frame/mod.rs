@@ -11,8 +11,8 @@ pub use map::record;
 
 use crate::machine::{Arrival, Context, RegisterIsa};
 use crate::mir::{
-    Base, Block, FrameBase, Function, G, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence, Slot,
-    SlotData, UNPROBED_BYTES,
+    Base, Block, FrameBase, Function, G, InstFlags, InstRef, Layout, MAX_FRAME_BYTES, Operand, RegSet, Sequence,
+    Signing, Slot, SlotData, UNPROBED_BYTES,
 };
 use crate::prelude::*;
 use crate::support::Cfi;
@@ -43,6 +43,8 @@ pub fn run(cx: &mut Context) -> Result {
     let input = cx.func.take_code();
     let start = cx.origin;
     let early_exit = cx.func.frame.early_exit;
+    let is_bare =
+        layout.size <= machine.registers().return_address_bytes.into() && cx.func.frame.signing == Signing::Never;
     let marked = if cx.func.marks_branch_targets { indirect_targets(&input) } else { HashSet::default() };
     for (place, (block, range)) in input.blocks().enumerate() {
         if Some(block) == early_exit {
@@ -69,7 +71,8 @@ pub fn run(cx: &mut Context) -> Result {
             let mut inst = input.get(index);
             let exit_operands: SmallVec<[Operand; 8]>;
             // Code that follows an epilogue still runs in the whole frame.
-            let is_early_return = inst.flags.contains(InstFlags::RETURN) && index + 1 < input.insts.len();
+            let is_undoing = !is_bare || matches!(inst.operands.last(), Some(Operand::Imm(popped)) if *popped != 0);
+            let is_early_return = inst.flags.contains(InstFlags::RETURN) && index + 1 < input.insts.len() && is_undoing;
             let epilogue = (is_framed && inst.flags.contains(InstFlags::RETURN)).then(|| {
                 cx.origin = cx.recorder.cause("epilogue", inst.origin);
                 if cx.recorder.is_on() {

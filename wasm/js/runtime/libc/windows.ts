@@ -7,7 +7,7 @@ import { classify } from "./math.js";
 import { size, type Delegate, type Functions, type Process } from "./process.js";
 import { scan } from "./scan.js";
 import { FILES } from "./stdio.js";
-import { EOF, Input } from "./streams.js";
+import { Input } from "./streams.js";
 import { Arguments } from "./varargs.js";
 import { readWide } from "./wide.js";
 

@@ -57,16 +57,19 @@ async function serve() {
   console.log(`The playground is at ${server.resolvedUrls?.local[0]}`);
 }
 
-async function test() {
-  // Neither build keeps two cores busy, and installing mostly waits.
-  const testsBuilt = start("cargo", ["test", "--no-run"]);
-  const missing = installReferences();
-  await Promise.all([testsBuilt, build()]);
-  run("cargo", ["test"], { stdio: "inherit" });
+function testJavaScript() {
   const files = ["tests/package", "tests/browser"].flatMap((folder) =>
     readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith(".test.js") ? [join(folder, name)] : [])),
   );
-  run(process.execPath, ["--test", "--test-reporter=spec", ...files], { stdio: "inherit" });
+  return start(process.execPath, ["--test", "--test-reporter=spec", "--test-concurrency=2", ...files]);
+}
+
+async function test() {
+  // No build keeps two cores busy, and installing and browsers mostly wait.
+  const rustBuilt = start("cargo", ["test", "--no-run"]);
+  const missing = installReferences();
+  const rustTested = rustBuilt.then(() => start("cargo", ["test", "--quiet"]));
+  await Promise.all([rustTested, Promise.all([rustBuilt, build()]).then(testJavaScript)]);
   if (missing.length > 0) announce(`SKIPPED the tests that need ${missing.join(", ")}`);
 }
 

@@ -4,7 +4,7 @@ use crate::api::check_traces;
 use crate::support::targets::TARGETS;
 use lowerdeck::{Line, Stage, Step, Trace};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 fn traced(source: &str, flags: &[&str]) -> Trace {
@@ -31,10 +31,20 @@ fn defined(line: &Line) -> impl Iterator<Item = &str> {
     line.facts.defs.iter().map(|value| value.name.as_str())
 }
 
-/// The names that are read and not defined, slots among them.
-fn undefined<'l>(lines: impl Iterator<Item = &'l Arc<Line>> + Clone) -> BTreeSet<&'l str> {
-    let known: BTreeSet<&str> = lines.clone().flat_map(|line| defined(line)).collect();
-    lines.flat_map(|line| &line.facts.uses).map(String::as_str).filter(|name| !known.contains(name)).collect()
+/// For each name: how many lines define it, and how many read it.
+#[derive(Default)]
+struct Mentions<'t>(HashMap<&'t str, [i32; 2]>);
+
+impl<'t> Mentions<'t> {
+    fn count(&mut self, line: &'t Line, change: i32) {
+        defined(line).for_each(|name| self.0.entry(name).or_default()[0] += change);
+        line.facts.uses.iter().for_each(|name| self.0.entry(name).or_default()[1] += change);
+    }
+
+    fn is_lost(&self, name: &str) -> bool {
+        let is_slot = name.contains("stack.") || name.starts_with("%spill");
+        !is_slot && matches!(self.0.get(name), Some([0, 1..]))
+    }
 }
 
 #[test]
@@ -46,11 +56,17 @@ fn each_step_leaves_a_whole_program() {
                 return None;
             }
             let mut lines: BTreeMap<u32, &Arc<Line>> = before.lines.iter().map(|line| (line.id, line)).collect();
+            let mut mentions = Mentions::default();
+            before.lines.iter().for_each(|line| mentions.count(line, 1));
             stage.steps.iter().find_map(|step| {
-                step.removed.iter().for_each(|line| _ = lines.remove(&line.id));
+                let touched = step.removed.iter().chain(&step.added);
+                let gone: Vec<_> = touched.filter_map(|line| lines.remove(&line.id)).collect();
+                gone.iter().for_each(|line| mentions.count(line, -1));
+                step.added.iter().for_each(|line| mentions.count(line, 1));
                 lines.extend(step.added.iter().map(|line| (line.id, line)));
-                let is_slot = |name: &&str| name.contains("stack.") || name.starts_with("%spill");
-                let lost = undefined(lines.values().copied()).into_iter().find(|name| !is_slot(name))?;
+                let read = step.added.iter().flat_map(|line| &line.facts.uses).map(String::as_str);
+                let lost =
+                    gone.iter().flat_map(|line| defined(line)).chain(read).find(|name| mentions.is_lost(name))?;
                 Some(format!("{}: after [{}] {}, nothing defines {lost}", stage.id, step.rule, step.explanation))
             })
         })

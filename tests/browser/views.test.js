@@ -32,8 +32,9 @@ for (const [target, expected] of Object.entries(TARGETS)) {
     test("every stage has text, a diff and a graph with its loop", async (user, page) => {
       await open(user, "Sum an array");
       const tab = page.getByRole("tab", { selected: true });
-      await tab.press("Home");
-      for (let last; last !== (last = await tab.getAttribute("id")); await tab.press("ArrowRight")) {
+      // The stages on IR are the same for all targets.
+      await (target === "x86-64" ? tab.press("Home") : user.stage("Translate"));
+      do {
         await user.press("Text");
         await shows(user.view.locator(".block-label"), /in a loop/);
         await user.press("Diff");
@@ -42,7 +43,8 @@ for (const [target, expected] of Object.entries(TARGETS)) {
         assert.equal((await user.view.locator("[data-change]").count()) > 0, hasChanges);
         await user.press("Graph");
         await user.view.locator(".edge.is-back").first().waitFor({ state: "attached" });
-      }
+        await tab.press("ArrowRight");
+      } while ((await tab.getAttribute("id")) !== "tab-parse");
     });
 
     test("the DAG has typed ports, chains and a schedule, and leads on to bytes", async (user, page) => {
@@ -161,13 +163,13 @@ suite("the views on any target", (test) => {
   });
 
   test("an expansion's own line is there until its step, and an instruction gives its effect", async (user, page) => {
-    await user.type("define i32 @f(i32 %x) {\n  %q = sdiv i32 %x, 7\n  ret i32 %q\n}");
+    await user.type("define i32 @f(i32 %x) {\n  %q = udiv i32 %x, 7\n  ret i32 %q\n}");
     await user.stage("Legalise");
     await user.press("Text");
     await user.press("Next step");
-    await shows(user.view.locator("[data-change=added]"), /^%q\.1:i32 = G_SMULH/);
+    await shows(user.view.locator("[data-change=added]"), /^%q\.1:i32 = G_UMULH/);
     await user.press("Next step");
-    await shows(user.view.locator("[data-change=removed]"), /^%q\.1:i32 = G_SMULH[^\n]*$/);
+    await shows(user.view.locator("[data-change=removed]"), /^%q\.1:i32 = G_UMULH[^\n]*$/);
     await user.stage("Encode");
     await user.press("Bytes");
     await user.line("addl").click(MARGIN);

@@ -103,7 +103,7 @@ describe("in a page", { skip }, () => {
     write("formula.mjs", frontEnd);
     write("runtime.c", examples("docs/your-language.md", "c")[0]);
     write("formula.html", examples("docs/your-language.md", "html")[0]);
-    assert.equal(script(trying), "10\n3.5\nsums.calc:3:3: trap: divide by zero\n");
+    assert.equal(script(trying), "10\n3.5\nsums.calc:3:3: trap: remainder by zero\n");
     assert.equal(script(building), "");
     const page = await browser.newPage();
     await page.goto(`${server.resolvedUrls.local[0]}formula.html`);

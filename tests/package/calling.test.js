@@ -15,7 +15,7 @@ test("every function refuses an option that it does not have, and names the near
   await assert.rejects(instantiate("", {}, { optlevel: 0 }), misspelt);
   await assert.rejects(run("", { timeout: 5 }), /no option `timeout`; did you mean `timeoutMs`/);
   await assert.rejects(initialize({ wasmUrl: "x" }), /no option `wasmUrl`; did you mean `wasmURL`/);
-  await assert.rejects(instantiate("", {}, { stdin: "" }), /no option `stdin`; it takes `target`, `features`/);
+  await assert.rejects(instantiate("", {}, { colour: "" }), /no option `colour`; it takes `target`, `features`/);
   await assert.rejects(instantiate("", { optLevel: 0 }), /options are the third argument/);
   assert.throws(() => compile("", "aarch64"), /must be an object/);
 });

@@ -37,7 +37,7 @@ test("an outline of schema 1 reads as today's do", () => {
 for (const version of [1, 2]) {
   test(`a module with version ${version} of the custom section runs, and its traps are located`, async () => {
     const module = new WebAssembly.Module(fixture(`module-${version}.wasm`));
-    const limits = { stdin: new Uint8Array(), maxMemoryBytes: 1 << 20, maxOutputBytes: 100 };
+    const limits = { stdin: new Uint8Array(), files: {}, maxMemoryBytes: 1 << 20, maxOutputBytes: 100 };
     const reportsOf = async (divisor) => {
       const reports = [];
       await execute({ module, entry: "divide", args: [divisor], ...limits }, (report) => reports.push(report));

@@ -121,7 +121,7 @@ test("missing externals are all named before anything runs", async () => {
       ret void
     }`;
   await assert.rejects(run(source), { stdout: "", message: /define: `first`, `count`\n/ });
-  await assert.rejects(instantiate(source, { env: { first() {} } }), { message: /define: `putchar`, `count`\n/ });
+  await assert.rejects(instantiate(source, { env: { first() {} } }), { message: /define: `count`\n/ });
   await assert.rejects(run("define"), (error) => error instanceof LowerdeckError && !(error instanceof RunError));
 });
 
@@ -132,7 +132,7 @@ define i32 @divide(i32 %by) {
   ret i32 %r
 }
 define i32 @recurse(i32 %n) {
-  %r = call i32 @recurse(i32 %n)
+  %r = call i32 @recurse(i32 %n)  fence seq_cst
   ret i32 %r
 }
 define void @large_frames(ptr %outer) {
@@ -183,7 +183,7 @@ test("limits and cancellation stop a program, and keep what it wrote", async () 
   await assert.rejects(run(forever(""), { timeoutMs: 200 }), { message: /time limit/ });
   const printing = run(forever("call i32 @puts(ptr @text)"), { maxOutputBytes: 8 });
   await assert.rejects(printing, { message: /output limit/, stdout: "é!\né!\n" });
-  const allocating = run(forever("call ptr @malloc(i64 1000)"), { maxMemoryBytes: 1 << 20 });
+  const allocating = run(forever("%p = call ptr @malloc(i64 1000)  store volatile i8 1, ptr %p"), { maxMemoryBytes: 1 << 20 });
   await assert.rejects(allocating, { message: /memory limit/, stdout: "é!\n" });
   const controller = new AbortController();
   const onStdout = (text) => controller.abort(new Error(text));

@@ -188,10 +188,13 @@ impl Sample<'_> {
         root.ty = ty;
         let result =
             if candidate.result == Ty::NONE { self.random.pick(&[ty, Ty::I32, Ty::I64]) } else { candidate.result };
+        let sides = is_condition.then(|| [self.plain(Ty::I32), self.plain(Ty::I32)]);
         let value = if root.op == ANY_VALUE { inputs[0] } else { self.push(root, result, &inputs).into() };
-        if is_condition {
-            let choices = [value, self.plain(Ty::I32), self.plain(Ty::I32)];
-            self.push(Inst::new(G::Select, Ty::I32), Ty::I32, &choices);
+        if let Some([first, second]) = sides {
+            if self.random.below(2) == 0 {
+                self.plain(Ty::I32);
+            }
+            self.push(Inst::new(G::Select, Ty::I32), Ty::I32, &[value, first, second]);
         }
     }
 }
@@ -203,7 +206,8 @@ fn winners(cx: &Context, is_used: bool) -> Vec<&'static Pattern> {
     let mut uses = vec![Uses::default(); cx.func.values.len()];
     code.all().flat_map(|inst| inst.args()).for_each(|input| uses[input.index()].all += 1);
     code.get(index).results().for_each(|result| uses[result.index()].all = is_used.into());
-    let around = Surroundings { code, uses: &uses, epochs: &vec![0; code.insts.len()], block_start: 0, index };
+    let epochs = &vec![0; code.insts.len()];
+    let around = Surroundings { code, uses: &uses, epochs, block_start: 0, index, hoists_constants: false };
     let mut search = Match::new(cx, code.get(index), Some(around));
     let own = search.first(&mut { UNBOUND });
     own.into_iter().chain(search.condition.map(|found| found.pattern)).collect()

@@ -91,7 +91,47 @@ impl Attribute {
 pub struct AttrSet(u32);
 entity_impl!(AttrSet, "attributes");
 
-pub type AttrSets = Interner<AttrSet, Box<[Attribute]>>;
+/// A bit for each [`Attr`], and one for a group.
+type Kinds = u128;
+const GROUP: Kinds = 1 << Attr::ALL.len();
+
+#[derive(Default)]
+pub struct AttrSets {
+    members: Interner<AttrSet, Box<[Attribute]>>,
+    /// For each set, so that asking for an attribute takes no search.
+    kinds: Vec<Kinds>,
+}
+
+impl AttrSets {
+    pub fn intern_slice(&mut self, members: &[Attribute]) -> AttrSet {
+        let set = self.members.intern_slice(members);
+        if set.index() == self.kinds.len() {
+            let bit = |member: &Attribute| match member {
+                Attribute::Group(_) => GROUP,
+                _ => member.kind().map_or(0, |kind| 1 << kind as u32),
+            };
+            self.kinds.push(members.iter().map(bit).fold(0, |all, own| all | own));
+        }
+        set
+    }
+
+    pub fn count(&self) -> usize {
+        self.kinds.len()
+    }
+
+    /// Whether anything in the module has this attribute.
+    pub fn any_has(&self, kind: Attr) -> bool {
+        self.kinds.iter().any(|kinds| kinds >> kind as u32 & 1 != 0)
+    }
+}
+
+impl core::ops::Index<AttrSet> for AttrSets {
+    type Output = [Attribute];
+
+    fn index(&self, set: AttrSet) -> &[Attribute] {
+        &self.members[set]
+    }
+}
 
 /// What a function or a call says about how it is called.
 #[derive(Clone, Default, Debug)]
@@ -113,18 +153,36 @@ impl Module<'_> {
     /// The members of a set, with groups replaced by theirs.
     pub fn attributes(&self, set: AttrSet) -> impl Iterator<Item = Attribute> {
         let members = self.attr_sets[set].iter().flat_map(|attribute| match attribute {
-            Attribute::Group(number) => &self.attr_sets[self.attr_groups.get(number).copied().unwrap_or_default()],
+            Attribute::Group(number) => &self.attr_sets[self.group(*number)],
             _ => core::slice::from_ref(attribute),
         });
         members.copied()
     }
 
+    fn group(&self, number: u32) -> AttrSet {
+        self.attr_groups.get(&number).copied().unwrap_or_default()
+    }
+
     pub fn attr(&self, set: AttrSet, kind: Attr) -> Option<Attribute> {
+        need(self.has_attr(set, kind))?;
         self.attributes(set).find(|attribute| attribute.kind() == Some(kind))
     }
 
+    #[inline]
     pub fn has_attr(&self, set: AttrSet, kind: Attr) -> bool {
-        self.attr(set, kind).is_some()
+        let own = self.attr_sets.kinds[set.index()];
+        let all = if own & GROUP == 0 { own } else { own | self.kinds_in_groups(set) };
+        all >> kind as u32 & 1 != 0
+    }
+
+    fn kinds_in_groups(&self, set: AttrSet) -> Kinds {
+        let mut kinds = 0;
+        for attribute in &self.attr_sets[set] {
+            if let &Attribute::Group(number) = attribute {
+                kinds |= self.attr_sets.kinds[self.group(number).index()];
+            }
+        }
+        kinds
     }
 
     /// The attribute that changes what a caller must pass for a parameter, or may expect of a result.
@@ -149,10 +207,9 @@ impl Module<'_> {
     }
 
     pub fn attr_string(&self, set: AttrSet, key: &str) -> Option<&str> {
+        let key = self.names.find(key.as_bytes())?;
         self.attributes(set).find_map(|attribute| match attribute {
-            Attribute::String(name, value) if self.names[name] == *key.as_bytes() => {
-                core::str::from_utf8(&self.names[value]).ok()
-            }
+            Attribute::String(name, value) if name == key => core::str::from_utf8(&self.names[value]).ok(),
             _ => None,
         })
     }

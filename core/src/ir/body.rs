@@ -166,6 +166,7 @@ pub struct Body {
     pub address_taken: Vec<(Name, Block)>,
     pub(super) operand_pool: Vec<Value>,
     pub(super) attachment_pool: Vec<Attachment>,
+    revision: u32,
 }
 
 impl core::ops::Index<Inst> for Body {
@@ -197,12 +198,29 @@ impl Body {
         self.operand_pool.len()
     }
 
+    /// Changes whenever an operand may have, or an instruction enters or leaves a block.
+    pub fn revision(&self) -> u32 {
+        self.revision
+    }
+
+    fn revise(&mut self) {
+        self.revision = self.revision.wrapping_add(1);
+    }
+
+    /// The operands of all instructions, past and present, in no order.
+    pub fn all_operands_mut(&mut self) -> &mut [Value] {
+        self.revise();
+        &mut self.operand_pool
+    }
+
     pub fn operands_mut(&mut self, inst: Inst) -> &mut [Value] {
+        self.revise();
         let range = self[inst].operands.clone();
         &mut self.operand_pool[range.start as usize..range.end as usize]
     }
 
     pub fn set_operands(&mut self, inst: Inst, operands: &[Value]) {
+        self.revise();
         let start = self.operand_pool.len() as u32;
         self.operand_pool.extend_from_slice(operands);
         self.insts[inst].operands = start..self.operand_pool.len() as u32;
@@ -228,6 +246,15 @@ impl Body {
 
     pub fn insts_of(&self, block: Block) -> impl Iterator<Item = Inst> {
         core::iter::successors(self.blocks[block].first.expand(), |&inst| self[inst].next.expand())
+    }
+
+    /// The instructions of some blocks, given by their numbers.
+    pub fn insts_in(&self, blocks: &[u32]) -> Vec<Inst> {
+        let mut insts = Vec::with_capacity(self.insts.len());
+        for &block in blocks {
+            self.insts_of(Block(block)).for_each(|inst| insts.push(inst));
+        }
+        insts
     }
 
     /// The instructions after this one in its block.
@@ -271,6 +298,7 @@ impl Body {
 
     /// Takes an instruction out of its block. It remembers what came next, for [`Self::next_in_place`].
     pub fn remove(&mut self, inst: Inst) {
+        self.revise();
         let InstData { previous, next, .. } = self[inst];
         let Some(block) = self.insts[inst].block.take() else { return };
         match previous.expand() {
@@ -301,6 +329,7 @@ impl Body {
     }
 
     fn link(&mut self, inst: Inst, block: Block, previous: Option<Inst>, next: Option<Inst>) {
+        self.revise();
         let data = &mut self.insts[inst];
         data.block = block.into();
         data.previous = previous.into();

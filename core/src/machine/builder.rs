@@ -75,8 +75,10 @@ pub trait Build: Builder {
     fn define(&mut self, inst: Inst, ty: Ty, inputs: &[Operand]) -> Reg {
         let result = self.func.fresh(ty);
         match *inputs {
+            [] => self.emit(inst, &[Operand::def(result)]),
             [a] => self.emit(inst, &[Operand::def(result), a]),
             [a, b] => self.emit(inst, &[Operand::def(result), a, b]),
+            [a, b, c] => self.emit(inst, &[Operand::def(result), a, b, c]),
             _ => {
                 let operands = [Operand::def(result)].into_iter().chain(inputs.iter().copied());
                 self.emit(inst, &operands.collect::<SmallVec<[Operand; 6]>>())
@@ -282,8 +284,10 @@ pub trait Build: Builder {
     }
 
     fn br(&mut self, block: Block, args: &[Reg]) {
-        let operands = [Operand::Block(block)].into_iter().chain(args.iter().map(|&arg| arg.into()));
-        self.emit(Inst::new(G::Br, Ty::NONE), &operands.collect::<SmallVec<[Operand; 8]>>());
+        let mut operands: SmallVec<[Operand; 8]> = SmallVec::new();
+        operands.push(Operand::Block(block));
+        args.iter().for_each(|&arg| operands.push(arg.into()));
+        self.emit(Inst::new(G::Br, Ty::NONE), &operands);
     }
 
     /// Neither block may have phis.

@@ -163,7 +163,7 @@ impl Sequence {
     #[inline(always)]
     pub fn push(&mut self, inst: InstRef) {
         self.insts.push(Inst { start: self.pool.len() as u32, len: inst.operands.len() as u32, ..inst.inst });
-        append(&mut self.pool, inst.operands);
+        self.pool.extend_from_slice(inst.operands);
     }
 
     /// Growing step by step would copy the buffers, and leave holes in the heap.

@@ -3,7 +3,7 @@
 
 use super::memory::{Knowledge, Memory, Reach};
 use super::{Editor, surgery};
-use crate::ir::{Block, Inst, Intrinsic, Op, OpFact, TailKind};
+use crate::ir::{Inst, Intrinsic, Op, OpFact, TailKind};
 use crate::prelude::*;
 use crate::support::analysis::ControlFlow;
 use crate::trace::rules;
@@ -19,7 +19,7 @@ pub fn run(editor: &mut Editor, flow: &mut ControlFlow, knowledge: &mut Knowledg
         return;
     }
     let memory = Memory::analyse(editor, flow, knowledge);
-    let insts: Vec<Inst> = flow.order.iter().flat_map(|&node| editor.body.insts_of(Block::from_u32(node))).collect();
+    let insts = editor.body.insts_in(&flow.order);
     let mut is_needed = vec![false; editor.body.insts.len()];
     let mut work: Vec<Inst> = insts.iter().copied().filter(|&inst| has_effect(editor, &memory, inst)).collect();
     while let Some(inst) = work.pop() {
@@ -67,7 +67,9 @@ fn has_effect(editor: &Editor, memory: &Memory, inst: Inst) -> bool {
             editor.module.traps_on_null && !touch.read.is_some_and(|read| is_known_object(read.object))
         }
         Op::Call if editor.body.call(inst).is_some_and(|call| call.tail != Some(TailKind::MustTail)) => {
-            touch.written.is_some() || behaviour.writes != Reach::Nothing || behaviour.has_state || !behaviour.goes_on()
+            let writes = touch.written.is_some() || behaviour.writes != Reach::Nothing;
+            let may_trap = editor.module.traps_on_null && (touch.read.is_some() || behaviour.reads != Reach::Nothing);
+            writes || may_trap || behaviour.has_state || !behaviour.goes_on()
         }
         op => !op.has(OpFact::PURE) && op != Op::Alloca,
     }

@@ -4,8 +4,9 @@
 //! nearly everything; it sweeps again while anything changes. Fuel in proportion to the body bounds the whole.
 
 use super::rules::FAMILIES;
-use super::rules::equations::Equation;
+use super::rules::equations::{Equation, Sieve, operand_kinds};
 use super::site::{Change, Site};
+use super::tried::Tried;
 use super::{Editor, Effort, Wishes, branches, surgery};
 use crate::ir::{Block, Flags, GlobalId, Inst, Op};
 use crate::prelude::*;
@@ -47,11 +48,10 @@ pub(super) enum Action {
 }
 
 impl Fold {
-    fn has_root(&self, op: Op, names: &[&str]) -> bool {
-        let is_named = |root: &str| names.iter().any(|name| wildcard::matches(root, name));
+    fn sieve(&self) -> Sieve {
         match self.action {
-            Action::Code(_) => self.roots.split_ascii_whitespace().any(is_named),
-            Action::Equation(equation) => equation.has_root(op),
+            Action::Code(_) => Sieve::OPEN,
+            Action::Equation(equation) => equation.sieve(),
         }
     }
 
@@ -71,26 +71,34 @@ pub fn folds() -> impl Iterator<Item = &'static Fold> {
 struct Candidates {
     name: String,
     is_intrinsic: bool,
-    folds: Vec<&'static Fold>,
+    folds: Vec<(&'static Fold, Sieve)>,
 }
 
 #[derive(Default)]
 pub struct Combiner {
     wishes: Wishes,
+    /// Each fold that may be used, once for each of its roots.
+    roots: Vec<(&'static str, &'static Fold)>,
     by_opcode: Vec<Option<Rc<Candidates>>>,
     by_callee: HashMap<GlobalId, Rc<Candidates>>,
     pending: Vec<Inst>,
+    tried: Tried,
     /// The folds that the latest sweep tried in vain, each with the clause that failed.
     declined: Vec<(Inst, &'static Fold, &'static str)>,
 }
 
 impl Combiner {
+    pub fn forget_body(&mut self) {
+        self.tried.clear();
+    }
+
     /// On the way to machine code, branches on constants are folded too.
     pub fn run(&mut self, editor: &mut Editor, flow: &mut ControlFlow, wishes: Wishes) {
         self.wishes = wishes;
         editor.is_compiling = wishes.is_compiling;
         self.by_opcode.resize(Op::ALL.len(), None);
         let mut fuel = FUEL * editor.body.insts.len();
+        self.tried.has_new_surroundings = true;
         for _ in 0..MAX_SWEEPS {
             editor.begin();
             self.declined.clear();
@@ -107,36 +115,49 @@ impl Combiner {
                 }
             }
             let has_changed = editor.finish();
-            if !(wishes.is_compiling && branches::simplify(editor, flow) || has_changed) {
+            self.tried.has_new_surroundings = wishes.is_compiling && branches::simplify(editor, flow);
+            if !self.tried.has_new_surroundings && !has_changed {
                 break;
             }
         }
         self.explain_declined(editor);
     }
 
+    fn list_roots(&mut self, editor: &Editor) {
+        let is_useful = |fold: &Fold| fold.effort.is_some() || !self.wishes.is_compiling;
+        for fold in folds().filter(|fold| editor.recorder.allows(&fold.rule) && is_useful(fold)) {
+            match fold.action {
+                Action::Code(_) => self.roots.extend(fold.roots.split_ascii_whitespace().map(|root| (root, fold))),
+                Action::Equation(equation) => self.roots.extend(equation.roots().iter().map(|op| (op.word(), fold))),
+            }
+        }
+    }
+
     fn candidates(&mut self, editor: &Editor, inst: Inst) -> Rc<Candidates> {
+        if self.roots.is_empty() {
+            self.list_roots(editor);
+        }
         let op = editor.body[inst].op;
-        let gather = |name: String, names: &[&str]| {
-            let is_wanted = |fold: &&Fold| {
-                editor.recorder.allows(&fold.rule) && (fold.effort.is_some() || !self.wishes.is_compiling)
+        let gather = |name: String, is_intrinsic: bool| {
+            let is_named = |root: &str| match root.strip_prefix('@') {
+                Some(pattern) => is_intrinsic && wildcard::matches(pattern, &name),
+                None => root == if is_intrinsic { "intrinsic" } else { &name },
             };
-            let folds = folds().filter(is_wanted).filter(|fold| fold.has_root(op, names)).collect();
-            Rc::new(Candidates { name, is_intrinsic: names.contains(&"intrinsic"), folds })
+            let named = self.roots.iter().filter(|entry| is_named(entry.0));
+            let mut folds: Vec<_> = named.map(|&(_, fold)| (fold, fold.sieve())).collect();
+            folds.dedup_by(|a, b| core::ptr::eq(a.0, b.0));
+            Rc::new(Candidates { name, is_intrinsic, folds })
         };
         if op == Op::Call
             && let Some((callee, intrinsic)) = editor.callee(inst).zip(editor.intrinsic(inst))
         {
-            let found = self.by_callee.entry(callee).or_insert_with(|| {
-                let name = if intrinsic.is_checked() {
-                    intrinsic.word().to_owned()
-                } else {
-                    editor.module.global_name(callee)["llvm.".len()..].to_owned()
-                };
-                gather(name.clone(), &[&format!("@{name}"), "intrinsic"])
+            let found = self.by_callee.entry(callee).or_insert_with(|| match intrinsic.is_checked() {
+                true => gather(intrinsic.word().to_owned(), true),
+                false => gather(editor.module.global_name(callee)["llvm.".len()..].to_owned(), true),
             });
             return found.clone();
         }
-        self.by_opcode[op as usize].get_or_insert_with(|| gather(op.word().to_owned(), &[op.word()])).clone()
+        self.by_opcode[op as usize].get_or_insert_with(|| gather(op.word().to_owned(), false)).clone()
     }
 
     /// Applies the first rule that fits, and says whether there was one.
@@ -153,18 +174,23 @@ impl Combiner {
             editor.body.insts[inst].flags |= Flags::VOLATILE;
         }
         let op = editor.body[inst].op;
-        if op.is_terminator() && !op.is_call() {
+        if op.is_terminator() && !op.is_call() || self.wishes.is_repeat && !self.tried.is_worth_trying(editor, inst) {
             return false;
         }
         let candidates = self.candidates(editor, inst);
         // What a rewrite's sentence mentions, as it is before the rewrite.
         let inputs = editor.recorder.is_on().then(|| editor.inputs(inst));
         let is_strict = candidates.is_intrinsic && editor.is_strict(inst);
-        for &fold in candidates.folds.iter().filter(|fold| fold.effort <= Some(self.wishes.effort)) {
-            let mut site = Site::new(editor, flow, inst, &candidates.name);
+        let kinds = operand_kinds(editor, inst);
+        let mut site = Site::new(editor, flow, inst, &candidates.name);
+        for &(fold, sieve) in &candidates.folds {
+            if !sieve.passes(kinds) || fold.effort > Some(self.wishes.effort) {
+                continue;
+            }
             let change = if is_strict { site.decline("it is not `strictfp`") } else { fold.apply(&mut site) };
-            let failed = site.failed.get();
+            let failed = site.failed.take();
             if let Some(revisit) = site.conclude(fold, change, inputs.as_deref().unwrap_or_default()) {
+                self.tried.forget(inst);
                 self.pending.extend(revisit.into_iter().rev());
                 return true;
             }

@@ -69,7 +69,12 @@ impl Site<'_, '_, '_> {
     }
 
     pub fn is_zero(&self, value: Value) -> bool {
-        self.module.as_constant(value) == Some(&Constant::Zero) || self.splat(value) == Some(0)
+        match self.module.as_constant(value) {
+            None => false,
+            Some(Constant::Zero) => true,
+            Some(&Constant::Int(number)) => number == 0,
+            Some(_) => self.splat(value) == Some(0),
+        }
     }
 
     pub fn is_all_ones(&self, value: Value) -> bool {

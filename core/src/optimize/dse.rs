@@ -85,7 +85,7 @@ fn in_both(first: &[Doomed], second: &[Doomed]) -> Vec<Doomed> {
 
 fn objects_that_are_read(editor: &Editor, flow: &ControlFlow, memory: &Memory) -> HashSet<Value> {
     let mut read = HashSet::default();
-    for inst in flow.order.iter().flat_map(|&node| editor.body.insts_of(Block::from_u32(node))) {
+    for inst in editor.body.insts_in(&flow.order) {
         match memory.touch(inst).read {
             Some(location) => _ = read.insert(location.object),
             None if memory.reads(inst) => read.extend(memory.argument_objects(editor, inst)),

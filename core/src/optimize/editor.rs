@@ -10,6 +10,30 @@ use crate::ir::{Block, ValueKind};
 use crate::prelude::*;
 use crate::trace::{Origin, Recorder, Rule};
 
+/// What one pass can hand to the next, which then need not count again.
+#[derive(Default)]
+pub struct Counts {
+    uses: Vec<u32>,
+    forwards: Vec<Option<Value>>,
+    /// That of the body when they were made.
+    revision: Option<u32>,
+}
+
+impl Counts {
+    /// For when another body takes the place of this one.
+    pub fn forget(&mut self) {
+        self.revision = None;
+    }
+
+    #[inline]
+    fn resolve(&self, mut value: Value) -> Value {
+        while let Some(next) = value.inst().and_then(|inst| self.forwards[inst.index()]) {
+            value = next;
+        }
+        value
+    }
+}
+
 pub struct Editor<'e, 'm> {
     pub module: &'e mut Module<'m>,
     pub body: &'e mut Body,
@@ -20,8 +44,8 @@ pub struct Editor<'e, 'm> {
     pub(super) is_compiling: bool,
     /// The blocks whose addresses are taken.
     pub(super) addressed: HashSet<Block>,
-    uses: Vec<u32>,
-    forwards: Vec<Option<Value>>,
+    pub counts: Counts,
+    has_forwarded: bool,
     /// Since [`Self::begin`], and since the editor was made.
     has_changed: bool,
     pub has_ever_changed: bool,
@@ -46,8 +70,8 @@ impl<'e, 'm> Editor<'e, 'm> {
             namer,
             function,
             is_compiling: false,
-            uses: Vec::new(),
-            forwards: Vec::new(),
+            counts: Counts::default(),
+            has_forwarded: false,
             has_changed: false,
             has_ever_changed: false,
             facts: None,
@@ -57,41 +81,50 @@ impl<'e, 'm> Editor<'e, 'm> {
 
     /// Counts uses. Those in unreachable blocks count too, as those blocks stay.
     pub(super) fn begin(&mut self) {
-        refill(&mut self.uses, self.body.insts.len(), 0);
-        refill(&mut self.forwards, self.body.insts.len(), None);
-        for inst in self.body.insts.keys().filter(|&inst| self.body[inst].block.is_some()) {
-            self.body
-                .operands(inst)
-                .iter()
-                .filter_map(|operand| operand.inst())
-                .for_each(|used| self.uses[used.index()] += 1);
+        let is_current = self.counts.revision == Some(self.body.revision());
+        if !is_current || self.has_changed || self.counts.uses.len() != self.body.insts.len() {
+            self.count_uses();
         }
         self.has_changed = false;
+        self.has_forwarded = false;
         self.facts = None;
         self.users = None;
     }
 
+    fn count_uses(&mut self) {
+        let body = &*self.body;
+        let Counts { uses, forwards, revision } = &mut self.counts;
+        *revision = Some(body.revision());
+        refill(uses, body.insts.len(), 0);
+        refill(forwards, body.insts.len(), None);
+        for inst in body.insts.keys().filter(|&inst| body[inst].block.is_some()) {
+            for used in body.operands(inst).iter().filter_map(|operand| operand.inst()) {
+                uses[used.index()] += 1;
+            }
+        }
+    }
+
     /// Makes every operand name its final value, and says whether anything changed since [`Self::begin`].
     pub(super) fn finish(&mut self) -> bool {
+        if self.has_forwarded {
+            self.body.all_operands_mut().iter_mut().for_each(|operand| *operand = self.counts.resolve(*operand));
+        }
         if self.has_changed {
-            self.body.insts.keys().for_each(|inst| self.refresh(inst));
+            self.counts.forget();
             self.has_ever_changed = true;
         }
         self.has_changed
     }
 
     #[inline]
-    pub fn resolve(&self, mut value: Value) -> Value {
-        while let Some(next) = value.inst().and_then(|inst| self.forwards[inst.index()]) {
-            value = next;
-        }
-        value
+    pub fn resolve(&self, value: Value) -> Value {
+        self.counts.resolve(value)
     }
 
     #[inline]
     pub(super) fn refresh(&mut self, inst: Inst) {
-        for index in 0..if self.has_changed { self.body.operands(inst).len() } else { 0 } {
-            self.body.operands_mut(inst)[index] = self.resolve(self.body.operands(inst)[index]);
+        if self.has_forwarded {
+            self.body.operands_mut(inst).iter_mut().for_each(|operand| *operand = self.counts.resolve(*operand));
         }
     }
 
@@ -130,7 +163,7 @@ impl<'e, 'm> Editor<'e, 'm> {
     }
 
     pub fn use_count(&self, value: Value) -> u32 {
-        value.inst().map_or(u32::MAX, |inst| self.uses[inst.index()])
+        value.inst().map_or(u32::MAX, |inst| self.counts.uses[inst.index()])
     }
 
     /// One entry for each use, or `None` if a rewrite has added one since the index was built.
@@ -151,12 +184,12 @@ impl<'e, 'm> Editor<'e, 'm> {
             self.body[*user].block.is_some()
                 && self.body.operands(*user).iter().any(|&operand| self.resolve(operand) == of.into())
         });
-        (found.len() == self.uses[of.index()] as usize).then_some(found)
+        (found.len() == self.counts.uses[of.index()] as usize).then_some(found)
     }
 
     fn count(&mut self, value: Value, change: i32) {
         if let Some(inst) = self.resolve(value).inst() {
-            self.uses[inst.index()] = self.uses[inst.index()].saturating_add_signed(change);
+            self.counts.uses[inst.index()] = self.counts.uses[inst.index()].saturating_add_signed(change);
         }
     }
 
@@ -167,8 +200,8 @@ impl<'e, 'm> Editor<'e, 'm> {
         }
         data.block = None.into();
         let inst = self.body.insts.push(data);
-        self.uses.push(0);
-        self.forwards.push(None);
+        self.counts.uses.push(0);
+        self.counts.forwards.push(None);
         self.body.set_operands(inst, operands);
         operands.iter().for_each(|&operand| self.count(operand, 1));
         inst
@@ -247,9 +280,11 @@ impl<'e, 'm> Editor<'e, 'm> {
     /// Makes every use of `old` one of `new`.
     pub fn forward(&mut self, old: Inst, new: Value) {
         let new = self.resolve(new);
-        let uses = core::mem::take(&mut self.uses[old.index()]);
+        let uses = core::mem::take(&mut self.counts.uses[old.index()]);
         self.count(new, uses as i32);
-        self.forwards[old.index()] = Some(new);
+        self.counts.forwards[old.index()] = Some(new);
+        self.counts.forget();
+        self.has_forwarded = true;
         self.has_changed = true;
     }
 
@@ -284,25 +319,26 @@ impl<'e, 'm> Editor<'e, 'm> {
 
     #[inline]
     pub fn is_dead(&self, inst: Inst) -> bool {
-        self.uses[inst.index()] == 0
+        self.counts.uses[inst.index()] == 0
             && (self.effect(inst) != Effect::Acts || self.only_gives_result(inst))
             && !self.is_only_a_null_check(inst)
     }
 
     /// Whether this is an unused load that must stay, since its pointer may be null and that would trap.
     pub fn is_only_a_null_check(&self, inst: Inst) -> bool {
-        if !self.module.traps_on_null || self.body[inst].op != Op::Load || self.uses[inst.index()] > 0 {
+        if !self.module.traps_on_null || self.body[inst].op != Op::Load || self.counts.uses[inst.index()] > 0 {
             return false;
         }
         let source = self.resolve(self.body.operands(inst)[0]).inst();
         source.is_none_or(|source| self.body[source].op != Op::Alloca)
     }
 
-    /// Whether this is a call that promises to return and to write nothing.
+    /// Whether this is a call that promises to return and to write nothing. Where null traps, reading counts too.
     fn only_gives_result(&self, inst: Inst) -> bool {
         let data = &self.body[inst];
         let has = |attr| self.has_attr(inst, attr);
         data.op == Op::Call
+            && !self.module.traps_on_null
             && data.ty != Type::VOID
             && has(Attr::WillReturn)
             && has(Attr::NoUnwind)

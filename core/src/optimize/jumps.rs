@@ -70,7 +70,7 @@ struct Rewrite<'r, 'e, 'm> {
 
 pub fn run(editor: &mut Editor, flow: &mut ControlFlow) {
     editor.begin();
-    let insts: Vec<Inst> = flow.order.iter().flat_map(|&node| editor.body.insts_of(Block::from_u32(node))).collect();
+    let insts = editor.body.insts_in(&flow.order);
     let marks: Vec<Inst> = insts.iter().copied().filter(|&inst| is_mark(editor, inst)).collect();
     let Some(&first) = marks.first() else { return };
     let watched = calls_after(editor, &marks);

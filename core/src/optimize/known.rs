@@ -167,7 +167,10 @@ impl Site<'_, '_, '_> {
 
     fn gather_facts(&self) -> HashMap<Value, SmallVec<[Fact; 1]>> {
         let mut facts = HashMap::<Value, SmallVec<[Fact; 1]>>::default();
-        for inst in self.flow.order.iter().flat_map(|&node| self.body.insts_of(Block::from_u32(node))) {
+        facts.reserve(self.flow.order.len());
+        let has_assumptions = self.module.names.find(b"llvm.assume").is_some();
+        let branches = || self.flow.order.iter().map(|&node| self.body.terminator(Block::from_u32(node))).collect();
+        for inst in if has_assumptions { self.body.insts_in(&self.flow.order) } else { branches() } {
             let is_only_entry = |label: &Value| {
                 label.block().is_some_and(|block| self.flow.graph.predecessors(block.as_u32()).len() == 1)
             };

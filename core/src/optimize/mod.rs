@@ -41,10 +41,11 @@ mod site;
 mod ssa;
 mod surgery;
 pub mod tail;
+mod tried;
 
 pub use combiner::{Combiner, Fold, RENAME, RULE_GROUPS, folds};
 pub use copy::compacted;
-pub use editor::Editor;
+pub use editor::{Counts, Editor};
 pub use maturity::raw_functions;
 pub use names::Namer;
 pub use program::Program;
@@ -71,4 +72,6 @@ pub struct Wishes {
     /// Whether `setjmp` must be built from exceptions.
     pub rewrites_setjmp: bool,
     pub explains_declined: bool,
+    /// Whether the pass has had a turn on this function already.
+    pub is_repeat: bool,
 }

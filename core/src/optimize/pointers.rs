@@ -289,7 +289,6 @@ impl Site<'_, '_, '_> {
     }
 
     pub fn is_nonnull(&mut self, mut pointer: Value) -> bool {
-        let is_null_valid = self.is_null_valid(pointer);
         for _ in 0..MAX_STEPS {
             let has = |attr| self.attributes_of(pointer).into_iter().any(|set| self.module.has_attr(set, attr));
             let is_marked = |inst: Inst| {
@@ -303,7 +302,7 @@ impl Site<'_, '_, '_> {
             let is_in_memory = is_object || has(Attr::Dereferenceable) || has(Attr::ByVal);
             if has(Attr::NonNull)
                 || pointer.inst().is_some_and(is_marked)
-                || is_in_memory && !is_null_valid
+                || is_in_memory && !self.is_null_valid(pointer)
                 || self.is_tested_nonzero(pointer)
                 || self.is_assumed_nonnull(pointer)
             {
@@ -314,7 +313,9 @@ impl Site<'_, '_, '_> {
             }
             match self.step_back(pointer) {
                 Some((base, 0, 0)) => pointer = base,
-                Some((base, ..)) if self.flags_of(pointer).contains(Flags::INBOUNDS) && !is_null_valid => {
+                Some((base, ..))
+                    if self.flags_of(pointer).contains(Flags::INBOUNDS) && !self.is_null_valid(pointer) =>
+                {
                     pointer = base
                 }
                 _ => break,

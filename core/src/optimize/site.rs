@@ -117,7 +117,7 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
     /// Carries out a rule's answer. If it did anything, returns the instructions to look at next.
     #[inline]
     pub(super) fn conclude(
-        mut self,
+        &mut self,
         fold: &'static Fold,
         change: Option<Change>,
         inputs: &[Value],
@@ -128,9 +128,17 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
             _ => true,
         };
         let Some(change) = change.filter(fits) else {
-            core::mem::take(&mut self.built).into_iter().rev().for_each(|inst| self.discard(inst));
+            while let Some(inst) = self.built.pop() {
+                self.discard(inst);
+            }
+            self.flags = Flags::empty();
+            self.sentence = None;
             return None;
         };
+        Some(self.carry_out(fold, change, inputs))
+    }
+
+    fn carry_out(&mut self, fold: &'static Fold, change: Change, inputs: &[Value]) -> SmallVec<[Inst; 4]> {
         let root = self.root;
         let reason = self.sentence.take();
         // What was just built takes the root's name, so there is nothing to equate it with.
@@ -164,7 +172,7 @@ impl<'s, 'e, 'm> Site<'s, 'e, 'm> {
             }
         }
         self.touch();
-        Some(revisit)
+        revisit
     }
 
     #[inline]

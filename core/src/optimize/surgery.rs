@@ -229,6 +229,9 @@ impl Surgery {
         let mut values = vec![None; body.blocks.len()];
         for block in flow.order.iter().map(|&node| Block::from_u32(node)) {
             let sources = flow.graph.predecessors(block.as_u32());
+            if body.phis(block).next().is_none() {
+                continue;
+            }
             let is_stale = |&phi: &Inst| body.operands(phi).len() != 2 * sources.len() || inheriting.contains(&block);
             for phi in body.phis(block).filter(is_stale).collect::<Vec<_>>() {
                 body.incoming(phi).for_each(|(value, from)| values[from.index()] = Some(value));

@@ -8,7 +8,7 @@ use crate::ir::read::BodyReader;
 use crate::ir::verify::BodyVerifier;
 use crate::ir::{Body, GlobalId, Intrinsic, Module, Op};
 use crate::optimize::memory::{self, Knowledge};
-use crate::optimize::{Combiner, Editor, Effort, Namer, Program, Wishes};
+use crate::optimize::{Combiner, Counts, Editor, Effort, Namer, Program, Wishes};
 use crate::prelude::*;
 use crate::support::analysis::{ControlFlow, Loops};
 use crate::trace::{Origin, Recorder};
@@ -41,6 +41,7 @@ pub struct Front {
     /// Set if the output gets debug info: whether that has the places of variables.
     pub describes_variables: Option<bool>,
     verifier: BodyVerifier,
+    counts: Counts,
     /// The passes that have run since the function last changed.
     settled: Vec<&'static str>,
 }
@@ -57,12 +58,18 @@ impl Front {
     }
 
     pub fn release_body(&mut self) {
-        (self.body, self.verifier) = Default::default();
+        (self.body, self.verifier, self.counts) = Default::default();
+    }
+
+    fn forget_body(&mut self) {
+        self.settled.clear();
+        self.counts.forget();
+        self.tools.combiner.forget_body();
     }
 
     pub fn read(&mut self, module: &mut Module, function: GlobalId) -> Result {
         self.header = Origin::at(module.globals[function].position);
-        self.settled.clear();
+        self.forget_body();
         self.reader.read(module, function, &mut self.body)?;
         self.verifier.check(module, function, &self.body)
     }
@@ -70,7 +77,7 @@ impl Front {
     /// Takes up a body that was set aside.
     pub fn resume(&mut self, body: &Body) {
         self.body.clone_from(body);
-        self.settled.clear();
+        self.forget_body();
         self.body.control_flow(&mut self.verifier.flow.graph);
         self.verifier.flow.analyse();
     }
@@ -141,9 +148,12 @@ impl Front {
         }
         let wishes = self.tools.wishes;
         self.tools.wishes.explains_declined &= !is_repeat;
+        self.tools.wishes.is_repeat = is_repeat;
         let mut editor = Editor::new(module, function, &mut self.body, recorder, &mut self.namer);
+        editor.counts = core::mem::take(&mut self.counts);
         run(&mut editor, &mut self.verifier.flow, &mut self.tools);
         let has_changed = editor.has_ever_changed;
+        self.counts = editor.counts;
         self.tools.wishes = wishes;
         if has_changed {
             self.settled.clear();

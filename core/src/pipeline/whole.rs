@@ -6,7 +6,7 @@ use super::driver::{Clock, Times};
 use super::front::Front;
 use super::passes::{Pass, effort_at};
 use super::schedule;
-use crate::ir::{Attr, Attribute, Body, GlobalId, Module};
+use crate::ir::{Attr, Body, GlobalId, Module};
 use crate::optimize::{Effort, Namer, compacted, raw_functions};
 use crate::prelude::*;
 use crate::trace::{Origin, Recorder, Suspended};
@@ -78,8 +78,7 @@ impl Whole {
     }
 
     pub fn is_needed(&self, module: &Module) -> bool {
-        let insists = |set: &[Attribute]| set.contains(&Attribute::Bare(Attr::AlwaysInline));
-        !self.raw.is_empty() || self.usual == Effort::Full || module.attr_sets.values().any(|set| insists(set))
+        !self.raw.is_empty() || self.usual == Effort::Full || module.attr_sets.any_has(Attr::AlwaysInline)
     }
 
     /// Makes a function the one at hand: as it was parked, or else ready to be read.

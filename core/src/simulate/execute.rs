@@ -303,6 +303,16 @@ impl Code {
         address.wrapping_sub(self.start) < self.indices.len() as u64
     }
 
+    /// Whether `address` is `start`, or follows on from it by whole instructions that have been reached.
+    pub fn leads_to(&self, mut start: u64, address: u64) -> bool {
+        while start < address
+            && let Some(own) = self.instructions.get(self.indices[(start - self.start) as usize] as usize)
+        {
+            start += u64::from(own.length);
+        }
+        start == address
+    }
+
     pub fn add(&mut self, address: u64, decoded: Decoded, meaning: Meaning) {
         self.indices[(address - self.start) as usize] = self.instructions.len() as u32;
         let is_breakpoint = self.is_breakpoint(address);

@@ -71,10 +71,10 @@ impl Machine {
     /// The instruction that is at fault: the one at hand or, outside the program's code, the one that led there.
     fn culprit(&self) -> u64 {
         let control = &self.state.control;
+        // A site may be several instructions, as RISC-V's `call` is. A wild jump may land inside one of them.
         let is_site = |address| {
-            self.program
-                .site_at(address)
-                .is_some_and(|site| u64::from(self.program.contents.sites[site].address) == address)
+            let site = self.program.site_at(address).map(|site| u64::from(self.program.contents.sites[site].address));
+            site.is_some_and(|start| self.code.leads_to(start, address))
         };
         let callers = control.calls.iter().rev().map(|call| call.site);
         let is_in_library = import_at(&self.program, control.pc).is_some();

@@ -23,10 +23,11 @@ define void @calls() nounwind {
 ; expect:  ldr x1, [x0]
 ; expect:  blr x1
 ; expect:  ldr w0, [x0]
+; expect:  fmov s0, #3.0
+; expect:  fcvt d0, s0
 ; expect:  mov w1, #2
 ; expect:  str w1, [sp]
-; expect:  mov x1, #4613937818241073152
-; expect:  str x1, [sp, #8]
+; expect:  str d0, [sp, #8]
 ; expect:  bl _unnamed
 ; expect:  mov w8, #1
 ; expect:  strb w8, [sp]

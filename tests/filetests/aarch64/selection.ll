@@ -87,9 +87,7 @@ plain:
 ; expect:  .cfi_startproc
 ; expect:  tbnz w0, #5, .LBB4_2
 ; expect:  mov w0, w1
-; expect:  .cfi_remember_state
 ; expect:  ret
-; expect:  .cfi_restore_state
 ; expect: .LBB4_2:
 ; expect:  mul w0, w1, w1
 ; expect:  ret

@@ -62,9 +62,7 @@ done:
 ; expect:  jne .LBB0_1
 ; expect: .LBB0_3:
 ; expect:  movl $1, %eax
-; expect:  .cfi_remember_state
 ; expect:  retq
-; expect:  .cfi_restore_state
 ; expect: .LBB0_1:
 ; expect:  movl $2, %eax
 ; expect:  retq
@@ -78,16 +76,12 @@ done:
 ; expect:  cmpl %esi, %edi
 ; expect:  jne .LBB1_4
 ; expect:  movl $20, %eax
-; expect:  .cfi_remember_state
 ; expect:  retq
-; expect:  .cfi_restore_state
 ; expect: .LBB1_4:
 ; expect:  cmpl %esi, %edi
 ; expect:  jae .LBB1_1
 ; expect:  movl $10, %eax
-; expect:  .cfi_remember_state
 ; expect:  retq
-; expect:  .cfi_restore_state
 ; expect: .LBB1_1:
 ; expect:  movl $30, %eax
 ; expect:  retq

@@ -23,7 +23,7 @@ use crate::prelude::*;
 use crate::support::Align;
 use crate::trace::{explain, rules};
 use objects::stack_object;
-use pieces::{join, split};
+use pieces::{add_pieces, join, split};
 use places::{Area, collect, deliver, expect};
 
 rules! {
@@ -64,35 +64,33 @@ fn assign_arguments(cx: &Context, signature: &Signature, pieces: &[Piece]) -> As
 
 /// `returns_pointer` asks for the `sret` pointer as the result, where the target has that rule.
 fn plan(cx: &mut Context, signature: &Signature, returns_pointer: bool) -> Plan {
-    let mut result_pieces = cut(cx, signature, &signature.results);
-    let mut results = cx.abi_of(signature).assign_results(signature, &result_pieces);
+    // It is built in place, as it is too large to move about cheaply.
+    let mut plan = Plan::default();
+    let Plan { pieces, arguments, result_pieces, .. } = &mut plan;
+    add_pieces(cx, signature, &signature.results, result_pieces);
+    let mut results = cx.abi_of(signature).assign_results(signature, result_pieces);
     let hidden = results.is_none().then(|| Param { is_sret: true, ..Param::new(cx.pointer) });
-    let pieces = cut(cx, signature, hidden.iter().chain(&signature.params));
-    if hidden.is_some() || result_pieces.is_empty() {
+    add_pieces(cx, signature, hidden.iter().chain(&signature.params), pieces);
+    if hidden.is_some() || result_pieces.is_empty() && returns_pointer {
         let is_returned =
             returns_pointer && signature.convention != Convention::Swift && cx.abi.info().returns_sret_pointer;
-        result_pieces = pieces.iter().copied().filter(|piece| piece.param.is_sret && is_returned).take(1).collect();
-        results = cx.abi_of(signature).assign_results(signature, &result_pieces);
+        result_pieces.clear();
+        result_pieces.extend(pieces.iter().copied().find(|piece| piece.param.is_sret && is_returned));
+        results = cx.abi_of(signature).assign_results(signature, result_pieces);
     }
-    let mut arguments = assign_arguments(cx, signature, &pieces);
+    *arguments = assign_arguments(cx, signature, pieces);
     if arguments.stack_bytes > 0 {
         arguments.align = arguments.align.max(signature.area_align);
     }
     if arguments.stack_bytes > MAX_FRAME_BYTES {
         cx.fail(Diagnostic::new(Code::Limit, "the arguments on the stack are limited to 1 GiB"));
     }
-    let popped_bytes = match signature.convention {
-        Convention::Tail => cx.abi.popped_bytes(cx, arguments.stack_bytes),
-        _ => 0,
-    };
-    Plan {
-        popped_bytes,
-        pieces,
-        arguments,
-        result_pieces,
-        results: results.unwrap_or_default(),
-        has_hidden_pointer: hidden.is_some(),
+    if signature.convention == Convention::Tail {
+        plan.popped_bytes = cx.abi.popped_bytes(cx, arguments.stack_bytes);
     }
+    plan.results = results.unwrap_or_default();
+    plan.has_hidden_pointer = hidden.is_some();
+    plan
 }
 
 /// What the stack pointer must be aligned to at a call with this signature.

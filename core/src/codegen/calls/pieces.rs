@@ -14,8 +14,18 @@ pub fn cut<'p>(
     signature: &Signature,
     params: impl IntoIterator<Item = &'p Param>,
 ) -> SmallVec<[Piece; 8]> {
-    let abi = cx.abi_of(signature);
     let mut pieces = SmallVec::new();
+    add_pieces(cx, signature, params, &mut pieces);
+    pieces
+}
+
+pub fn add_pieces<'p>(
+    cx: &Context,
+    signature: &Signature,
+    params: impl IntoIterator<Item = &'p Param>,
+    pieces: &mut SmallVec<[Piece; 8]>,
+) {
+    let abi = cx.abi_of(signature);
     for param in params {
         let declared = param.ty;
         let passing = if declared.is_vector() { abi.vector_passing(cx, param) } else { abi.scalar_passing(param) };
@@ -28,20 +38,11 @@ pub fn cut<'p>(
         };
         let points_at_copy = param.by_value.is_some() && abi.points_at_copy(&param);
         for unit in 0..passing.count() {
-            pieces.extend((0..count).map(|index| Piece {
-                ty,
-                index,
-                count,
-                unit,
-                passing,
-                param,
-                declared,
-                stored,
-                points_at_copy,
-            }));
+            for index in 0..count {
+                pieces.push(Piece { ty, index, count, unit, passing, param, declared, stored, points_at_copy });
+            }
         }
     }
-    pieces
 }
 
 /// The type of each register that carries a named parameter of type `ty`.
@@ -58,7 +59,8 @@ pub fn split(b: &mut dyn Builder, pieces: &[Piece], values: impl IntoIterator<It
             split_unit(b, piece, unit, &mut parts);
         }
     }
-    parts.into_iter().map(|part| b.func.resolve(part)).collect()
+    parts.iter_mut().for_each(|part| *part = b.func.resolve(*part));
+    parts
 }
 
 fn split_unit(b: &mut dyn Builder, &Piece { ty, count, param, .. }: &Piece, unit: Reg, parts: &mut SmallVec<[Reg; 8]>) {

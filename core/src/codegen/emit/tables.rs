@@ -32,7 +32,7 @@ pub fn add_tables(cx: &mut Context, out: &mut Encoded) {
     for (index, inst) in code.all().enumerate() {
         match (inst.op, inst.operands) {
             (G::Label, &[Operand::Symbol(symbol, ..)]) => out.labels.push((index, symbol)),
-            (_, [.., Operand::Block(_)]) if !inst.flags.contains(InstFlags::CALL) => {
+            (_, [_, .., Operand::Block(_)]) if !inst.flags.contains(InstFlags::CALL) => {
                 name_targets(cx, out, inst, &firsts)
             }
             _ => {}

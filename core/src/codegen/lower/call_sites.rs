@@ -77,8 +77,24 @@ impl Translator<'_, '_> {
         for (index, ty) in arguments.enumerate() {
             self.add_params(ty, attrs.map(|attrs| attrs.param(index)), index >= named.len(), &mut signature.params)?;
         }
+        self.check_own_registers(&signature.params)?;
         self.add_params(result, attrs.map(|attrs| attrs.result), false, &mut signature.results)?;
         Ok(signature)
+    }
+
+    /// An attribute that names a register can be on one parameter only, whether the call or the callee has it.
+    fn check_own_registers(&self, params: &[Param]) -> Result {
+        let mut seen = SmallVec::<[_; 3]>::new();
+        for param in params.iter().filter(|param| param.is_nest || param.register.is_some()) {
+            let attr = match param.register {
+                None => Attr::Nest,
+                Some(_) if param.is_error => Attr::SwiftError,
+                Some(_) => Attr::SwiftSelf,
+            };
+            ensure!(!seen.contains(&attr), Invalid, self.b.origin, "only one parameter can be `{attr}`");
+            seen.push(attr);
+        }
+        Ok(())
     }
 
     pub(super) fn parameters(&mut self) -> Result {
@@ -175,7 +191,7 @@ impl Translator<'_, '_> {
         let callee = self.reg(callee)?;
         let mut values: SmallVec<[Reg; 8]> = SmallVec::new();
         for &argument in arguments {
-            values.extend(self.leaves(argument)?);
+            self.add_leaves(argument, &mut values)?;
         }
         if self.becomes_jump(inst, call, &signature) {
             self.before_exit();

@@ -295,7 +295,7 @@ impl Translator<'_, '_> {
         let mut explained = Vec::new();
         while let Some(&(_, _, phi, value)) = self.tables.inputs.get(index).filter(|input| (input.0, input.1) == key) {
             let first = args.len();
-            args.extend(self.leaves(value)?);
+            self.add_leaves(value, &mut args)?;
             self.check_growth()?;
             if self.names.is_some() {
                 explained.extend(args.get(first).map(|&leaf| (phi, leaf)));

@@ -28,6 +28,10 @@ impl Translator<'_, '_> {
             Op::Call => self.call(inst, calls::Exit::Returns)?,
             op if op.is_terminator() => return self.terminator(inst),
             Op::LandingPad if self.b.requests.engine_unwinds => self.ask_host(inst)?,
+            Op::Phi if !self.module.types.is_aggregate(data.ty) => {
+                let ty = self.ty(data.ty)?;
+                smallvec![self.b.phi(ty)]
+            }
             Op::Phi | Op::LandingPad => self.flatten(data.ty)?.iter().map(|leaf| self.b.phi(leaf.ty)).collect(),
             Op::Alloca => smallvec![self.alloca(inst)?],
             Op::Load | Op::Store | Op::Fence | Op::CmpXchg | Op::AtomicRmw => self.memory_access(inst)?,

@@ -22,6 +22,17 @@ impl Translator<'_, '_> {
     /// The machine type of a scalar or vector.
     #[inline]
     pub(super) fn ty(&self, ty: Type) -> Result<Ty> {
+        match ty {
+            Type::PTR => Ok(self.b.pointer),
+            Type::I64 => Ok(Ty::I64),
+            Type::I32 => Ok(Ty::I32),
+            Type::I8 => Ok(Ty::I8),
+            Type::I1 => Ok(Ty::I1),
+            _ => self.uncommon_type(ty),
+        }
+    }
+
+    fn uncommon_type(&self, ty: Type) -> Result<Ty> {
         let limit = |what: &str| {
             let text =
                 format!("{} is over the limit of {} {what} for code generation", self.module.show(ty), Ty::LIMIT);
@@ -114,7 +125,22 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn regs(&mut self, values: &[ir::Value]) -> Result<SmallVec<[Reg; 4]>> {
-        values.iter().map(|&value| self.reg(value)).collect()
+        let mut regs = SmallVec::new();
+        for &value in values {
+            regs.push(self.reg(value)?);
+        }
+        Ok(regs)
+    }
+
+    /// Adds the leaves of an operand to a list.
+    #[inline]
+    pub(super) fn add_leaves(&mut self, value: ir::Value, list: &mut SmallVec<[Reg; 8]>) -> Result {
+        if self.module.types.is_aggregate(self.type_of(value)) {
+            list.extend(self.leaves(value)?);
+        } else {
+            list.push(self.reg(value)?);
+        }
+        Ok(())
     }
 
     /// An operand of any type.

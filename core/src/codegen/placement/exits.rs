@@ -118,11 +118,21 @@ impl Exits<'_> {
         Some(EarlyExit { first, copy, insts, abandoned })
     }
 
+    /// Points branches past the blocks that only jump.
+    pub fn redirect(&self, operands: &mut [Operand]) {
+        for operand in operands {
+            if let Operand::Block(target) = operand {
+                *target = self.destinations[target.index()];
+            }
+        }
+    }
+
     /// The operands of the instructions have moved to the code that is being built.
-    fn copy(&self, cx: &mut Context, insts: impl Iterator<Item = usize>) {
+    pub(super) fn copy(&self, cx: &mut Context, insts: impl Iterator<Item = usize>) {
         let step = cx.origin;
         for inst in insts.map(|index| self.code.insts[index]) {
-            let operands: SmallVec<[Operand; 8]> = cx.func.code.operands(&inst).into();
+            let mut operands: SmallVec<[Operand; 8]> = cx.func.code.operands(&inst).into();
+            self.redirect(&mut operands);
             cx.origin = cx.recorder.within(step, inst.origin);
             cx.push(inst, &operands);
         }

@@ -1,6 +1,7 @@
 //! The `block-placement` stage: puts blocks in their final order, and keeps only the jumps that this order needs.
 
 mod chains;
+mod dispatch;
 mod exits;
 mod joins;
 
@@ -20,7 +21,7 @@ rules! {
     required INVERT = "layout.invert", "A branch to the next block is reversed, so that it falls through instead.";
 }
 
-pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, exits::RULES, joins::RULES];
+pub static RULE_GROUPS: &[&[&Rule]] = &[RULES, exits::RULES, dispatch::RULES, joins::RULES];
 
 pub fn run(cx: &mut Context) -> Result {
     let machine = cx.register_isa()?;
@@ -35,6 +36,7 @@ pub fn run(cx: &mut Context) -> Result {
     let exits = Exits { code: &input, ranges: &ranges, destinations: &destinations, machine };
     let may_copy = cx.optimizes() && order.len() > 2;
     let tails = if may_copy { exits.tails(cx) } else { Vec::new() };
+    let dispatches = if may_copy { exits.dispatches(cx) } else { HashMap::default() };
     let early = may_copy.then(|| exits.early(cx)).flatten();
     order.retain(|entry| early.as_ref().is_none_or(|early| !early.abandoned.contains(&entry.0)));
     let source_order: Vec<Block> = order.iter().map(|entry| entry.0).filter(|_| cx.recorder.is_on()).collect();
@@ -60,11 +62,7 @@ pub fn run(cx: &mut Context) -> Result {
         cx.func.code.insts.extend_from_slice(&input.insts[range.start..range.end - 1]);
         let last = input.insts[range.end - 1];
         let mut operands: SmallVec<[Operand; 4]> = SmallVec::from_slice(cx.func.code.operands(&last));
-        for operand in &mut operands {
-            if let Operand::Block(target) = operand {
-                *target = destinations[target.index()];
-            }
-        }
+        exits.redirect(&mut operands);
         cx.origin = last.origin;
         let mut changes = cx.func.code.operands(&last).iter().zip(&operands).filter(|_| cx.recorder.is_on());
         if let Some((&old, new)) = changes.find(|(old, new)| old != new) {
@@ -101,7 +99,12 @@ pub fn run(cx: &mut Context) -> Result {
                 routine!(cx, FALL_THROUGH, "{target} comes next, so no jump is needed to reach it.")
             }
             Some(target) if tails.contains(&target) => exits.copy_tail(cx, target),
-            Some(target) => machine.jump(cx, target),
+            Some(target) => {
+                match dispatches.get(&target).filter(|_| last.op == G::Br && !cx.func.blocks[*block].cold) {
+                    Some(way) => exits.copy_dispatch(cx, target, way),
+                    None => machine.jump(cx, target),
+                }
+            }
         }
     }
     early.inspect(|early| exits.copy_early(cx, early));

@@ -59,6 +59,10 @@ impl Invariants {
         }
     }
 
+    pub fn serves(&self, block: Block) -> bool {
+        self.preheaders.get(block.index()).is_some_and(Option::is_some)
+    }
+
     /// The register that will hold a constant throughout the loop around `block`, if it is to have one.
     #[inline]
     pub fn register_for(&mut self, cx: &mut Context, block: Block, constant: Reg) -> Option<Reg> {

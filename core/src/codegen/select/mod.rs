@@ -185,9 +185,10 @@ impl Selector<'_> {
             operands.iter_mut().for_each(|operand| self.put_in_registers(operand, false));
             return self.cx.push(inst.inst, &operands);
         }
-        let Buffers { uses, epochs, .. } = &*self.tables;
-        let surroundings =
-            Surroundings { code: self.input, uses, epochs, block_start: self.block_start, index: self.index };
+        let Buffers { uses, epochs, invariants, .. } = &*self.tables;
+        let Self { input: code, block, block_start, index, .. } = *self;
+        let hoists_constants = invariants.serves(block) && !self.cx.func.blocks[block].cold;
+        let surroundings = Surroundings { code, uses, epochs, block_start, index, hoists_constants };
         let mut search = Match::new(self.cx, inst, Some(surroundings));
         let mut bindings = UNBOUND;
         let Some(pattern) = search.first(&mut bindings) else {
@@ -301,7 +302,7 @@ impl Selector<'_> {
             rest.iter_mut().for_each(|operand| self.put_in_registers(operand, false));
         }
         if let (Some(flags), Some(variable)) = (condition, pattern.flags) {
-            bindings[usize::from(variable)] = self.build(root, flags.pattern, flags.ty, &mut flags.bindings, None)?;
+            bindings[usize::from(variable)] = self.set_flags(root, flags)?;
         }
         let result_type = root.results().next().map_or(Ty::NONE, |result| self.cx.func.ty(result));
         for (place, output) in pattern.outputs.iter().enumerate() {
@@ -325,6 +326,17 @@ impl Selector<'_> {
             }
         }
         None
+    }
+
+    /// Emits a condition's pattern. If that gives a result too, it is all that the instruction before the root needs.
+    fn set_flags(&mut self, root: &InstRef, flags: &mut Found) -> Option<Operand> {
+        let mut operands = flags.pattern.outputs.iter().flat_map(|output| output.operands);
+        if !operands.any(|operand| matches!(operand, OutputOperand::Result(..))) {
+            return self.build(root, flags.pattern, flags.ty, &mut flags.bindings, None);
+        }
+        let arithmetic = self.input.get(self.index - 1);
+        self.tables.uses[arithmetic.def(0).index()].is_needed = false;
+        self.build(&arithmetic, flags.pattern, flags.ty, &mut flags.bindings, None)
     }
 
     /// Works out the operands for one line of a pattern's right side.

@@ -200,7 +200,7 @@ impl Reader<'_, '_> {
         }
         // Definitions of one group add up.
         let earlier = self.module.attr_groups.get(&number).copied().unwrap_or_default();
-        let members = [&*self.module.attr_sets[earlier], &*self.module.attr_sets[set]].concat();
+        let members = [&self.module.attr_sets[earlier], &self.module.attr_sets[set]].concat();
         let set = self.module.attr_sets.intern_slice(&members);
         self.module.attr_groups.insert(number, set);
         Ok(())

@@ -260,6 +260,7 @@ impl Reader<'_, '_> {
         let allowed = op.allowed_flags();
         let mut flags = Flags::empty();
         while !allowed.is_empty()
+            && !matches!(self.rest(), [b'i', b'0'..=b'9', ..] | [b'p', ..])
             && let Some(flag) = self.keyword(|word| Flags::from_word(word).filter(|&flag| allowed.contains(flag)))
         {
             flags |= flag;

@@ -57,6 +57,16 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn skip_spacing(&mut self) {
+        // Nearly always, it is the way to the next instruction.
+        if let [b'\n', b' ', b' ', b'%' | b'a'..=b'z', ..] = self.rest() {
+            self.at += 3;
+        } else {
+            self.skip_any_spacing();
+        }
+    }
+
+    #[inline(never)]
+    fn skip_any_spacing(&mut self) {
         loop {
             while matches!(self.peek(), b' ' | b'\n') {
                 self.at += 1;
@@ -194,9 +204,8 @@ impl<'a> Reader<'_, 'a> {
     fn short_number(&self, start: usize) -> (usize, u32) {
         let mut digits = 0;
         let mut number = 0;
-        while let digit @ 0..=9 = self.byte(start + digits).wrapping_sub(b'0')
-            && digits < 9
-        {
+        for byte in self.text.get(start..).unwrap_or_default().iter().take(9) {
+            let digit @ 0..=9 = byte.wrapping_sub(b'0') else { break };
             digits += 1;
             number = number * 10 + u32::from(digit);
         }

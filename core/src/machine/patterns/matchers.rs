@@ -29,6 +29,7 @@ pub static SHARED: &[NamedMatcher] = &[
     ("unused", Matcher::Partial(|m, operand| m.is_unused(operand).then_some(operand))),
     ("boolean", Matcher::Partial(|m, operand| m.is_boolean(operand).then_some(operand))),
     ("compared", Matcher::Partial(|m, operand| m.is_own_comparison(operand).then_some(operand))),
+    ("just_before", Matcher::Partial(|m, operand| m.is_checked_just_before(operand).then_some(operand))),
     ("clean32", Matcher::Partial(|m, operand| m.is_clean_32(operand).then_some(operand))),
     ("symbol", Matcher::Partial(|m, operand| m.symbol(operand).map(|symbol| Operand::Symbol(symbol, 0, 0)))),
     ("bound_early", Matcher::Partial(|m, operand| m.is_bound_early(operand).then_some(operand))),
@@ -52,6 +53,13 @@ impl Match<'_> {
         self.around
             .zip(operand.reg())
             .is_some_and(|(around, value)| self.cx.func.unsigned_bits(around.code, value) <= 1)
+    }
+
+    /// Whether this is the result of checked arithmetic that the root follows at once, as the one reader of its overflow.
+    fn is_checked_just_before(&self, operand: Operand) -> bool {
+        let Some((around, value)) = self.around.zip(operand.reg()) else { return false };
+        let is_last = matches!(self.cx.func.def(value), Def::Inst(index) if index as usize + 1 == around.index);
+        is_last && self.definition(value).is_some_and(|inst| self.is_used_once_nearby(inst.def(1)))
     }
 
     fn is_own_comparison(&self, operand: Operand) -> bool {

@@ -35,6 +35,8 @@ pub struct Surroundings<'a> {
     pub epochs: &'a [u32],
     pub block_start: usize,
     pub index: usize,
+    /// Whether a constant that needs a register here can be made once, before the loop.
+    pub hoists_constants: bool,
 }
 
 /// What the variables of a pattern stand for. It is too large to pass by value.
@@ -332,6 +334,12 @@ impl<'a> Match<'a> {
         let value =
             operand.reg().filter(|&value| matches!(self.cx.func.def(value), Def::Const(_) | Def::Composite(..)))?;
         Some(Operand::Memory(Address::new(Base::Reg(value), 0).with_mode(Address::POOLED)))
+    }
+
+    /// Whether this is a float constant that a loop had better keep in a register than read on every turn.
+    pub fn is_kept_constant(&self, operand: Operand) -> bool {
+        let is_float = |value: Reg| self.cx.func.ty(value).is_float() && self.cx.func.constant(value).is_some();
+        self.around.is_some_and(|around| around.hoists_constants) && operand.reg().is_some_and(is_float)
     }
 
     /// Whether a callee's address must be read from the global offset table.

@@ -8,9 +8,9 @@
 //!
 //! **Before the bar:** the types of the generic instruction (`T`, `T>R` to fix the result's as well, or `*`) and the
 //! features that it needs. `T+feature` needs one for that type alone. A line `let name = types` names a group. The word
-//! `flags` makes it a pattern for a condition, which must end in `yield` of a condition code. `#` at the start of a
-//! line begins a comment. One that begins `##` is the reason that explanations give for the patterns below it, as far
-//! as the next such comment or blank line.
+//! `flags` makes it a pattern for a condition, which must end in `yield` of a condition code, and can give `d` only
+//! `if just_before`. `#` at the start of a line begins a comment. One that begins `##` is the reason that explanations
+//! give for the patterns below it, as far as the next such comment or blank line.
 //!
 //! **The tree:** opcodes, `@name/other` for a target intrinsic, numbers, predicates such as `?eq`, and variables. A
 //! nested instruction has the root's type, unless it is written `load.i8(a)` or `load.any(a)`. `a:f32` asks for a type,

@@ -1,7 +1,7 @@
 //! What a function or a call asks for, by its attributes and its calling convention.
 
 use super::{Kind, ModuleRequests, Places, Row, Rows};
-use crate::ir::{Attr, AttrSet, Attribute, CallAttrs, Module};
+use crate::ir::{Attr, AttrSet, Attribute, CallAttrs, Module, Name};
 use crate::machine::{Context, FeatureTable};
 use crate::mir::{Features, FramePointer, Signing};
 use crate::prelude::*;
@@ -34,6 +34,9 @@ pub struct Requests {
     pub module_wide: Features,
     /// For each attribute set, the places where it is known to be acceptable.
     accepted: Vec<Places>,
+    /// The same for single attributes, without their arguments; and for conventions, anywhere.
+    accepted_alone: HashMap<Attribute, Places>,
+    conventions: HashSet<Name>,
     features: HashMap<AttrSet, Features>,
 }
 
@@ -75,9 +78,19 @@ impl Requests {
         if self.accepted[set.index()].contains(place) {
             return None;
         }
-        let refusal = module.attributes(set).find_map(|attribute| self.refusal_of(module, attribute, place));
-        self.accepted[set.index()].set(place, refusal.is_none());
-        refusal
+        for attribute in module.attributes(set) {
+            let key = attribute.kind().map_or(attribute, Attribute::Bare);
+            let known = self.accepted_alone.get(&key).copied().unwrap_or(Places::empty());
+            if known.contains(place) {
+                continue;
+            }
+            if let Some(refusal) = self.refusal_of(module, attribute, place) {
+                return Some(refusal);
+            }
+            self.accepted_alone.insert(key, known | place);
+        }
+        self.accepted[set.index()] |= place;
+        None
     }
 
     fn refusal_of(&self, module: &Module, attribute: Attribute, place: Places) -> Option<Refusal> {
@@ -127,11 +140,15 @@ impl Context {
                 return Err(self.unsupported(format_args!("the {} `{written}`", row.kind)).help(row.way_forward()));
             }
         }
-        let Some(convention) = attrs.convention.map(|name| module.names.text(name)) else { return Ok(()) };
+        let Some(name) = attrs.convention.filter(|name| !self.requests.conventions.contains(name)) else {
+            return Ok(());
+        };
+        let convention = module.names.text(name);
         // In a stand-alone module every caller is ours, so none can tell one convention from another.
         let is_known =
             self.requests.rows.knows(Kind::Convention, &convention) && !self.abi.lacks_convention(&convention);
         if is_known || !self.requests.rows.is_linked {
+            self.requests.conventions.insert(name);
             return Ok(());
         }
         let error = self.unsupported(format_args!("the {} `{convention}`", Kind::Convention));

@@ -18,6 +18,8 @@ rules! {
 
 /// A loop with more writes is taken to write everywhere.
 const MAX_WRITES: usize = 200;
+/// What is hoisted lives throughout the loop, and no machine has registers or locals without end.
+const MAX_HOISTED: usize = 1000;
 /// In a larger loop, only what runs on every turn is worth a register for the whole of it.
 const SMALL_LOOP_BLOCKS: u32 = 12;
 
@@ -108,13 +110,17 @@ impl Hoister<'_, '_, '_> {
             }
             common
         });
+        let mut hoisted = 0;
         for &block in &self.own.own {
             if !is_small && !self.flow.dominates(block.as_u32(), every_turn) {
                 continue;
             }
             let mut is_sure = block == self.own.header || sure.contains(&block);
             for inst in self.editor.body.insts_of(block).collect::<Vec<_>>() {
-                self.hoist(inst, is_sure);
+                hoisted += usize::from(self.hoist(inst, is_sure).is_some());
+                if hoisted == MAX_HOISTED {
+                    return;
+                }
                 is_sure &= self.memory.touch(inst).behaviour.goes_on();
             }
         }

@@ -234,7 +234,7 @@ impl Promoter<'_, '_, '_> {
     }
 
     fn reachable(&self) -> Vec<Inst> {
-        self.flow.order.iter().flat_map(|&node| self.editor.body.insts_of(Block::from_u32(node))).collect()
+        self.editor.body.insts_in(&self.flow.order)
     }
 
     fn is_marker(&self, inst: Inst) -> bool {

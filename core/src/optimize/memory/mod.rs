@@ -111,7 +111,7 @@ impl<'k> Memory<'k> {
     pub fn analyse(editor: &mut Editor, flow: &ControlFlow, knowledge: &'k mut Knowledge) -> Self {
         let mut touches = Touches { places: vec![0; editor.body.insts.len()], all: vec![UNTOUCHED] };
         let mut touching = Vec::new();
-        for inst in flow.order.iter().flat_map(|&node| editor.body.insts_of(Block::from_u32(node))) {
+        for inst in editor.body.insts_in(&flow.order) {
             let behaviour = match editor.body[inst].op {
                 _ if editor.is_plain_access(inst) => Behaviour::PURE,
                 _ if bulk_length(editor, inst).is_some() => Behaviour { borrowed: u32::MAX, ..Behaviour::PURE },

@@ -1,7 +1,7 @@
 //! Which object each pointer points into, and which objects have had their addresses let out.
 
 use super::Touches;
-use crate::ir::{Attr, Block, GlobalKind, Inst, Op, Value};
+use crate::ir::{Attr, GlobalKind, Inst, Op, Value};
 use crate::optimize::Editor;
 use crate::prelude::*;
 use crate::support::analysis::ControlFlow;
@@ -32,7 +32,7 @@ pub struct Objects {
 impl Objects {
     pub fn find(editor: &Editor, flow: &ControlFlow, touches: &Touches) -> Self {
         let body = &*editor.body;
-        let insts: Vec<Inst> = flow.order.iter().flat_map(|&node| body.insts_of(Block::from_u32(node))).collect();
+        let insts = body.insts_in(&flow.order);
         let count = body.insts.len();
         let mut objects =
             Self { roots: Vec::new(), kinds: vec![Kind::Unknown; count], has_escaped: vec![false; count] };

@@ -12,7 +12,8 @@
 //! On the right, a cast goes to the result's type, and operations on constants are worked out at once. The words are
 //! constants in [`words`], so one that is misspelt does not compile.
 
-use crate::ir::{Detail, Flags, IntPredicate, Intrinsic, Op, Type, Value};
+use crate::ir::{Detail, Flags, Inst, IntPredicate, Intrinsic, Op, Type, Value};
+use crate::optimize::Editor;
 use crate::optimize::evaluate::evaluate;
 use crate::optimize::site::{Change, Site, because, to};
 use crate::prelude::*;
@@ -154,12 +155,80 @@ fn commutes(op: Op, detail: Detail) -> bool {
         || matches!(detail, Detail::IntPredicate(predicate) if predicate.is_equality())
 }
 
-impl Equation {
-    pub fn has_root(&self, op: Op) -> bool {
-        match self.left {
-            Term::Apply(Head::Operation(ops, _), _) => ops.contains(&op),
-            _ => op == Op::ICmp,
+/// What an instruction has among its operands: a bit for each opcode that gives one, which some share, and these.
+pub type Kinds = u64;
+const ANYTHING: Kinds = 1;
+const REPEATED: Kinds = 1 << 1;
+const CONSTANT: Kinds = 1 << 2;
+const ZERO: Kinds = 1 << 3;
+const ONE_OR_ONES: Kinds = 1 << 4;
+const FIRST_OPCODE: u32 = 5;
+
+fn kind_of(op: Op) -> Kinds {
+    1 << (FIRST_OPCODE + op as u32 % (Kinds::BITS - FIRST_OPCODE))
+}
+
+pub fn operand_kinds(editor: &Editor, inst: Inst) -> Kinds {
+    let operands = editor.body.operands(inst);
+    let mut kinds = if matches!(*operands, [a, b] | [_, a, b] if a == b) { ANYTHING | REPEATED } else { ANYTHING };
+    for &operand in operands.iter().take(3) {
+        kinds |= match operand.inst() {
+            Some(source) => kind_of(editor.body[source].op),
+            None => match editor.module.as_int(operand) {
+                Some(0) => CONSTANT | ZERO,
+                Some(1 | -1) => CONSTANT | ONE_OR_ONES,
+                Some(_) => CONSTANT,
+                None => CONSTANT | ZERO | ONE_OR_ONES,
+            },
+        };
+    }
+    kinds
+}
+
+/// For each of an equation's operands, the kinds that could match it. That rules out most equations at a glance.
+#[derive(Clone, Copy)]
+pub struct Sieve([Kinds; 3]);
+
+impl Sieve {
+    pub const OPEN: Self = Self([ANYTHING; 3]);
+
+    #[inline]
+    pub fn passes(&self, kinds: Kinds) -> bool {
+        self.0.iter().all(|wanted| wanted & kinds != 0)
+    }
+}
+
+impl Term {
+    fn opcodes(&self) -> &'static [Op] {
+        match *self {
+            Term::Apply(Head::Operation(ops, _), _) => ops,
+            Term::Apply(Head::Only, [inner]) => inner.opcodes(),
+            _ => &[Op::ICmp],
         }
+    }
+}
+
+impl Equation {
+    pub fn roots(&self) -> &'static [Op] {
+        self.left.opcodes()
+    }
+
+    pub fn sieve(&self) -> Sieve {
+        let mut sieve = Sieve::OPEN;
+        let Term::Apply(_, terms) = self.left else { return sieve };
+        for (wanted, term) in sieve.0.iter_mut().zip(terms) {
+            *wanted = match (term, terms) {
+                (_, [Term::Variable(a), Term::Variable(b)] | [_, Term::Variable(a), Term::Variable(b)]) if a == b => {
+                    REPEATED
+                }
+                (Term::Variable(_), _) => ANYTHING,
+                (Term::Number(0), _) => ZERO,
+                (Term::Number(1 | -1), _) => ONE_OR_ONES,
+                (Term::Number(_) | Term::Constant(_), _) => CONSTANT,
+                (Term::Apply(..), _) => term.opcodes().iter().fold(0, |kinds, &op| kinds | kind_of(op)),
+            };
+        }
+        sieve
     }
 
     pub fn apply(&self, s: &mut Site, why: &str) -> Option<Change> {

@@ -21,6 +21,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ),
     ("simm8", Partial(|m, operand| ranged(m, operand, -128..=127))),
     ("byte_sized", Partial(|m, operand| (m.unsigned_bits(operand)? <= 8).then_some(operand))),
+    ("low_halves", Partial(|m, operand| has_only_low_halves(m, operand).then_some(operand))),
     ("stored", Total(stored)),
     (
         "negated",
@@ -44,7 +45,7 @@ pub static MATCHERS: &[NamedMatcher] = &[
     ("ri", Total(|m, operand| simm32(m, operand).or(Some(operand)))),
     ("rm", Total(|m, operand| loaded(m, operand).or(Some(operand)))),
     ("rmi", Total(|m, operand| simm32(m, operand).or_else(|| loaded(m, operand)).or(Some(operand)))),
-    ("xm", Total(|m, operand| m.pooled(operand).or_else(|| loaded(m, operand)).or(Some(operand)))),
+    ("xm", Total(vector_or_memory)),
     ("mem", Partial(loaded)),
     ("addr", Total(|m, operand| m.address(operand, |address| address.shift <= 3))),
     ("near", Partial(near)),
@@ -209,4 +210,22 @@ fn byte_shift(m: &mut Match, operand: Operand) -> Option<Operand> {
         .zip(&bytes)
         .all(|(place, &byte)| byte < 0 || byte == place + distance && byte < 16)
         .then_some(Operand::Imm(distance.into()))
+}
+
+/// Whether the upper 32 bits of each 64-bit lane are zero.
+fn has_only_low_halves(m: &Match, operand: Operand) -> bool {
+    let is_short = |number: i64| u32::try_from(number).is_ok();
+    let Some(inst) = operand.reg().and_then(|value| m.definition(value)) else {
+        return m.constant(operand).is_some_and(is_short);
+    };
+    match inst.op {
+        G::And => m.cx.func.constant(inst.arg(1)).is_some_and(is_short),
+        G::LShr => m.cx.func.constant(inst.arg(1)).is_some_and(|amount| (32..64).contains(&amount)),
+        op => matches!(op, G::WidenLowU | G::WidenHighU),
+    }
+}
+
+fn vector_or_memory(m: &mut Match, operand: Operand) -> Option<Operand> {
+    let pooled = m.pooled(operand).filter(|_| !m.is_kept_constant(operand));
+    pooled.or_else(|| loaded(m, operand)).or(Some(operand))
 }

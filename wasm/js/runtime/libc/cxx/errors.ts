@@ -53,6 +53,7 @@ export class StandardErrors {
 
   #members(name: ErrorClass) {
     const { process } = this;
+    const shown = name === "bad_function_call" ? name : `std::${name}`;
     let ownName = 0;
     const message = (object: number) => process.loadWord(object + this.#word);
     const destroy = (object: number) => {
@@ -62,7 +63,7 @@ export class StandardErrors {
     return {
       destroy,
       delete: (object: number) => process.heap.free(destroy(object)),
-      what: (object: number) => (hasMessage(name) ? message(object) : (ownName ||= process.newString(`std::${name}`))),
+      what: (object: number) => (hasMessage(name) ? message(object) : (ownName ||= process.newString(shown))),
     };
   }
 

@@ -1,56 +1,17 @@
-// Measures lowerdeck beside llc, and prints the tables that docs/performance.md quotes.
+// Measures lowerdeck beside llc and clang, and prints the tables that docs/performance.md quotes.
 // Usage: npm run bench -- [--program NAME]... [--target NAME]... [--rounds N] [--cli COMMAND] [--native-only]
 // Without --cli it measures a fresh release build. --native-only leaves out the npm package.
 
-import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { brotliCompressSync } from "node:zlib";
 import { ROOT, TaskError, announce, outputOf, run } from "../../scripts/system.js";
 import { PROGRAMS, TARGETS, WORK, llvm, moduleOf } from "./programs.js";
+import { COLUMNS, MEASURE, SHORT_ROUNDS, cells, printTable, race, ratiosOf, times } from "./racing.js";
+import { printFromSource, printSimulation } from "./whole.js";
 
-const MEASURE = join(WORK, "measure");
 const IN_NODE = [process.execPath, join(ROOT, "wasm/dist/bin.js")];
-/** Short commands are noisier and cheaper, so they are repeated more. */
-const SHORT_ROUNDS = 7;
-
-const times = (digits) => (ratio) => `${ratio.toFixed(digits)}×`;
-const COLUMNS = [
-  ["speed", "Compiles this much faster", times(1)],
-  ["speedInNode", "The same in Node", times(1)],
-  ["memory", "Peak memory", times(2)],
-  ["size", "Code size", times(2)],
-  ["runTime", "Run time", times(2)],
-];
-
-function measure(command) {
-  const { status, stdout, stderr } = spawnSync(MEASURE, command, { encoding: "utf8", maxBuffer: 1 << 26 });
-  if (status !== 0) throw new TaskError(`\`${command.join(" ")}\` failed:\n${stderr}`);
-  const [seconds, kibibytes] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
-  return { seconds, kibibytes, stdout };
-}
-
-/** Runs the commands in turn, so that they meet the same noise, and gives the fastest round of each. */
-function race(rounds, commands) {
-  const all = Array.from({ length: rounds }, () => commands.map(measure));
-  return commands.map((_, index) => all.map((round) => round[index]).sort((a, b) => a.seconds - b.seconds)[0]);
-}
-
-function codeBytes(object) {
-  const rows = outputOf(llvm("llvm-size"), ["-A", object]).matchAll(/^(?:\.text\S*|CODE)\s+(\d+)/gm);
-  return [...rows].reduce((sum, row) => sum + Number(row[1]), 0);
-}
-
-function runTime(target, objects) {
-  const commands = objects.map((object) => {
-    run(llvm("clang"), [`--target=${target.triple}`, "-w", object, ...target.link, "-o", `${object}.exe`]);
-    return [...target.runner, `${object}.exe`];
-  });
-  const [theirs, ours] = race(SHORT_ROUNDS, commands);
-  if (ours.stdout !== theirs.stdout) throw new TaskError(`${objects[1]} prints something else than ${objects[0]}`);
-  return ours.seconds / theirs.seconds;
-}
 
 /** `compilers` are llc, the native command and perhaps the package's. */
 function compare(program, target, compilers, rounds) {
@@ -58,27 +19,9 @@ function compare(program, target, compilers, rounds) {
   const objects = ["llc", "native", "node"].map((name) => join(WORK, `${name}.o`));
   const commands = compilers.map((compiler, index) => [...compiler, ...flags, "-o", objects[index]]);
   const [llc, native, node] = race(rounds, commands);
-  const ratios = {
-    speed: llc.seconds / native.seconds,
-    speedInNode: node && llc.seconds / node.seconds,
-    memory: native.kibibytes / llc.kibibytes,
-    size: codeBytes(objects[1]) / codeBytes(objects[0]),
-    runTime: target.runner && runTime(target, objects.slice(0, 2)),
-  };
+  const ratios = { ...ratiosOf(target, [llc, native], objects), speedInNode: node && llc.seconds / node.seconds };
   announce(`${program.name} for ${target.name}: ${cells([ratios]).join(", ")}`);
   return ratios;
-}
-
-const geometricMean = (numbers) => Math.exp(numbers.reduce((sum, x) => sum + Math.log(x), 0) / numbers.length);
-
-const cells = (results) =>
-  COLUMNS.map(([key, , show]) =>
-    results.every((ratios) => ratios[key]) ? show(geometricMean(results.map((ratios) => ratios[key]))) : "not measured",
-  );
-
-function printTable(head, rows) {
-  const line = (row) => `| ${row.join(" | ")} |`;
-  console.log([line(head), `|${"---|".repeat(head.length)}`, ...rows.map(line), ""].join("\n"));
 }
 
 /** The CPU time to compile one tiny function in a new process, and the bytes that each compiler is. */
@@ -129,7 +72,9 @@ function main() {
     return results.length > 0 ? [[target.name, ...cells(results)]] : [];
   });
   printTable(["Target", ...COLUMNS.map((column) => column[1])], rows);
+  if (targets.includes(TARGETS[0])) printFromSource(programs, native, rounds);
   printStartAndSize(compilers, native);
+  if (!values["native-only"]) printSimulation(native);
 }
 
 try {

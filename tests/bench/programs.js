@@ -52,12 +52,22 @@ function fetchCrate(name, version) {
   return dirname(JSON.parse(metadata).packages.find((crate) => crate.name === name).manifest_path);
 }
 
-/** The path of the whole program as one module, as `clang -O2` prints it. */
-export function moduleOf(program, target) {
-  const driver = join(ROOT, "tests/bench/programs", `${program.name}.c`);
-  const flags = [`--target=${target.triple}`, "-O2", "-w", ...(target.cflags ?? []), ...(program.cflags ?? [])];
+const driverOf = (program) => join(ROOT, "tests/bench/programs", `${program.name}.c`);
+
+/** The C files of a program, and the flags that they need. */
+export function sourcesOf(program) {
+  const folder = join(fetchCrate(...program.crate), program.folder);
+  const names = readdirSync(folder).filter((file) => program.files.test(file));
+  const files = [driverOf(program), ...names.sort().map((name) => join(folder, name))];
+  return { files, flags: [`-I${folder}`, ...(program.cflags ?? [])] };
+}
+
+/** The path of the whole program as one module, as `clang -O2` prints it with any further flags. */
+export function moduleOf(program, target, further = []) {
+  const flags = [`--target=${target.triple}`, "-O2", "-w", ...(target.cflags ?? []), ...further];
   const inputs = [
-    readFileSync(driver),
+    readFileSync(driverOf(program)),
+    program.cflags,
     ...flags,
     ...program.crate,
     program.files,
@@ -68,11 +78,10 @@ export function moduleOf(program, target) {
   if (existsSync(module)) return module;
 
   announce(`making the IR of ${program.name} for ${target.name}`);
-  const folder = join(fetchCrate(...program.crate), program.folder);
-  const files = readdirSync(folder).filter((file) => program.files.test(file));
-  const parts = [driver, ...files.sort().map((file) => join(folder, file))].map((source, index) => {
+  const sources = sourcesOf(program);
+  const parts = sources.files.map((source, index) => {
     const part = join(WORK, `part${index}.bc`);
-    run(llvm("clang"), [...flags, `-I${folder}`, "-c", "-emit-llvm", source, "-o", part]);
+    run(llvm("clang"), [...flags, ...sources.flags, "-c", "-emit-llvm", source, "-o", part]);
     return part;
   });
   run(llvm("llvm-link"), ["-S", ...parts, "-o", `${module}.new`]);

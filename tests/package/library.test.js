@@ -165,3 +165,12 @@ test("the routines behind UCRT's inline printf and scanf obey their options", ne
   const { stdout, exitCode } = await runC(source, ["--target=x86_64-pc-windows-msvc"], { stdin: "abc 5 long" });
   assert.deepEqual([stdout, exitCode], ["-1 -12zz|5 -1|2 abc 5 99|0 []|12|2", 134]);
 });
+
+test("the commonest functions of doubles give the nearest result, where an engine's do not", async () => {
+  const source = `#include <math.h>
+    #include <stdio.h>
+    volatile double half = 0.5, angle = 2.5, tenth = 0.1;
+    int main(void) { printf("%a %a %a %a", pow(2, half), exp2(half), sin(angle), cos(tenth)); }`;
+  const { stdout } = await run(source, { language: "c" });
+  assert.equal(stdout, "0x1.6a09e667f3bcdp+0 0x1.6a09e667f3bcdp+0 0x1.326af0dcfcab1p-1 0x1.fd712f9a817c1p-1");
+});

@@ -183,7 +183,9 @@ test("limits and cancellation stop a program, and keep what it wrote", async () 
   await assert.rejects(run(forever(""), { timeoutMs: 200 }), { message: /time limit/ });
   const printing = run(forever("call i32 @puts(ptr @text)"), { maxOutputBytes: 8 });
   await assert.rejects(printing, { message: /output limit/, stdout: "é!\né!\n" });
-  const allocating = run(forever("%p = call ptr @malloc(i64 1000)  store volatile i8 1, ptr %p"), { maxMemoryBytes: 1 << 20 });
+  const allocating = run(forever("%p = call ptr @malloc(i64 1000)  store volatile i8 1, ptr %p"), {
+    maxMemoryBytes: 1 << 20,
+  });
   await assert.rejects(allocating, { message: /memory limit/, stdout: "é!\n" });
   const controller = new AbortController();
   const onStdout = (text) => controller.abort(new Error(text));

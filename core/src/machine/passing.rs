@@ -41,6 +41,7 @@ pub struct Param {
     pub is_unnamed: bool,
     /// Its place, and the number of leaves, in an argument of array type; `(0, 1)` otherwise.
     pub in_array: (u32, u32),
+    pub is_in_array: bool,
     /// Where it is in the whole value, when that is in memory.
     pub offset: u64,
     /// What the whole argument must be aligned to on the stack, if that is stated.
@@ -59,6 +60,7 @@ impl Param {
             is_error: false,
             is_unnamed: false,
             in_array: (0, 1),
+            is_in_array: false,
             offset: 0,
             stack_align: None,
         }

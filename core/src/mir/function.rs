@@ -360,6 +360,7 @@ impl Function {
             G::Trunc | G::UDiv | G::URem => bits(0),
             G::And | G::UMin => bits(0).min(bits(1)),
             G::Or | G::Xor | G::UMax => bits(0).max(bits(1)),
+            G::Add => bits(0).max(bits(1)) + 1,
             G::Select => bits(1).max(bits(2)),
             G::LShr => bits(0).saturating_sub(amount().unwrap_or(0)),
             G::Ctpop | G::Ctlz | G::Cttz => 7,

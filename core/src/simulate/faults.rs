@@ -36,7 +36,10 @@ impl Machine {
             Fault::Write(address) => format!("a write to {}", self.bad_address(address)),
             Fault::DivisionByZero => "division by zero".to_owned(),
             Fault::DivisionOverflow => "division overflow: the quotient does not fit".to_owned(),
-            Fault::Trap(Trap::Deliberate) => "the program reached an instruction that is there to stop it".to_owned(),
+            Fault::Trap(Trap::Deliberate) => {
+                notes.push("on a real system that raises a signal; the simulator calls no handler for it".to_owned());
+                "the program reached an instruction that is there to stop it".to_owned()
+            }
             Fault::Trap(Trap::Misaligned) => "the address is not aligned as this instruction needs".to_owned(),
             Fault::Trap(Trap::Privileged) => "only an operating system may run this instruction".to_owned(),
             Fault::NoCode if self.pc() < NULL_BYTES => format!("a jump to the null address {:#x}", self.pc()),

@@ -53,6 +53,7 @@ impl Translator<'_, '_> {
             ty: leaf.ty,
             offset: leaf.offset,
             in_array: if is_array { (index, leaves.len() as u32) } else { (0, 1) },
+            is_in_array: is_array,
             ..model
         }));
         Ok(())

@@ -54,7 +54,12 @@ impl Abi for Apple {
 
     fn scalar_passing(&self, param: &Param) -> Passing {
         let is_narrow = matches!(param.ty, Ty::F16 | Ty::BF16 | Ty::F32);
-        if param.is_unnamed && is_narrow { Passing::Promoted(Ty::F64) } else { Passing::Bits(param.ty) }
+        // An array stands for a struct of floats, which keeps its layout.
+        if param.is_unnamed && is_narrow && !param.is_in_array {
+            Passing::Promoted(Ty::F64)
+        } else {
+            Passing::Bits(param.ty)
+        }
     }
 
     fn passed_as(&self, signature: &Signature, param: &Param, ty: Ty) -> Ty {

@@ -1,4 +1,4 @@
-// <math.h>, on JavaScript's `Math`. A `float` is computed as a `double` and then rounded.
+// <math.h>, mostly on JavaScript's `Math`. A `float` is computed as a `double` and then rounded.
 
 import {
   bitLength,
@@ -11,6 +11,7 @@ import {
   toBits,
   withSign,
 } from "./float.js";
+import * as precise from "./precise.js";
 import type { Functions, Process } from "./process.js";
 import { erf, erfc, gamma, gammaSign, logGamma } from "./special.js";
 import { INT_MAX } from "./system.js";
@@ -66,9 +67,9 @@ const REALS: Record<string, Real> = {
   hypot: Math.hypot,
   exp2: (x) => 2 ** x,
   // The engine's own power is not always the nearest to a whole power of ten.
-  exp10: (x) => (Number.isInteger(x) && Math.abs(x) < 400 ? Number(`1e${x}`) : 10 ** x),
+  exp10: (x) => (Number.isInteger(x) && Math.abs(x) < 400 ? Number(`1e${x}`) : precise.pow(10, x)),
   fmod: (x, y) => x % y,
-  pow: (x, y) => (x === 1 || (x === -1 && Math.abs(y) === Infinity) ? 1 : x ** y),
+  pow: precise.pow,
   fdim: (x, y) => (x <= y ? 0 : x - y),
 };
 
@@ -94,14 +95,17 @@ function ofWidth(process: Process, bytes: 4 | 8): Functions {
   };
   const checkedRemainder = real("remainder", remainder);
   const checkedLogGamma = real("lgamma", (x) => (Number.isNaN(x) ? x : logGamma(x)));
-  const sin = real("sin", Math.sin);
-  const cos = real("cos", Math.cos);
+  // The engine's doubles are near enough to make floats of, and quicker.
+  const reals = bytes === 4 ? REALS : { ...REALS, ...precise };
+  const { sin, cos } = bytes === 4 ? Math : precise;
+  const checkedSin = real("sin", sin);
+  const checkedCos = real("cos", cos);
   const lgamma_r = (x: number, sign: number) => {
     process.storeWord(sign, gammaSign(x));
     return checkedLogGamma(x);
   };
   return {
-    ...Object.fromEntries(Object.entries(REALS).map(([name, compute]) => [name, real(name, compute)])),
+    ...Object.fromEntries(Object.entries(reals).map(([name, compute]) => [name, real(name, compute)])),
     copysign,
     lgamma_r,
     lgamma: (x: number) => lgamma_r(x, process.signgam),
@@ -148,8 +152,8 @@ function ofWidth(process: Process, bytes: 4 | 8): Functions {
       return copysign(Math.abs(x) === Infinity ? 0 : x % 1, x);
     },
     sincos(x: number, sine: number, cosine: number) {
-      process.storeFloat(sine, bytes, sin(x));
-      process.storeFloat(cosine, bytes, cos(x));
+      process.storeFloat(sine, bytes, checkedSin(x));
+      process.storeFloat(cosine, bytes, checkedCos(x));
     },
   };
 }

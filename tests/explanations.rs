@@ -43,7 +43,7 @@ impl<'t> Mentions<'t> {
 
     fn is_lost(&self, name: &str) -> bool {
         let is_slot = name.contains("stack.") || name.starts_with("%spill");
-        !is_slot && matches!(self.0.get(name), Some([0, 1..]))
+        !is_slot && matches!(self.0.get(name), Some([0, reads]) if *reads > 0)
     }
 }
 

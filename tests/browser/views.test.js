@@ -172,8 +172,8 @@ suite("the views on any target", (test) => {
     await shows(user.view.locator("[data-change=removed]"), /^%q\.1:i32 = G_UMULH[^\n]*$/);
     await user.stage("Encode");
     await user.press("Bytes");
-    await user.line("addl").click(MARGIN);
-    await shows(page.locator(".field-note"), /Here: e\w+ = e\w+ \+ e\w+/);
+    await user.line("subl").click(MARGIN);
+    await shows(page.locator(".field-note"), /Here: e\w+ = e\w+ - e\w+/);
   });
 
   test("an irreducible graph has all its edges, and no loop", async (user) => {

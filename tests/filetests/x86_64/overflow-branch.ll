@@ -3,7 +3,7 @@
 ; run: @clamped_difference(9, 4) == 5
 ; run: @clamped_difference(4, 9) == 0
 ; targets: x86_64 aarch64 armv7
-; has: jo
+; has: jno
 ; lacks: set
 define i32 @checked_sum(i32 %a, i32 %b) {
   %both = call { i32, i1 } @llvm.sadd.with.overflow.i32(i32 %a, i32 %b)

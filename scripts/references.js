@@ -6,8 +6,10 @@ import { TaskError, announce, attempt, outputOf, which } from "./system.js";
 
 export const LLVM_BIN = process.env.LLVM_BIN ?? "/usr/lib/llvm-22/bin";
 
-export const findChromium = () =>
-  process.env.CHROMIUM ?? ["chromium", "chromium-browser", "google-chrome"].map((name) => which(name)).find(Boolean);
+/** The shell draws no browser around each page, which takes over a third off the tests' time. */
+const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+
+export const findChromium = () => process.env.CHROMIUM ?? CHROMIUMS.map((name) => which(name)).find(Boolean);
 
 export const findFirefox = () => process.env.FIREFOX ?? which("firefox") ?? which("firefox-esr");
 
@@ -22,7 +24,7 @@ const PROGRAMS = {
   "lld-22": () => existsSync(join(LLVM_BIN, "ld.lld")),
   "qemu-user": () => which("qemu-aarch64"),
   wabt: () => which("wasm-validate"),
-  chromium: findChromium,
+  "chromium-headless-shell": findChromium,
   "firefox-esr": findFirefox,
 };
 

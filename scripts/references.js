@@ -11,6 +11,12 @@ const CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "g
 
 export const findChromium = () => process.env.CHROMIUM ?? CHROMIUMS.map((name) => which(name)).find(Boolean);
 
+/** How Playwright is to start it. The shell has no handler for the signal by which V8 finds a bad wasm address. */
+export const chromiumOptions = () => ({
+  executablePath: findChromium(),
+  args: ["--disable-quic", "--js-flags=--wasm-enforce-bounds-checks"],
+});
+
 export const findFirefox = () => process.env.FIREFOX ?? which("firefox") ?? which("firefox-esr");
 
 /** @param {string} name */

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { preview } from "vite";
-import { findChromium } from "../../scripts/references.js";
+import { chromiumOptions, findChromium } from "../../scripts/references.js";
 import { ROOT } from "../../scripts/system.js";
 
 export const skip = !findChromium() && process.env.CI !== "true" && "Chromium is not installed";
@@ -17,7 +17,7 @@ export async function serve(root, base) {
 }
 
 export async function openSite() {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+  const browser = await chromium.launch(chromiumOptions());
   const { address, close } = await serve(join(ROOT, "www"), "/sub/path/");
   return {
     /** A page with its first result, and the list of its console messages and requests to other sites. */

@@ -8,7 +8,7 @@ import * as esbuild from "esbuild";
 import { compile } from "lowerdeck";
 import { chromium } from "playwright-core";
 import * as vite from "vite";
-import { findChromium } from "../../scripts/references.js";
+import { chromiumOptions } from "../../scripts/references.js";
 import { skip } from "../browser/site.js";
 import { ADD, examples, exec, folder, script, write } from "./installed.js";
 
@@ -32,7 +32,7 @@ test("esbuild bundles it for Node", async () => {
 describe("in a page", { skip }, () => {
   let browser, server;
   before(async () => {
-    browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-quic"] });
+    browser = await chromium.launch(chromiumOptions());
     const preview = { port: 0, host: "127.0.0.1" };
     server = await vite.preview({
       configFile: false,

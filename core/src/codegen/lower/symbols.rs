@@ -228,11 +228,11 @@ fn describe(module: &Module, global: &Global, cx: &Context) -> SymbolData {
         (_, Some(model)) => SymbolKind::ThreadLocal(model),
         _ => SymbolKind::Data,
     };
-    let is_near = properties.dso_local
-        || linkage.is_local()
-        || properties.visibility != Visibility::Default
-        // Nothing takes the place of a strong definition in Mach-O.
-        || if cx.format.is_mach_o() { !global.is_declaration() && linkage == Linkage::External } else { !cx.settings.is_position_independent };
+    let is_own = properties.dso_local || linkage.is_local() || properties.visibility != Visibility::Default;
+    let is_strong_definition = !global.is_declaration() && linkage == Linkage::External;
+    // Nothing takes the place of a strong definition in Mach-O.
+    let is_settled = if cx.format.is_mach_o() { is_strong_definition } else { !cx.settings.is_position_independent };
+    let is_near = is_own || is_settled;
     SymbolData {
         name: [prefix.as_bytes(), &name].concat().into(),
         position: global.position,

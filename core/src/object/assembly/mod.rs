@@ -1,4 +1,6 @@
-//! Assembly, with the directives of its object format. Names from the input are quoted, so they can never be read as anything but names.
+//! Assembly, with the directives of its object format.
+//!
+//! Names from the input are quoted, so they can never be read as anything but names.
 
 mod coff;
 mod elf;

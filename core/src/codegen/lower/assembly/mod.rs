@@ -45,7 +45,10 @@ pub struct Statement<'s> {
 pub fn check_frame_pointer(cx: &Context) -> Result {
     let Some(machine) = cx.isa.with_registers().filter(|_| !cx.func.assemblies.is_empty()) else { return Ok(()) };
     let register = machine.registers().frame_pointer;
-    let is_taken = |operand: &Operand| matches!(operand, Operand::Def(_, fixed) | Operand::Use(_, fixed) if *fixed == Constraint::Fixed(register));
+    let is_taken = |operand: &Operand| match *operand {
+        Operand::Def(_, constraint) | Operand::Use(_, constraint) => constraint == Constraint::Fixed(register),
+        _ => false,
+    };
     let takes = |inst: &InstRef| inst.op == G::Assembly && inst.operands.iter().any(is_taken);
     match cx.func.code.all().find(takes).filter(|_| cx.func.frame.has_frame_pointer()) {
         Some(inst) => {
